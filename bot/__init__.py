@@ -1,0 +1,1 @@
+"""What users touch: the command line, the action, settings and reports."""

@@ -1,0 +1,1 @@
+"""Turns a git history into labelled data."""

@@ -1,0 +1,46 @@
+"""Starts git, shut off from the user's settings and locale."""
+
+import os
+import subprocess
+from collections.abc import Mapping
+from pathlib import Path
+
+from mining.errors import FaultcastError
+
+ISOLATION = {
+    "GIT_CONFIG_GLOBAL": os.devnull,
+    "GIT_CONFIG_NOSYSTEM": "1",
+    "GIT_ATTR_NOSYSTEM": "1",
+    "GIT_NO_REPLACE_OBJECTS": "1",
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_TERMINAL_PROMPT": "0",
+    "LC_ALL": "C",
+}
+
+
+class GitError(FaultcastError):
+    """git ended with an error. The message holds git's own words."""
+
+
+def git_environment(extra: Mapping[str, str] | None = None) -> dict[str, str]:
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    return inherited | ISOLATION | dict(extra or {})
+
+
+def run_git(
+    folder: Path, *arguments: str, stdin: bytes = b"", env: Mapping[str, str] | None = None
+) -> bytes:
+    """Run one git command in `folder` and return what it printed."""
+    try:
+        done = subprocess.run(
+            ["git", "-C", folder, *arguments],
+            input=stdin,
+            capture_output=True,
+            env=git_environment(env),
+        )
+    except FileNotFoundError as error:
+        raise FaultcastError("git is not installed. Install git 2.34 or later.") from error
+    if done.returncode:
+        raise GitError(f"git {arguments[0]} failed: {done.stderr.decode(errors='replace').strip()}")
+    return done.stdout

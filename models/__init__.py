@@ -1,0 +1,1 @@
+"""LDFR, Ada4DP and the ranker over them."""

@@ -1,0 +1,17 @@
+import pytest
+from hypothesis import settings
+
+from tests.support.repo import RepoBuilder
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def private_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("FAULTCAST_CACHE", str(tmp_path / "cache"))
+
+
+@pytest.fixture
+def repo(tmp_path):
+    return RepoBuilder(tmp_path / "repo")
