@@ -1,0 +1,1 @@
+"""Reads Java source: syntax trees, and the facts, methods and tokens in them."""

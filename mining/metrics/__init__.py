@@ -1,0 +1,1 @@
+"""The CK, network and process metrics of each file in a version."""
