@@ -1,0 +1,1 @@
+"""`faultcast action`: what runs inside a GitHub workflow."""

@@ -1,0 +1,1 @@
+"""Talks to GitHub: comments, labels, pull requests and model artifacts."""

@@ -1,0 +1,1 @@
+"""Turns a report into text, Markdown, JSON or SARIF."""
