@@ -1,0 +1,1 @@
+"""LDFR held against its paper, and the speed of its batched training."""

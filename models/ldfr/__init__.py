@@ -1,0 +1,1 @@
+"""LDFR: networks embed the metrics, and a random forest classifies the embedding."""

@@ -1,0 +1,57 @@
+"""LDFR's settings: the paper's, and the tuned default."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Loss:
+    """`triplet_weight` x triplet loss + cross-entropy with defective rows x `defect_weight`."""
+
+    triplet_weight: float
+    defect_weight: float
+
+
+HYBRID = Loss(triplet_weight=1, defect_weight=2)
+LOSSES = {"hybrid": HYBRID, "ce": Loss(0, 1), "cet": Loss(1, 1), "wce": Loss(0, 2)}
+
+
+@dataclass(frozen=True)
+class Preset:
+    networks: int  # their embeddings are joined
+    width: int  # of both hidden layers, and so of one network's embedding
+    triplets: int  # per step
+    schedule: tuple[tuple[int, float], ...]  # (steps, learning rate)
+    margin: float
+    input_noise: float  # in standard deviations, during training only
+    trees: int
+    leaf_rows: int  # the fewest rows in a leaf
+    keep_metrics: bool  # the forest sees the metrics beside the embedding
+    cut: float | None  # a score above it is called defective; None means the base rate
+
+
+PRESETS = {
+    "paper": Preset(
+        networks=1,
+        width=10,
+        triplets=16,
+        schedule=((5_000, 1e-5), (15_000, 1e-6)),
+        margin=0.2,
+        input_noise=0,
+        trees=10,
+        leaf_rows=1,
+        keep_metrics=False,
+        cut=0.5,
+    ),
+    "default": Preset(
+        networks=4,
+        width=10,
+        triplets=16,
+        schedule=((200, 3e-3),),
+        margin=0.2,
+        input_noise=1,
+        trees=100,
+        leaf_rows=5,
+        keep_metrics=True,
+        cut=None,
+    ),
+}
