@@ -1,0 +1,1 @@
+"""Fetches bug reports from GitHub and Jira."""

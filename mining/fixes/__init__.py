@@ -1,0 +1,1 @@
+"""Tells fixes from other changes: by tracker link, by message or by the user's list."""

@@ -1,0 +1,81 @@
+"""Decides whether a change is a fix: by the user's list, else the tracker, else the message."""
+
+import re
+from collections import defaultdict
+from dataclasses import replace
+
+from mining.fixes.fixlist import FixList
+from mining.fixes.links import Linker
+from mining.fixes.messages import message_evidence, reverted_commits
+from mining.fixes.reports import BugReports
+from mining.records import Change, DiffShape, Verdict
+
+_NO_FIX = Verdict(False)
+_JIRA_KEY = re.compile(r"\b([A-Z][A-Z0-9]{1,19})-(\d+)\b")
+_CLOSED_ISSUE = re.compile(r"(?:ix(?:e[sd])?|lose[sd]?|esolve[sd]?|ssue):? #(\d+)")
+_NOT_PROJECTS = frozenset({"UTF", "SHA", "ISO", "CVE", "CWE", "RFC", "JDK", "JSR", "JEP", "GH"})
+_KEYS_FOR_ADVICE = 3
+_SHARE_FOR_ADVICE = 0.03
+
+
+class FixFinder:
+    """Judges each change on its own. The tracker is read as it stood at `known_until`."""
+
+    def __init__(
+        self,
+        reports: BugReports | None = None,
+        overrides: FixList | None = None,
+        known_until: int | None = None,
+    ) -> None:
+        self._reports = reports
+        self._overrides = overrides
+        if reports and known_until is not None:
+            reports = reports.known_at(known_until)
+        self._linker = Linker(reports) if reports else None
+        self._judged = 0
+        self._keys_seen: defaultdict[str, set[str]] = defaultdict(set)
+
+    def judge(self, change: Change, shape: DiffShape) -> Verdict:
+        listed = self._overrides.verdict(change) if self._overrides else None
+        if listed and not listed.is_fix:
+            return listed
+        if not listed and not (shape.code_added or shape.code_deleted):
+            return _NO_FIX
+        self._note_keys(change.message)
+        reverts = reverted_commits(change.message) if "reverts" in change.message else ()
+        linked = self._linker.verdict(change) if self._linker else None
+        if listed:
+            return replace(listed, reported_at=linked and linked.reported_at, reverts=reverts)
+        if reverts:
+            # A revert quotes the subject that it undoes, so its keys describe that other change.
+            evidence = message_evidence(change, shape)
+            return Verdict(True, evidence, reverts=reverts) if evidence else _NO_FIX
+        if linked:
+            return linked
+        evidence = message_evidence(change, shape)
+        return Verdict(True, evidence) if evidence else _NO_FIX
+
+    def advice(self) -> str | None:
+        """What to set, if the messages judged so far carry keys that no tracker explains."""
+        enough = max(_KEYS_FOR_ADVICE, _SHARE_FOR_ADVICE * self._judged)
+        counts = {project: len(keys) for project, keys in self._keys_seen.items()}
+        closed = counts.pop("#", 0)
+        projects = {name for name, count in counts.items() if count >= enough} - _NOT_PROJECTS
+        if projects and not (self._reports and projects & self._reports.projects()):
+            project = max(sorted(projects), key=counts.__getitem__)
+            keys, setting = f"{counts[project]} {project} issues", "tracker.jira"
+        elif closed >= enough and not self._reports:
+            keys, setting = f"{closed} GitHub issues", "tracker.github.repository"
+        else:
+            return None
+        return (
+            f"Commit messages name {keys}, but no tracker is set for them, so many fixes will be "
+            f"missed. Set {setting} in .github/faultcast.yml, or pass an export with --issues."
+        )
+
+    def _note_keys(self, message: str) -> None:
+        self._judged += 1
+        if key := _JIRA_KEY.search(message, 0, 120):
+            self._keys_seen[key[1]].add(key[2])
+        elif "#" in message and (issue := _CLOSED_ISSUE.search(message, 0, 400)):
+            self._keys_seen["#"].add(issue[1])

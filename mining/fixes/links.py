@@ -1,0 +1,75 @@
+"""Finds the reports that a change names, in its messages or through its pull request."""
+
+import re
+from collections.abc import Iterator
+
+from mining.fixes.messages import split_message
+from mining.fixes.reports import BugReports
+from mining.records import Change, Verdict
+
+_CLOSING = r"\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?\s+(?:(?:issue|bug):? )?\[?"
+_GITHUB_KEY = (
+    r"(?:https?://[^\s/]+/(?P<url>[\w.-]+/[\w.-]+)/(?:issues|pull)/"
+    r"|(?<![\w/.-])(?P<repository>[\w.-]+/[\w.-]+)#|(?<![\w&])(?:#|GH-|issue ))(?P<number>\d+)\b"
+)
+
+
+def github_keys(subject: str, body: str, repository: str | None) -> list[str]:
+    """Any issue in the subject, and those after a closing keyword in the body.
+
+    Other repositories' issues are left out, since their numbers mean something else here.
+    """
+    found = [
+        *re.finditer(_GITHUB_KEY, subject, re.IGNORECASE),
+        *re.finditer(_CLOSING + _GITHUB_KEY, body, re.IGNORECASE),
+    ]
+    ours = (repository or "").lower()
+    return [
+        f"#{match['number']}"
+        for match in found
+        if (match["url"] or match["repository"] or ours).lower() == ours
+    ]
+
+
+class Linker:
+    """Gives the tracker's word on a change."""
+
+    def __init__(self, reports: BugReports) -> None:
+        self._reports = reports.reports
+        self._repository = reports.repository
+        self._pulls = {pull.key: pull for pull in reports.pulls}
+        self._pulls |= {pull.commit: pull for pull in reports.pulls if pull.commit}
+        projects = "|".join(map(re.escape, sorted(reports.projects()))) or "(?!)"
+        key = rf"(?<![a-z0-9])({projects})[-_ ]?(\d+)(?!\d|\.\d)"
+        self._jira_key = re.compile(key, re.IGNORECASE)
+        self._closed_jira_key = re.compile(_CLOSING + key, re.IGNORECASE)
+
+    def verdict(self, change: Change) -> Verdict | None:
+        """A fix if any report is a bug, no fix if all are something else, and otherwise None."""
+        keys = dict.fromkeys(self._keys(change))
+        pulls = [self._pulls[key] for key in (*keys, change.commit) if key in self._pulls]
+        keys |= dict.fromkeys(key for pull in pulls for key in pull.closes)
+        named = {key: self._reports[key] for key in keys if key in self._reports}
+        if bugs := {key: report for key, report in named.items() if report.is_bug}:
+            # A line may have caused the latest of the bugs, so only that date rules lines out.
+            dates = [report.opened_at for report in bugs.values()]
+            reported_at = None if None in dates else max(filter(None, dates), default=None)
+            return Verdict(True, f"tracker: {', '.join(bugs)}", reported_at)
+        if labelled := [pull.key for pull in pulls if pull.is_bug]:
+            return Verdict(True, f"tracker: pull request {labelled[0]}")
+        kinds = {key: report.is_bug for key, report in named.items()}
+        kinds |= {pull.key: False for pull in pulls if pull.is_bug is False}
+        if kinds and None not in kinds.values():
+            return Verdict(False, f"tracker: not a bug: {', '.join(kinds)}")
+        return None
+
+    def _keys(self, change: Change) -> Iterator[str]:
+        for message in (change.message, *(merged.message for merged in change.merged)):
+            subject, body = split_message(message)
+            first_line = message.lstrip().partition("\n")[0]
+            heading = subject if subject in first_line else f"{first_line}\n{subject}"
+            yield from github_keys(heading, body, self._repository)
+            # Beside a key in the subject, others in the body are mostly background.
+            found = self._jira_key.findall(heading)
+            found += (self._closed_jira_key if found else self._jira_key).findall(body)
+            yield from (f"{project.upper()}-{number}" for project, number in found)

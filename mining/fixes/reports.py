@@ -1,0 +1,70 @@
+"""What a tracker knows: its reports, and the pull requests that link commits to them."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """An issue. `is_bug` is None where the tracker does not say what kind it is."""
+
+    is_bug: bool | None
+    opened_at: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class PullRequest:
+    """A merged pull request."""
+
+    key: str  # "#12"
+    commit: str | None  # what it became on the base branch
+    merged_at: int
+    is_bug: bool | None  # by its own labels
+    closes: tuple[str, ...] = ()  # the keys of the reports that it names
+
+
+@dataclass(frozen=True, slots=True)
+class BugReports:
+    """Reports by key, which is `#12` on GitHub and `PROJ-12` in Jira."""
+
+    reports: Mapping[str, Report] = field(default_factory=dict)
+    pulls: tuple[PullRequest, ...] = ()
+    repository: str | None = None  # owner/name on GitHub
+
+    def known_at(self, time: int) -> "BugReports":
+        """Without the reports opened and the pull requests merged after `time`."""
+        reports = {key: it for key, it in self.reports.items() if (it.opened_at or 0) <= time}
+        pulls = tuple(pull for pull in self.pulls if pull.merged_at <= time)
+        return BugReports(reports, pulls, self.repository)
+
+    def projects(self) -> frozenset[str]:
+        """The Jira projects that the keys belong to."""
+        return frozenset(key.rpartition("-")[0] for key in self.reports if key[0] != "#")
+
+
+BUG_KINDS = ("bug", "bugs", "defect", "regression", "crash", "bugfix")
+_OTHER_KINDS = frozenset(
+    {"enhancement", "feature", "improvement", "wish", "story", "epic", "documentation"}
+)
+_DENIALS = frozenset({"not", "no", "non", "invalid"})
+
+
+@dataclass(frozen=True, slots=True)
+class BugKinds:
+    """The labels and issue types that mark a bug. With none given, the usual words do."""
+
+    names: tuple[str, ...] = ()
+
+    def is_bug(self, kinds: Iterable[str]) -> bool | None:
+        """True for a bug, False for a feature or the like, None if the kinds do not say."""
+        wanted = {name.strip().casefold() for name in self.names}
+        verdict = None
+        for kind in kinds:
+            words = set(re.findall(r"[^\W_]+", kind.casefold()))
+            usual = not words.isdisjoint(BUG_KINDS) and words.isdisjoint(_DENIALS)
+            if kind.strip().casefold() in wanted if wanted else usual:
+                return True
+            if words & _OTHER_KINDS:
+                verdict = False
+        return verdict
