@@ -68,3 +68,8 @@ class BugKinds:
             if words & _OTHER_KINDS:
                 verdict = False
         return verdict
+
+
+def either_says_bug(by_label: bool | None, by_type: bool | None) -> bool | None:
+    """One word for a bug outweighs the other's word for a feature, and that outweighs silence."""
+    return by_label if by_label or by_type is None else by_type

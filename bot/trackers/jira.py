@@ -1,0 +1,161 @@
+"""Fetches a project's issues from Jira Data Center or Jira Cloud."""
+
+import logging
+from collections.abc import Iterator, Mapping
+from http import HTTPStatus
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import requests
+from pydantic import AwareDatetime, BaseModel, Field, ValidationError
+from requests.adapters import HTTPAdapter, Retry
+
+from bot.settings import SETTINGS_PATH, JiraSettings
+from bot.trackers import store
+from mining.errors import FaultcastError
+from mining.fixes.reports import BugKinds, BugReports, Report
+
+log = logging.getLogger(__name__)
+
+_TIMEOUT_SECONDS = 60
+_PAGE_SIZE = 1000  # a site may send fewer
+_OVERLAP = 86_400  # pages come in key order, so an update during the last walk may have been missed
+_RETRY = Retry(
+    total=4, backoff_factor=1, status_forcelist=(429, 500, 502, 503, 504), raise_on_status=False
+)
+_SIGN_IN = "Check JIRA_TOKEN, and for Jira Cloud JIRA_EMAIL."
+_CHECK_SETTINGS = f"Check tracker.jira in {SETTINGS_PATH}."
+
+
+class _Named(BaseModel):
+    name: str
+
+
+class _Fields(BaseModel):
+    issuetype: _Named
+    created: AwareDatetime
+    updated: AwareDatetime
+
+
+class _Issue(BaseModel):
+    key: str = Field(pattern=r"^\w+-\d+$")
+    fields: _Fields
+
+
+class _Page(BaseModel):
+    issues: list[_Issue]
+    total: int = 0
+    next_page_token: str | None = Field(None, alias="nextPageToken")
+
+
+class _Site:
+    def __init__(self, url: str, session: requests.Session) -> None:
+        self.url = url
+        self._session = session
+        self._is_cloud = False
+
+    def search(self, jql: str) -> Iterator[_Issue]:
+        query = {"jql": jql, "fields": "issuetype,created,updated", "maxResults": str(_PAGE_SIZE)}
+        seen = 0
+        while True:
+            page = self._page(query)
+            yield from page.issues
+            seen += len(page.issues)
+            if page.next_page_token:
+                query["nextPageToken"] = page.next_page_token
+            elif self._is_cloud or seen >= page.total:
+                return
+            elif page.issues:
+                query["startAt"] = str(seen)
+            else:
+                raise self.failure(f"It sent {seen} of {page.total} issues. Try again later.")
+
+    def failure(self, reason: str) -> FaultcastError:
+        return FaultcastError(f"Cannot read the issues from Jira at {self.url}. {reason}")
+
+    def _page(self, query: dict[str, str]) -> _Page:
+        path = "/rest/api/3/search/jql" if self._is_cloud else "/rest/api/2/search"
+        try:
+            response = self._session.get(
+                self.url + path, params=query, timeout=_TIMEOUT_SECONDS, allow_redirects=False
+            )
+        except (requests.RequestException, ValueError) as error:
+            # Only the kind of error is shown, since its text may quote the token.
+            raise self.failure(
+                f"It did not answer ({type(error).__name__}). Try again later, or pass an export "
+                f"with --issues. {_CHECK_SETTINGS}"
+            ) from None
+        status = response.status_code
+        if status == HTTPStatus.GONE and not self._is_cloud:  # Cloud has retired the older search
+            self._is_cloud = True
+            return self._page(query)
+        if status == HTTPStatus.TOO_MANY_REQUESTS or status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+            raise self.failure(f"It answered {status}. Try again later.")
+        if status != HTTPStatus.OK:
+            raise self.failure(f"It answered {status}. {_CHECK_SETTINGS} {_SIGN_IN}")
+        try:
+            return _Page.model_validate_json(response.content)
+        except ValidationError:
+            raise self.failure(
+                f"Its answer was not a list of issues. {_CHECK_SETTINGS} {_SIGN_IN}"
+            ) from None
+
+
+def fetch_jira(
+    url: str, settings: JiraSettings, environ: Mapping[str, str], cache: Path
+) -> BugReports:
+    types = BugKinds(settings.types)
+    items: dict[str, store.Item] = {}
+    with requests.Session() as session:
+        session.mount(f"{urlsplit(url).scheme}://", HTTPAdapter(max_retries=_RETRY))
+        _sign_in(session, url, environ)
+        site = _Site(url, session)
+        for project in settings.project:
+            log.info("Reading the issues of %s from %s.", project, url)
+            items |= _sync(site, project, store.snapshot_path(cache, url, project))
+    reports = {key: Report(types.is_bug(item.types), item.time) for key, item in items.items()}
+    if not any(report.is_bug for report in reports.values()):
+        found = sorted({name for item in items.values() for name in item.types})
+        log.warning("No Jira issue is a bug. Set tracker.jira.types to some of %r.", found)
+    return BugReports(reports)
+
+
+def _sign_in(session: requests.Session, url: str, environ: Mapping[str, str]) -> None:
+    token = environ.get("JIRA_TOKEN", "").strip()
+    if not token:
+        return
+    # The action runs on its owner's settings. Anyone's clone may be mined from the command line.
+    own_site = environ.get("JIRA_URL") or (url if environ.get("GITHUB_ACTIONS") == "true" else "")
+    site = urlsplit(url)
+    if urlsplit(own_site.strip().lower())[:2] != (site.scheme, site.netloc.lower()):
+        raise FaultcastError(
+            f"{SETTINGS_PATH} names Jira at {url}, but JIRA_URL does not say that JIRA_TOKEN is "
+            "for that site. Set JIRA_URL to it, or unset JIRA_TOKEN to read it anonymously."
+        )
+    if site.scheme != "https" and site.hostname not in ("localhost", "127.0.0.1"):
+        raise FaultcastError("JIRA_TOKEN is only sent encrypted. Use https in tracker.jira.url.")
+    if email := environ.get("JIRA_EMAIL", "").strip():
+        session.auth = (email, token)
+    else:
+        session.headers["Authorization"] = f"Bearer {token}"
+        session.auth = lambda request: request  # or a .netrc entry would replace the header
+
+
+def _sync(site: _Site, project: str, path: Path) -> dict[str, store.Item]:
+    snapshot = store.load(path)
+    issues: list[_Issue] = []
+    if snapshot.updated:
+        # A bare number is milliseconds since the epoch, which leaves time zones out of it.
+        since = max(snapshot.updated - _OVERLAP, 0) * 1000
+        issues += site.search(f'project = "{project}" AND updated >= {since} ORDER BY key ASC')
+    if not issues:
+        snapshot = store.Snapshot()
+        issues += site.search(f'project = "{project}" ORDER BY key ASC')
+    if not issues:  # which is how Cloud answers an expired token
+        raise site.failure(f"It shows no issue in {project}. {_CHECK_SETTINGS} {_SIGN_IN}")
+    for issue in issues:
+        created = int(issue.fields.created.timestamp())
+        snapshot.items[issue.key] = store.Item(time=created, types=(issue.fields.issuetype.name,))
+    snapshot.updated = max(int(issue.fields.updated.timestamp()) for issue in issues)
+    store.save(path, snapshot)
+    return snapshot.items
