@@ -1,0 +1,44 @@
+"""Opens a repository for mining, with its settings, tracker and fix list."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from bot.cache import cache_folder
+from bot.settings import SETTINGS_PATH, Settings, parse_settings
+from bot.trackers.connect import build_finder_inputs
+from mining.git.repository import Repository, open_repository
+from mining.mine import MiningOptions
+
+
+@dataclass(frozen=True)
+class Source:
+    repo: Path
+    until: str | None = None  # by default the tip of the default branch
+    issues: Path | None = None
+    fixes: Path | None = None
+
+
+@dataclass(frozen=True)
+class OpenSource:
+    repository: Repository
+    until: str
+    settings: Settings
+    options: MiningOptions
+
+
+@contextmanager
+def open_source(source: Source) -> Iterator[OpenSource]:
+    with open_repository(source.repo) as repository:
+        until = repository.resolve(source.until) if source.until else repository.default_branch()
+        settings = parse_settings(repository.read_file(until, SETTINGS_PATH))
+        reports, fix_list = build_finder_inputs(
+            settings, source.issues, source.fixes, os.environ, cache_folder()
+        )
+        versions = settings.versions
+        options = MiningOptions(
+            settings.scope(), reports, fix_list, versions.per_year, versions.tag_pattern
+        )
+        yield OpenSource(repository, until, settings, options)

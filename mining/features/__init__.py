@@ -1,0 +1,1 @@
+"""Describes a change to a file in numbers, from the diff and the history before it."""

@@ -1,0 +1,104 @@
+"""The size and spread of a change, for one file and as a whole."""
+
+import math
+import re
+from typing import NamedTuple
+
+from mining.fixes.finder import FixFinder
+from mining.lines.edits import FileEdit
+from mining.steps import Step
+
+_TIDYING = re.compile(
+    r"\b(?:refactor|clean|renam|simplif|remov|deprecat|javadoc|format|style|warning|typo|unused"
+    r"|minor|tidy|inline|extract|mov(?:e|ing)|final\b)",
+    re.IGNORECASE,
+)
+
+
+class DiffFeatures(NamedTuple):
+    lines_added: int
+    lines_deleted: int
+    code_added: int
+    code_deleted: int
+    code_moved: int
+    other_added: int  # comments, imports, blank and reformatted lines
+    hunks: int
+    insertions: int
+    is_new: bool
+    file_lines: int
+
+
+class ChangeFeatures(NamedTuple):
+    change_files: int
+    change_folders: int
+    change_modules: int
+    change_code_added: int
+    change_code_deleted: int
+    change_entropy: float
+    change_commits: int
+    change_is_fix: bool
+    change_is_tidying: bool
+    test_files: int
+    test_lines: int
+
+
+class ShareFeatures(NamedTuple):
+    """The file's part in its change."""
+
+    code_share: float
+    larger_files: int
+    own_test_changed: bool
+
+
+def diff_features(edit: FileEdit) -> DiffFeatures:
+    lines = [line for line, _ in edit.written]
+    return DiffFeatures(
+        edit.lines_added,
+        edit.lines_deleted,
+        len(lines),
+        len(edit.removed),
+        edit.moved,
+        max(0, edit.lines_added - len(lines) - edit.moved),
+        sum(line - before > 3 for before, line in zip([-9, *lines], lines, strict=False)),
+        len(edit.insertions),
+        edit.patch.old_blob is None,
+        len(edit.marks),
+    )
+
+
+def change_features(step: Step) -> ChangeFeatures:
+    shape, change = step.shape, step.change
+    paths = [edit.patch.path for edit in step.edits if edit.changes_code]
+    churn = [len(edit.written) + len(edit.removed) for edit in step.edits if edit.changes_code]
+    total = shape.code_added + shape.code_deleted
+    messages = [change.message, *(inner.message for inner in change.merged)]
+    subjects = [text.partition("\n")[0] for text in messages if not text.startswith("Merge ")]
+    return ChangeFeatures(
+        shape.code_files,
+        len({path.rpartition("/")[0] for path in paths}),
+        len({f"/{path}".partition("/src/")[0] if "src/" in path else "" for path in paths}),
+        shape.code_added,
+        shape.code_deleted,
+        sum(lines / total * math.log2(total / lines) for lines in churn),
+        max(1, len(subjects)),
+        # By the message alone, because an open pull request is scored without a tracker.
+        FixFinder().judge(change, shape).is_fix,
+        bool(subjects) and all(map(_TIDYING.search, subjects)),
+        shape.test_files,
+        step.test_lines,
+    )
+
+
+def share_features(step: Step) -> list[ShareFeatures]:
+    sizes = [len(edit.written) for edit in step.edits]
+    larger = {size: place for place, size in reversed(list(enumerate(sorted(sizes, reverse=True))))}
+    total = max(1, sum(sizes))
+    tested = {re.sub(r"^Test|(Tests?|TestCase|IT)$", "", _stem(path)) for path in step.test_paths}
+    return [
+        ShareFeatures(size / total, larger[size], _stem(edit.patch.path) in tested)
+        for size, edit in zip(sizes, step.edits, strict=True)
+    ]
+
+
+def _stem(path: str) -> str:
+    return path.rpartition("/")[2].removesuffix(".java")

@@ -1,0 +1,130 @@
+"""The past of a file, of its folder, and of the lines that a change replaces or adjoins."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from mining.clock import DAY, YEAR
+from mining.lines.edits import FileEdit
+from mining.lines.marks import IS_CODE, ORIGIN_SHIFT, UNKNOWN
+from mining.summary import EVERYWHERE, HALF_LIFE, NEVER, FileState, Summary
+
+RECENT_TOUCHES = 60  # how far back in a file's past we look
+NEARBY_LINES = 8
+NO_AGE = -1.0
+_PRIOR_TOUCHES = 10  # how many touches it takes for a file or folder to outweigh its surroundings
+
+
+class FileFeatures(NamedTuple):
+    file_changes: int
+    file_authors: int
+    file_age_days: float
+    days_since_change: float
+    recent_changes: float
+    recent_fixes: float
+    fixes_last_year: int
+    times_blamed: int
+    # Rates are relative to the whole repository's, so that they carry over between projects.
+    file_fix_rate: float
+    file_blame_rate: float
+    folder_changes: float
+    folder_fix_rate: float
+    folder_blame_rate: float
+    repository_blame_rate: float
+
+
+class LineFeatures(NamedTuple):
+    replaced_age_days: float
+    replaced_origins: int
+    replaced_fix_lines: int
+    replaced_blamed_lines: int
+    nearby_age_days: float
+    nearby_origins: int
+    nearby_fix_lines: int
+    nearby_blamed_lines: int
+
+
+def file_features(summary: Summary, file: FileState | None, path: str, now: int) -> FileFeatures:
+    touches, changes = summary.touches, summary.changes
+    own = file.touches if file else []
+    authors = set()
+    recent_changes = recent_fixes = recent_blamed = 0.0
+    fixes_last_year = times_blamed = 0
+    for touch in own[-RECENT_TOUCHES:]:
+        change = touches.change[touch]
+        if not touches.changes_code[touch] or changes.discounted[change]:
+            continue
+        age = now - changes.time[change]
+        weight = 0.5 ** (age / HALF_LIFE)
+        authors.add(changes.author[change])
+        recent_changes += weight
+        if changes.is_fix[change]:
+            recent_fixes += weight
+            fixes_last_year += age <= YEAR
+        if (fix := touches.fixed_by[touch]) != NEVER:
+            recent_blamed += 0.5 ** ((now - changes.time[fix]) / HALF_LIFE)
+            times_blamed += 1
+    everywhere = summary.activity(EVERYWHERE).at(now)
+    folder = summary.activity(path.rpartition("/")[0]).at(now)
+    fix_rate = _shrink(everywhere.fixes, everywhere.changes, 0.1)
+    blame_rate = _shrink(everywhere.blamed, everywhere.changes, 0.05)
+    folder_fix_rate = _shrink(folder.fixes, folder.changes, fix_rate)
+    folder_blame_rate = _shrink(folder.blamed, folder.changes, blame_rate)
+    return FileFeatures(
+        len(own),
+        len(authors),
+        _age_days(summary, own[0], now) if own else NO_AGE,
+        _age_days(summary, own[-1], now) if own else NO_AGE,
+        recent_changes,
+        recent_fixes,
+        fixes_last_year,
+        times_blamed,
+        _shrink(recent_fixes, recent_changes, folder_fix_rate) / fix_rate,
+        _shrink(recent_blamed, recent_changes, folder_blame_rate) / blame_rate,
+        folder.changes,
+        folder_fix_rate / fix_rate,
+        folder_blame_rate / blame_rate,
+        blame_rate,
+    )
+
+
+def line_features(summary: Summary, edit: FileEdit, now: int) -> LineFeatures:
+    return LineFeatures(
+        *_describe(summary, replaced_origins(edit), now),
+        *_describe(summary, nearby_origins(edit), now),
+    )
+
+
+def replaced_origins(edit: FileEdit) -> Counter[int]:
+    """How many of the code lines that are gone each touch wrote."""
+    return Counter(edit.old_marks[line] >> ORIGIN_SHIFT for line, _ in edit.removed)
+
+
+def nearby_origins(edit: FileEdit) -> Counter[int]:
+    """The same for the old code lines around the places where code changes."""
+    marks: list[int] = []
+    covered = 0
+    for line in sorted([*edit.insertions, *(line for line, _ in edit.removed)]):
+        start, covered = max(covered, line - NEARBY_LINES), line + NEARBY_LINES
+        marks += edit.old_marks[start:covered]
+    return Counter([mark >> ORIGIN_SHIFT for mark in marks if mark & IS_CODE])
+
+
+def _describe(summary: Summary, origins: Counter[int], now: int) -> tuple[float, int, int, int]:
+    origins.pop(UNKNOWN, None)
+    if not origins:
+        return NO_AGE, 0, 0, 0
+    touches, is_fix = summary.touches, summary.changes.is_fix
+    return (
+        _age_days(summary, max(origins), now),
+        len(origins),
+        sum(lines for touch, lines in origins.items() if is_fix[touches.change[touch]]),
+        sum(lines for touch, lines in origins.items() if touches.fixed_by[touch] != NEVER),
+    )
+
+
+def _age_days(summary: Summary, touch: int, now: int) -> float:
+    return (now - summary.changes.time[summary.touches.change[touch]]) / DAY
+
+
+def _shrink(hits: float, trials: float, prior: float) -> float:
+    return (hits + prior * _PRIOR_TOUCHES) / (trials + _PRIOR_TOUCHES)

@@ -1,0 +1,112 @@
+"""What kind of code a change writes, counted from its tokens. No file is parsed."""
+
+import re
+from collections import Counter
+from itertools import accumulate
+from typing import NamedTuple
+
+from mining.lines.edits import FileEdit
+
+# A word, with the "(" that makes it a call or the "@" that makes it an annotation; or an operator.
+_TOKEN = re.compile(
+    rb"""@?[A-Za-z_$][\w$]*+\(?|"(?:[^"\\\n]++|\\.)*+"|'[^\n][^'\n]{0,5}'|\d[\w.]*+"""
+    rb"|&&|\|\||->|[=!<>+*/|&-]=|\+\+|--|<<|[=+*/%&|^!\[{}-]| [<>?] "
+)
+_KINDS = {
+    "branches": b"if for while case catch && || if( for( while( catch(".split() + [b" ? "],
+    "loops": b"for while for( while(".split(),
+    "comparisons": b"== != <= >= instanceof equals(".split() + [b" < ", b" > "],
+    "arithmetic": b"+ - * / % ++ -- += -= *= /= << & | ^ |= &= [".split(),
+    "assignments": b"= += -= *= /= |= &=".split(),
+    "nulls": [b"null"],
+    "exits": b"return break continue return(".split(),
+    "handlers": b"try catch finally try( catch(".split(),
+    "throws": [b"throw"],
+    "concurrency": b"synchronized synchronized( volatile lock( unlock( wait( notifyAll( await( "
+    b"compareAndSet( countDown( submit( execute( schedule( Thread Thread(".split(),
+    "allocations": [b"new"],
+    "public_members": b"public protected".split(),
+    "private_members": [b"private"],
+}
+_KINDS_OF: dict[bytes, list[int]] = {}
+for _number, _tokens in enumerate(_KINDS.values()):
+    for _token in _tokens:
+        _KINDS_OF.setdefault(_token, []).append(_number)
+_BRANCHES = frozenset(_KINDS["branches"])
+_NESTING = {b"{": 1, b"}": -1}
+
+
+class SyntaxFeatures(NamedTuple):
+    """Counts in the new code. The first thirteen follow the order of `_KINDS`."""
+
+    branches: int
+    loops: int
+    comparisons: int
+    arithmetic: int
+    assignments: int
+    nulls: int
+    exits: int
+    handlers: int
+    throws: int
+    concurrency: int
+    allocations: int
+    public_members: int
+    private_members: int
+    calls: int
+    strings: int
+    numbers: int
+    annotations: int
+    tokens: int
+    distinct_tokens: int
+    new_tokens: int  # distinct tokens that the replaced code did not have
+    net_branches: int
+    nesting: int
+
+
+def tokenize(code: bytes) -> list[bytes]:
+    return _TOKEN.findall(code)
+
+
+def written_code(edit: FileEdit) -> list[bytes]:
+    """The code of each line in `edit.written`, with its layout."""
+    return _select(edit, [line for line, _ in edit.written], new=True)
+
+
+def syntax_features(edit: FileEdit) -> SyntaxFeatures:
+    written = tokenize(b"\n".join(written_code(edit)))
+    removed = tokenize(b"\n".join(_select(edit, [line for line, _ in edit.removed], new=False)))
+    counts = Counter(written)
+    kinds = [0] * len(_KINDS)
+    calls = strings = numbers = annotations = 0
+    for token, count in counts.items():
+        if token in _KINDS_OF:
+            for kind in _KINDS_OF[token]:
+                kinds[kind] += count
+        elif token[0] == ord("@"):
+            annotations += count
+        elif token[-1] == ord("("):
+            calls += count
+        elif token[0] in b"\"'":
+            strings += count
+        elif token[0] in b"0123456789":
+            numbers += count
+    depths = accumulate(map(_NESTING.__getitem__, filter(_NESTING.__contains__, written)))
+    return SyntaxFeatures._make(
+        [
+            *kinds,
+            *(calls, strings, numbers, annotations, len(written), len(counts)),
+            len(counts.keys() - removed),
+            kinds[0] - sum(map(_BRANCHES.__contains__, removed)),
+            max(depths, default=0),
+        ]
+    )
+
+
+def _select(edit: FileEdit, wanted: list[int], new: bool) -> list[bytes]:
+    if not wanted:
+        return []
+    code: dict[int, bytes] = {}
+    for hunk in edit.hunks:
+        start, lexed = (hunk.new_start, hunk.new) if new else (hunk.old_start, hunk.old)
+        code.update(enumerate(lexed.code.split(b"\n")[:-1], start))
+    return [code[line] for line in wanted]

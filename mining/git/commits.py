@@ -1,0 +1,144 @@
+"""Walks commits with PyDriller and folds them into first-parent changes."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pydriller import Git
+
+from mining.git.process import ISOLATION
+from mining.git.repository import Repository
+from mining.records import Change, MergedCommit, Tag
+
+BOT = "bot"  # the author id that all bots share
+
+
+class _Commit(NamedTuple):
+    id: str
+    parents: list[str]
+    time: int
+    contact: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Walk:
+    """Changes, oldest first, and the commit that the first one builds on."""
+
+    parent: str | None
+    changes: list[Change]
+
+
+def walk_changes(repository: Repository, head: str, after: str | None, mailmap_at: str) -> Walk:
+    """The first-parent changes that lead to `head` and that `after` lacks."""
+    commits = _read_commits(repository, head, after)
+    authors = _author_ids(repository, commits.values(), mailmap_at)
+    line = []
+    cursor: str | None = head
+    while cursor in commits:
+        line.append(commit := commits.pop(cursor))
+        cursor = commit.parents[0] if commit.parents else None
+    changes = [_fold(commit, _claim_merged(commit, commits), authors) for commit in reversed(line)]
+    return Walk(cursor, changes)
+
+
+def walk_as_one(repository: Repository, head: str, base: str, mailmap_at: str) -> Change:
+    """The change that merging `head` into its ancestor `base` would make."""
+    commits = _read_commits(repository, head, base) or _read_commits(repository, head, f"{head}^@")
+    authors = _author_ids(repository, commits.values(), mailmap_at)
+    tip = commits.pop(head)
+    return _fold(tip, list(commits.values()), authors)
+
+
+def place_tags(repository: Repository, changes: Sequence[Change]) -> list[Tag]:
+    """Put each tag on the change where it meets the branch, unless it is later than the branch."""
+    position = {change.commit: index for index, change in enumerate(changes)}
+    position |= {inner.commit: i for i, change in enumerate(changes) for inner in change.merged}
+    listing = repository.origin.git(
+        "for-each-ref", "--format=%(refname:strip=2) %(objectname)^{commit}", "refs/tags"
+    )
+    if not listing:
+        return []
+    names, targets = zip(*(line.split(" ") for line in listing.split("\n")), strict=True)
+    found = repository.git("cat-file", "--batch-check", stdin="\n".join(targets).encode())
+    tagged = {
+        name: line.split()[0]
+        for name, line in zip(names, found.split("\n"), strict=True)
+        if not line.endswith("missing")
+    }
+    head = changes[-1]
+    side_branches = repository.git(
+        *("rev-list", "--topo-order", "--reverse", "--timestamp", "--parents", "--stdin"),
+        stdin="\n".join([*tagged.values(), f"^{head.commit}\n"]).encode(),
+    )
+    for line in side_branches.splitlines():
+        time, commit, *parents = line.split()
+        known = parents and all(parent in position for parent in parents)
+        if known and int(time) <= head.time and head.commit not in parents:
+            position[commit] = max(position[parent] for parent in parents)
+    return [Tag(name, position[commit]) for name, commit in tagged.items() if commit in position]
+
+
+@contextmanager
+def _pydriller(repository: Repository) -> Iterator[Git]:
+    driller = Git(str(repository.scratch))
+    driller.repo.git.update_environment(**ISOLATION)
+    try:
+        yield driller
+    finally:
+        driller.clear()
+
+
+def _read_commits(repository: Repository, head: str, after: str | None) -> dict[str, _Commit]:
+    with _pydriller(repository) as driller:
+        return {
+            commit.hash: _Commit(
+                commit.hash,
+                commit.parents,
+                int(commit.committer_date.timestamp()),
+                _contact(commit.author.name, commit.author.email),
+                commit.msg,
+            )
+            for commit in driller.get_list_commits([head, f"^{after}"] if after else head)
+        }
+
+
+def _contact(name: str | None, email: str | None) -> str:
+    return f"{name or ''} <{email or ''}>"
+
+
+def _author_ids(repository: Repository, commits: Iterable[_Commit], at: str) -> dict[str, str]:
+    contacts = sorted({commit.contact for commit in commits})
+    mapped = repository.git(
+        *("-c", f"mailmap.blob={at}:.mailmap", "check-mailmap", "--stdin"),
+        stdin="".join(f"{contact}\n" for contact in contacts).encode(),
+    )
+    return dict(zip(contacts, map(_opaque_id, mapped.split("\n")), strict=False))
+
+
+def _opaque_id(contact: str) -> str:
+    if "[bot]" in contact:
+        return BOT
+    email = contact.rpartition("<")[2].removesuffix(">")
+    return hashlib.sha256((email or contact).lower().encode(errors="replace")).hexdigest()[:12]
+
+
+def _claim_merged(merge: _Commit, unclaimed: dict[str, _Commit]) -> list[_Commit]:
+    merged = []
+    pending = merge.parents[1:]
+    while pending:
+        if commit := unclaimed.pop(pending.pop(), None):
+            merged.append(commit)
+            pending += commit.parents
+    return merged
+
+
+def _fold(tip: _Commit, merged: list[_Commit], authors: dict[str, str]) -> Change:
+    merged = sorted(merged, key=lambda commit: (commit.time, commit.id))
+    writers = [commit for commit in (*merged, tip) if len(commit.parents) < 2] or [tip]
+    [(author, _)] = Counter(authors[commit.contact] for commit in writers).most_common(1)
+    inner = tuple(MergedCommit(commit.id, commit.message) for commit in merged)
+    return Change(tip.id, tip.time, author, tip.message, inner)

@@ -1,0 +1,88 @@
+"""Parses what `git diff-tree --raw -p -U0 --full-index` prints for one commit.
+
+Every line of file content starts with "+" or "-", so no content can pass for a header.
+"""
+
+import codecs
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+_RAW = re.compile(rb"^:(\d+) (\d+) (\w+) (\w+) \w+\t([^\t\n]+)(?:\t(.+))?$", re.MULTILINE)
+_INDEX = re.compile(rb"\nindex (\w+\.\.\w+)")
+_HUNK = re.compile(rb"\n@@ -(\d{1,9})(?:,(\d{1,9}))? \+(\d{1,9})(?:,(\d{1,9}))? @@[^\n]*")
+_NO_NEWLINE = b"\n\\ No newline at end of file"
+_REGULAR_FILE = b"100"
+
+
+class Hunk(NamedTuple):
+    """Starts count from 0. In the texts, every line ends with a newline."""
+
+    old_start: int
+    old_count: int
+    new_start: int
+    new_count: int
+    old_text: bytes
+    new_text: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Patch:
+    """One file's diff. A blob is None where that side has no regular file."""
+
+    old_path: str
+    path: str
+    old_blob: str | None
+    blob: str | None
+    body: bytes
+
+    @property
+    def is_binary(self) -> bool:
+        return b"\nBinary files " in self.body
+
+
+def parse_patches(diff: bytes) -> list[Patch]:
+    listing, *bodies = diff.split(b"\ndiff --git ")
+    by_blobs = {index[1]: body for body in bodies if (index := _INDEX.search(body))}
+    patches = []
+    for old_mode, mode, old_blob, blob, old_path, path in _RAW.findall(listing):
+        # A change between a file and a link is printed as a deletion and a creation.
+        old = old_blob if old_mode.startswith(_REGULAR_FILE) else None
+        new = blob if mode.startswith(_REGULAR_FILE) else None
+        nothing = b"0" * len(blob)
+        body = by_blobs.get(b"%b..%b" % (old or nothing, new or nothing), b"")
+        patches.append(
+            Patch(
+                _unquote(old_path),
+                _unquote(path or old_path),
+                old.decode() if old else None,
+                new.decode() if new else None,
+                body,
+            )
+        )
+    return patches
+
+
+def parse_hunks(body: bytes) -> Iterator[Hunk]:
+    fields = iter(_HUNK.split(body.replace(_NO_NEWLINE, b"").removesuffix(b"\n")))
+    next(fields)
+    for old_line, old_size, new_line, new_size, lines in zip(*[fields] * 5, strict=True):
+        old_count, new_count = int(old_size or 1), int(new_size or 1)
+        old, _, new = lines.partition(b"\n+")
+        # For an empty side, git names the line before the hunk.
+        yield Hunk(
+            int(old_line) - bool(old_count),
+            old_count,
+            int(new_line) - bool(new_count),
+            new_count,
+            old[2:].replace(b"\n-", b"\n") + b"\n" if old_count else b"",
+            new.replace(b"\n+", b"\n") + b"\n" if new_count else b"",
+        )
+
+
+def _unquote(path: bytes) -> str:
+    if path.startswith(b'"'):
+        return os.fsdecode(codecs.escape_decode(path[1:-1])[0])
+    return os.fsdecode(path)

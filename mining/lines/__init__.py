@@ -1,0 +1,1 @@
+"""Follows each line of code through the history."""

@@ -1,0 +1,58 @@
+"""Reduces lines of Java to their code, starting anywhere in a file.
+
+A line's key is its code without comments, imports or layout, so two lines with one key differ
+only in looks. A line's state tells where its end lies, which is all that the next line needs.
+"""
+
+import re
+from codecs import BOM_UTF8
+from typing import NamedTuple
+
+IN_CODE, IN_COMMENT, IN_TEXT_BLOCK = range(3)
+
+_OPENERS = (b"", b"/*", b'"""')
+_LITERAL_OR_COMMENT = re.compile(
+    rb'"(?:""(?:[^"\\]++|\\.|"(?!""))*+(?:""")?|(?:[^"\\\r\n]++|\\[^\r\n])*+"?)'
+    rb"|'(?:[^'\\\r\n]|\\[^\r\n][0-9a-fA-F]*+)'"
+    rb"|/(?:/[^\r\n]*+|\*(?:[^*]++|\*(?!/))*+(?:\*/)?)",
+    re.DOTALL,
+)
+_IMPORT = re.compile(rb"(?:import|package)(?<!\wimport)(?<!\wpackage)[ \t][\w \t.*$\x80-\xff]*+;")
+_LAYOUT = b" \t\r\f"
+# Control characters stand for a state at a line's end, and for a space inside a literal.
+_STATE_MARKS = b"\x01\x02"
+_KEPT_SPACE = b"\x03"
+
+
+class Lexed(NamedTuple):
+    code: bytes  # the text without comments and imports, with its layout
+    keys: list[bytes]
+    states: list[int]
+
+
+NOTHING = Lexed(b"", [], [])
+
+
+def lex(text: bytes, state: int = IN_CODE) -> Lexed:
+    """`text` is whole lines, each ending with a newline, that start in `state`."""
+    if not text:
+        return NOTHING
+    code = _OPENERS[state] + text.removeprefix(BOM_UTF8).translate(None, _STATE_MARKS)
+    code = _IMPORT.sub(b"", _LITERAL_OR_COMMENT.sub(_reduce, code))
+    squeezed = code.translate(None, _LAYOUT)
+    plain = squeezed.translate(None, _STATE_MARKS)
+    keys = plain.split(b"\n")[:-1]
+    if len(plain) == len(squeezed):
+        return Lexed(code, keys, [IN_CODE] * len(keys))
+    lines = squeezed.split(b"\n")[:-1]
+    states = [line[-1] if line and line[-1] <= IN_TEXT_BLOCK else IN_CODE for line in lines]
+    return Lexed(code, keys, states)
+
+
+def _reduce(match: re.Match[bytes]) -> bytes:
+    found = match[0]
+    if found[0] == ord("/"):
+        return b" " + b"\x01\n" * found.count(b"\n")
+    if b"\n" not in found:
+        return found.replace(b" ", _KEPT_SPACE)
+    return b"\x02\n".join(line.strip().replace(b" ", _KEPT_SPACE) for line in found.split(b"\n"))

@@ -1,0 +1,107 @@
+"""Gives each line of a change its origin.
+
+A line keeps its origin when the change only reformats it, renames something in it, or moves it,
+within its file or to another. Other lines originate in this change.
+"""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from itertools import accumulate
+
+from mining.lines.edits import CodeHunk, CodeLine, FileEdit
+from mining.lines.marks import mark_lines, with_origin_of
+from mining.lines.renames import find_renames
+
+# Shorter lines, such as "}" or "return null;", recur by chance.
+MIN_MOVED_LENGTH = 12
+
+
+class Tracing(Enum):
+    PLAIN = auto()  # as git blame: every added line is new
+    SEE_THROUGH = auto()
+    IGNORE = auto()  # the change is listed in .git-blame-ignore-revs
+
+
+@dataclass(slots=True)
+class _Open:
+    """A hunk's code lines that are not matched yet, by their place in the hunk."""
+
+    edit: FileEdit
+    hunk: CodeHunk
+    marks: list[int]
+    old: dict[int, bytes]
+    new: dict[int, bytes]
+
+    def old_mark(self, place: int) -> int:
+        return self.edit.old_marks[self.hunk.old_start + place]
+
+
+def trace_lines(edits: Sequence[FileEdit], first_touch: int, tracing: Tracing) -> None:
+    """Complete the edits. Their touches are numbered from `first_touch`."""
+    hunks = [
+        _Open(edit, hunk, mark_lines(hunk.new, touch), _code(hunk.old.keys), _code(hunk.new.keys))
+        for touch, edit in enumerate(edits, first_touch)
+        for hunk in edit.hunks
+    ]
+    if tracing is not Tracing.PLAIN:
+        rewrites = [hunk for hunk in hunks if hunk.old and hunk.new]
+        for hunk, renames in zip(rewrites, find_renames([h.hunk for h in rewrites]), strict=True):
+            same_code = b"".join(hunk.old.values()) == b"".join(hunk.new.values())
+            if same_code or renames or tracing is Tracing.IGNORE:
+                _inherit_in_order(hunk)
+            else:
+                _inherit_moved([hunk], min_length=1)
+        _inherit_moved(hunks, MIN_MOVED_LENGTH)
+    for edit in edits:
+        edit.marks = edit.old_marks[:]
+    for hunk in hunks:
+        _close(hunk)
+
+
+def _code(keys: list[bytes]) -> dict[int, bytes]:
+    return {place: key for place, key in enumerate(keys) if key}
+
+
+def _inherit_in_order(hunk: _Open) -> None:
+    """Each new line takes the origin of the old line that lay as far into the hunk's code."""
+    old_places = list(hunk.old)
+    old_ends = list(accumulate(map(len, hunk.old.values())))
+    scale = old_ends[-1] / sum(map(len, hunk.new.values()))
+    offset = 0
+    for place, key in hunk.new.items():
+        middle = (offset + len(key) / 2) * scale
+        source = hunk.old_mark(old_places[bisect_right(old_ends, middle)])
+        hunk.marks[place] = with_origin_of(hunk.marks[place], source)
+        offset += len(key)
+    hunk.old, hunk.new = {}, {}
+
+
+def _inherit_moved(hunks: list[_Open], min_length: int) -> None:
+    gone: dict[bytes, list[tuple[_Open, int]]] = defaultdict(list)
+    for hunk in reversed(hunks):
+        for place, key in reversed(hunk.old.items()):
+            if len(key) >= min_length:
+                gone[key].append((hunk, place))
+    if not gone:
+        return
+    for hunk in hunks:
+        for place in [place for place, key in hunk.new.items() if key in gone]:
+            if sources := gone[hunk.new[place]]:
+                source, old_place = sources.pop()
+                hunk.marks[place] = with_origin_of(hunk.marks[place], source.old_mark(old_place))
+                hunk.edit.moved += 1
+                del source.old[old_place], hunk.new[place]
+
+
+def _close(unmatched: _Open) -> None:
+    edit, (old_start, new_start, old, _) = unmatched.edit, unmatched.hunk
+    marks = edit.marks[:0]
+    marks.fromlist(unmatched.marks)
+    edit.marks[new_start : new_start + len(old.keys)] = marks
+    edit.written += [CodeLine(new_start + place, key) for place, key in unmatched.new.items()]
+    edit.removed += [CodeLine(old_start + place, key) for place, key in unmatched.old.items()]
+    if unmatched.new and not unmatched.old:
+        edit.insertions.append(old_start + min(next(iter(unmatched.new)), len(old.keys)))

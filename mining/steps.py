@@ -1,0 +1,141 @@
+"""Reads one change against the summary of the history before it, altering nothing."""
+
+from dataclasses import dataclass, replace
+
+from mining.clock import Clock
+from mining.git.patch_parser import Patch
+from mining.git.repository import Repository
+from mining.lines.edits import (
+    FileEdit,
+    content_skip_reason,
+    header_skip_reason,
+    lex_edit,
+    read_hunks,
+    read_lines,
+    recover_marks,
+)
+from mining.lines.lexer import lex
+from mining.lines.marks import Marks, no_marks
+from mining.lines.tracing import Tracing, trace_lines
+from mining.records import Change, DiffShape
+from mining.scope import Scope
+from mining.summary import FileState, Summary
+
+IGNORE_REVS_PATH = ".git-blame-ignore-revs"
+
+
+@dataclass(frozen=True)
+class Rules:
+    scope: Scope
+    ignored: frozenset[str] = frozenset()
+    see_through: bool = True  # False follows lines exactly as git blame does
+
+    def tracing(self, change: Change) -> Tracing:
+        if not self.see_through:
+            return Tracing.PLAIN
+        merged = {inner.commit for inner in change.merged}
+        ignored = change.commit in self.ignored or (merged and merged <= self.ignored)
+        return Tracing.IGNORE if ignored else Tracing.SEE_THROUGH
+
+
+def read_rules(repository: Repository, commit: str, scope: Scope) -> Rules:
+    listing = (repository.read_file(commit, IGNORE_REVS_PATH) or b"").decode("utf-8-sig", "replace")
+    ignored = {line.partition("#")[0].strip().lower() for line in listing.splitlines()}
+    return Rules(scope, frozenset(ignored))
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One change. `edits[i]` turns `files[i]` (None if it is new) into its next state.
+
+    An edit whose patch has no blob removes the file, or takes it out of scope.
+    """
+
+    change: Change
+    clock: Clock
+    edits: list[FileEdit]
+    files: list[FileState | None]
+    skipped: dict[str, str]  # path -> reason
+    test_paths: list[str]
+    test_lines: int
+
+    @property
+    def changed_files(self) -> set[int]:
+        return {file.number for file in self.files if file}
+
+    @property
+    def shape(self) -> DiffShape:
+        return DiffShape(
+            code_files=sum(edit.changes_code for edit in self.edits),
+            code_added=sum(len(edit.written) for edit in self.edits),
+            code_deleted=sum(len(edit.removed) for edit in self.edits),
+            new_files=sum(edit.patch.old_blob is None for edit in self.edits),
+            test_files=len(self.test_paths),
+        )
+
+
+@dataclass(frozen=True)
+class StepReader:
+    repository: Repository
+    summary: Summary
+    rules: Rules
+
+    def read(self, change: Change, patches: list[Patch]) -> Step:
+        edits, files, skipped, test_paths, test_lines = [], [], {}, [], 0
+        for patch in patches:
+            file = self.summary.file_at(patch.old_path)
+            reason = self.rules.scope.skip_reason(patch.path)
+            if reason == "test":
+                test_paths.append(patch.path)
+                test_lines += patch.body.count(b"\n+")
+            outcome = reason or self._edit(patch, file)
+            if isinstance(outcome, str):
+                skipped[patch.path] = outcome
+                if not (file and file.exists):
+                    continue
+                outcome = FileEdit(replace(patch, blob=None), 0, 0, no_marks(), [])
+            elif patch.blob is None:
+                skipped[patch.path] = "deleted"
+            edits.append(outcome)
+            files.append(file)
+        trace_lines(edits, len(self.summary.touches.change), self.rules.tracing(change))
+        clock = self.summary.clock.tick(change.time)
+        return Step(change, clock, edits, files, skipped, test_paths, test_lines)
+
+    def _edit(self, patch: Patch, file: FileState | None) -> FileEdit | str:
+        """The edit, or the reason why the file is left out."""
+        repository, scope = self.repository, self.rules.scope
+        followed = file is not None and file.exists
+        if patch.blob is None and not (patch.old_blob and followed):
+            return "deleted" if patch.old_blob else "link or submodule"
+        if patch.is_binary:
+            reasons = (
+                content_skip_reason(repository, scope, patch.path, blob) if blob else None
+                for blob in (patch.blob, patch.old_blob)
+            )
+            if reason := next(reasons):
+                return reason
+            if next(reasons):
+                patch = replace(patch, old_blob=None)
+        hunks = read_hunks(repository, patch)
+        # The content is judged when a file comes into view, and when new text would skip it.
+        first_text = hunks[0].new_text if hunks else b""
+        if patch.blob and (not followed or header_skip_reason(scope, patch.path, first_text)):
+            content = repository.blobs.read(patch.blob) if patch.old_blob else first_text
+            if reason := header_skip_reason(scope, patch.path, content):
+                return reason
+        if file and self.rules.see_through and not file.exists and file.blob == patch.blob:
+            return FileEdit(patch, len(file.marks), 0, file.marks, [], moved=len(file.marks))
+        return lex_edit(repository.blobs, patch, hunks, self._old_marks(patch, file))
+
+    def _old_marks(self, patch: Patch, file: FileState | None) -> Marks:
+        if patch.old_blob is None:
+            return no_marks()
+        if file and file.blob == patch.old_blob:
+            return file.marks
+        # The file has just come into scope, or the change branched off before the summary's end.
+        blobs = self.repository.blobs
+        if file and self.repository.has(file.blob):
+            known = zip(lex(read_lines(blobs, file.blob)).keys, file.marks, strict=True)
+            return recover_marks(blobs, patch.old_blob, known)
+        return recover_marks(blobs, patch.old_blob)
