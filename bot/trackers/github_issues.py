@@ -129,7 +129,7 @@ def _sync(
 
 
 def _entries(client: Github, path: str, state: str) -> Iterator[_Entry]:
-    query = {"state": state, "sort": "updated", "direction": "desc", "per_page": "100"}
+    first = query = {"state": state, "sort": "updated", "direction": "desc", "per_page": "100"}
     while True:
         headers, page = with_retries(
             partial(client.requester.requestJsonAndCheck, "GET", path, query)
@@ -143,4 +143,4 @@ def _entries(client: Github, path: str, state: str) -> Iterator[_Entry]:
         if "next" not in links or not page:
             return
         # Only the link's query is used, so the token stays with the host that it is for.
-        query = query | dict(parse_qsl(urlsplit(links["next"]).query))
+        query = first | dict(parse_qsl(urlsplit(links["next"]).query))

@@ -99,7 +99,9 @@ def read_message(message: str) -> Reading:
     symptoms = sorted(words & vocabulary.SYMPTOMS)
     hints = sorted(words & vocabulary.HINTS)[:2]
     points = 6 * bool(repairs) + 6 * bool(failures) + 4 * bool(symptoms) + 2 * len(hints)
-    points -= 2 * min(len(words & vocabulary.OTHER_WORK), 2)
+    if other_work := words & vocabulary.OTHER_WORK:
+        # "Fixes #12: add an option" only closes an issue, which may be of any kind.
+        points -= 4 if len(other_work) > 1 or _CLOSES.search(subject) else 2
     signs = repairs + failures + symptoms + hints
     if body:
         # The items of a squashed branch mostly mend that branch's own mistakes.

@@ -1,0 +1,94 @@
+"""How many fixes that a tracker links to commits are found, with its export and without.
+
+    python -m benchmarks.fix_tracker APACHEJIT REPOSITORIES [--defects4j FILE]
+
+APACHEJIT holds AMQ.csv, KAFKA.csv and ZOOKEEPER.csv (`issue_key,commit_id`). REPOSITORIES holds
+clones named `owner+name`. With Defects4J's list, messages alone are tried on each clone it names.
+"""
+
+import argparse
+import csv
+import tempfile
+from collections import defaultdict
+from pathlib import Path
+
+from benchmarks.fix_messages import KEYWORDS
+from mining.fixes.export import read_export
+from mining.git.repository import open_repository
+from mining.mine import History, MiningOptions, read_history
+from mining.records import Change
+
+PROJECTS = {"AMQ": "apache+activemq", "KAFKA": "apache+kafka", "ZOOKEEPER": "apache+zookeeper"}
+
+
+def read_rows(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def mine(clone: Path, options: MiningOptions) -> History:
+    with open_repository(clone) as repository:
+        return read_history(repository, repository.resolve("HEAD"), options)
+
+
+def listed_changes(history: History, commits: set[str]) -> list[int]:
+    """The change of each listed commit that is on the branch and touches production Java."""
+    touching = set(history.summary.touches.change)
+    return [
+        number
+        for number, change in enumerate(history.changes)
+        for commit in (change, *change.merged)
+        if commit.commit in commits and number in touching
+    ]
+
+
+def has_keyword(change: Change) -> bool:
+    return any(KEYWORDS.search(commit.message) for commit in (change, *change.merged))
+
+
+def recalls(history: History, listed: list[int]) -> str:
+    by_keyword = sum(has_keyword(history.changes[number]) for number in listed)
+    found = sum(history.verdicts[number].is_fix for number in listed)
+    return f"{by_keyword / len(listed):.3f} | {found / len(listed):.3f}"
+
+
+def measure_exports(folder: Path, repositories: Path) -> None:
+    print("| Project | Listed fixes | `fix\\|bug` | Messages | With the export |")
+    print("| --- | --- | --- | --- | --- |")
+    for project, name in PROJECTS.items():
+        rows = read_rows(folder / f"{project}.csv")
+        with tempfile.TemporaryDirectory() as scratch:
+            export = Path(scratch, "keys.txt")
+            export.write_text("\n".join(row["issue_key"] for row in rows), encoding="utf-8")
+            linked = mine(repositories / name, MiningOptions(reports=read_export(export)))
+        listed = listed_changes(linked, {row["commit_id"] for row in rows})
+        found = sum(linked.verdicts[number].is_fix for number in listed) / len(listed)
+        alone = recalls(mine(repositories / name, MiningOptions()), listed)
+        print(f"| {project} | {len(listed)} | {alone} | {found:.3f} |", flush=True)
+
+
+def measure_messages(defects4j: Path, repositories: Path) -> None:
+    fixes = defaultdict(set)
+    for row in read_rows(defects4j):
+        fixes[row["repo"].replace("/", "+")].add(row["fixed_commit"])
+    print("\n| Repository | Listed fixes | `fix\\|bug` | Messages |\n| --- | --- | --- | --- |")
+    for name, commits in sorted(fixes.items()):
+        if (repositories / name).exists():
+            history = mine(repositories / name, MiningOptions())
+            if listed := listed_changes(history, commits):
+                print(f"| {name} | {len(listed)} | {recalls(history, listed)} |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("apachejit", type=Path)
+    parser.add_argument("repositories", type=Path)
+    parser.add_argument("--defects4j", type=Path)
+    arguments = parser.parse_args()
+    measure_exports(arguments.apachejit, arguments.repositories)
+    if arguments.defects4j:
+        measure_messages(arguments.defects4j, arguments.repositories)
+
+
+if __name__ == "__main__":
+    main()
