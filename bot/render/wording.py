@@ -9,7 +9,7 @@ LANGUAGE_PREFIX = "language: "
 
 def percent(share: float) -> str:
     """Never a certain 0% or 100%."""
-    if share < 0.005:
+    if share <= 0.005:
         return "<1%"
     return ">99%" if share >= 0.995 else f"{share:.0%}"
 
