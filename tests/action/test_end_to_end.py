@@ -1,0 +1,82 @@
+"""action.yml's own steps, with the documented workflows' inputs, from retraining to a fork."""
+
+import pytest
+import yaml
+
+from bot.demo import build_history
+from tests.support.composite import lend_our_packages, run_action
+from tests.support.documented import documented_workflows
+from tests.support.github import TOKEN
+from tests.support.project import FORK, Project, java, report_of
+from tests.support.repo import RepoBuilder
+
+SHADOWS = dict.fromkeys(["bot/__init__.py", "json.py"], "raise SystemExit('the checkout ran')")
+
+
+@pytest.fixture(scope="module")
+def tool_cache(tmp_path_factory):
+    folder = str(tmp_path_factory.mktemp("tools"))
+    lend_our_packages(folder)
+    return folder
+
+
+def inputs_of(workflow, trigger):
+    document = yaml.safe_load(documented_workflows()[workflow])
+    assert trigger.name in document[True]  # YAML reads the key `on` as true
+    ((step,),) = (job["steps"] for job in document["jobs"].values())
+    return step.get("with", {})
+
+
+def test_retrain_publish_open_push_and_fork(github, tmp_path, tool_cache):
+    build_history(tmp_path / "shop")
+    repo = RepoBuilder(tmp_path / "shop")
+    repo.time = int(repo.git("log", "-1", "--format=%ct"))
+    project = Project(repo, github, tmp_path)
+
+    def play(workflow, trigger, **inputs):
+        environment = project.environment(trigger) | {"RUNNER_TOOL_CACHE": tool_cache}
+        outcome = run_action(github, environment, inputs_of(workflow, trigger) | inputs)
+        assert (outcome.status, "::warning" in outcome.log) == (0, False), outcome.log
+        assert TOKEN not in outcome.log + outcome.summary
+        return outcome
+
+    training = play("retraining-1", project.schedule(), budget="0.05")
+    assert [a["name"] for a in github.artifacts] == ["faultcast-model", "faultcast-backtest"]
+    assert (training.outputs["model"], "AUC" in training.summary) == ("new", True)
+
+    opened = play("setup-1", project.open_pull({"src/Cart.java": java("Cart", 30)} | SHADOWS))
+    report = report_of(opened)
+    assert report["model"]["trained_until"] == repo.git("rev-parse", "main")
+    assert report["files"][0]["scores"].keys() == {"ldfr", "ada4dp"}
+    (comment,) = github.comments
+    assert report["head"] in comment["body"] and "built-in" not in comment["body"]
+
+    pushed = play("setup-1", project.push(1, {"src/Tax.java": java("Tax", 3)}))
+    assert pushed.outputs["comment-url"] == opened.outputs["comment-url"]
+    assert report_of(pushed)["head"] in comment["body"] and report["head"] not in comment["body"]
+
+    from_fork = project.open_pull({"src/Till.java": java("Till", 8)}, source=FORK)
+    github.read_only = True
+    assert "`Till.java`" in play("setup-1", from_fork).summary
+    assert len(github.comments) == 1
+    github.read_only = False
+    followed = play("setup-2", project.finished_run(from_fork))
+    assert followed.outputs["model"] == "trained"
+    assert [c["issue_url"].rpartition("/")[2] for c in github.comments] == ["1", "2"]
+    assert github.storage_logins == [None] * 4
+
+
+def test_the_gate_fails_the_job_and_the_outputs_are_still_set(project, github, tool_cache):
+    trigger = project.open_pull({"src/Cart.java": java("Cart", 30)})
+    environment = project.environment(trigger) | {"RUNNER_TOOL_CACHE": tool_cache}
+    outcome = run_action(github, environment, inputs_of("setup-3", trigger) | {"fail-above": 0})
+    assert (outcome.status, outcome.outputs["level"]) == (1, report_of(outcome)["level"])
+
+
+@pytest.mark.parametrize(
+    ("inputs", "status"), [({}, 0), ({"fail-above": 0.5}, 2), ({"mode": "train"}, 2)]
+)
+def test_a_failed_install_is_red_only_under_a_gate_or_in_training(project, github, inputs, status):
+    environment = project.environment(project.open_pull({"README.md": "New"}), checkout=None)
+    outcome = run_action(github, environment, inputs, python="")
+    assert (outcome.status, "could not be installed" in outcome.summary) == (status, True)
