@@ -34,6 +34,8 @@ def _as_list(value: object) -> object:
 def _glob(glob: str) -> str:
     if glob.startswith("!"):
         raise ValueError("a glob cannot start with !. Use include and exclude instead")
+    if len(glob) > 300:
+        raise ValueError("a glob may be 300 characters long. Write several globs")
     if re.search(r"\{[^}]*\.\.", glob) or glob.count("{") > 2:
         raise ValueError("a glob may hold two {a,b} groups and no range. Write several globs")
     if re.search(r",\s", glob):
@@ -42,7 +44,7 @@ def _glob(glob: str) -> str:
 
 
 def _fix_entries(lines: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(entry for line in lines for entry in parse_line(line))
+    return tuple(entry for line in "\n".join(lines).split("\n") for entry in parse_line(line))
 
 
 def _shaped(pattern: str, example: str) -> AfterValidator:
@@ -54,7 +56,7 @@ def _shaped(pattern: str, example: str) -> AfterValidator:
     return AfterValidator(check)
 
 
-_List = BeforeValidator(_as_list)
+_List = BeforeValidator(_as_list, json_schema_input_type=list[str] | str)
 _Names = Annotated[tuple[str, ...], _List]
 _Globs = Annotated[tuple[Annotated[str, AfterValidator(_glob)], ...], _List]
 _Repository = Annotated[str, _shaped(r"[\w-]+/(?!\.+$)[\w.-]+", "owner/name")]

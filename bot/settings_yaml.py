@@ -51,7 +51,8 @@ def load_yaml(content: bytes, name: str) -> object:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise FaultcastError(
             f"{name}, line {line}: {error.problem}. "
-            "Correct the YAML there: indent with spaces, and quote text that holds punctuation."
+            "Correct the YAML there: use plain spaces, not tabs or no-break spaces, and quote text "
+            "that holds punctuation."
         ) from None
     except yaml.YAMLError:
         raise FaultcastError(f"{name} is not plain UTF-8 text. Save it as UTF-8.") from None

@@ -111,7 +111,7 @@ def looks_generated(start_of_file: bytes) -> bool:
         return False
     header = b"\n".join(header.removeprefix(b"\xef\xbb\xbf").splitlines())
     # A generator holds the same words further down, in the comments of its own methods.
-    return bool(_GENERATED_MARK.search(re.split(rb"\n[a-z][^\n]*\{", header, maxsplit=1)[0]))
+    return bool(_GENERATED_MARK.search(re.split(rb"(?m)^[a-z].*\{", header, maxsplit=1)[0]))
 
 
 @lru_cache(maxsize=16)
@@ -126,13 +126,13 @@ def _matcher(globs: tuple[str, ...]) -> Callable[[str], bool]:
         pattern = pattern.lstrip("/") if "/" in pattern else f"**/{pattern}"
         patterns += [pattern, f"{pattern}/**"]
     flags = glob.GLOBSTAR | glob.DOTGLOB | glob.BRACE | glob.FORCEUNIX
-    return glob.compile(patterns, flags=flags).match
+    return glob.compile(patterns, flags=flags, limit=0).match
 
 
 @lru_cache(maxsize=16_384)
 def _classify_folder(folder: str) -> tuple[str | None, bool]:
     """The reason to skip a folder's files, and whether it lies under a main source root."""
-    if _BUILD_OUTPUT.search(f"{folder}/"):
+    if _BUILD_OUTPUT.search(f"{folder}/".partition("src/")[0]):
         return "generated", False
     names = folder.split("/")
     in_package = is_main = False

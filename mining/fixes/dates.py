@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from datetime import UTC, datetime, time
+from datetime import UTC, datetime, time, timedelta
 
 from dateutil import parser
 
@@ -12,9 +12,13 @@ from mining.fixes.userfiles import excerpt
 _REMEDY = "Set tracker.date_format in .github/faultcast.yml, such as '%d/%m/%Y %H:%M'."
 _NUMERIC = re.compile(r"(\d{1,2})([-/.]) ?(\d{1,2})\2 ?\d{2,4}\b")
 _LONGEST_DATE = 64
+_SPREADSHEET_DAYS = re.compile(r"[3-6]\d{4}([.,]\d+)?")
+_SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 # A missing time is the day's end, so that no commit of that day counts as newer than the report.
 _END_OF_DAY = time(23, 59, 59)
-_WHOLE_DATE = re.compile(r"\d{1,4}([-/.]) ?\d{1,2}\1 ?\d|\d\W*[A-Za-z]{3,}\W*\d|^\D{3,}\d+\D+\d{2}")
+_WHOLE_DATE = re.compile(  # dateutil would fill in missing parts from today's date
+    r"\d([-/.]) ?\d{1,2}\1 ?\d|(\d\W*[A-Za-z]{3,}\W*|[A-Za-z]{3,}\W*\d{1,2}[ ,/-]+)\d{2,4}\b(?!:)"
+)
 
 
 def read_dates(written: Mapping[str, str], date_format: str | None) -> dict[str, int]:
@@ -37,6 +41,9 @@ def read_dates(written: Mapping[str, str], date_format: str | None) -> dict[str,
 def _parse(text: str, date_format: str | None, day_first: bool) -> datetime:
     if date_format:
         date = datetime.strptime(text, date_format)
+    elif days := _SPREADSHEET_DAYS.fullmatch(text):
+        seconds = round(float(text.replace(",", ".")) * 86_400)
+        return _SPREADSHEET_EPOCH + timedelta(seconds=seconds if days[1] else seconds + 86_399)
     elif len(text) > _LONGEST_DATE or not _WHOLE_DATE.search(text):
         raise ValueError(text)
     else:

@@ -14,7 +14,7 @@ from typing import Any
 from mining.errors import FaultcastError
 from mining.fixes.dates import read_dates
 from mining.fixes.reports import BugKinds, BugReports, PullRequest, Report, either_says_bug
-from mining.fixes.userfiles import MAX_BYTES, decode, excerpt, read_bytes
+from mining.fixes.userfiles import MAX_BYTES, excerpt, read_text
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +28,7 @@ _KEY_COLUMNS = ("issuekey", "workitemkey", "key", "number")
 _TYPE_COLUMNS = ("issuetype", "worktype", "workitemtype", "type")
 _DATE_COLUMNS = ("created", "createdat", "createddate", "creationdate")
 _LINES_ABOVE_HEADER = 20
+_NOTES = ("# ", "Total", "Generated at")  # rows that are no issues
 _USUAL = BugKinds()
 _GH_COMMAND = "gh issue list --state all --limit 100000 --json number,labels,createdAt,url"
 
@@ -47,7 +48,7 @@ def read_export(
     path: Path, labels: BugKinds = _USUAL, types: BugKinds = _USUAL, date_format: str | None = None
 ) -> BugReports:
     """An export with neither types nor labels is a list of bugs. `date_format` is for CSV."""
-    text = decode(read_bytes(path), path)
+    text = read_text(path)
     if text.lstrip().startswith(("[", "{")):
         rows, date_format = list(_json_rows(text, path)), None
         _warn_if_cut(rows, 30, f"{path} holds exactly 30 issues, gh's default. Run {_GH_COMMAND}")
@@ -126,7 +127,8 @@ def _json_rows(text: str, path: Path) -> Iterator[_Row]:
                 closed_by=tuple(
                     f"#{pull['number']}"
                     for pull in pulls
-                    if pull.get("url", url).startswith(url.partition("/issues/")[0])
+                    if pull.get("url", url).startswith(url.partition("/issues/")[0] + "/")
+                    or not url
                 ),
             )
         except (AttributeError, KeyError, TypeError) as error:
@@ -159,7 +161,7 @@ def _names(issue: dict[str, Any], *fields: str) -> tuple[str, ...] | None:
 
 def _delimiter(text: str) -> str | None:
     """The delimiter that yields a header with a key column, if any does."""
-    for line in islice(io.StringIO(text, newline=None), _LINES_ABOVE_HEADER):
+    for line in islice(io.StringIO(text), _LINES_ABOVE_HEADER):
         for delimiter in sorted(",;\t|", key=line.count, reverse=True):
             if _column(_headings(line.split(delimiter)), _KEY_COLUMNS) is not None:
                 return delimiter
@@ -176,15 +178,9 @@ def _column(headings: list[str], names: tuple[str, ...]) -> int | None:
 
 def _csv_rows(text: str, delimiter: str, path: Path) -> Iterator[_Row]:
     """Jira repeats column names, and exports that were joined repeat the header in other shapes."""
-    csv.field_size_limit(MAX_BYTES)
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
     headings: list[str] = []
     key = kind = created = None
-    for raw in reader:
-        cells = [cell.strip() for cell in raw]
-        if not any(cells):
-            continue
-        place = f"{path}, line {reader.line_num}"
+    for place, cells in _csv_cells(text, delimiter, path):
         if key is None or key >= len(cells) or not _KEY.fullmatch(cells[key]):
             names = _headings(cells)
             if _column(names, _KEY_COLUMNS) is not None:
@@ -193,8 +189,10 @@ def _csv_rows(text: str, delimiter: str, path: Path) -> Iterator[_Row]:
                     _column(names, it) for it in (_KEY_COLUMNS, _TYPE_COLUMNS, _DATE_COLUMNS)
                 )
                 continue
-            if key is None or _is_note(cells):
+            if key is None or "".join(cells).startswith(_NOTES):
                 continue
+        if cells[0] == "Total" and key < len(cells) and cells[key].isdecimal():
+            continue
         cells += [""] * (len(headings) - len(cells))
         if any(cells[len(headings) :]):
             raise FaultcastError(
@@ -212,7 +210,17 @@ def _csv_rows(text: str, delimiter: str, path: Path) -> Iterator[_Row]:
         )
 
 
-def _is_note(cells: list[str]) -> bool:
-    """A comment, a total or a footer: a row that names no issue at all."""
-    filled = [cell for cell in cells if cell]
-    return filled[0].startswith(("# ", "Total", "Generated at"))
+def _csv_cells(text: str, delimiter: str, path: Path) -> Iterator[tuple[str, list[str]]]:
+    """Strict, since an unclosed quote would swallow the rows after it."""
+    csv.field_size_limit(MAX_BYTES)
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+    line = 1
+    try:
+        for row in reader:
+            if any(cells := [cell.strip() for cell in row]):
+                yield f"{path}, line {line}", cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise FaultcastError(
+            f"{path}, line {line}: a quote is misplaced or the file is cut short. Export it again."
+        ) from error

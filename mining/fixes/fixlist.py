@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from mining.errors import FaultcastError
-from mining.fixes.userfiles import decode, excerpt, read_bytes
+from mining.fixes.userfiles import excerpt, read_text
 from mining.records import Change, Verdict
 
 log = logging.getLogger(__name__)
@@ -93,9 +93,11 @@ def parse_line(line: str) -> list[str]:
 
 def read_fix_list(path: Path) -> FixList:
     entries = []
-    for number, line in enumerate(decode(read_bytes(path), path).splitlines(), 1):
+    for number, line in enumerate(read_text(path).split("\n"), 1):
         try:
             entries += parse_line(line)
         except ValueError as error:
             raise FaultcastError(f"{path}, line {number}: {error}, or # for a comment.") from error
+    if not entries:
+        log.warning("%s lists no commits.", path)
     return FixList(entries)

@@ -1,6 +1,7 @@
 """What a tracker knows: its reports, and the pull requests that link commits to them."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
@@ -43,7 +44,7 @@ class BugReports:
         return frozenset(key.rpartition("-")[0] for key in self.reports if key[0] != "#")
 
 
-BUG_KINDS = ("bug", "bugs", "defect", "regression", "crash", "bugfix")
+_BUG_KINDS = ("bug", "bugs", "defect", "regression", "crash", "bugfix")
 _OTHER_KINDS = frozenset(
     {"enhancement", "feature", "improvement", "wish", "story", "epic", "documentation"}
 )
@@ -58,16 +59,20 @@ class BugKinds:
 
     def is_bug(self, kinds: Iterable[str]) -> bool | None:
         """True for a bug, False for a feature or the like, None if the kinds do not say."""
-        wanted = {name.strip().casefold() for name in self.names}
+        wanted = set(map(_plain, self.names))
         verdict = None
-        for kind in kinds:
-            words = set(re.findall(r"[^\W_]+", kind.casefold()))
-            usual = not words.isdisjoint(BUG_KINDS) and words.isdisjoint(_DENIALS)
-            if kind.strip().casefold() in wanted if wanted else usual:
+        for kind in map(_plain, kinds):
+            words = set(re.findall(r"[^\W_]+", kind))
+            usual = not words.isdisjoint(_BUG_KINDS) and words.isdisjoint(_DENIALS)
+            if kind in wanted if wanted else usual:
                 return True
             if words & _OTHER_KINDS:
                 verdict = False
         return verdict
+
+
+def _plain(kind: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", kind).casefold().split())
 
 
 def either_says_bug(by_label: bool | None, by_type: bool | None) -> bool | None:

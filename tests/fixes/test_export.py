@@ -1,0 +1,164 @@
+import json
+from datetime import datetime
+
+import pytest
+
+from mining.errors import FaultcastError
+from mining.fixes.export import read_export
+from mining.fixes.reports import BugKinds, BugReports, PullRequest, Report
+
+
+def at(text):
+    return int(datetime.fromisoformat(f"{text}+00:00").timestamp())
+
+
+JIRA = (
+    "Summary,Issue key,Issue id,Issue Type,Labels,Labels,Created\n"
+    '"Crash, then\nSHOP-9 ""hangs""",SHOP-1,101,Bug,a,b,3/Nov/20 12:17\n'
+    "Café,SHOP-2,102,Improvement,bug,,14/Nov/20 1:05 PM\n"
+)
+REPORTS = {
+    "SHOP-1": Report(True, at("2020-11-03T12:17")),
+    "SHOP-2": Report(False, at("2020-11-14T13:05")),
+}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, **options):
+        path = tmp_path / "export"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_export(path, **options)
+
+    return read
+
+
+def dated(*dates):
+    return "Key;Created\n" + "".join(f"A-{n};{date}\n" for n, date in enumerate(dates))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        JIRA,
+        JIRA.replace("\n", "\r\n").encode("utf-8-sig"),
+        JIRA.replace("\n", "\r").encode("cp1252"),
+        "sep=;\n" + JIRA.replace(",", ";"),
+        JIRA.replace(",", "\t"),
+        f"Our issues,,\n\n{JIRA},,,\nTotal,2\n",
+        JIRA.replace("Issue key", " ISSUE_KEY").replace("Issue Type", "Work type"),
+        JIRA.replace("Café", "x" * 200_000),
+        JIRA.partition("Café")[0] + "Created,Issue Type,Issue key\n2020-11-14 13:05,Story,SHOP-2",
+    ],
+    ids=range(9),
+)
+def test_jira_csv_as_people_save_it(read, content):
+    assert read(content) == BugReports(REPORTS)
+
+
+def test_own_types_and_a_warning_without_them(read, caplog):
+    german = JIRA.replace(",Bug,", ",Fehler,")
+    assert read(german, types=BugKinds(("Fehler",))).reports == REPORTS
+    assert not caplog.text
+    read(german)
+    assert "tracker.jira.types" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("dates", "first"),
+    [
+        (["2021-02-01T12:00:00.000+0200"], "2021-02-01T10:00"),
+        (["01/02/2021 10:00", "13/02/2021 10:00", "2021-03-04 10:00"], "2021-02-01T10:00"),
+        (["2/1/21 10:00 AM", "2/13/21 10:00 AM"], "2021-02-01T10:00"),
+        (["01.02.2021", "28.02.2021"], "2021-02-01T23:59:59"),
+        (["Feb 1, 2021 10:00"], "2021-02-01T10:00"),
+        (["44228,5"], "2021-02-01T12:00"),
+    ],
+)
+def test_dates(read, dates, first):
+    assert read(dated(*dates)).reports["A-0"] == Report(True, at(first))
+
+
+def test_an_ambiguous_date_needs_the_setting(read):
+    export = dated("01/02/2021 10:00")
+    with pytest.raises(FaultcastError, match=r"line 2: .*day or the month.*tracker\.date_format"):
+        read(export)
+    assert read(export, date_format="%m/%d/%Y %H:%M").reports["A-0"].opened_at == at(
+        "2021-01-02T10:00"
+    )
+    with pytest.raises(FaultcastError, match="does not fit '%Y'"):
+        read(export, date_format="%Y")
+
+
+ISSUES = [
+    {
+        "number": 1,
+        "labels": [{"name": "bug"}],
+        "createdAt": "2020-11-03T12:17:00Z",
+        "url": "https://git.example/acme/shop/issues/1",
+        "closedByPullRequestsReferences": [
+            {"number": 7, "url": "https://git.example/acme/shop/pull/7"},
+            {"number": 8, "url": "https://git.example/acme/shop2/pull/8"},
+        ],
+    },
+    {"number": 2, "labels": [], "issueType": {"name": "Feature"}},
+    {"number": 3, "labels": [], "issueType": None},
+]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        json.dumps(ISSUES, indent=2),
+        "\n".join(map(json.dumps, ISSUES)),
+        json.dumps(ISSUES[:1]) + json.dumps(ISSUES[1:]),
+    ],
+)
+def test_gh_json(read, content):
+    assert read(content) == BugReports(
+        {"#1": Report(True, at("2020-11-03T12:17")), "#2": Report(False), "#3": Report(None)},
+        (PullRequest("#7", None, 0, None, ("#1",)),),
+        "acme/shop",
+    )
+
+
+def test_an_export_cut_at_the_default_limit_is_pointed_out(read, caplog):
+    assert len(read(json.dumps([{"number": n} for n in range(1, 31)])).reports) == 30
+    assert "--limit" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "SHOP-1\n#12\n",
+        "# bugs\r\n shop-1 # the crash\r\n\r\n12",
+        "SHOP-1, GH-12",
+        "Issue key\nSHOP-1\n12\n",
+        "- https://acme.example/browse/SHOP-1\n- '#12'",
+    ],
+)
+def test_lists_of_keys(read, content):
+    assert read(content).reports == {"SHOP-1": Report(True), "#12": Report(True)}
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "holds no issues"),
+        ("[]", "holds no issues"),
+        ("SHOP-1\nSHOP-2,Improvement", "line 2: 'Improvement' is not an issue key"),
+        ("12\tOPEN\tCrash\tbug", "'OPEN' is not an issue key"),
+        (JIRA + "Crash, again,SHOP-3,103,Bug,,,3/Nov/20 12:17", "line 5 has more cells"),
+        (JIRA.partition("hangs")[0], "line 2: a quote is misplaced or the file is cut short"),
+        (dated("soon"), "line 2: 'soon' is not a known date"),
+        (dated("12:17"), "is not a known date"),
+        (dated("3/Nov 12:17"), "is not a known date"),
+        ('[{"number": 1', "not valid JSON"),
+        ('[{"title": "Crash"}]', "issue 1 is not a GitHub issue with a number"),
+        pytest.param("[" * 100_000, "not valid JSON", id="deep"),
+        (JIRA.encode("utf-16"), "Save it as UTF-8"),
+    ],
+)
+def test_bad_exports(read, content, message):
+    with pytest.raises(FaultcastError, match=message):
+        read(content)

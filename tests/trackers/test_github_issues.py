@@ -1,0 +1,169 @@
+import logging
+import time
+
+import pytest
+
+from bot.settings import parse_settings
+from bot.trackers.connect import build_finder_inputs
+from mining.errors import FaultcastError
+from mining.fixes.reports import BugReports, PullRequest, Report
+
+DAY = 86_400
+
+
+def stamp(day):
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(day * DAY))
+
+
+def entry(number, *labels, **fields):
+    dates = {"created_at": stamp(number), "updated_at": stamp(number)}
+    return {"number": number, "labels": [{"name": it} for it in labels], **dates, **fields}
+
+
+@pytest.fixture
+def github(server):
+    server.lists = {
+        "issues": [
+            entry(1, "kind/bug", title="A private title"),
+            entry(2, "enhancement"),
+            entry(3, type={"name": "Bug"}),
+            entry(4, type=None),
+            entry(5, "bug", pull_request={}),
+        ],
+        "pulls": [
+            entry(5, "bug", body="Fixes #1, as #2", merged_at=stamp(6), merge_commit_sha="c5"),
+            entry(6, body="Fixes #3", merged_at=None, merge_commit_sha="c6"),
+        ],
+    }
+
+    def answer(request):
+        listing = server.lists[request.path.removeprefix("/repos/acme/shop/")]
+        if listing is None:
+            return 410, {"message": "Issues are disabled for this repo"}, {}
+        assert (request.query["sort"], request.query["direction"]) == ("updated", "desc")
+        assert request.query["state"] == ("all" if "issues" in request.path else "closed")
+        ordered = sorted(listing, key=lambda it: it["updated_at"], reverse=True)
+        start = int(request.query.get("after", 0))
+        link = f'<{server.url}/repositories/1/list?after={start + 2}>; rel="next"'
+        return 200, ordered[start : start + 2], {"Link": link} if ordered[start + 2 :] else {}
+
+    server.answer = answer
+    server.environ = {
+        "GITHUB_ACTIONS": "true",
+        "GITHUB_REPOSITORY": "acme/shop",
+        "GITHUB_API_URL": server.url,
+        "GITHUB_TOKEN": "hunter2",
+    }
+    return server
+
+
+PULLS = (PullRequest("#5", "c5", 6 * DAY, True, ("#1",)),)
+EXPECTED = BugReports(
+    {f"#{n}": Report(is_bug, n * DAY) for n, is_bug in enumerate([True, False, True, None], 1)},
+    PULLS,
+    "acme/shop",
+)
+
+
+def test_the_action_needs_no_set_up(github, fetch, tmp_path, caplog):
+    caplog.set_level(logging.DEBUG)
+    assert fetch("", github.environ) == EXPECTED
+    assert {request.auth for request in github.requests} == {"token hunter2"}
+    stored = "".join(path.read_text() for path in tmp_path.glob("cache/**/*.json"))
+    assert "#1" in stored
+    assert "private" not in stored
+    assert "hunter2" not in stored + caplog.text
+
+
+def test_outside_the_action_the_repository_must_be_named(github, fetch):
+    del github.environ["GITHUB_ACTIONS"]
+    assert fetch("", github.environ) is None
+    assert not github.requests
+    assert fetch("tracker: {github: {repository: acme/shop}}", github.environ) == EXPECTED
+
+
+def test_it_can_be_turned_off(github, fetch):
+    assert fetch("tracker: {github: {enabled: false}}", github.environ) is None
+
+
+def test_an_export_stands_in_for_it_and_lists_of_fixes_are_joined(github, tmp_path):
+    (tmp_path / "keys").write_text("#9")
+    (tmp_path / "fixes").write_text("!abcd")
+    reports, fixes = build_finder_inputs(
+        parse_settings(b"fixes: 1234"),
+        tmp_path / "keys",
+        tmp_path / "fixes",
+        github.environ,
+        tmp_path,
+    )
+    assert (reports, fixes.entries) == (BugReports({"#9": Report(True)}), ("1234", "!abcd"))
+    assert not github.requests
+
+
+def test_only_what_is_new_is_fetched_again(github, fetch):
+    fetch("", github.environ)
+    github.requests.clear()
+    github.lists["issues"][0] = entry(1, "enhancement", updated_at=stamp(9))
+    reports = fetch("", github.environ).reports
+    assert reports == {**EXPECTED.reports, "#1": Report(False, DAY)}
+    assert [request.query.get("after") for request in github.requests] == [None, "2", None]
+
+
+def test_new_labels_apply_to_cached_issues(github, fetch):
+    fetch("", github.environ)
+    reports = fetch("tracker: {github: {labels: enhancement, types: Fault}}", github.environ)
+    assert [key for key, report in reports.reports.items() if report.is_bug] == ["#2"]
+
+
+def test_a_damaged_cache_changes_nothing(github, fetch, tmp_path):
+    fetch("", github.environ)
+    for path in tmp_path.glob("cache/**/*.json"):
+        path.write_bytes(path.read_bytes()[:-9])
+    assert fetch("", github.environ) == EXPECTED
+
+
+def test_a_cache_that_cannot_be_written_changes_nothing(github, fetch, tmp_path):
+    (tmp_path / "cache").write_text("a file")
+    assert fetch("", github.environ) == EXPECTED
+
+
+def test_a_deleted_issue_is_forgotten_within_a_month(github, fetch, monkeypatch):
+    fetch("", github.environ)
+    del github.lists["issues"][0]
+    later = time.time() + 31 * DAY
+    monkeypatch.setattr(time, "time", lambda: later)
+    assert sorted(fetch("", github.environ).reports) == ["#2", "#3", "#4"]
+
+
+def test_issues_turned_off(github, fetch):
+    github.lists["issues"] = None
+    assert fetch("", github.environ) == BugReports({}, PULLS, "acme/shop")
+
+
+def test_no_labels_leave_it_to_the_messages(github, fetch, caplog):
+    github.lists = {"issues": [entry(1)], "pulls": []}
+    assert fetch("", github.environ).reports == {"#1": Report(None, DAY)}
+    assert not caplog.text
+
+
+def test_rate_limits_and_server_errors_are_waited_out(github, fetch):
+    github.faults = [(502, {}, {}), (403, {"message": "Slow down"}, {"Retry-After": 7})]
+    assert fetch("", github.environ) == EXPECTED
+    assert github.waits == [1, 7]
+
+
+@pytest.mark.parametrize(
+    ("status", "body", "message"),
+    [
+        (503, {}, "answered 503"),
+        (403, {"message": "Resource not accessible by integration"}, "`issues: read`"),
+        (404, {"message": "Not Found"}, "answered 404"),
+        (200, b"<html>Sign in</html>", "not a list"),
+        (200, [{"number": "x"}], "not a list"),
+    ],
+)
+def test_a_tracker_that_is_down_fails_even_with_a_cache(github, fetch, status, body, message):
+    fetch("", github.environ)
+    github.answer = lambda request: (status, body, {})
+    with pytest.raises(FaultcastError, match=message):
+        fetch("", github.environ)
