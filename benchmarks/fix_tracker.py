@@ -37,13 +37,13 @@ def listed_changes(history: History, commits: set[str]) -> list[int]:
     return [
         number
         for number, change in enumerate(history.changes)
-        for commit in (change, *change.merged)
-        if commit.commit in commits and number in touching
+        for commit in (change.commit, *(merged.commit for merged in change.merged))
+        if commit in commits and number in touching
     ]
 
 
 def has_keyword(change: Change) -> bool:
-    return any(KEYWORDS.search(commit.message) for commit in (change, *change.merged))
+    return any(map(KEYWORDS.search, (change.message, *(it.message for it in change.merged))))
 
 
 def recalls(history: History, listed: list[int]) -> str:

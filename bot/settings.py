@@ -85,22 +85,28 @@ class _Section(BaseModel):
 class GitHubSettings(_Section):
     """GitHub issues. The action reads its own repository's with no set-up."""
 
-    enabled: bool = Field(True, description="Set to false to leave GitHub issues unread.")
+    enabled: bool = Field(default=True, description="Set to false to leave GitHub issues unread.")
     repository: _Repository | None = Field(
-        None, description="The owner/name that holds the issues. Needed outside the action."
+        default=None, description="The owner/name that holds the issues. Needed outside the action."
     )
-    labels: _Names = Field((), description="The labels that mark a bug, in place of the usual.")
-    types: _Names = Field((), description="The issue types that mark a bug, in place of the usual.")
+    labels: _Names = Field(
+        default=(), description="The labels that mark a bug, in place of the usual."
+    )
+    types: _Names = Field(
+        default=(), description="The issue types that mark a bug, in place of the usual."
+    )
 
 
 class JiraSettings(_Section):
     """Jira Cloud or Data Center. The token comes from JIRA_TOKEN, never from this file."""
 
-    url: _JiraUrl | None = Field(None, description="The site's address.")
+    url: _JiraUrl | None = Field(default=None, description="The site's address.")
     project: Annotated[tuple[_Project, ...], _List] = Field(
-        (), description="The project's key, or several."
+        default=(), description="The project's key, or several."
     )
-    types: _Names = Field((), description="The issue types that mark a bug, in place of the usual.")
+    types: _Names = Field(
+        default=(), description="The issue types that mark a bug, in place of the usual."
+    )
 
     @model_validator(mode="after")
     def _complete(self) -> "JiraSettings":
@@ -115,28 +121,37 @@ class TrackerSettings(_Section):
     github: GitHubSettings = GitHubSettings()
     jira: JiraSettings = JiraSettings()
     date_format: _DateFormat | None = Field(
-        None, description="The dates in a CSV export, in strptime's codes, such as %d/%m/%Y %H:%M."
+        default=None,
+        description="The dates in a CSV export, in strptime's codes, such as %d/%m/%Y %H:%M.",
     )
 
 
 class VersionSettings(_Section):
     """How history is cut into versions."""
 
-    per_year: float = Field(3, ge=0.1, le=366, description="About how many versions a year.")
-    tag_pattern: str | None = Field(None, description="A glob for release tags, such as core-v*.")
+    per_year: float = Field(
+        default=3, ge=0.1, le=366, description="About how many versions a year."
+    )
+    tag_pattern: str | None = Field(
+        default=None, description="A glob for release tags, such as core-v*."
+    )
 
 
 class Settings(_Section):
     """Faultcast's settings. Every one is optional."""
 
-    include: _Globs = Field((), description="Java files to score though the defaults skip them.")
-    exclude: _Globs = Field((), description="Files to skip. This beats include.")
+    include: _Globs = Field(
+        default=(), description="Java files to score though the defaults skip them."
+    )
+    exclude: _Globs = Field(default=(), description="Files to skip. This beats include.")
     fixes: Annotated[_Names, AfterValidator(_fix_entries)] = Field(
-        (), description="Ids of commits that are fixes; '!id' vetoes one."
+        default=(), description="Ids of commits that are fixes; '!id' vetoes one."
     )
     tracker: TrackerSettings = TrackerSettings()
     versions: VersionSettings = VersionSettings()
-    encoder: str | None = Field(None, description="The full profile's encoder: a name or a folder.")
+    encoder: str | None = Field(
+        default=None, description="The full profile's encoder: a name or a folder."
+    )
 
     def scope(self) -> Scope:
         return Scope(self.include, self.exclude)

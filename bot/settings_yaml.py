@@ -17,14 +17,14 @@ class _TextLoader(yaml.BaseLoader):
     has_anchors = False
 
     def fetch_tag(self) -> None:
-        self.fetch_plain()  # type: ignore[no-untyped-call]
+        self.fetch_plain()
 
     def fetch_anchor(self) -> None:
         self.has_anchors = True
-        super().fetch_anchor()  # type: ignore[no-untyped-call]
+        super().fetch_anchor()
 
     def fetch_alias(self) -> None:
-        is_alias = self.has_anchors and self.peek(1).isalnum()  # type: ignore[no-untyped-call]
+        is_alias = self.has_anchors and self.peek(1).isalnum()
         (super().fetch_alias if is_alias else self.fetch_plain)()
 
     def construct_scalar(self, node: Any) -> Any:

@@ -45,7 +45,8 @@ class FixFinder:
         reverts = reverted_commits(change.message) if "reverts" in change.message else ()
         linked = self._linker.verdict(change) if self._linker else None
         if listed:
-            return replace(listed, reported_at=linked and linked.reported_at, reverts=reverts)
+            reported_at = linked.reported_at if linked else None
+            return replace(listed, reported_at=reported_at, reverts=reverts)
         if reverts:
             # A revert quotes the subject that it undoes, so its keys describe that other change.
             evidence = message_evidence(change, shape)
