@@ -10,6 +10,7 @@ from scipy.io import arff
 from sklearn.model_selection import train_test_split
 
 from mining.errors import FaultcastError
+from models.ldfr.triplets import Task
 
 FOLDER = "7_CK_NET_PROC"  # the only one that has `loc` on the same row as the other metrics
 LOC = 6
@@ -32,10 +33,8 @@ class Dataset:
 class Split:
     """What a method may see. The test labels are not here."""
 
-    train: np.ndarray
-    labels: np.ndarray
+    train: Task
     test: np.ndarray
-    seed: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,17 +66,12 @@ def load(data: Path, only: str = "*") -> list[Dataset]:
     return datasets
 
 
-def halving(dataset: Dataset, repeat: int) -> tuple[np.ndarray, np.ndarray]:
-    """Training and test row numbers, the same for every family and method."""
-    rows = np.arange(len(dataset.labels))
-    train, test = train_test_split(
-        rows, test_size=0.5, stratify=dataset.labels, random_state=repeat
-    )
-    return train, test
-
-
-def trial(dataset: Dataset, family: str, repeat: int, train: np.ndarray, test: np.ndarray) -> Trial:
+def trial(dataset: Dataset, family: str, repeat: int) -> Trial:
+    """A stratified halving. Its rows depend on the data set and `repeat` alone."""
     metrics, labels = dataset.metrics[:, FAMILIES[family]], dataset.labels
+    train, test = train_test_split(
+        np.arange(len(labels)), test_size=0.5, stratify=labels, random_state=repeat
+    )
     seed = zlib.crc32(f"{dataset.name} {repeat}".encode())
-    split = Split(metrics[train], labels[train], metrics[test], seed)
+    split = Split(Task(metrics[train], labels[train], seed), metrics[test])
     return Trial(dataset.name, family, repeat, split, labels[test], dataset.metrics[test, LOC])

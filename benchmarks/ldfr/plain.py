@@ -26,14 +26,12 @@ class PlainNetwork(nn.Module):
         return hidden / (hidden.square().sum(1, keepdim=True) + LENGTH_FLOOR).sqrt()
 
 
-def fit_plainly(
-    task: Task, preset: Preset, stream: Iterator[tuple[Tensor, Tensor]], device: str = "cpu"
-) -> Networks:
+def fit_plainly(task: Task, preset: Preset, stream: Iterator[tuple[Tensor, Tensor]]) -> Networks:
     """Train one network with autograd, from the batched trainer's weights and batches."""
-    network = PlainNetwork(task.metrics.shape[1], preset.width).to(device)
+    network = PlainNetwork(task.metrics.shape[1], preset.width)
     for parameter, start in zip(network.parameters(), initial_layers(task, preset), strict=True):
         parameter.data.copy_(torch.from_numpy(start).view_as(parameter))
-    defect_weight = torch.tensor(float(task.loss.defect_weight), device=device)
+    defect_weight = torch.tensor(float(task.loss.defect_weight))
     optimiser = torch.optim.Adam(network.parameters())
     for steps, rate in preset.schedule:
         optimiser.param_groups[0]["lr"] = rate
@@ -51,4 +49,4 @@ def fit_plainly(
             torch.autograd.backward(task.loss.triplet_weight * triplet_loss + cross_entropy)
             optimiser.step()
     layers = network.hidden.parameters()
-    return Networks(*(p.detach().cpu().numpy().reshape(1, preset.width, -1) for p in layers))
+    return Networks(*(p.detach().numpy().reshape(1, preset.width, -1) for p in layers))

@@ -1,4 +1,4 @@
-"""From raw metrics to what the forest sees, in numpy alone."""
+"""From raw metrics to what the forests see, in numpy alone."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -53,13 +53,19 @@ class Networks:
 class Embedder:
     scaler: Scaler
     networks: Networks
-    keep_metrics: bool
 
     def features(self, metrics: np.ndarray) -> np.ndarray:
-        """Worked out in float64 and rounded to the float32 that scikit-learn's trees compare."""
+        """The scaled metrics, then the embedding, in the float32 that scikit-learn compares."""
         parts = []
         for chunk in np.array_split(metrics, len(metrics) // ROWS_AT_ONCE + 1):
             scaled = self.scaler.apply(chunk)
-            kept = [scaled] if self.keep_metrics else []
-            parts.append(np.hstack([self.networks.embed(scaled), *kept], dtype=np.float32))
+            parts.append(np.hstack([scaled, self.networks.embed(scaled)], dtype=np.float32))
         return np.concatenate(parts)
+
+    @property
+    def metric_columns(self) -> slice:
+        return slice(0, len(self.scaler.centre))
+
+    @property
+    def embedding_columns(self) -> slice:
+        return slice(len(self.scaler.centre), None)

@@ -34,7 +34,7 @@ def fit_embedders(tasks: Sequence[Task], preset: Preset, device: str = "cpu") ->
 
     hidden = [np.split(layer.cpu().numpy(), len(tasks)) for layer in layers[:4]]
     return [
-        Embedder(scaler, Networks(*arrays), preset.keep_metrics)
+        Embedder(scaler, Networks(*arrays))
         for scaler, *arrays in zip(scalers, *hidden, strict=True)
     ]
 

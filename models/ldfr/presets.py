@@ -23,10 +23,10 @@ class Preset:
     schedule: tuple[tuple[int, float], ...]  # (steps, learning rate)
     margin: float
     input_noise: float  # in standard deviations, during training only
-    trees: int
-    leaf_rows: int  # the fewest rows in a leaf
-    keep_metrics: bool  # the forest sees the metrics beside the embedding
-    cut: float | None  # a score above it is called defective; None means the base rate
+    trees: int  # in each forest
+    criterion: str
+    embedding_leaf: int  # the fewest rows in a leaf of the forest on the embedding
+    metrics_leaf: int | None  # likewise for a second forest on the metrics, if there is one
 
 
 PRESETS = {
@@ -38,20 +38,20 @@ PRESETS = {
         margin=0.2,
         input_noise=0,
         trees=10,
-        leaf_rows=1,
-        keep_metrics=False,
-        cut=0.5,
+        criterion="gini",
+        embedding_leaf=1,
+        metrics_leaf=None,
     ),
     "default": Preset(
-        networks=4,
+        networks=8,
         width=10,
         triplets=16,
-        schedule=((200, 3e-3),),
+        schedule=((200, 5e-3),),
         margin=0.2,
-        input_noise=1,
-        trees=100,
-        leaf_rows=5,
-        keep_metrics=True,
-        cut=None,
+        input_noise=1.5,
+        trees=50,
+        criterion="entropy",
+        embedding_leaf=8,
+        metrics_leaf=2,
     ),
 }

@@ -13,7 +13,7 @@ def save(path: Path, embedder: Embedder, trees: Trees) -> None:
     """Write one npz file. Each leaf of `trees` holds its share of defective rows."""
     arrays = vars(embedder.scaler) | vars(embedder.networks) | trees.to_arrays()
     with path.open("wb") as file:
-        np.savez_compressed(file, keep_metrics=embedder.keep_metrics, **arrays)
+        np.savez_compressed(file, **arrays)
 
 
 class LDFRScorer:
@@ -23,7 +23,6 @@ class LDFRScorer:
             self._embedder = Embedder(
                 Scaler(*(arrays[field.name] for field in fields(Scaler))),
                 Networks(*(arrays[field.name] for field in fields(Networks))),
-                bool(arrays["keep_metrics"]),
             )
 
     def predict(self, metrics: np.ndarray) -> np.ndarray:

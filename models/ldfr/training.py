@@ -1,4 +1,4 @@
-"""Trains LDFR: the networks first, then a forest on their embedding."""
+"""Trains LDFR: the networks first, then the forests."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,27 +14,44 @@ from models.ldfr.scoring import save
 from models.ldfr.triplets import Task
 from models.trees import Tree, Trees
 
-ROWS_PER_TREE = 8_000  # bounds the training time and the size of the exported file
+ROWS_PER_TREE = 10_000  # bounds the training time and the size of the exported file
+
+
+@dataclass(frozen=True, eq=False)
+class Forest:
+    """A random forest on some of the embedder's columns."""
+
+    columns: slice
+    classifier: RandomForestClassifier
+
+    def predict(self, features: np.ndarray) -> np.ndarray:
+        return np.asarray(self.classifier.predict_proba(features[:, self.columns])[:, 1])
+
+    def trees(self) -> list[Tree]:
+        first = self.columns.start
+        return [
+            Tree(
+                t.feature + first, t.threshold, t.children_left, t.children_right, t.value[:, 0, 1]
+            )
+            for t in (estimator.tree_ for estimator in self.classifier.estimators_)
+        ]
 
 
 @dataclass(frozen=True, eq=False)
 class TrainedLDFR:
     embedder: Embedder
-    forest: RandomForestClassifier
+    forests: tuple[Forest, ...]  # of equal size; the embedding's comes first
 
     def predict(self, metrics: np.ndarray) -> np.ndarray:
         """The probability of a defect for each row of [rows, columns]."""
         if not len(metrics):
             return np.zeros(0)
-        return np.asarray(self.forest.predict_proba(self.embedder.features(metrics))[:, 1])
+        features = self.embedder.features(metrics)
+        return np.asarray(np.mean([forest.predict(features) for forest in self.forests], axis=0))
 
     def export(self, path: Path) -> None:
         """Write the file that `LDFRScorer` reads."""
-        trees = [
-            Tree(t.feature, t.threshold, t.children_left, t.children_right, t.value[:, 0, 1])
-            for t in (estimator.tree_ for estimator in self.forest.estimators_)
-        ]
-        save(path, self.embedder, Trees.join(trees))
+        save(path, self.embedder, Trees.join([t for f in self.forests for t in f.trees()]))
 
 
 def train(
@@ -48,14 +65,23 @@ def train(
             f"{len(labels)} are defective. Train on a longer history, or add fixes with --fixes."
         )
     [embedder] = fit_embedders([task], PRESETS[preset])
-    forest = new_forest(PRESETS[preset], len(labels), seed)
-    return TrainedLDFR(embedder, forest.fit(embedder.features(metrics), task.labels))
+    return fit_forests(task, embedder, PRESETS[preset])
 
 
-def new_forest(preset: Preset, rows: int, seed: int) -> RandomForestClassifier:
-    return RandomForestClassifier(
-        preset.trees,
-        min_samples_leaf=preset.leaf_rows,
-        max_samples=min(rows, ROWS_PER_TREE),
-        random_state=seed,
-    )
+def fit_forests(task: Task, embedder: Embedder, preset: Preset) -> TrainedLDFR:
+    features = embedder.features(task.metrics)
+
+    def fit(columns: slice, leaf_rows: int) -> Forest:
+        classifier = RandomForestClassifier(
+            preset.trees,
+            criterion=preset.criterion,
+            min_samples_leaf=leaf_rows,
+            max_samples=min(len(features), ROWS_PER_TREE),
+            random_state=task.seed,
+        )
+        return Forest(columns, classifier.fit(features[:, columns], task.labels))
+
+    forests = [fit(embedder.embedding_columns, preset.embedding_leaf)]
+    if preset.metrics_leaf:
+        forests.append(fit(embedder.metric_columns, preset.metrics_leaf))
+    return TrainedLDFR(embedder, tuple(forests))

@@ -35,12 +35,12 @@ def batches(
     counts = torch.tensor([[(~t.labels).sum(), t.labels.sum()] for t in tasks], device=device)
     clean, defective = counts.T.reshape(2, -1, 1, 1)
     start = (clean + defective).cumsum(0) - clean - defective
-    stream = torch.Generator(device).manual_seed(0)
+    stream = torch.Generator().manual_seed(0)  # on the CPU, so that every device gets these batches
     per_task = (preset.networks, 3 * preset.triplets)
     rows = table.new_empty(len(tasks), *per_task, table.shape[1])
     while True:
         shape = (STEPS_AT_ONCE, 1, preset.networks, 4 * preset.triplets)
-        chance = torch.rand(shape, generator=stream, device=device, dtype=torch.float64)
+        chance = torch.rand(shape, generator=stream, dtype=torch.float64).to(device)
         for_class, for_row = chance.split([preset.triplets, 3 * preset.triplets], dim=-1)
         anchor = for_class * (clean + defective) >= clean
         labels = torch.cat([anchor, anchor, ~anchor], dim=-1).long()
@@ -48,7 +48,7 @@ def batches(
         for step_picks, step_labels in zip(picks, labels.float(), strict=True):
             torch.index_select(table, 0, step_picks.flatten(), out=rows.flatten(0, 2))
             if preset.input_noise:
-                noise = torch.randn(rows.shape[1:], generator=stream, device=device)
+                noise = torch.randn(rows.shape[1:], generator=stream).to(device)
                 rows.add_(noise, alpha=preset.input_noise)
             yield rows.flatten(0, 1), step_labels.flatten(0, 1).unsqueeze(1)
 
