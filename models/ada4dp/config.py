@@ -40,12 +40,13 @@ class Ada4DPConfig:
     perturbation: float = 0.1  # its length, as a share of the length of a window's embeddings
     token_dropout: float = 0.1
     confidence: float = 0.7  # what both classifiers must reach to give a pseudo-label
+    embedding_rate: float = 0.3  # T5's embeddings are large, and each is seen rarely
     encoder_rate: float = 3e-3
     head_rate: float = 3e-3
 
     steps: int = 120  # on labelled files alone
     dual_steps: int = 30  # with pseudo-labelled files too
-    max_epochs: int = 12  # few files get fewer steps
+    max_epochs: int = 6  # few files get fewer steps
     rounds: int = 6  # the labelled steps are validated and saved this many times
     batch_files: int = 32
     windows_per_file: int = 4  # drawn afresh at each step
@@ -61,6 +62,7 @@ FULL = Ada4DPConfig(
     gru_width=128,
     window=128,
     token_budget=20_000,
+    embedding_rate=1e-2,
     encoder_rate=5e-5,
     head_rate=5e-4,
     check_windows=16,
@@ -71,7 +73,7 @@ _FILES_PER_MINUTE = {
     ("compact", "cpu"): 12_000,
     ("compact", "cuda"): 40_000,
     ("full", "cpu"): 20,
-    ("full", "cuda"): 4_000,
+    ("full", "cuda"): 10_000,
 }
 
 

@@ -19,7 +19,7 @@ class RecurrentAttention(nn.Module):
 
     def __init__(self, inputs: int, width: int, self_attention: bool) -> None:
         super().__init__()
-        # With no bias, zeroed padding leaves the backward state at zero, so padding changes nothing.
+        # With no bias, zeroed padding leaves the backward state at zero and changes nothing.
         self.gru = nn.GRU(inputs, width, bias=False, bidirectional=True, batch_first=True)
         self.projection = nn.Linear(2 * width, 6 * width) if self_attention else None
         self.scale = width**-0.5
@@ -74,8 +74,10 @@ class Ada4DPNetwork(nn.Module):
         present = present.to(embeddings.dtype)
         hidden = (1 - present[:, None, :]) * _HIDDEN  # (windows, 1, tokens)
         states = self.encoder(inputs_embeds=embeddings, attention_mask=hidden[:, None])[0]
-        evidence = [each(states, present[..., None], hidden) for each in self.classifiers]
-        return torch.cat(evidence, dim=1).float()
+        # Mixed precision would run a GRU in float16, where its small gradients vanish.
+        with torch.autocast(states.device.type, enabled=False):
+            evidence = [each(states, present[..., None], hidden) for each in self.classifiers]
+        return torch.cat(evidence, dim=1)
 
     def pool(self, evidence: Tensor, log_words: Tensor) -> Tensor:
         """(files, windows, classifiers) -> each classifier's own logit, (files, classifiers)"""

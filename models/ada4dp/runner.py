@@ -1,6 +1,7 @@
 """Runs batches on a device: mixed precision on a GPU, and smaller batches when memory runs out."""
 
 import logging
+import os
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
@@ -24,6 +25,8 @@ _TOKENS_AT_ONCE = {"cpu": 4096, "cuda": 65_536}
 
 class Runner:
     def __init__(self, network: Ada4DPNetwork, config: Ada4DPConfig, device: str) -> None:
+        if device == "cuda":
+            _make_gpu_repeatable()
         self.network = network.to(device)
         self.config = config
         self._device = torch.device(device)
@@ -101,3 +104,10 @@ def out_of_memory() -> FaultcastError:
         "The GPU has too little free memory for this encoder, even one file at a time. "
         "Free some memory, name a smaller encoder, or use the compact profile."
     )
+
+
+def _make_gpu_repeatable() -> None:
+    """Left alone, GPU kernels add in any order, and two runs with one seed drift apart."""
+    os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
+    torch.use_deterministic_algorithms(True, warn_only=True)
+    torch.utils.deterministic.fill_uninitialized_memory = False  # type: ignore[attr-defined]

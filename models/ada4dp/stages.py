@@ -71,11 +71,11 @@ class Stage:
             (config.dual_steps if unlabelled else config.steps) * min(1, enough / config.steps)
         )
         self._rounds = min(self._steps, _DUAL_ROUNDS if unlabelled else config.rounds)
+        embeddings = network.encoder.embed_tokens.weight
+        layers = [each for each in network.encoder.parameters() if each is not embeddings]
         heads = [*network.classifiers.parameters(), network.slopes, network.centres]
-        self._optimizer = torch.optim.AdamW(
-            [{"params": list(network.encoder.parameters())}, {"params": heads}],
-            weight_decay=0.0,
-            fused=True,
+        self._optimizer = torch.optim.Adam(
+            [{"params": group} for group in ([embeddings], layers, heads)], fused=True
         )
         self._done = 0
         self._best_loss = math.inf
@@ -129,8 +129,9 @@ class Stage:
         # The rate rises over the first tenth of the steps, then falls in a line.
         share = min(10 * (step + 1) / self._steps, 1 - step / self._steps)
         share *= _DUAL_RATE if self._unlabelled else 1
-        encoder, heads = self._optimizer.param_groups
-        encoder["lr"], heads["lr"] = share * config.encoder_rate, share * config.head_rate
+        rates = (config.embedding_rate, config.encoder_rate, config.head_rate)
+        for group, rate in zip(self._optimizer.param_groups, rates, strict=True):
+            group["lr"] = share * rate
         self._optimizer.step()
 
     def _keep_if_best(self) -> None:

@@ -135,7 +135,7 @@ def prepare(
 def _choose(
     labels: NDArray[np.bool_], allowed: NDArray[np.bool_], limit: int, rng: np.random.Generator
 ) -> NDArray[np.int64]:
-    """Up to `limit` of the allowed rows, in order, as evenly split between the classes as can be."""
+    """Up to `limit` of the allowed rows, in order, split as evenly as the classes allow."""
     rare, common = sorted((np.flatnonzero(allowed & side) for side in (labels, ~labels)), key=len)
     rare = rng.permutation(rare)[: limit // 2]
     return np.sort(np.concatenate([rare, rng.permutation(common)[: limit - len(rare)]]))
