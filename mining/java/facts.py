@@ -72,8 +72,8 @@ class JavaFacts:
 def read_facts(source: bytes | Tree) -> JavaFacts:
     """Read a file, or the file behind a tree.
 
-    Pass the bytes unless you need the tree anyway: only declarations are parsed here, which takes
-    less time than `parse` alone.
+    Pass the bytes unless you need the tree anyway: the declarations are parsed here in any case,
+    so a call to `parse` before this one doubles the time.
     """
     code = bare_code(source.root_node.text or b"" if isinstance(source, Tree) else source)
     loc = count_lines(code)

@@ -3,6 +3,8 @@
 import codecs
 import re
 
+MAX_BRACKETS = 1000  # "(" and "<" in one statement
+
 # Every branch matches even when its closing mark is missing, so the search never backtracks.
 _COMMENT_OR_LITERAL = re.compile(
     rb"//[^\r\n]*"
@@ -14,6 +16,7 @@ _COMMENT_OR_LITERAL = re.compile(
 _OTHER_SIDE_OF_CONFLICT = re.compile(
     rb"(?<![^\r\n])(?:<{7} [^\r\n]*|(?:={7}(?=[\r\n])|\|{7} )(?s:.*?)(?:[\r\n]>{7} [^\r\n]*|\Z))"
 )
+_LONG_STATEMENT = re.compile(rb"(?<![^;{}])[^;{}]{%d,}" % MAX_BRACKETS)
 _LONE_CARRIAGE_RETURN = re.compile(rb"\r(?!\n)")
 _UNDECODABLE = re.compile("[\udc80-\udcff]")
 _CONTROLS_TO_SPACES = bytes(c if c > 31 or c in b"\t\r\n" else 32 for c in range(256))
@@ -22,26 +25,27 @@ _TO_ZEROS = bytes(c if c in b"\r\n" else 48 for c in range(256))
 _SLASH = ord("/")
 
 
-def readable(source: bytes) -> bytes:
-    """UTF-8 that the grammar accepts. Lines keep their numbers and, but for UTF-16, their bytes.
-
-    Control characters become spaces, and bytes of other encodings become underscores.
-    """
-    if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        source = source.decode("utf-16", "replace").encode()
-    if not source.isascii():
-        text = source.decode(errors="surrogateescape").replace("\ufeff", "   ")
-        source = _UNDECODABLE.sub("_", text).encode()
-    source = source.translate(_CONTROLS_TO_SPACES)
-    if b"\r" in source and _LONE_CARRIAGE_RETURN.search(source):
-        # The grammar would run a line comment on past a carriage return.
+def parsable(source: bytes) -> bytes:
+    """Text that the grammar reads rightly and quickly. Lines keep their numbers."""
+    source = _as_utf8(source)
+    # The grammar runs a line comment on past a lone carriage return, and reads to the end of the
+    # file from every "/*" that is never closed.
+    if _LONE_CARRIAGE_RETURN.search(source) or source.rfind(b"/*") > source.rfind(b"*/"):
         source = _COMMENT_OR_LITERAL.sub(_blank_comment, source)
-    return source
+    if _count_brackets(source) <= MAX_BRACKETS:
+        return source
+    # Open brackets cost the parser and its queries the square of their number.
+    kept = bytearray(source)
+    code = _COMMENT_OR_LITERAL.sub(_blank_comment_or_literal, source)
+    for statement in _LONG_STATEMENT.finditer(code):
+        if _count_brackets(statement[0]) > MAX_BRACKETS:
+            kept[statement.start() : statement.end()] = statement[0].translate(_TO_SPACES)
+    return bytes(kept)
 
 
 def bare_code(source: bytes) -> bytes:
     """The source with comments blanked, literals made zeros, and our side of any conflict."""
-    code = _COMMENT_OR_LITERAL.sub(_blank_comment_or_literal, readable(source))
+    code = _COMMENT_OR_LITERAL.sub(_blank_comment_or_literal, _as_utf8(source))
     return _OTHER_SIDE_OF_CONFLICT.sub(b"", code) if b"<<<<<<< " in code else code
 
 
@@ -53,6 +57,20 @@ def count_lines(code: bytes) -> int:
 def squeezed(code: bytes) -> bytes:
     """Bare code on one line, with single spaces and none inside `a.b(`."""
     return b" ".join(code.split()).replace(b" (", b"(").replace(b" .", b".").replace(b". ", b".")
+
+
+def _count_brackets(code: bytes) -> int:
+    return code.count(b"(") + code.count(b"<")
+
+
+def _as_utf8(source: bytes) -> bytes:
+    """Control characters become spaces, and the letters of other encodings underscores."""
+    if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        source = source.decode("utf-16", "replace").encode()
+    if not source.isascii():
+        text = source.decode(errors="surrogateescape").replace("\ufeff", "   ")
+        source = _UNDECODABLE.sub("_", text).encode()
+    return source.translate(_CONTROLS_TO_SPACES)
 
 
 def _blank_comment(match: re.Match[bytes]) -> bytes:

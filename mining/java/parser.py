@@ -3,7 +3,7 @@
 import tree_sitter
 import tree_sitter_java
 
-from mining.java.lexical import readable
+from mining.java.lexical import parsable
 
 JAVA = tree_sitter.Language(tree_sitter_java.language())
 
@@ -13,4 +13,4 @@ def parse(source: bytes) -> tree_sitter.Tree:
 
     Take text from the nodes, not from `source`: a UTF-16 file is parsed as UTF-8.
     """
-    return tree_sitter.Parser(JAVA).parse(readable(source))
+    return tree_sitter.Parser(JAVA).parse(parsable(source))

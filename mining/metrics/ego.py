@@ -79,7 +79,7 @@ def _component_leaders(graph: Graph) -> Ints:
         left, right = leader[left], leader[right]
         apart = left != right
         left, right = left[apart], right[apart]
-    return (leader == nodes).astype(np.int64)
+    return np.array(leader == nodes, np.int64)
 
 
 def _share_through_ego(seats: Graph, ego: Ints, ties: Graph) -> Floats:

@@ -41,7 +41,7 @@ class Graph:
         return self.targets[self.starts[node] : self.starts[node + 1]]
 
     def step(self, nodes: Ints) -> tuple[Ints, Ints]:
-        """Every edge that leaves `nodes`: the position in `nodes` that it leaves, and its target."""
+        """Every edge that leaves `nodes`: the position of its source there, and its target."""
         counts = self.degrees_of(nodes)
         origins = np.arange(len(nodes)).repeat(counts)
         shifts = (self.starts[nodes + 1] - counts.cumsum()).repeat(counts)

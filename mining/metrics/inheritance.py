@@ -44,7 +44,7 @@ class Hierarchy:
 class Lineage:
     """The parents of one file's types, which are numbered as in its facts."""
 
-    top_level: list[int]
+    top_level: tuple[int, ...]
     inside: dict[int, int]  # parents in the same file
     outside: dict[int, int]  # other parents, numbered as in the TypeIndex
 
@@ -60,7 +60,7 @@ class Lineage:
             else:
                 parent = scope.other_type(superclass)
                 outside[at] = _LIBRARY_CLASS if parent is None else parent
-        return cls([at for name, at in numbers.items() if "." not in name], inside, outside)
+        return cls(tuple(at for name, at in numbers.items() if "." not in name), inside, outside)
 
     def dit(self, hierarchy: Hierarchy) -> int:
         known = {

@@ -1,8 +1,9 @@
 """Resolves the names in a file to the project's types, in the order that Java does."""
 
-import os
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from itertools import takewhile
+from operator import eq
 
 from mining.java.facts import JavaFacts
 
@@ -30,7 +31,7 @@ class TypeIndex:
         after = bisect_right(self.files, path, first, last, key=self.paths.__getitem__)
         return max(
             (max(first, after - 1), after),
-            key=lambda at: len(os.path.commonprefix([path, self.paths[self.files[at]]])),
+            key=lambda at: _shared_folders(path, self.paths[self.files[at]]),
         )
 
     def find_owner(self, name: str, path: str) -> int | None:
@@ -92,6 +93,10 @@ class Scope:
             if (found := self._index.find(prefix + written, self._path)) is not None:
                 return found
         return None
+
+
+def _shared_folders(path: str, other: str) -> int:
+    return sum(takewhile(bool, map(eq, path.split("/"), other.split("/"))))
 
 
 def _outermost_type(name: str) -> str:

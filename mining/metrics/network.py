@@ -68,7 +68,7 @@ class Network:
         dependents = self.dependents(node)
         columns["degree"] = np.array([len(uses) + len(dependents)], np.float64)
         if len(dependents) > MAX_REMEASURED_NEIGHBOURS:
-            return _table(columns)[0]
+            return _table(columns).ravel()
 
         alters = np.union1d(uses, dependents)
         degrees = self.undirected.degrees_of(alters) + ~locate(old_alters, alters)[1]
@@ -80,7 +80,7 @@ class Network:
         seats = Graph(np.array([0, len(alters)]), alters)
         columns |= measure_egos(seats, degrees, self.uphill)
         columns |= _two_step_columns(seats, degrees, columns["two_step_reach"], others)
-        return _table(columns)[0]
+        return _table(columns).ravel()
 
     def _guess(self, alters: Ints, uses: Ints, others: int) -> dict[str, float]:
         """Global measures from the neighbours' own. A stored one moves as far as its guess does."""
@@ -141,5 +141,5 @@ def _two_step_columns(
 
 
 def _table(columns: dict[str, Floats]) -> Floats:
-    table = np.array([columns[name] for name in NETWORK_COLUMNS]).T
-    return np.abs(table.round(_DECIMALS), order="C")  # no -0.0
+    table: Floats = np.array([columns[name] for name in NETWORK_COLUMNS]).T.round(_DECIMALS)
+    return table + 0.0  # turns -0.0 into 0.0

@@ -13,6 +13,7 @@ from mining.metrics.graph import Floats, Graph, Ints, share, spread, total_by
 MAX_REACH_SOURCES = 1024
 MAX_BETWEENNESS_SOURCES = 256
 MAX_STEPS = 32  # files further apart count as unconnected
+_BATCH_EDGES = 1 << 12
 _BATCH_CELLS = 1 << 17  # sources times files searched at once
 
 
@@ -27,26 +28,9 @@ class Reach:
 
 
 def measure_reach(graph: Graph) -> Reach:
-    """One breadth-first search for all sampled files at once, each being one bit."""
     sample = spread(graph.size, MAX_REACH_SOURCES)
-    bit = np.arange(len(sample))
-    seen = np.zeros(((len(sample) + 63) // 64, graph.size), np.uint64)  # [words, nodes]
-    seen[bit // 64, sample] = np.uint64(1) << (bit % 64).astype(np.uint64)
     degrees = graph.degrees()
-    pointing = np.flatnonzero(degrees)
-    starts = graph.starts[pointing]
-
-    counts = np.zeros((MAX_STEPS, graph.size))  # sampled files at distance 1, 2...
-    for word in seen:
-        frontier = word.copy()
-        for found in counts:
-            arrived = np.bitwise_or.reduceat(frontier[graph.targets], starts) & ~word[pointing]
-            if not arrived.any():
-                break
-            frontier[:] = 0
-            frontier[pointing] = arrived
-            word |= frontier
-            found += np.bitwise_count(frontier)
+    counts = _count_by_distance(graph, sample)
 
     # Neighbours are known exactly; the sample speaks only for the files beyond them.
     beyond_in_sample = len(sample) - np.bincount(sample, minlength=graph.size) - counts[0]
@@ -59,6 +43,33 @@ def measure_reach(graph: Graph) -> Reach:
         weighted=np.einsum("d,dn->n", 1 / distances, counts),
         onward=1 + np.einsum("d,dn->n", 1 / (distances + 1), counts),
     )
+
+
+def _count_by_distance(graph: Graph, sample: Ints) -> Floats:
+    """[MAX_STEPS, nodes]. One breadth-first search serves all sampled files, each being one bit."""
+    bit = np.arange(len(sample))
+    frontier = np.zeros((graph.size, (len(sample) + 63) // 64), np.uint64)  # [nodes, words]
+    frontier[sample, bit // 64] = np.uint64(1) << (bit % 64).astype(np.uint64)
+    unseen, sources = ~frontier, graph.sources()
+    news = frontier.any(axis=1)
+    counts = np.zeros((MAX_STEPS, graph.size))
+    for found in counts:
+        live = np.flatnonzero(news[graph.targets])
+        if not len(live):
+            break
+        arrived = np.zeros_like(frontier)
+        for first in range(0, len(live), _BATCH_EDGES):
+            edges = live[first : first + _BATCH_EDGES]
+            leaving = sources[edges]
+            starts = np.flatnonzero(np.diff(leaving, prepend=-1))
+            nodes = leaving[starts]
+            bits = np.bitwise_or.reduceat(frontier.take(graph.targets[edges], axis=0), starts)
+            bits &= unseen[nodes]
+            unseen[nodes] ^= bits
+            arrived[nodes] |= bits
+            found[nodes] += np.bitwise_count(bits).sum(axis=1)
+        frontier, news = arrived, found > 0
+    return counts
 
 
 def measure_betweenness(uses: Graph, used_by: Graph, below: Floats, above: Floats) -> Floats:
@@ -89,7 +100,7 @@ def _add_crossings(graph: Graph, sources: Ints, total: Floats) -> None:
     nodes, paths = sources, np.ones(len(sources))
     cells = np.arange(len(sources)) * graph.size + nodes
     place[cells] = 0
-    levels = []
+    levels: list[tuple[Ints, Floats, Ints, Ints, Floats]] = []
     while len(cells) and len(levels) < MAX_STEPS:
         parent, targets = graph.step(nodes)
         reached = (cells - nodes)[parent] + targets

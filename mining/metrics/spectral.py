@@ -5,7 +5,7 @@ import numpy as np
 from mining.metrics.graph import Floats, Graph, share, total_by
 
 ATTENUATION = 0.5  # Bonacich's beta, times the largest eigenvalue
-_LANCZOS_STEPS = 48
+LANCZOS_STEPS = 48
 
 
 def measure_walks(network: Graph) -> tuple[float, Floats, Floats]:
@@ -17,11 +17,11 @@ def measure_walks(network: Graph) -> tuple[float, Floats, Floats]:
     if not len(network.targets):
         return 0.0, np.zeros(network.size), np.zeros(network.size)
     sources = network.sources()
-    basis = np.zeros((_LANCZOS_STEPS, network.size))
-    projected = np.zeros((_LANCZOS_STEPS, _LANCZOS_STEPS))
+    basis = np.zeros((LANCZOS_STEPS, network.size))
+    projected = np.zeros((LANCZOS_STEPS, LANCZOS_STEPS))
     vector = np.ones(network.size)
     steps = 0
-    while steps < _LANCZOS_STEPS and (length := np.sqrt(np.square(vector).sum())) > 1e-7:
+    while steps < LANCZOS_STEPS and (length := np.sqrt(np.square(vector).sum())) > 1e-7:
         basis[steps] = vector / length
         vector = total_by(sources, basis[steps][network.targets], network.size)
         steps += 1

@@ -7,7 +7,6 @@ import zipfile
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
@@ -102,15 +101,15 @@ def measure_version(files: Mapping[str, JavaFacts]) -> Snapshot:
     paths = sorted(files)
     facts = [files[path] for path in paths]
     index, numbers = _index_types(paths, facts)
-    used, libraries, lineages = [], [], []
+    starts, used, libraries, lineages = [0], [], [], []
     for node, (path, own) in enumerate(zip(paths, facts, strict=True)):
         scope = Scope(index, path, own)
         targets, library_count = scope.dependencies()
-        used.append(sorted(targets - {node}))
+        used += sorted(targets - {node})
+        starts.append(len(used))
         libraries.append(library_count)
         lineages.append(Lineage.resolve(scope, own))
-    starts = np.cumsum([0, *map(len, used)])
-    network = measure_network(Graph(starts, np.fromiter(chain.from_iterable(used), np.int64)))
+    network = measure_network(Graph(np.array(starts), np.array(used, np.int64)))
     hierarchy = Hierarchy.build(lineages, numbers)
 
     couplings = (network.undirected.degrees() + libraries).tolist()

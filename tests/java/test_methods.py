@@ -1,0 +1,56 @@
+from dataclasses import astuple
+
+import pytest
+
+from mining.java.lexical import MAX_BRACKETS
+from mining.java.methods import method_spans
+from mining.java.parser import parse
+
+SOURCE = """\
+class A {  // caf\u00e9
+    /** Not part of the span. */
+    A() {}
+
+    @Override
+    void run() {
+        go(new Task() {
+            void inner() {}
+        });
+    }
+
+    record R(int x) { R {
+    } }
+    interface I { void bare(); }
+}
+"""
+SPANS = [("A", 3, 3), ("run", 5, 10), ("inner", 8, 8), ("R", 12, 13), ("bare", 14, 14)]
+
+
+def spans(source):
+    return [astuple(span) for span in method_spans(parse(source))]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "latin-1"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_spans(encoding, ending):
+    assert spans(SOURCE.replace("\n", ending).encode(encoding)) == SPANS
+
+
+def test_a_carriage_return_ends_a_comment_but_no_line():
+    assert spans(SOURCE.replace("\n", "\r").encode()) == [(name, 1, 1) for name, _, _ in SPANS]
+
+
+def test_methods_around_a_syntax_error():
+    source = b"class A {\nA() { check(); super(); }\nvoid f() { int = ; }\nvoid g() {}\n}"
+    assert spans(source) == [("A", 2, 2), ("f", 3, 3), ("g", 4, 4)]
+
+
+def test_no_methods():
+    assert spans(b"") == spans(b"/* " * 50_000) == spans(b"a<" * 50_000) == []
+
+
+@pytest.mark.parametrize(("calls", "is_kept"), [(MAX_BRACKETS, True), (MAX_BRACKETS + 1, False)])
+def test_a_statement_past_the_limit_is_blanked_and_lines_keep_their_numbers(calls, is_kept):
+    source = b"class A { void f() { x%s; }\nvoid g() {} }" % (b'.add("(")\n' * calls)
+    assert (b"add" in parse(source).root_node.text) == is_kept
+    assert spans(source) == [("f", 1, calls + 1), ("g", calls + 2, calls + 2)]
