@@ -9,16 +9,18 @@ clones named `owner+name`. With Defects4J's list, messages alone are tried on ea
 import argparse
 import csv
 import tempfile
+import time
 from collections import defaultdict
 from pathlib import Path
 
-from benchmarks.fix_messages import KEYWORDS
+from benchmarks.fix_messages import KEYWORDS, precision_recall_f1
 from mining.fixes.export import read_export
 from mining.git.repository import open_repository
 from mining.mine import History, MiningOptions, read_history
 from mining.records import Change
 
 PROJECTS = {"AMQ": "apache+activemq", "KAFKA": "apache+kafka", "ZOOKEEPER": "apache+zookeeper"}
+LISTED_YEARS = range(2011, 2019)  # inside the lists' span, away from its edges
 
 
 def read_rows(path: Path) -> list[dict[str, str]]:
@@ -32,13 +34,12 @@ def mine(clone: Path, options: MiningOptions) -> History:
 
 
 def listed_changes(history: History, commits: set[str]) -> list[int]:
-    """The change of each listed commit that is on the branch and touches production Java."""
+    """The changes that touch production Java and are, or merge, a listed commit. Each once."""
     touching = set(history.summary.touches.change)
     return [
         number
         for number, change in enumerate(history.changes)
-        for commit in (change.commit, *(merged.commit for merged in change.merged))
-        if commit in commits and number in touching
+        if number in touching and commits & {change.commit, *(it.commit for it in change.merged)}
     ]
 
 
@@ -52,9 +53,34 @@ def recalls(history: History, listed: list[int]) -> str:
     return f"{by_keyword / len(listed):.3f} | {found / len(listed):.3f}"
 
 
+def agreement(project: str, linked: History, alone: History) -> str:
+    """Messages against the tracker, on the changes to code that name one of its issues."""
+    touches = alone.summary.touches
+    with_code = {n for n, code in zip(touches.change, touches.changes_code, strict=True) if code}
+    rows = [
+        number
+        for number, change in enumerate(alone.changes)
+        if number in with_code
+        and f"{project}-" in change.message
+        and time.gmtime(change.time).tm_year in LISTED_YEARS
+    ]
+    truth = [linked.verdicts[number].evidence.startswith("tracker") for number in rows]
+    guesses = (
+        [True] * len(rows),
+        [has_keyword(alone.changes[number]) for number in rows],
+        [alone.verdicts[number].is_fix for number in rows],
+    )
+    scores = (precision_recall_f1(found, truth) for found in guesses)
+    cells = " | ".join(
+        f"{f1:.3f} ({precision:.2f}, {recall:.2f})" for precision, recall, f1 in scores
+    )
+    return f"| {project} | {len(rows)} | {cells} |"
+
+
 def measure_exports(folder: Path, repositories: Path) -> None:
     print("| Project | Listed fixes | `fix\\|bug` | Messages | With the export |")
     print("| --- | --- | --- | --- | --- |")
+    agreements = []
     for project, name in PROJECTS.items():
         rows = read_rows(folder / f"{project}.csv")
         with tempfile.TemporaryDirectory() as scratch:
@@ -63,8 +89,11 @@ def measure_exports(folder: Path, repositories: Path) -> None:
             linked = mine(repositories / name, MiningOptions(reports=read_export(export)))
         listed = listed_changes(linked, {row["commit_id"] for row in rows})
         found = sum(linked.verdicts[number].is_fix for number in listed) / len(listed)
-        alone = recalls(mine(repositories / name, MiningOptions()), listed)
-        print(f"| {project} | {len(listed)} | {alone} | {found:.3f} |", flush=True)
+        alone = mine(repositories / name, MiningOptions())
+        print(f"| {project} | {len(listed)} | {recalls(alone, listed)} | {found:.3f} |", flush=True)
+        agreements.append(agreement(project, linked, alone))
+    print("\n| F1 (precision, recall) | Changes | Every change | `fix\\|bug` | Messages |")
+    print("| --- | --- | --- | --- | --- |", *agreements, sep="\n")
 
 
 def measure_messages(defects4j: Path, repositories: Path) -> None:
