@@ -1,18 +1,19 @@
 """Writes files so that a failure loses nothing and text stays text."""
 
 import csv
-import os
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+from mining.git.process import encode
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
 
 def printable(path: str) -> str:
     """A path as valid UTF-8. Other bytes are spelled out, so that two paths never look alike."""
-    return os.fsencode(path).decode(errors="backslashreplace")
+    return encode(path).decode(errors="backslashreplace")
 
 
 def cell(text: str) -> str:

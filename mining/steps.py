@@ -3,9 +3,12 @@
 from dataclasses import dataclass, replace
 
 from mining.clock import Clock
+from mining.errors import FaultcastError
+from mining.git.blobs import MISSING_OBJECTS
 from mining.git.patch_parser import Patch
 from mining.git.repository import Repository
 from mining.lines.edits import (
+    MISSING,
     FileEdit,
     content_skip_reason,
     header_skip_reason,
@@ -17,6 +20,7 @@ from mining.lines.edits import (
 from mining.lines.lexer import lex
 from mining.lines.marks import Marks, no_marks
 from mining.lines.tracing import Tracing, trace_lines
+from mining.output import printable
 from mining.records import Change, DiffShape
 from mining.scope import Scope
 from mining.summary import FileState, Summary
@@ -87,7 +91,7 @@ class StepReader:
             reason = self.rules.scope.skip_reason(patch.path)
             if reason == "test":
                 test_paths.append(patch.path)
-                test_lines += patch.body.count(b"\n+")
+                test_lines += patch.lines_added
             outcome = reason or self._edit(patch, file)
             if isinstance(outcome, str):
                 skipped[patch.path] = outcome
@@ -109,13 +113,18 @@ class StepReader:
         if patch.blob is None and not (patch.old_blob and followed):
             return "deleted" if patch.old_blob else "link or submodule"
         if patch.is_binary:
-            reasons = (
+            reason, old_reason = (
                 content_skip_reason(repository, scope, patch.path, blob) if blob else None
                 for blob in (patch.blob, patch.old_blob)
             )
-            if reason := next(reasons):
+            # A missing file does no harm if it was left out already.
+            if MISSING in (reason, old_reason) and (followed or not patch.old_blob):
+                raise FaultcastError(
+                    f"The repository lacks a version of {printable(patch.path)}. {MISSING_OBJECTS}"
+                )
+            if reason:
                 return reason
-            if next(reasons):
+            if old_reason:
                 patch = replace(patch, old_blob=None)
         hunks = read_hunks(repository, patch)
         # The content is judged when a file comes into view, and when new text would skip it.

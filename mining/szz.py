@@ -1,12 +1,15 @@
 """SZZ: which earlier touches wrote the lines that a fix had to change.
 
-The suspects are the origins of the code that the fix removes. Where it only adds code to a file,
-they are the origins of the code line above each insertion. Of a file's suspects that are older
-than the bug report, the most recent is blamed.
+A file's suspects are the origins of the code that the fix removes and of the code line above each
+insertion, if they are older than the bug report. Each file votes for its latest suspect. The change
+with the most votes is blamed, and so is any with two, in every file where it is a suspect. A revert
+blames the change that it names.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from mining.lines.edits import FileEdit
 from mining.lines.marks import IS_CODE, ORIGIN_SHIFT, UNKNOWN
@@ -35,17 +38,25 @@ def is_discounted(shape: DiffShape, is_root: bool) -> bool:
 
 
 def blame_latest(summary: Summary, step: Step, verdict: Verdict) -> list[Link]:
-    links = []
-    for touch, edit in _repaired_files(summary, step):
-        suspects = [
+    if reverted := _blame_reverted(summary, step, verdict.reverts):
+        return reverted
+    change_of, dates = summary.touches.change, summary.changes.date
+    suspects = {
+        touch: [
             suspect
-            for suspect in removed_origins(edit) or _origins_above_insertions(edit)
-            if verdict.reported_at is None
-            or summary.changes.date[summary.touches.change[suspect]] <= verdict.reported_at
+            for suspect in removed_origins(edit) | _origins_above_insertions(edit)
+            if verdict.reported_at is None or dates[change_of[suspect]] <= verdict.reported_at
         ]
-        if suspects:
-            links.append(Link(touch, max(suspects)))
-    return links
+        for touch, edit in _repaired_files(summary, step)
+    }
+    votes = Counter(change_of[max(own)] for own in suspects.values() if own)
+    winner = max(votes, key=lambda change: (votes[change], change), default=None)
+    blamed = {change for change, count in votes.items() if count > 1 or change == winner}
+    return [
+        Link(touch, max(guilty))
+        for touch, own in suspects.items()
+        if (guilty := [suspect for suspect in own if change_of[suspect] in blamed])
+    ]
 
 
 def blame_all_removed(summary: Summary, step: Step, verdict: Verdict) -> list[Link]:
@@ -61,6 +72,23 @@ def removed_origins(edit: FileEdit) -> set[int]:
     return {edit.old_marks[line] >> ORIGIN_SHIFT for line, _ in edit.removed} - {UNKNOWN}
 
 
+def _blame_reverted(summary: Summary, step: Step, reverts: tuple[str, ...]) -> list[Link]:
+    if not reverts:
+        return []
+    undone = {
+        summary.touches.file[touch]: touch
+        for change, commit in enumerate(summary.commits)
+        if commit.startswith(reverts)
+        for touch in summary.touches_of(change)
+        if summary.touches.changes_code[touch]
+    }
+    return [
+        Link(touch, undone[file.number])
+        for touch, file in enumerate(step.files, len(summary.touches.change))
+        if file and file.number in undone
+    ]
+
+
 def _repaired_files(summary: Summary, step: Step) -> Iterator[tuple[int, FileEdit]]:
     for touch, edit in enumerate(step.edits, len(summary.touches.change)):
         if edit.patch.blob and edit.patch.old_blob:
@@ -69,8 +97,8 @@ def _repaired_files(summary: Summary, step: Step) -> Iterator[tuple[int, FileEdi
 
 def _origins_above_insertions(edit: FileEdit) -> set[int]:
     origins = set()
-    for below in edit.insertions:
-        above = (edit.old_marks[line] for line in range(below - 1, -1, -1))
+    for searched, below in pairwise([0, *edit.insertions]):
+        above = (edit.old_marks[line] for line in range(below - 1, searched - 1, -1))
         if (mark := next((mark for mark in above if mark & IS_CODE), None)) is not None:
             origins.add(mark >> ORIGIN_SHIFT)
     return origins - {UNKNOWN}

@@ -1,7 +1,8 @@
-"""File contents, served by one long-lived git process."""
+"""File contents and sizes, each served by one long-lived git process."""
 
 import subprocess
 from pathlib import Path
+from typing import IO
 
 from mining.errors import FaultcastError
 from mining.git.process import git_environment
@@ -14,26 +15,38 @@ MISSING_OBJECTS = (
 
 class BlobReader:
     def __init__(self, git_dir: Path) -> None:
-        self._process = subprocess.Popen(
-            ["git", "-C", git_dir, "cat-file", "--batch"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env=git_environment(),
-        )
+        self._git_dir = git_dir
+        self._processes: dict[str, subprocess.Popen[bytes]] = {}
 
     def read(self, blob: str) -> bytes:
-        requests, replies = self._process.stdin, self._process.stdout
+        size, replies = self._ask("--batch", blob)
+        if size is None:
+            raise FaultcastError(f"The repository lacks the file {blob}. {MISSING_OBJECTS}")
+        content = replies.read(size)
+        replies.read(1)
+        return content
+
+    def size(self, blob: str) -> int | None:
+        """None if the repository lacks the object."""
+        return self._ask("--batch-check", blob)[0]
+
+    def close(self) -> None:
+        for process in self._processes.values():
+            process.kill()
+            process.communicate()
+
+    def _ask(self, mode: str, blob: str) -> tuple[int | None, IO[bytes]]:
+        if mode not in self._processes:
+            self._processes[mode] = subprocess.Popen(
+                ["git", "-C", self._git_dir, "cat-file", mode],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                env=git_environment(),
+            )
+        requests, replies = self._processes[mode].stdin, self._processes[mode].stdout
         assert requests and replies
         requests.write(f"{blob}\n".encode())
         requests.flush()
         header = replies.readline().split()
-        if len(header) != 3:
-            raise FaultcastError(f"The repository lacks the file {blob}. {MISSING_OBJECTS}")
-        content: bytes = replies.read(int(header[2]))
-        replies.read(1)
-        return content
-
-    def close(self) -> None:
-        self._process.kill()
-        self._process.communicate()
+        return int(header[2]) if len(header) == 3 else None, replies

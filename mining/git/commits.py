@@ -1,27 +1,17 @@
-"""Walks commits with PyDriller and folds them into first-parent changes."""
+"""Folds commits into first-parent changes, and places tags on them."""
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
-from pydriller import Git
-
-from mining.git.process import ISOLATION
+from mining.git.log import Commit, read_commits
+from mining.git.process import encode
 from mining.git.repository import Repository
 from mining.records import Change, MergedCommit, Tag
 
 BOT = "bot"  # the author id that all bots share
-
-
-class _Commit(NamedTuple):
-    id: str
-    parents: list[str]
-    time: int
-    contact: str
-    message: str
+_UNRELATED = -1  # the position of a commit that shares no history with the branch
 
 
 @dataclass(frozen=True)
@@ -34,7 +24,7 @@ class Walk:
 
 def walk_changes(repository: Repository, head: str, after: str | None, mailmap_at: str) -> Walk:
     """The first-parent changes that lead to `head` and that `after` lacks."""
-    commits = _read_commits(repository, head, after)
+    commits = read_commits(repository, [head, f"^{after}"] if after else [head])
     authors = _author_ids(repository, commits.values(), mailmap_at)
     line = []
     cursor: str | None = head
@@ -47,7 +37,9 @@ def walk_changes(repository: Repository, head: str, after: str | None, mailmap_a
 
 def walk_as_one(repository: Repository, head: str, base: str, mailmap_at: str) -> Change:
     """The change that merging `head` into its ancestor `base` would make."""
-    commits = _read_commits(repository, head, base) or _read_commits(repository, head, f"{head}^@")
+    commits = read_commits(repository, [head, f"^{base}"]) or read_commits(
+        repository, [f"{head}^!"]
+    )
     authors = _author_ids(repository, commits.values(), mailmap_at)
     tip = commits.pop(head)
     return _fold(tip, list(commits.values()), authors)
@@ -74,47 +66,25 @@ def place_tags(repository: Repository, changes: Sequence[Change]) -> list[Tag]:
         *("rev-list", "--topo-order", "--reverse", "--timestamp", "--parents", "--stdin"),
         stdin="\n".join([*tagged.values(), f"^{head.commit}\n"]).encode(),
     )
+    late = set()
     for line in side_branches.splitlines():
         time, commit, *parents = line.split()
-        known = parents and all(parent in position for parent in parents)
-        if known and int(time) <= head.time and head.commit not in parents:
-            position[commit] = max(position[parent] for parent in parents)
-    return [Tag(name, position[commit]) for name, commit in tagged.items() if commit in position]
+        if head.commit not in parents and all(parent in position for parent in parents):
+            position[commit] = max((position[parent] for parent in parents), default=_UNRELATED)
+        if int(time) > head.time:
+            late.add(commit)
+    return [
+        Tag(name, position[commit])
+        for name, commit in tagged.items()
+        if position.get(commit, _UNRELATED) != _UNRELATED and commit not in late
+    ]
 
 
-@contextmanager
-def _pydriller(repository: Repository) -> Iterator[Git]:
-    driller = Git(str(repository.scratch))
-    driller.repo.git.update_environment(**ISOLATION)
-    try:
-        yield driller
-    finally:
-        driller.clear()
-
-
-def _read_commits(repository: Repository, head: str, after: str | None) -> dict[str, _Commit]:
-    with _pydriller(repository) as driller:
-        return {
-            commit.hash: _Commit(
-                commit.hash,
-                commit.parents,
-                int(commit.committer_date.timestamp()),
-                _contact(commit.author.name, commit.author.email),
-                commit.msg,
-            )
-            for commit in driller.get_list_commits([head, f"^{after}"] if after else head)
-        }
-
-
-def _contact(name: str | None, email: str | None) -> str:
-    return f"{name or ''} <{email or ''}>"
-
-
-def _author_ids(repository: Repository, commits: Iterable[_Commit], at: str) -> dict[str, str]:
+def _author_ids(repository: Repository, commits: Iterable[Commit], at: str) -> dict[str, str]:
     contacts = sorted({commit.contact for commit in commits})
     mapped = repository.git(
         *("-c", f"mailmap.blob={at}:.mailmap", "check-mailmap", "--stdin"),
-        stdin="".join(f"{contact}\n" for contact in contacts).encode(),
+        stdin=encode("".join(f"{contact}\n" for contact in contacts)),
     )
     return dict(zip(contacts, map(_opaque_id, mapped.split("\n")), strict=False))
 
@@ -123,10 +93,10 @@ def _opaque_id(contact: str) -> str:
     if "[bot]" in contact:
         return BOT
     email = contact.rpartition("<")[2].removesuffix(">")
-    return hashlib.sha256((email or contact).lower().encode(errors="replace")).hexdigest()[:12]
+    return hashlib.sha256(encode((email or contact).lower())).hexdigest()[:12]
 
 
-def _claim_merged(merge: _Commit, unclaimed: dict[str, _Commit]) -> list[_Commit]:
+def _claim_merged(merge: Commit, unclaimed: dict[str, Commit]) -> list[Commit]:
     merged = []
     pending = merge.parents[1:]
     while pending:
@@ -136,7 +106,7 @@ def _claim_merged(merge: _Commit, unclaimed: dict[str, _Commit]) -> list[_Commit
     return merged
 
 
-def _fold(tip: _Commit, merged: list[_Commit], authors: dict[str, str]) -> Change:
+def _fold(tip: Commit, merged: list[Commit], authors: dict[str, str]) -> Change:
     merged = sorted(merged, key=lambda commit: (commit.time, commit.id))
     writers = [commit for commit in (*merged, tip) if len(commit.parents) < 2] or [tip]
     [(author, _)] = Counter(authors[commit.contact] for commit in writers).most_common(1)

@@ -3,18 +3,19 @@
 Every line of file content starts with "+" or "-", so no content can pass for a header.
 """
 
-import codecs
-import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
+
+from mining.git.process import decode
 
 _RAW = re.compile(rb"^:(\d+) (\d+) (\w+) (\w+) \w+\t([^\t\n]+)(?:\t(.+))?$", re.MULTILINE)
 _INDEX = re.compile(rb"\nindex (\w+\.\.\w+)")
 _HUNK = re.compile(rb"\n@@ -(\d{1,9})(?:,(\d{1,9}))? \+(\d{1,9})(?:,(\d{1,9}))? @@[^\n]*")
 _NO_NEWLINE = b"\n\\ No newline at end of file"
 _REGULAR_FILE = b"100"
+BINARY = b"\nBinary files "
 
 
 class Hunk(NamedTuple):
@@ -40,7 +41,11 @@ class Patch:
 
     @property
     def is_binary(self) -> bool:
-        return b"\nBinary files " in self.body
+        return self.body.startswith(BINARY, self.body.rfind(b"\n", 0, -1))
+
+    @property
+    def lines_added(self) -> int:
+        return self.body.count(b"\n+", max(0, self.body.find(b"\n@@")))
 
 
 def parse_patches(diff: bytes) -> list[Patch]:
@@ -84,5 +89,5 @@ def parse_hunks(body: bytes) -> Iterator[Hunk]:
 
 def _unquote(path: bytes) -> str:
     if path.startswith(b'"'):
-        return os.fsdecode(codecs.escape_decode(path[1:-1])[0])
-    return os.fsdecode(path)
+        path = path[1:-1].decode("unicode_escape", "replace").encode("latin-1", "replace")
+    return decode(path)

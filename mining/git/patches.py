@@ -4,20 +4,26 @@ import os
 import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from mining.errors import FaultcastError
 from mining.git.blobs import MAX_FILE_BYTES, MISSING_OBJECTS
-from mining.git.patch_parser import Patch, parse_patches
-from mining.git.process import git_environment, run_git
+from mining.git.patch_parser import BINARY, Patch, parse_patches
+from mining.git.process import GitError, encode, git_environment, run_git
 from mining.git.repository import Repository
+
+MAX_CHANGE_FILES = 100_000
+MAX_CHANGE_BYTES = 256 << 20
+MAX_MISSING_FILES = 1000
 
 # git prints a file over the threshold as binary, without comparing its lines.
 _DIFF_TREE = (
     *("-c", f"core.bigFileThreshold={MAX_FILE_BYTES}", "-c", f"core.attributesFile={os.devnull}"),
-    *("diff-tree", "--stdin", "--root", "--always", "-r", "-M", "-l3000"),
-    *("--raw", "-p", "-U0", "--full-index", "--", "*.java"),
+    *("diff-tree", "--stdin", "--root", "--always", "-r", "--raw"),
 )
+_PATCHES = ("-M", "-l3000", "-p", "-U0", "--full-index")
+_JAVA = ("--", "*.java")
 _END_OF_COMMIT = b"\n=\n"  # diff-tree echoes an input line that names no commit
 _PIPE_BYTES = 1 << 20
 
@@ -26,12 +32,39 @@ def stream_patches(
     repository: Repository, parent: str | None, commits: Sequence[str]
 ) -> Iterator[list[Patch]]:
     """Each commit's patches against the one before it; the first's against `parent`."""
+    pairs = [f"{commit} {before or ''}".strip() for before, commit in pairwise([parent, *commits])]
+    done = 0
+    while done < len(pairs):
+        try:
+            for patches in _stream(repository, pairs[done:], *_PATCHES, *_JAVA):
+                yield patches
+                done += 1
+        except GitError as error:
+            yield _around_missing_files(repository, pairs[done], error)
+            done += 1
+
+
+def _around_missing_files(repository: Repository, pair: str, error: GitError) -> list[Patch]:
+    """git stops at a file that the clone lacks. Pass it on as binary: it may not be needed."""
+    [listed] = _stream(repository, [pair], *_JAVA)
+    missing = [
+        replace(patch, body=BINARY)
+        for patch in listed
+        if not all(repository.has(blob) for blob in (patch.old_blob, patch.blob) if blob)
+    ]
+    if not 0 < len(missing) <= MAX_MISSING_FILES:
+        raise error
+    others = [os.fsdecode(b":(exclude,literal)" + encode(patch.path)) for patch in missing]
+    [readable] = _stream(repository, [pair], *_PATCHES, *_JAVA, *others)
+    return readable + missing
+
+
+def _stream(repository: Repository, pairs: list[str], *options: str) -> Iterator[list[Patch]]:
     with tempfile.TemporaryFile() as requests, tempfile.TemporaryFile() as errors:
-        for before, commit in pairwise([parent, *commits]):
-            requests.write(f"{commit} {before or ''}".strip().encode() + _END_OF_COMMIT)
+        requests.writelines(pair.encode() + _END_OF_COMMIT for pair in pairs)
         requests.seek(0)
         with subprocess.Popen(
-            ["git", "-C", repository.scratch, *_DIFF_TREE],
+            ["git", "-C", repository.scratch, *_DIFF_TREE, *options],
             stdin=requests,
             stdout=subprocess.PIPE,
             stderr=errors,
@@ -43,7 +76,7 @@ def stream_patches(
         if process.returncode:
             errors.seek(0)
             cause = errors.read().decode(errors="replace").strip().rpartition("\n")[2]
-            raise FaultcastError(f"git cannot read the Java history ({cause}). {MISSING_OBJECTS}")
+            raise GitError(f"git cannot read the Java history ({cause}). {MISSING_OBJECTS}")
 
 
 def _split_commits(descriptor: int) -> Iterator[bytes]:
@@ -52,14 +85,29 @@ def _split_commits(descriptor: int) -> Iterator[bytes]:
         searched = max(0, len(pending) - len(_END_OF_COMMIT))
         pending += chunk
         while (end := pending.find(_END_OF_COMMIT, searched)) >= 0:
+            if end > MAX_CHANGE_FILES and pending.count(b"\n:", 0, end) > MAX_CHANGE_FILES:
+                raise _too_large(pending, f"{MAX_CHANGE_FILES:,} Java files")
             yield bytes(pending[:end])
             del pending[: end + len(_END_OF_COMMIT)]
             searched = 0
+        if len(pending) > MAX_CHANGE_BYTES:
+            raise _too_large(pending, f"{MAX_CHANGE_BYTES >> 20} MiB of Java")
 
 
-def diff_as_text(repository: Repository, old_blob: str, blob: str) -> bytes:
-    """The patch between two files that git takes for binary, such as source with a NUL in it."""
-    return run_git(repository.scratch, "diff", "--text", "-U0", old_blob, blob)
+def _too_large(diff: bytearray, limit: str) -> FaultcastError:
+    return FaultcastError(
+        f"The change {diff[:10].decode()} touches over {limit}, which is the limit. "
+        "Split it, or stop before it with --until."
+    )
+
+
+def diff_as_text(repository: Repository, old: bytes, new: bytes) -> bytes:
+    """The patch between two texts, for the rare files that the stream cannot compare."""
+    files = repository.scratch / "old", repository.scratch / "new"
+    for file, text in zip(files, (old, new), strict=True):
+        file.write_bytes(text)
+    blobs = repository.git("hash-object", "-w", "--no-filters", "old", "new").split()
+    return run_git(repository.scratch, "diff", "--text", "-U0", *blobs)
 
 
 def changed_paths(repository: Repository, base: str, head: str) -> list[str]:

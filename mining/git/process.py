@@ -12,6 +12,7 @@ ISOLATION = {
     "GIT_CONFIG_NOSYSTEM": "1",
     "GIT_ATTR_NOSYSTEM": "1",
     "GIT_NO_REPLACE_OBJECTS": "1",
+    "GIT_GRAFT_FILE": "",
     "GIT_NO_LAZY_FETCH": "1",
     "GIT_OPTIONAL_LOCKS": "0",
     "GIT_TERMINAL_PROMPT": "0",
@@ -21,6 +22,15 @@ ISOLATION = {
 
 class GitError(FaultcastError):
     """git ended with an error. The message holds git's own words."""
+
+
+def decode(printed: bytes) -> str:
+    """What git printed as text, alike in every locale and with no byte lost."""
+    return printed.decode(errors="surrogateescape")
+
+
+def encode(text: str) -> bytes:
+    return text.encode(errors="surrogateescape")
 
 
 def git_environment(extra: Mapping[str, str] | None = None) -> dict[str, str]:

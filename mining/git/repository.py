@@ -6,17 +6,17 @@ them runs, and nothing is written there.
 """
 
 import os
+import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mining.errors import FaultcastError
-from mining.git.blobs import BlobReader
-from mining.git.process import GitError, run_git
-
-DEFAULT_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "master", "trunk")
+from mining.git.blobs import MAX_FILE_BYTES, BlobReader
+from mining.git.branches import default_tips
+from mining.git.process import GitError, decode, encode, run_git
 
 
 @dataclass(frozen=True)
@@ -27,8 +27,12 @@ class Origin:
     trust: Path  # a git config file that lets us read another user's repository
 
     def git(self, *arguments: str) -> str:
-        printed = run_git(self.path, *arguments, env={"GIT_CONFIG_GLOBAL": str(self.trust)})
-        return os.fsdecode(printed).removesuffix("\n")
+        env = {
+            "GIT_CONFIG_GLOBAL": str(self.trust),
+            "GIT_CONFIG_PARAMETERS": "'core.fsmonitor='",
+            "GIT_ALLOW_PROTOCOL": "",  # before 2.45, git may not know GIT_NO_LAZY_FETCH
+        }
+        return decode(run_git(self.path, *arguments, env=env)).removesuffix("\n")
 
     def find(self, revision: str) -> str | None:
         try:
@@ -43,11 +47,12 @@ class Origin:
 class Repository:
     origin: Origin
     git_dir: Path
+    object_format: str
     scratch: Path
     blobs: BlobReader
 
     def git(self, *arguments: str, stdin: bytes = b"") -> str:
-        return os.fsdecode(run_git(self.scratch, *arguments, stdin=stdin)).removesuffix("\n")
+        return decode(run_git(self.scratch, *arguments, stdin=stdin)).removesuffix("\n")
 
     def resolve(self, revision: str) -> str:
         if commit := self.origin.find(revision):
@@ -59,19 +64,23 @@ class Repository:
         )
 
     def default_branch(self) -> str:
-        """The commit at the tip of the default branch."""
-        if self.origin.git("rev-parse", "--is-bare-repository") == "true":
-            return self.resolve("HEAD")
-        for name in DEFAULT_BRANCHES:
-            if commit := self.origin.find(name):
-                return commit
-        branches = self.origin.git("for-each-ref", "--format=%(objectname)", "refs/heads").split()
-        if len(set(branches)) > 1:
-            raise FaultcastError(
-                "Cannot tell which branch is the default one. Name it with --base, or run "
-                "`git remote set-head origin --auto`."
-            )
-        return branches[0] if branches else self.resolve("HEAD")
+        """The default branch's tip: the local one, unless it lacks commits of the remote one."""
+        local, remote = self._default_tips()
+        return local if local != remote and self.merge_base(local, remote) == remote else remote
+
+    def default_base(self) -> str:
+        """The default branch as the remote has it, so that unpushed commits count as a change."""
+        return self._default_tips()[1]
+
+    def _default_tips(self) -> tuple[str, str]:
+        fields = "--format=%(refname) %(objectname) %(symref)"
+        listing = self.origin.git("for-each-ref", fields, "refs/heads", "refs/remotes")
+        if not listing:
+            return (head := self.resolve("HEAD")), head
+        # Asked in the shared folder, so that a bare clone's linked worktree counts as bare.
+        shared = replace(self.origin, path=self.git_dir)
+        is_bare = shared.git("rev-parse", "--is-bare-repository") == "true"
+        return default_tips(listing, self.git_dir, is_bare)
 
     def merge_base(self, one: str, other: str) -> str | None:
         try:
@@ -79,13 +88,17 @@ class Repository:
         except GitError:
             return None
 
-    def has(self, commit: str) -> bool:
-        return not self.git("cat-file", "--batch-check", stdin=commit.encode()).endswith("missing")
+    def has(self, object_id: str) -> bool:
+        return self.blobs.size(object_id) is not None
 
     def read_file(self, commit: str, path: str) -> bytes | None:
         """The file's content at `commit`, or None where there is no such file."""
         entry = self.git("ls-tree", commit, "--", path).split()
-        return self.blobs.read(entry[2]) if entry and entry[1] == "blob" else None
+        if not entry or entry[1] != "blob":
+            return None
+        if (self.blobs.size(entry[2]) or 0) > MAX_FILE_BYTES:
+            raise FaultcastError(f"{path} is over {MAX_FILE_BYTES >> 20} MiB. Shorten it.")
+        return self.blobs.read(entry[2])
 
 
 @contextmanager
@@ -94,34 +107,33 @@ def open_repository(path: Path) -> Iterator[Repository]:
         scratch = Path(folder)
         origin = Origin(path, scratch / "trust")
         origin.trust.write_text("[safe]\n\tdirectory = *\n")
-        git_dir = _locate(origin)
-        _borrow_objects(scratch, git_dir)
+        git_dir, object_format = _locate(origin)
+        _borrow_objects(scratch, git_dir, object_format)
         with closing(BlobReader(scratch)) as blobs:
-            yield Repository(origin, git_dir, scratch, blobs)
+            yield Repository(origin, git_dir, object_format, scratch, blobs)
 
 
-def _locate(origin: Origin) -> Path:
+def _locate(origin: Origin) -> tuple[Path, str]:
     questions = ("--is-shallow-repository", "--show-object-format", "--git-common-dir")
     try:
         answers = origin.git("rev-parse", "--path-format=absolute", *questions)
     except GitError as error:
-        raise FaultcastError(
-            f"{origin.path} is not a git repository. Name the folder of a clone."
-        ) from error
+        cause = str(error).partition("failed: ")[2].removeprefix("fatal: ").splitlines()
+        if re.search("not a git repository|cannot change to", str(error)):
+            problem = "is not a git repository. Name the folder of a clone"
+        else:
+            problem = f"cannot be read by git ({' '.join(cause)}). Repair it, or clone again"
+        raise FaultcastError(f"{origin.path} {problem}.") from error
     shallow, object_format, git_dir = answers.split("\n", 2)
     if shallow == "true":
         raise FaultcastError(
             f"{origin.path} is a shallow clone, and Faultcast needs the history. "
             "Run `git fetch --unshallow` there."
         )
-    if object_format != "sha1":
-        raise FaultcastError(
-            f"{origin.path} has SHA-256 object ids, which PyDriller cannot read. Make a SHA-1 copy "
-            "with `git fast-export --all | git -C NEW fast-import` and use that."
-        )
-    return Path(git_dir)
+    return Path(os.fsdecode(encode(git_dir))), object_format
 
 
-def _borrow_objects(scratch: Path, git_dir: Path) -> None:
-    run_git(scratch, "init", "--quiet", "--bare", "--template=", "--initial-branch=main")
+def _borrow_objects(scratch: Path, git_dir: Path, object_format: str) -> None:
+    options = ("--template=", "--initial-branch=main", f"--object-format={object_format}")
+    run_git(scratch, "init", "--quiet", "--bare", *options)
     (scratch / "objects/info/alternates").write_bytes(os.fsencode(git_dir / "objects") + b"\n")

@@ -1,8 +1,10 @@
 """Turns one file's patch into lexed hunks over the lines that are remembered for it."""
 
+import re
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import NamedTuple
 
 from mining.git.blobs import MAX_FILE_BYTES, BlobReader
@@ -14,6 +16,8 @@ from mining.lines.marks import STATE, UNKNOWN, Marks, mark_lines, no_marks, with
 from mining.scope import Scope, looks_generated
 
 TOO_LARGE = f"over {MAX_FILE_BYTES >> 20} MiB"
+MISSING = "missing from the clone"
+_LONE_CR = re.compile(rb"\r(?!\n)")
 
 
 class CodeHunk(NamedTuple):
@@ -21,6 +25,7 @@ class CodeHunk(NamedTuple):
     new_start: int
     old: Lexed
     new: Lexed
+    same_text: bool = False  # lines outside the patch that a comment now covers or uncovers
 
 
 class CodeLine(NamedTuple):
@@ -50,7 +55,10 @@ class FileEdit:
 
 def content_skip_reason(repository: Repository, scope: Scope, path: str, blob: str) -> str | None:
     """Why a file that is in scope by its path is left out all the same."""
-    if int(repository.git("cat-file", "-s", blob)) > MAX_FILE_BYTES:
+    size = repository.blobs.size(blob)
+    if size is None:
+        return MISSING
+    if size > MAX_FILE_BYTES:
         return TOO_LARGE
     return header_skip_reason(scope, path, repository.blobs.read(blob))
 
@@ -66,19 +74,20 @@ def header_skip_reason(scope: Scope, path: str, content: bytes) -> str | None:
 
 
 def read_hunks(repository: Repository, patch: Patch) -> list[Hunk]:
-    if not patch.is_binary:
-        return list(parse_hunks(patch.body))
-    if patch.old_blob and patch.blob:
-        return list(parse_hunks(diff_as_text(repository, patch.old_blob, patch.blob)))
-    return [_whole_file(repository.blobs, patch)]
+    hunks = list(parse_hunks(patch.body))
+    if patch.is_binary or (hunks and _may_have_cr_lines(hunks[0])):
+        old, new = (read_lines(repository.blobs, blob) for blob in (patch.old_blob, patch.blob))
+        if not (old and new):
+            return [Hunk(0, old.count(b"\n"), 0, new.count(b"\n"), old, new)]
+        return list(parse_hunks(diff_as_text(repository, old, new)))
+    return hunks
 
 
 def lex_edit(blobs: BlobReader, patch: Patch, hunks: list[Hunk], old_marks: Marks) -> FileEdit:
-    # A hunk that opens or closes a comment changes the meaning of lines outside the patch.
     lexed = _lex_hunks(hunks, old_marks)
     if lexed is None:
-        whole = _whole_file(blobs, patch)
-        lexed = [CodeHunk(0, 0, lex(whole.old_text), lex(whole.new_text))]
+        old, new = (lex(read_lines(blobs, blob)) for blob in (patch.old_blob, patch.blob))
+        lexed = list(_cut_hunks(hunks, old, new))
     added, deleted = sum(h.new_count for h in hunks), sum(h.old_count for h in hunks)
     return FileEdit(patch, added, deleted, old_marks, lexed)
 
@@ -95,15 +104,22 @@ def recover_marks(blobs: BlobReader, blob: str, known: Iterable[tuple[bytes, int
 
 def read_lines(blobs: BlobReader, blob: str | None) -> bytes:
     content = blobs.read(blob) if blob else b""
+    if b"\n" not in content:
+        content = content.replace(b"\r", b"\n")
     return content + b"\n" if content and not content.endswith(b"\n") else content
 
 
-def _whole_file(blobs: BlobReader, patch: Patch) -> Hunk:
-    old, new = read_lines(blobs, patch.old_blob), read_lines(blobs, patch.blob)
-    return Hunk(0, old.count(b"\n"), 0, new.count(b"\n"), old, new)
+def _may_have_cr_lines(first: Hunk) -> bool:
+    """git takes a file whose lines all end with CR for a single line."""
+    return first.old_start == 0 and any(
+        _LONE_CR.search(text)
+        for count, text in ((first.old_count, first.old_text), (first.new_count, first.new_text))
+        if count <= 1
+    )
 
 
 def _lex_hunks(hunks: list[Hunk], old_marks: Marks) -> list[CodeHunk] | None:
+    """None if a hunk opens or closes a comment, and so changes the meaning of other lines."""
     lexed = []
     for old_start, old_count, new_start, _, old_text, new_text in hunks:
         state = old_marks[old_start - 1] & STATE if old_start else IN_CODE
@@ -114,3 +130,30 @@ def _lex_hunks(hunks: list[Hunk], old_marks: Marks) -> list[CodeHunk] | None:
             return None
         lexed.append(CodeHunk(old_start, new_start, old, new))
     return lexed
+
+
+def _cut_hunks(hunks: list[Hunk], old: Lexed, new: Lexed) -> Iterator[CodeHunk]:
+    """The hunks of two whole files, and the lines between them whose meaning changes."""
+    old_lines, new_lines = (
+        list(zip(side.code.split(b"\n"), side.keys, side.states, strict=False))
+        for side in (old, new)
+    )
+    old_at = new_at = 0
+    for hunk in (*hunks, None):
+        old_end, new_end = (hunk.old_start, hunk.new_start) if hunk else (None, None)
+        between = zip(old_lines[old_at:old_end], new_lines[new_at:new_end], strict=True)
+        for differs, run in groupby(between, key=lambda pair: pair[0][1:] != pair[1][1:]):
+            before, after = zip(*run, strict=True)
+            if differs:
+                yield CodeHunk(old_at, new_at, _join(before), _join(after), same_text=True)
+            old_at, new_at = old_at + len(before), new_at + len(after)
+        if hunk:
+            removed = old_lines[old_at : old_at + hunk.old_count]
+            added = new_lines[new_at : new_at + hunk.new_count]
+            yield CodeHunk(old_at, new_at, _join(removed), _join(added))
+            old_at, new_at = old_at + hunk.old_count, new_at + hunk.new_count
+
+
+def _join(lines: Sequence[tuple[bytes, bytes, int]]) -> Lexed:
+    code = b"".join(code + b"\n" for code, _, _ in lines)
+    return Lexed(code, [key for _, key, _ in lines], [state for _, _, state in lines])

@@ -10,14 +10,16 @@ from typing import NamedTuple
 
 IN_CODE, IN_COMMENT, IN_TEXT_BLOCK = range(3)
 
-_OPENERS = (b"", b"/*", b'"""')
+_OPENERS = (b"", b"/*\n", b'"""\n')
 _LITERAL_OR_COMMENT = re.compile(
     rb'"(?:""(?:[^"\\]++|\\.|"(?!""))*+(?:""")?|(?:[^"\\\r\n]++|\\[^\r\n])*+"?)'
     rb"|'(?:[^'\\\r\n]|\\[^\r\n][0-9a-fA-F]*+)'"
     rb"|/(?:/[^\r\n]*+|\*(?:[^*]++|\*(?!/))*+(?:\*/)?)",
     re.DOTALL,
 )
-_IMPORT = re.compile(rb"(?:import|package)(?<!\wimport)(?<!\wpackage)[ \t][\w \t.*$\x80-\xff]*+;")
+_IMPORT = re.compile(
+    rb"(?:import|package)(?<!\wimport)(?<!\wpackage)[ \t][\w \t.*$\x80-\xff]{1,300}+;"
+)
 _LAYOUT = b" \t\r\f"
 # Control characters stand for a state at a line's end, and for a space inside a literal.
 _STATE_MARKS = b"\x01\x02"
@@ -37,8 +39,14 @@ def lex(text: bytes, state: int = IN_CODE) -> Lexed:
     """`text` is whole lines, each ending with a newline, that start in `state`."""
     if not text:
         return NOTHING
-    code = _OPENERS[state] + text.removeprefix(BOM_UTF8).translate(None, _STATE_MARKS)
-    code = _IMPORT.sub(b"", _LITERAL_OR_COMMENT.sub(_reduce, code))
+    code = _OPENERS[state] + text.translate(None, _STATE_MARKS)
+    if not code.isascii():
+        code = code.replace(BOM_UTF8, b"")
+    code = _LITERAL_OR_COMMENT.sub(_reduce, code)
+    if state:
+        code = code.partition(b"\n")[2]
+    if b"import" in code or b"package" in code:
+        code = _IMPORT.sub(b"", code)
     squeezed = code.translate(None, _LAYOUT)
     plain = squeezed.translate(None, _STATE_MARKS)
     keys = plain.split(b"\n")[:-1]

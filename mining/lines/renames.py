@@ -10,7 +10,8 @@ _NAME = re.compile(rb"[\w$]+")
 _NAMES_AND_LAYOUT = (string.ascii_letters + string.digits + "_$ \t\r\f\n").encode()
 _DECLARATION = re.compile(
     rb"\b(?:class|interface|enum|record)\s+([\w$]+)"
-    rb"|(?:\b(?!(?:return|new|throw|else|case|assert|yield|instanceof|extends|implements|throws)\b)"
+    rb"|(?:(?<![\w$])"
+    rb"(?!(?:return|new|throw|else|case|assert|yield|instanceof|extends|implements|throws)\b)"
     rb"[\w$]++|\S(?<![->])>{1,3}|\[\])\s+([A-Za-z_$][\w$]*+)(?=\s*[=;,(){:])"
 )
 
@@ -23,7 +24,8 @@ def find_renames(hunks: Sequence[CodeHunk]) -> list[bool]:
     for hunk, swapped in zip(hunks, substitutions, strict=True):
         if swapped:
             old, new = _declared(hunk.old.code), _declared(hunk.new.code)
-            renamed |= {(a, b) for a, b in swapped if a in old - new and b in new - old}
+            gone, added = old - new, new - old
+            renamed |= {(a, b) for a, b in swapped if a in gone and b in added}
     return [bool(swapped) and swapped <= renamed for swapped in substitutions]
 
 

@@ -15,7 +15,7 @@ from mining.lines.edits import CodeHunk, CodeLine, FileEdit
 from mining.lines.marks import mark_lines, with_origin_of
 from mining.lines.renames import find_renames
 
-# Shorter lines, such as "}" or "return null;", recur by chance.
+# Shorter lines, such as "}" or "return null;", recur by chance, so they move only in a block.
 MIN_MOVED_LENGTH = 12
 
 
@@ -35,8 +35,9 @@ class _Open:
     old: dict[int, bytes]
     new: dict[int, bytes]
 
-    def old_mark(self, place: int) -> int:
-        return self.edit.old_marks[self.hunk.old_start + place]
+    def inherit(self, place: int, source: "_Open", old_place: int) -> None:
+        old_mark = source.edit.old_marks[source.hunk.old_start + old_place]
+        self.marks[place] = with_origin_of(self.marks[place], old_mark)
 
 
 def trace_lines(edits: Sequence[FileEdit], first_touch: int, tracing: Tracing) -> None:
@@ -46,7 +47,12 @@ def trace_lines(edits: Sequence[FileEdit], first_touch: int, tracing: Tracing) -
         for touch, edit in enumerate(edits, first_touch)
         for hunk in edit.hunks
     ]
-    if tracing is not Tracing.PLAIN:
+    if tracing is Tracing.PLAIN:
+        for hunk in hunks:
+            if hunk.hunk.same_text:
+                for place in range(len(hunk.marks)):
+                    hunk.inherit(place, hunk, place)
+    else:
         rewrites = [hunk for hunk in hunks if hunk.old and hunk.new]
         for hunk, renames in zip(rewrites, find_renames([h.hunk for h in rewrites]), strict=True):
             same_code = b"".join(hunk.old.values()) == b"".join(hunk.new.values())
@@ -73,8 +79,7 @@ def _inherit_in_order(hunk: _Open) -> None:
     offset = 0
     for place, key in hunk.new.items():
         middle = (offset + len(key) / 2) * scale
-        source = hunk.old_mark(old_places[bisect_right(old_ends, middle)])
-        hunk.marks[place] = with_origin_of(hunk.marks[place], source)
+        hunk.inherit(place, hunk, old_places[bisect_right(old_ends, middle)])
         offset += len(key)
     hunk.old, hunk.new = {}, {}
 
@@ -89,15 +94,33 @@ def _inherit_moved(hunks: list[_Open], min_length: int) -> None:
         return
     for hunk in hunks:
         for place in [place for place, key in hunk.new.items() if key in gone]:
-            if sources := gone[hunk.new[place]]:
+            sources = gone[hunk.new[place]] if place in hunk.new else []
+            while sources and place in hunk.new:
                 source, old_place = sources.pop()
-                hunk.marks[place] = with_origin_of(hunk.marks[place], source.old_mark(old_place))
+                if old_place in source.old:
+                    _move_block(hunk, place, source, old_place)
+
+
+def _move_block(hunk: _Open, place: int, source: _Open, old_place: int) -> None:
+    """A moved line takes along the equal lines above and below it, however short."""
+    new_keys, old_keys = hunk.hunk.new.keys, source.hunk.old.keys
+    for new, old, step in ((place, old_place, 1), (place - 1, old_place - 1, -1)):
+        while 0 <= new < len(new_keys) and 0 <= old < len(old_keys):
+            if not new_keys[new]:
+                new += step
+            elif not old_keys[old]:
+                old += step
+            elif new_keys[new] == old_keys[old] and new in hunk.new and old in source.old:
+                hunk.inherit(new, source, old)
                 hunk.edit.moved += 1
-                del source.old[old_place], hunk.new[place]
+                del source.old[old], hunk.new[new]
+                new, old = new + step, old + step
+            else:
+                break
 
 
 def _close(unmatched: _Open) -> None:
-    edit, (old_start, new_start, old, _) = unmatched.edit, unmatched.hunk
+    edit, (old_start, new_start, old, _, _) = unmatched.edit, unmatched.hunk
     marks = edit.marks[:0]
     marks.fromlist(unmatched.marks)
     edit.marks[new_start : new_start + len(old.keys)] = marks

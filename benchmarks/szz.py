@@ -1,0 +1,188 @@
+"""Our SZZ against PyDriller's, given true fixes whose inducing commits developers named.
+
+Both methods get the same diff, the fix against its first parent, and no message. Every id, named
+or found, stands for the change that holds it on the fix's own first-parent line.
+"""
+
+import csv
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from pathlib import Path
+
+import click
+import numpy as np
+from pydriller import Git
+
+from mining.errors import FaultcastError
+from mining.git.commits import walk_changes
+from mining.git.repository import Repository, open_repository
+from mining.records import Verdict
+from mining.replay import Replay
+from mining.scope import Scope
+from mining.steps import Rules, Step, StepReader
+from mining.summary import Summary
+from mining.szz import blame_all_removed, blame_latest, is_discounted
+
+MAX_CHANGES = 8000  # a fix with a longer history is left out, to bound the run's time
+OURS, RIVAL = "Faultcast", "PyDriller"
+
+
+@dataclass(frozen=True)
+class Bug:
+    fixes: list[str]
+    inducing: list[str]
+
+
+@dataclass(frozen=True)
+class Scene:
+    """A fix, and the history just before it."""
+
+    summary: Summary
+    step: Step
+    change_of: dict[str, str]
+
+
+def read_bugs(data: Path) -> dict[str, list[Bug]]:
+    bugs = defaultdict(list)
+    for table in sorted(data.glob("*.csv")):
+        for row in csv.DictReader(table.read_text().splitlines()):
+            bugs[row["repo"]].append(
+                Bug(row["fix_commit"].split(), row["inducing_commits"].split())
+            )
+    return bugs
+
+
+def is_held_out(name: str) -> bool:
+    """Half of the repositories, and one of the two that have many fixes."""
+    large = {"apache/oozie": False, "apache/accumulo": True}
+    return large.get(name, hashlib.sha256(name.encode()).digest()[0] % 2 == 1)
+
+
+def usable_bugs(repository: Repository, bugs: list[Bug]) -> tuple[list[Bug], list[list[str]]]:
+    """The bugs whose ids all exist, with full ids, and each fix's first-parent line."""
+    usable, lines = [], {}
+    for bug in bugs:
+        try:
+            full = Bug(*(list(map(repository.resolve, ids)) for ids in (bug.fixes, bug.inducing)))
+        except FaultcastError:
+            continue
+        listing = ("rev-list", "--first-parent", "--reverse")
+        own = {fix: repository.git(*listing, fix).split() for fix in full.fixes}
+        if max(map(len, own.values())) <= MAX_CHANGES:
+            usable.append(full)
+            lines |= own
+    return usable, list(lines.values())
+
+
+def scenes(
+    repository: Repository, lines: list[list[str]], summary: Summary, change_of: dict[str, str]
+) -> Iterator[Scene]:
+    """Replay the lines, each shared stretch once."""
+    forks = defaultdict(list)
+    for line in lines:
+        if len(line) > len(summary.commits):
+            forks[line[len(summary.commits)]].append(line)
+    for fork in forks.values():
+        own = deepcopy(summary) if len(forks) > 1 else summary
+        known = dict(change_of)
+        end = [ids[0] for ids in zip(*fork, strict=False) if len(set(ids)) == 1][-1]
+        replay = Replay(StepReader(repository, own, Rules(Scope())), lambda *_: Verdict(False))
+        for step in replay.steps(walk_changes(repository, end, own.head, end)):
+            known |= {inner.commit: step.change.commit for inner in step.change.merged}
+            if any(line[-1] == step.change.commit for line in fork):
+                yield Scene(own, step, known)
+        yield from scenes(repository, fork, own, known)
+
+
+def our_answers(scene: Scene) -> dict[str, set[str]]:
+    summary, step = scene.summary, scene.step
+    latest, plain = (
+        {summary.touches.change[link.inducing] for link in blame(summary, step, Verdict(True))}
+        for blame in (blame_latest, blame_all_removed)
+    )
+    counted = not is_discounted(step.shape, is_root=False)
+    kept = {change for change in latest if counted and not summary.changes.discounted[change]}
+    answers = {OURS: kept, "Faultcast, every removed line": plain}
+    return {name: {summary.commits[change] for change in found} for name, found in answers.items()}
+
+
+def pydriller_answers(repository: Repository, fix: str) -> dict[str, set[str]]:
+    driller = Git(str(repository.scratch))
+    commit = driller.get_commit(fix)
+    everything: set[str] = set()
+    production: set[str] = set()
+    for file in driller.diff(commit.parents[0], fix):
+        for path, blamed in driller.get_commits_last_modified_lines(commit, file).items():
+            everything |= blamed
+            if Scope().skip_reason(path) is None:
+                production |= blamed
+    driller.clear()
+    return {RIVAL: everything, "PyDriller, production Java only": production}
+
+
+def judge(repository: Repository, bugs: list[Bug]) -> list[dict[str, list[int]]]:
+    """For each bug and method: the changes that are right, found and named."""
+    bugs, lines = usable_bugs(repository, bugs)
+    found: list[dict[str, set[str]]] = [defaultdict(set) for _ in bugs]
+    named: list[set[str]] = [set() for _ in bugs]
+    for scene in scenes(repository, lines, Summary(), {}):
+        fix = scene.step.change.commit
+        answers = our_answers(scene) | pydriller_answers(repository, fix)
+        for bug, bug_found, bug_named in zip(bugs, found, named, strict=True):
+            if fix in bug.fixes:
+                bug_named |= {scene.change_of.get(commit, commit) for commit in bug.inducing}
+                for method, commits in answers.items():
+                    changes = {scene.change_of.get(commit, commit) for commit in commits}
+                    bug_found[method] |= changes - set(bug.fixes)
+    return [
+        {method: [len(own & truth), len(own), len(truth)] for method, own in answers.items()}
+        for answers, truth in zip(found, named, strict=True)
+    ]
+
+
+def f1(counts: np.ndarray) -> np.ndarray:
+    """[..., (right, found, named)] -> [...]"""
+    return np.asarray(2 * counts[..., 0] / (counts[..., 1] + counts[..., 2]))
+
+
+def report(title: str, bugs: Sequence[dict[str, list[int]]]) -> None:
+    counts = {method: np.array([bug[method] for bug in bugs]) for method in bugs[0]}
+    draws = np.random.default_rng(0).integers(len(bugs), size=(2000, len(bugs)))
+    ours = f1(counts[OURS][draws].sum(1))
+    print(f"\n{title}, {len(bugs)} bugs\n")
+    print("| Method | Precision | Recall | F1 | Our lead, 95% interval | Mean F1 of a bug |")
+    print("| --- | --- | --- | --- | --- | --- |")
+    for method, own in counts.items():
+        right, found, named = total = own.sum(0)
+        low, high = np.quantile(ours - f1(own[draws].sum(1)), [0.025, 0.975])
+        lead = "" if method == OURS else f"{low:+.2f} to {high:+.2f}"
+        figures = f"{right / max(found, 1):.3f} | {right / named:.3f} | {f1(total):.3f}"
+        print(f"| {method} | {figures} | {lead} | {f1(own).mean():.3f} |")
+
+
+@click.command()
+@click.argument("data", type=click.Path(exists=True, path_type=Path))
+@click.argument("clones", type=click.Path(exists=True, path_type=Path))
+def main(data: Path, clones: Path) -> None:
+    """DATA holds the CSV files, and CLONES a folder `owner+name` for each repository."""
+    parts: dict[bool, list[dict[str, list[int]]]] = {False: [], True: []}
+    for name, bugs in read_bugs(data).items():
+        if (clone := clones / name.replace("/", "+")).exists():
+            try:
+                with open_repository(clone) as repository:
+                    judged = judge(repository, bugs)
+            except FaultcastError as error:
+                click.echo(f"{name} is left out: {error}", err=True)
+                continue
+            click.echo(f"{name}: {len(judged)} of {len(bugs)} bugs", err=True)
+            parts[is_held_out(name)] += judged
+    report("All", parts[False] + parts[True])
+    report("Used to choose the rules", parts[False])
+    report("Held out", parts[True])
+
+
+if __name__ == "__main__":
+    main()
