@@ -27,7 +27,7 @@ class EncoderShape:
 class Ada4DPConfig:
     """The defaults are the compact profile's."""
 
-    encoder: EncoderShape | str = EncoderShape(2, 32, 2, 64, 2000)  # or a model's name or folder
+    encoder: EncoderShape | str = EncoderShape(2, 32, 2, 64, 8000)  # or a model's name or folder
     gru_width: int = 16  # in each direction
     window: int = 32  # tokens
     token_budget: int = 500_000  # tokens read for one pull request
@@ -37,10 +37,10 @@ class Ada4DPConfig:
     self_attention: bool = True
     dual: bool = True
 
-    perturbation: float = 0.1  # its length, as a share of the length of a window's embeddings
+    perturbation: float = 0.05  # its length, as a share of the length of a window's embeddings
     token_dropout: float = 0.1
     confidence: float = 0.7  # what both classifiers must reach to give a pseudo-label
-    embedding_rate: float = 0.3  # T5's embeddings are large, and each is seen rarely
+    embedding_rate: float = 0.3  # times their spread; high, as each is seen rarely
     encoder_rate: float = 3e-3
     head_rate: float = 3e-3
 

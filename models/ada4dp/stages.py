@@ -77,6 +77,8 @@ class Stage:
         self._optimizer = torch.optim.Adam(
             [{"params": group} for group in ([embeddings], layers, heads)], fused=True
         )
+        spread = float(embeddings.detach().std())
+        self._rates = (config.embedding_rate * spread, config.encoder_rate, config.head_rate)
         self._done = 0
         self._best_loss = math.inf
         self._best = self._weights()
@@ -129,8 +131,7 @@ class Stage:
         # The rate rises over the first tenth of the steps, then falls in a line.
         share = min(10 * (step + 1) / self._steps, 1 - step / self._steps)
         share *= _DUAL_RATE if self._unlabelled else 1
-        rates = (config.embedding_rate, config.encoder_rate, config.head_rate)
-        for group, rate in zip(self._optimizer.param_groups, rates, strict=True):
+        for group, rate in zip(self._optimizer.param_groups, self._rates, strict=True):
             group["lr"] = share * rate
         self._optimizer.step()
 

@@ -1,0 +1,1 @@
+"""Ada4DP on its paper's PROMISE pairs, and its speed."""

@@ -1,0 +1,37 @@
+"""Parse the releases that the pairs need: python -m benchmarks.ada4dp.prepare DATA REPOS --out DIR"""
+
+import argparse
+import gzip
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+from tqdm import tqdm
+
+from benchmarks.ada4dp.pairs import SUITES
+from benchmarks.ada4dp.releases import release_path
+from benchmarks.promise_sources import load_release
+from mining.java.parser import parse
+from mining.java.tokens import read_tokens
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the PROMISE tables and source_map.csv")
+    parser.add_argument("repositories", type=Path, help="clones of the repositories that it names")
+    parser.add_argument("--out", type=Path, required=True)
+    args = parser.parse_args()
+    args.out.mkdir(parents=True, exist_ok=True)
+    pairs = [pair for suite in SUITES.values() for pair in suite]
+    names = {name for pair in pairs for name in (pair.source, pair.target)}
+    for name in tqdm(sorted(names), disable=None):
+        rows = [
+            asdict(read_tokens(parse(each.source)))
+            | {"defective": each.defective, "metrics": each.metrics}
+            for each in load_release(args.data, args.repositories, *name.split("-"))
+        ]
+        release_path(args.out, name).write_bytes(gzip.compress(json.dumps(rows).encode(), 6))
+
+
+if __name__ == "__main__":
+    main()
