@@ -25,8 +25,16 @@ from mining.metrics.structure import STRUCTURE_COLUMNS, Snapshot, measure_versio
 SIZES = (500, 5_000, 50_000)
 PACKAGE_SIZE = 25
 STALE_CHANGES = 200
-REPORTED = ("ego_betweenness", "two_step_reach", "reciprocal_distance", "eigenvector")
-REPORTED += ("bonacich_power", "betweenness", "reach_in", "reach_out")
+REPORTED = (
+    "ego_betweenness",
+    "two_step_reach",
+    "reciprocal_distance",
+    "eigenvector",
+    "bonacich_power",
+    "betweenness",
+    "reach_in",
+    "reach_out",
+)
 
 
 def generated_project(size: int) -> dict[str, JavaFacts]:
@@ -127,7 +135,7 @@ def main() -> None:
         print_staleness(clone.name, real_project(clone, f"HEAD~{STALE_CHANGES}"), files)
 
     print_row("Files", "Seconds", "MB", "Load, ms", "One file, ms", "Time ratio", "Memory ratio")
-    previous = None
+    previous: list[float] = []
     for size in SIZES:
         projects[f"generated {size}"] = files = generated_project(size)
         cost = costs(files)

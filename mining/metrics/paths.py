@@ -12,7 +12,7 @@ from mining.metrics.graph import Floats, Graph, Ints, share, spread, total_by
 
 MAX_REACH_SOURCES = 1024
 MAX_BETWEENNESS_SOURCES = 256
-MAX_STEPS = 32  # files further apart count as unconnected
+MAX_STEPS = 16  # files further apart count as unconnected
 _BATCH_EDGES = 1 << 12
 _BATCH_CELLS = 1 << 17  # sources times files searched at once
 
@@ -51,7 +51,7 @@ def _count_by_distance(graph: Graph, sample: Ints) -> Floats:
     frontier = np.zeros((graph.size, (len(sample) + 63) // 64), np.uint64)  # [nodes, words]
     frontier[sample, bit // 64] = np.uint64(1) << (bit % 64).astype(np.uint64)
     unseen, sources = ~frontier, graph.sources()
-    news = frontier.any(axis=1)
+    news = np.bincount(sample, minlength=graph.size) > 0
     counts = np.zeros((MAX_STEPS, graph.size))
     for found in counts:
         live = np.flatnonzero(news[graph.targets])

@@ -148,7 +148,7 @@ def test_a_hub_keeps_its_row_but_for_the_degree():
 
 def test_long_paths_end_at_the_horizon():
     columns = named(measure(100, [(v, v + 1) for v in range(99)]).values)
-    assert columns["reach_out"][0] == pytest.approx(sum(1 / d for d in range(1, 33)) / 99)
+    assert columns["reach_out"][0] == pytest.approx(sum(1 / d for d in range(1, 17)) / 99)
 
 
 def test_a_clique_has_no_brokers():
