@@ -17,3 +17,7 @@ def repository_cache(repository: Repository) -> Path:
     """A clone's own folder, which its worktrees and subfolders share."""
     name = hashlib.sha256(os.fsencode(repository.git_dir.resolve())).hexdigest()[:16]
     return cache_folder() / "repositories" / name
+
+
+def cached_model(repository: Repository) -> Path:
+    return repository_cache(repository) / "model"

@@ -4,7 +4,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-Level = Literal["low", "medium", "high"]
+from models.manifest import Kind, Validation
+from models.ranker.levels import Level
 
 
 class Record(BaseModel):
@@ -54,17 +55,8 @@ class MissingCompanion(Record):
     changes: int
 
 
-class Validation(Record):
-    """AUC on this repository's later changes, beside that of counting added lines."""
-
-    auc: float
-    lines_added_auc: float
-    rows: int
-    defective_rows: int
-
-
 class ModelInfo(Record):
-    kind: Literal["trained", "builtin", "pooled"]
+    kind: Kind
     trained_until: str | None = None
     trained_until_time: int | None = None
     changes_since: int | None = None

@@ -1,6 +1,7 @@
 """Reads a repository's history once, into a summary, fixes, SZZ links and change features."""
 
 import logging
+from array import array
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -34,7 +35,7 @@ class MiningOptions:
 
 @dataclass(frozen=True)
 class History:
-    """`verdicts` has an entry for each change; `paths`, `blobs` and `features` for each touch."""
+    """`verdicts` has an entry for each change; the fields after `links`, for each touch."""
 
     changes: list[Change]
     verdicts: list[Verdict]
@@ -42,6 +43,7 @@ class History:
     links: list[Link]
     paths: list[str]
     blobs: list[str | None]  # None where the touch removes the file
+    written: list["array[int]"]  # the lines of new code, counted from 1
     features: np.ndarray
 
     @property
@@ -66,10 +68,12 @@ def read_history(repository: Repository, until: str, options: MiningOptions) -> 
     replay = Replay(reader, finder.judge)
     paths: list[str] = []
     blobs: list[str | None] = []
+    written = []
     features = []
     for step in tqdm(replay.steps(walk), "Reading changes", len(walk.changes), disable=None):
         paths += [edit.patch.path for edit in step.edits]
         blobs += [edit.patch.blob for edit in step.edits]
+        written += [array("i", [line + 1 for line, _ in edit.written]) for edit in step.edits]
         features.append(feature_rows(summary, step))
     if not paths:
         raise FaultcastError(
@@ -78,6 +82,7 @@ def read_history(repository: Repository, until: str, options: MiningOptions) -> 
         )
     if advice := finder.advice():
         log.warning(advice)
+    table = np.concatenate(features)
     return History(
-        walk.changes, replay.verdicts, summary, replay.links, paths, blobs, np.concatenate(features)
+        walk.changes, replay.verdicts, summary, replay.links, paths, blobs, written, table
     )

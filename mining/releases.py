@@ -12,7 +12,6 @@ from tqdm import tqdm
 from mining.git.commits import place_tags
 from mining.git.repository import Repository
 from mining.java.facts import JavaFacts, read_facts
-from mining.java.parser import parse
 from mining.metrics.process import PROCESS_COLUMNS, process_metrics, revisions_in_year
 from mining.metrics.structure import STRUCTURE_COLUMNS, Snapshot, measure_version
 from mining.mine import History, MiningOptions
@@ -38,14 +37,16 @@ class Release:
         return np.asarray(np.isfinite(self.fixed_by))
 
 
-def measure_releases(
+def find_versions(
     repository: Repository, history: History, options: MiningOptions
+) -> list[Version]:
+    tags, times = place_tags(repository, history.changes), history.summary.changes.time
+    return choose_versions(tags, times, options.versions_per_year, options.tag_pattern)
+
+
+def measure_releases(
+    repository: Repository, history: History, versions: Sequence[Version]
 ) -> list[Release]:
-    summary = history.summary
-    tags = place_tags(repository, history.changes)
-    versions = choose_versions(
-        tags, summary.changes.time, options.versions_per_year, options.tag_pattern
-    )
     trees = list(_last_touches(history, versions))
     blobs = [[blob for touch in tree if (blob := history.blobs[touch])] for tree in trees]
     facts = _read_facts(repository, list(dict.fromkeys(blob for tree in blobs for blob in tree)))
@@ -93,7 +94,7 @@ def _read_facts(repository: Repository, blobs: list[str]) -> dict[str, JavaFacts
 
 
 def _parse_batch(sources: Iterable[bytes]) -> list[JavaFacts]:
-    return [read_facts(parse(source)) for source in sources]
+    return [read_facts(source) for source in sources]
 
 
 def _process_metrics(history: History, version: Version, tree: list[int]) -> np.ndarray:

@@ -112,19 +112,20 @@ class Summary:
             "file_touches": np.fromiter(chain(*(file.touches for file in self.files)), np.int32),
         }
         for table in (self.changes, self.touches):
-            arrays |= {c.name: np.array(getattr(table, c.name), np.int64) for c in fields(table)}
+            columns = [getattr(table, column.name) for column in fields(table)]
+            arrays[type(table).__name__] = np.array(columns, np.int64)
         np.savez_compressed(target, allow_pickle=False, **arrays)
 
     @staticmethod
     def load(source: IO[bytes]) -> "Summary":
         with np.load(source) as stored:
             header = json.loads(stored["header"].tobytes())
-            changes = ChangeTable(*(stored[c.name].tolist() for c in fields(ChangeTable)))
-            touches = TouchTable(*(stored[c.name].tolist() for c in fields(TouchTable)))
+            changes = ChangeTable(*stored[ChangeTable.__name__].tolist())
+            touches = TouchTable(*stored[TouchTable.__name__].tolist())
             marks = array("i", stored["marks"].astype(np.int32).tobytes())
             file_touches = stored["file_touches"].tolist()
         mark_spans, touch_spans = (
-            pairwise(accumulate((file[column] for file in header["files"]), initial=0))
+            pairwise(accumulate([file[column] for file in header["files"]], initial=0))
             for column in (3, 4)
         )
         files = [

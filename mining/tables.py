@@ -14,8 +14,6 @@ from mining.mine import History
 from mining.output import cell, write_table
 from mining.releases import METRIC_COLUMNS, Release
 
-_LAST_DATE = 253_402_300_799  # the end of the year 9999
-
 
 def write_tables(
     folder: Path, repository: Repository, history: History, releases: Sequence[Release]
@@ -77,4 +75,4 @@ def _numbers(row: np.ndarray) -> list[str]:
 
 
 def _iso(time: int) -> str:
-    return datetime.fromtimestamp(min(time, _LAST_DATE), UTC).isoformat()
+    return datetime.fromtimestamp(time, UTC).isoformat()

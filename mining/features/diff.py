@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from typing import NamedTuple
 
 from mining.fixes.finder import FixFinder
@@ -48,6 +49,7 @@ class ShareFeatures(NamedTuple):
     code_share: float
     larger_files: int
     own_test_changed: bool
+    repeated_share: float  # of its new lines, those that the change writes more than once
 
 
 def diff_features(edit: FileEdit) -> DiffFeatures:
@@ -94,8 +96,14 @@ def share_features(step: Step) -> list[ShareFeatures]:
     larger = {size: place for place, size in reversed(list(enumerate(sorted(sizes, reverse=True))))}
     total = max(1, sum(sizes))
     tested = {re.sub(r"^Test|(Tests?|TestCase|IT)$", "", _stem(path)) for path in step.test_paths}
+    copies = Counter(key for edit in step.edits for _, key in edit.written)
     return [
-        ShareFeatures(size / total, larger[size], _stem(edit.patch.path) in tested)
+        ShareFeatures(
+            size / total,
+            larger[size],
+            _stem(edit.patch.path) in tested,
+            sum(copies[key] > 1 for _, key in edit.written) / max(1, size),
+        )
         for size, edit in zip(sizes, step.edits, strict=True)
     ]
 

@@ -43,16 +43,21 @@ class LineFeatures(NamedTuple):
     nearby_blamed_lines: int
 
 
+def counted_touches(summary: Summary, file: FileState | None) -> list[int]:
+    """The file's recent touches that changed code, less sweeps."""
+    touches, discounted = summary.touches, summary.changes.discounted
+    recent = file.touches[-RECENT_TOUCHES:] if file else []
+    return [t for t in recent if touches.changes_code[t] and not discounted[touches.change[t]]]
+
+
 def file_features(summary: Summary, file: FileState | None, path: str, now: int) -> FileFeatures:
     touches, changes = summary.touches, summary.changes
     own = file.touches if file else []
     authors = set()
     recent_changes = recent_fixes = recent_blamed = 0.0
     fixes_last_year = times_blamed = 0
-    for touch in own[-RECENT_TOUCHES:]:
+    for touch in counted_touches(summary, file):
         change = touches.change[touch]
-        if not touches.changes_code[touch] or changes.discounted[change]:
-            continue
         age = now - changes.time[change]
         weight = 0.5 ** (age / HALF_LIFE)
         authors.add(changes.author[change])

@@ -61,10 +61,16 @@ class SyntaxFeatures(NamedTuple):
     new_tokens: int  # distinct tokens that the replaced code did not have
     net_branches: int
     nesting: int
+    mean_indent: float
+    longest_line: int
 
 
 def tokenize(code: bytes) -> list[bytes]:
     return _TOKEN.findall(code)
+
+
+def indent(line: bytes) -> int:
+    return len(line[: len(line) - len(line.lstrip())].expandtabs(4))
 
 
 def written_code(edit: FileEdit) -> list[bytes]:
@@ -73,7 +79,8 @@ def written_code(edit: FileEdit) -> list[bytes]:
 
 
 def syntax_features(edit: FileEdit) -> SyntaxFeatures:
-    written = tokenize(b"\n".join(written_code(edit)))
+    lines = written_code(edit)
+    written = tokenize(b"\n".join(lines))
     removed = tokenize(b"\n".join(_select(edit, [line for line, _ in edit.removed], new=False)))
     counts = Counter(written)
     kinds = [0] * len(_KINDS)
@@ -98,6 +105,8 @@ def syntax_features(edit: FileEdit) -> SyntaxFeatures:
             len(counts.keys() - removed),
             kinds[0] - sum(map(_BRANCHES.__contains__, removed)),
             max(depths, default=0),
+            sum(map(indent, lines)) / max(1, len(lines)),
+            max((len(key) for _, key in edit.written), default=0),
         ]
     )
 

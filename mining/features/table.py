@@ -16,6 +16,9 @@ from mining.features.syntax import SyntaxFeatures, syntax_features
 from mining.steps import Step
 from mining.summary import Summary
 
+# Each of these is also given as a share of its highest value among the change's files.
+_COMPARED = ("code_added", "branches", "new_tokens", "calls", "file_lines", "recent_fixes")
+
 GROUPS = {
     "diff": DiffFeatures._fields,
     "change": ChangeFeatures._fields + ShareFeatures._fields,
@@ -23,6 +26,7 @@ GROUPS = {
     "history": FileFeatures._fields,
     "lines": LineFeatures._fields,
     "coupling": CouplingFeatures._fields,
+    "relative": tuple(f"relative_{name}" for name in _COMPARED),
 }
 FEATURES = tuple(name for names in GROUPS.values() for name in names)
 COLUMN = {name: number for number, name in enumerate(FEATURES)}
@@ -43,4 +47,6 @@ def feature_rows(summary: Summary, step: Step) -> np.ndarray:
         + coupling_features(companions(summary, file), changed)
         for edit, file, share in zip(step.edits, step.files, share_features(step), strict=True)
     ]
-    return np.array(rows, np.float32)
+    table = np.array(rows, np.float32)
+    compared = table[:, [COLUMN[name] for name in _COMPARED]] + np.float32(0.1)
+    return np.hstack([table, compared / compared.max(axis=0)])

@@ -1,0 +1,34 @@
+"""Turns a risk into low, medium or high, by comparison with recent changes."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+from pydantic import BaseModel
+
+from models.ranker.model import RISK_WITHOUT_NEW_CODE, combine_risks
+
+Level = Literal["low", "medium", "high"]
+
+RECENT_CHANGES = 300
+MIN_CHANGES = 20  # with fewer, the pool's levels are used
+HIGH_SHARE = 0.1
+MEDIUM_SHARE = 0.3  # of changes that are medium or high
+_MIN_THRESHOLD = 4 * RISK_WITHOUT_NEW_CODE
+
+
+class Levels(BaseModel, frozen=True):
+    usual: float
+    medium: float
+    high: float
+
+    @classmethod
+    def of(cls, changes: Sequence[np.ndarray], overlap: float) -> "Levels":
+        """`changes` holds the risks of each change's files."""
+        risks = [combine_risks(files, overlap) for files in changes]
+        cuts = np.quantile(risks, [1 - MEDIUM_SHARE, 1 - HIGH_SHARE])
+        medium, high = np.maximum(cuts, _MIN_THRESHOLD).tolist()
+        return cls(usual=float(np.mean(risks)), medium=medium, high=high)
+
+    def level(self, risk: float) -> Level:
+        return "high" if risk > self.high else "medium" if risk > self.medium else "low"

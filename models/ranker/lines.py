@@ -1,0 +1,57 @@
+"""Which of a file's new lines are likeliest to hold the defect, from their tokens and shape."""
+
+import zlib
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from mining.features.syntax import indent, tokenize
+
+LINE_SLOTS = 4096
+_REACH = 2  # unremarkable lines that a hotspot may span between two suspicious ones
+_MAX_SPAN = 15
+_MAX_HOTSPOTS = 3
+
+
+def line_slots(lines: Sequence[bytes]) -> list[list[int]]:
+    """For each line of code, the slots of the weights that apply to it."""
+    keys = [b"".join(line.split()) for line in lines]
+    copies = Counter(keys)
+    slots = []
+    for line, key in zip(lines, keys, strict=True):
+        tokens = [token[:1] if token[0] in b"\"'" else token for token in tokenize(line)]
+        signs = {
+            *tokens,
+            b"starts %b" % b"".join(tokens[:1]),
+            b"ends %b" % key[-1:],
+            b"length %d" % min(len(key) // 10, 10),
+            b"calls %d" % min(key.count(b"("), 4),
+            b"indent %d" % min(indent(line) // 4, 6),
+            b"copies %d" % min(copies[key], 3),
+        }
+        slots.append(sorted({zlib.crc32(sign) % LINE_SLOTS for sign in signs}))
+    return slots
+
+
+def line_shares(weights: np.ndarray, lines: Sequence[bytes]) -> np.ndarray:
+    """How a file's risk divides among its new lines."""
+    odds = np.exp([weights[slots].sum() for slots in line_slots(lines)])
+    return np.asarray(odds / odds.sum())
+
+
+def hotspots(numbers: Sequence[int], shares: np.ndarray) -> list[tuple[int, int]]:
+    """Runs of the most suspicious lines, best first. `numbers` are the lines' numbers, rising."""
+    best = np.argsort(-shares, kind="stable")[: min(12, 2 + len(numbers) // 4)]
+    runs: list[list[int]] = []
+    for place in sorted(best.tolist()):
+        if (
+            runs
+            and numbers[place] - numbers[runs[-1][-1]] <= _REACH + 1
+            and numbers[place] - numbers[runs[-1][0]] < _MAX_SPAN
+        ):
+            runs[-1].append(place)
+        else:
+            runs.append([place])
+    runs.sort(key=lambda run: -shares[run].sum())
+    return [(numbers[run[0]], numbers[run[-1]]) for run in runs[:_MAX_HOTSPOTS]]

@@ -1,0 +1,126 @@
+"""Why a file's risk is what it is.
+
+A reason is a fact about the change. It is given only if the score falls when the features behind
+it are set to their typical values, and reasons are ordered by that fall.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from mining.clock import YEAR
+from mining.features.past import counted_touches, nearby_origins, replaced_origins
+from mining.features.table import COLUMN, FEATURES
+from mining.lines.edits import FileEdit
+from mining.lines.marks import UNKNOWN
+from mining.steps import Step
+from mining.summary import NEVER, FileState, Summary
+from models.ranker.model import Ranker
+
+MAX_REASONS = 3
+MIN_EFFECT = 0.04  # in log odds
+_MAX_COMMITS = 3
+_SIZE = "lines_added code_added tokens distinct_tokens new_tokens calls assignments"
+
+
+@dataclass(frozen=True)
+class Reason:
+    text: str
+    features: str  # the names of the features behind it
+    commits: tuple[str, ...] = ()
+
+
+def explain(
+    ranker: Ranker, summary: Summary, step: Step, place: int, features: np.ndarray
+) -> list[Reason]:
+    """The reasons for the edit at `place` in the step, whose row is `features`."""
+    edit, file = step.edits[place], step.files[place]
+    if not edit.written:
+        return []
+    value = dict(zip(FEATURES, features.tolist(), strict=True))
+    facts = [
+        *_diff_facts(value),
+        *_line_facts(summary, edit, value),
+        *_file_facts(summary, file, step.clock.elapsed, value),
+    ]
+    without = np.tile(features, (len(facts) + 1, 1))
+    for row, fact in zip(without[1:], facts, strict=True):
+        columns = [COLUMN[name] for name in fact.features.split()]
+        row[columns] = ranker.typical[columns]
+    actual, *others = ranker.log_odds(without).tolist()
+    effects = sorted(zip(others, facts, strict=True), key=lambda pair: pair[0])
+    return [fact for other, fact in effects if actual - other >= MIN_EFFECT][:MAX_REASONS]
+
+
+def _diff_facts(value: dict[str, float]) -> Iterator[Reason]:
+    written, branches = int(value["code_added"]), int(value["net_branches"])
+    if written >= 10:
+        text = f"{'New file with' if value['is_new'] else 'Writes'} {written:,} lines of code"
+        if branches >= 3:
+            text += f", adding {branches:,} branches"
+        yield Reason(text, f"{_SIZE} branches net_branches comparisons")
+    elif branches >= 1:
+        yield Reason(f"Adds {_count(branches, 'branch', 'branches')}", "branches net_branches")
+    if value["hunks"] >= 4 and not value["is_new"]:
+        yield Reason(f"Changes code in {value['hunks']:.0f} places", "hunks insertions")
+    if value["concurrency"] >= 1:
+        uses = _count(int(value["concurrency"]), "use", "uses")
+        yield Reason(f"{uses} of locks, threads or executors in the new code", "concurrency")
+    if value["change_files"] >= 3 and 0.5 <= value["code_share"] < 0.995:
+        text = f"Holds {value['code_share']:.0%} of the change's new code"
+        yield Reason(text, "code_share larger_files")
+
+
+def _line_facts(summary: Summary, edit: FileEdit, value: dict[str, float]) -> Iterator[Reason]:
+    touches = summary.touches
+    replaced, nearby = _known(replaced_origins(edit)), _known(nearby_origins(edit))
+    if lines := int(value["replaced_fix_lines"]):
+        writers = [touches.change[touch] for touch in replaced]
+        fixes = _latest(summary, filter(summary.changes.is_fix.__getitem__, writers))
+        text = f"Rewrites {_count(lines, 'line', 'lines')} that an earlier fix wrote"
+        yield Reason(text, "replaced_fix_lines nearby_fix_lines", fixes)
+    if value["nearby_blamed_lines"]:
+        fixes = _latest(summary, (touches.fixed_by[touch] for touch in nearby))
+        text = "Edits code from a change that has already needed a fix"
+        yield Reason(text, "nearby_blamed_lines replaced_blamed_lines", fixes)
+    if replaced and value["replaced_age_days"] < 30:
+        days = int(value["replaced_age_days"])
+        age = f"{_count(days, 'day', 'days')} old" if days else "less than a day old"
+        writer = _latest(summary, [touches.change[max(replaced)]])
+        yield Reason(f"Rewrites code that is {age}", "replaced_age_days nearby_age_days", writer)
+
+
+def _file_facts(
+    summary: Summary, file: FileState | None, now: int, value: dict[str, float]
+) -> Iterator[Reason]:
+    touches, changes = summary.touches, summary.changes
+    own = counted_touches(summary, file)
+    if (count := int(value["fixes_last_year"])) >= 2:
+        recent = [touches.change[touch] for touch in own]
+        fixes = (c for c in recent if changes.is_fix[c] and now - changes.time[c] <= YEAR)
+        text = f"{count} fixes to this file in the last year"
+        features = "fixes_last_year recent_fixes file_fix_rate relative_recent_fixes"
+        yield Reason(text, features, _latest(summary, fixes))
+    if (count := int(value["times_blamed"])) >= 2:
+        text = f"{count} of this file's last {len(own)} code changes needed a fix"
+        fixes_of_own = _latest(summary, (touches.fixed_by[touch] for touch in own))
+        yield Reason(text, "times_blamed file_blame_rate", fixes_of_own)
+    if value["folder_blame_rate"] >= 1.5:
+        rate = value["folder_blame_rate"]
+        text = f"Changes in this package need a fix {rate:.1f} times as often as elsewhere"
+        yield Reason(text, "folder_blame_rate folder_fix_rate")
+
+
+def _known(origins: Counter[int]) -> list[int]:
+    return [touch for touch in origins if touch != UNKNOWN]
+
+
+def _latest(summary: Summary, changes: Iterable[int]) -> tuple[str, ...]:
+    newest = sorted(set(changes) - {NEVER}, reverse=True)[:_MAX_COMMITS]
+    return tuple(summary.commits[change] for change in newest)
+
+
+def _count(number: int, one: str, many: str) -> str:
+    return f"{number:,} {one if number == 1 else many}"
