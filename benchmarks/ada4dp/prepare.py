@@ -1,4 +1,4 @@
-"""Parse the releases that the pairs need: python -m benchmarks.ada4dp.prepare DATA REPOS --out DIR"""
+"""Parse the pairs' releases: python -m benchmarks.ada4dp.prepare DATA REPOSITORIES --out DIR"""
 
 import argparse
 import gzip

@@ -62,8 +62,8 @@ class Batch:
     def logits(self, network: Ada4DPNetwork, embeddings: Tensor) -> Tensor:
         """(windows, tokens, width) -> (files, classifiers)"""
         groups = zip(
-            embeddings.split(self._sizes),
-            self._present.split(self._sizes),
+            torch.split(embeddings, self._sizes),
+            torch.split(self._present, self._sizes),
             self._lengths,
             strict=True,
         )

@@ -26,11 +26,11 @@ class RecurrentAttention(nn.Module):
 
     def forward(self, states: Tensor, present: Tensor, hidden: Tensor) -> Tensor:
         states = self.gru(states * present)[0]  # (windows, tokens, 2 * width)
-        if self.projection is None:
-            return states
-        query, key, value = self.projection(states).chunk(3, dim=-1)
-        attention = (query @ key.transpose(1, 2) * self.scale + hidden).softmax(dim=-1)
-        return states + attention @ value
+        if self.projection is not None:
+            query, key, value = self.projection(states).chunk(3, dim=-1)
+            attention = (query @ key.transpose(1, 2) * self.scale + hidden).softmax(dim=-1)
+            states = states + attention @ value
+        return states
 
 
 class Classifier(nn.Module):

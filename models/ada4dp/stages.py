@@ -28,7 +28,7 @@ class Examples:
 
     @property
     def has_both_classes(self) -> bool:
-        return 0 < self.labels.sum() < len(self.labels)
+        return 0 < int(self.labels.sum()) < len(self.labels)
 
     def balanced_draw(self, count: int, rng: np.random.Generator) -> NDArray[np.int64]:
         """Positions of `count` files, the same number from each class that there is."""
@@ -46,7 +46,7 @@ def pseudo_label(files: Sequence[Windows], chances: Tensor, confidence: float) -
     """
     defective = (chances >= confidence).all(dim=1).numpy()
     kept = defective | (chances <= 1 - confidence).all(dim=1).numpy()
-    return Examples([files[index] for index in np.flatnonzero(kept)], defective[kept])
+    return Examples([files[index] for index in np.flatnonzero(kept).tolist()], defective[kept])
 
 
 class Stage:

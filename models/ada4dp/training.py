@@ -92,7 +92,9 @@ def train(
         digest = _digest(model, training, held_out, recent) if checkpoints else ""
         stages = {"labelled": [], "dual": recent} if recent else {"labelled": recent}
         for name, extra in stages.items():
-            checkpoint = checkpoints and Checkpoint(checkpoints / f"{name}.safetensors", digest)
+            checkpoint = (
+                Checkpoint(checkpoints / f"{name}.safetensors", digest) if checkpoints else None
+            )
             Stage(model.runner, training, held_out, extra).run(checkpoint)
     except torch.OutOfMemoryError:  # the weights or the optimiser, which no smaller batch helps
         raise out_of_memory() from None
