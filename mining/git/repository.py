@@ -88,6 +88,9 @@ class Repository:
         except GitError:
             return None
 
+    def latest_java_changes(self, head: str, count: int) -> list[str]:
+        return self.git("rev-list", "--first-parent", f"-{count}", head, "--", "*.java").split()
+
     def has(self, object_id: str) -> bool:
         return self.blobs.size(object_id) is not None
 

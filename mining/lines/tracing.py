@@ -61,10 +61,11 @@ def trace_lines(edits: Sequence[FileEdit], first_touch: int, tracing: Tracing) -
             else:
                 _inherit_moved([hunk], min_length=1)
         _inherit_moved(hunks, MIN_MOVED_LENGTH)
-    for edit in edits:
-        edit.marks = edit.old_marks[:]
     for hunk in hunks:
         _close(hunk)
+    for edit in edits:
+        done = edit.hunks[-1].old_start + len(edit.hunks[-1].old.keys) if edit.hunks else 0
+        edit.marks += edit.old_marks[done:]
 
 
 def _code(keys: list[bytes]) -> dict[int, bytes]:
@@ -121,9 +122,9 @@ def _move_block(hunk: _Open, place: int, source: _Open, old_place: int) -> None:
 
 def _close(unmatched: _Open) -> None:
     edit, (old_start, new_start, old, _, _) = unmatched.edit, unmatched.hunk
-    marks = edit.marks[:0]
-    marks.fromlist(unmatched.marks)
-    edit.marks[new_start : new_start + len(old.keys)] = marks
+    unchanged = new_start - len(edit.marks)
+    edit.marks += edit.old_marks[old_start - unchanged : old_start]
+    edit.marks.fromlist(unmatched.marks)
     edit.written += [CodeLine(new_start + place, key) for place, key in unmatched.new.items()]
     edit.removed += [CodeLine(old_start + place, key) for place, key in unmatched.old.items()]
     if unmatched.new and not unmatched.old:
