@@ -20,10 +20,9 @@ class BlobReader:
 
     def read(self, blob: str) -> bytes:
         size, replies = self._ask("--batch", blob)
-        if size is None:
-            raise FaultcastError(f"The repository lacks the file {blob}. {MISSING_OBJECTS}")
-        content = replies.read(size)
-        replies.read(1)
+        content = replies.read(size or 0)
+        if size is None or not replies.read(1):
+            raise FaultcastError(f"git cannot read the file {blob}. {MISSING_OBJECTS}")
         return content
 
     def size(self, blob: str) -> int | None:

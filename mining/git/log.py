@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
-from pydriller import Git
-
 from mining.clock import LAST_DATE
 from mining.git.process import git_environment, run_git
 from mining.git.repository import Repository
@@ -33,6 +31,8 @@ def read_commits(repository: Repository, revisions: list[str]) -> dict[str, Comm
 
 def drill_commits(repository: Repository, revisions: list[str]) -> Iterator[Commit]:
     with _isolated():
+        from pydriller import Git  # importing it runs git
+
         driller = Git(str(repository.scratch))
         try:
             for commit in driller.get_list_commits(revisions):

@@ -169,6 +169,23 @@ def test_a_folder_that_is_no_repository_and_a_damaged_one(clone, tmp_path):
         mine(path)
 
 
+def test_a_damaged_java_file_is_refused(repo):
+    repo.commit("Start", {"A.java": java(*map(str, range(5000)))})
+    blob = repo.git("rev-parse", "HEAD:A.java")
+    (stored := repo.path / ".git/objects" / blob[:2] / blob[2:]).chmod(0o644)
+    stored.write_bytes(stored.read_bytes()[:2000])
+    with pytest.raises(FaultcastError, match="git fsck"):
+        mine(repo.path)
+    with open_repository(repo.path) as repository, pytest.raises(FaultcastError, match="git fsck"):
+        repository.blobs.read(blob)
+
+
+def test_without_git(source, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    with pytest.raises(FaultcastError, match="git is not installed"):
+        mine(source.path)
+
+
 def test_a_default_branch_with_any_name(tmp_path, clone):
     repo = RepoBuilder(tmp_path / "named", branch="stable/é")
     tip = repo.commit("Start")
