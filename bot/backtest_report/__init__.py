@@ -1,0 +1,1 @@
+"""A backtest's summary as a web page and as Markdown."""

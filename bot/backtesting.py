@@ -1,0 +1,80 @@
+"""`faultcast backtest`."""
+
+import logging
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+from bot.backtest_report.address import web_address
+from bot.backtest_report.page import render_html, render_markdown
+from bot.sources import Source, open_source
+from bot.training import train_repository
+from mining.errors import FaultcastError
+from mining.git.repository import Repository
+from mining.mine import read_history
+from mining.output import staged
+from models.backtest.labels import read_truth
+from models.backtest.replay import predict
+from models.backtest.summary import Summary, summarise
+from models.catch_up import Follower
+from models.loading import load_model
+from models.options import TrainOptions
+from models.store import BUILTIN
+
+__all__ = ["backtest_repository", "render_markdown"]
+
+log = logging.getLogger(__name__)
+
+TRAINING_SHARE = 0.6
+SUMMARY_FILE = "summary.json"
+
+
+def backtest_repository(
+    source: Source, out: Path, options: TrainOptions, keep_model: Path | None = None
+) -> Summary:
+    """Train up to `source.until`, then score and judge the rest of the default branch."""
+    with open_source(replace(source, until=None)) as today:
+        repository = today.repository
+        cut = _find_cut(repository, source.until, today.until)
+        past = replace(source, until=cut)
+        with (
+            open_source(past) as then,
+            staged(out) as stage,
+            tempfile.TemporaryDirectory(prefix="faultcast-") as scratch,
+        ):
+            folder = keep_model or Path(scratch)
+            manifest = train_repository(past, folder, options)
+            log.info("Reading the later fixes, then scoring each change after the cut.")
+            known = read_history(repository, cut, then.options)
+            history = read_history(repository, today.until, today.options)
+            truth = read_truth(repository, history, today.options.scope, len(known.changes) - 1)
+            follower = Follower.start(repository, load_model(folder), then.options.scope, cut)
+            base = load_model(options.start_from or BUILTIN).ranker
+            predictions = predict(follower, base, known, truth)
+            settings_changed = then.settings != today.settings
+            summary = summarise(predictions, truth, manifest, settings_changed, options.seed)
+            predictions.write(stage / "predictions.csv")
+            (stage / SUMMARY_FILE).write_text(summary.model_dump_json(indent=2) + "\n", "utf-8")
+            page = render_html(summary, predictions, web_address(repository))
+            (stage / "report.html").write_text(page, "utf-8")
+    log.info(f"Wrote report.html, {SUMMARY_FILE} and predictions.csv to {out}.")
+    return summary
+
+
+def _find_cut(repository: Repository, revision: str | None, tip: str) -> str:
+    line = repository.git("rev-list", "--first-parent", "--reverse", tip).split()
+    default = line[max(0, int(TRAINING_SHARE * len(line)) - 1)]
+    cut = repository.resolve(revision) if revision else default
+    if cut == tip:
+        raise FaultcastError(
+            f"No change on the default branch is later than the cut, {cut[:10]}, so there is "
+            "nothing to score. Name an earlier commit with --cut, or wait for more history."
+        )
+    if cut not in line:
+        before = set(repository.git("rev-list", cut).split())
+        nearest = next((commit for commit in reversed(line[:-1]) if commit in before), default)
+        raise FaultcastError(
+            f"{revision!r} is not on the default branch's first-parent line, so no change follows "
+            f"it. Use a commit that is, such as --cut {nearest[:10]}."
+        )
+    return cut

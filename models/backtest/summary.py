@@ -1,0 +1,96 @@
+"""What a backtest found, as summary.json holds it."""
+
+import numpy as np
+from pydantic import BaseModel
+
+from mining.output import printable
+from mining.records import Change
+from models.backtest.evaluation import Evaluation, evaluate
+from models.backtest.labels import LabelQuality, Truth
+from models.backtest.predictions import Predictions
+from models.manifest import Manifest
+
+EXAMPLES = 5
+
+
+class Commit(BaseModel, frozen=True):
+    id: str
+    time: int
+    subject: str
+
+    @staticmethod
+    def of(change: Change) -> "Commit":
+        subject = printable(change.message.strip().partition("\n")[0])
+        return Commit(id=change.commit, time=change.time, subject=subject)
+
+
+class Example(BaseModel, frozen=True):
+    """A changed file that later needed a fix."""
+
+    change: Commit
+    path: str
+    risk: float
+    rank: int
+    files: int
+    lines_added: int
+    fix: Commit
+
+
+class Summary(BaseModel, frozen=True):
+    cut: Commit
+    tip: Commit
+    ranker: str | None  # the candidate that training kept
+    candidates: dict[str, float]
+    settings_changed: bool  # between the cut and the tip
+    scored_rows: int
+    labels: LabelQuality
+    rows_defective_on_both: int  # judged rows, by Faultcast's labels and the plain ones
+    results: Evaluation | None
+    plain_results: Evaluation | None
+    new_code_results: Evaluation | None  # without the rows that SZZ could never blame
+    catches: list[Example]
+    misses: list[Example]
+
+
+def summarise(
+    predictions: Predictions, truth: Truth, manifest: Manifest, settings_changed: bool, seed: int
+) -> Summary:
+    changes = {change.commit: change for change in truth.history.changes}
+    judged = predictions.where(predictions.judged)
+    new_code = judged.where(judged.code_added > 0)
+    defects = np.flatnonzero(judged.defective)
+    defects = defects[np.argsort(judged.risk[defects], kind="stable")]
+    flagged = (judged.rank[defects] == 1) & (judged.change_level[defects] != "low")
+    assert manifest.trained_until
+    return Summary(
+        cut=Commit.of(changes[manifest.trained_until]),
+        tip=Commit.of(truth.history.changes[-1]),
+        ranker=manifest.ranker,
+        candidates=manifest.candidates,
+        settings_changed=settings_changed,
+        scored_rows=len(predictions.commit),
+        labels=truth.quality,
+        rows_defective_on_both=np.sum(judged.defective & judged.plain_defective),
+        results=evaluate(judged, judged.defective, seed),
+        plain_results=evaluate(judged, judged.plain_defective, seed),
+        new_code_results=evaluate(new_code, new_code.defective, seed),
+        catches=_examples(judged, defects[flagged][::-1], changes),
+        misses=_examples(judged, defects[judged.change_level[defects] == "low"], changes),
+    )
+
+
+def _examples(rows: Predictions, best: np.ndarray, changes: dict[str, Change]) -> list[Example]:
+    """The first few of `best`, one from each change."""
+    firsts = np.sort(np.unique(rows.change[best], return_index=True)[1])
+    return [
+        Example(
+            change=Commit.of(changes[rows.commit[row]]),
+            path=printable(rows.path[row]),
+            risk=rows.risk[row],
+            rank=rows.rank[row],
+            files=rows.sizes[rows.change[row]],
+            lines_added=rows.lines_added[row],
+            fix=Commit.of(changes[rows.fix[row]]),
+        )
+        for row in best[firsts[:EXAMPLES]]
+    ]
