@@ -13,6 +13,8 @@ from models.ldfr.training import Forest, fit_forests
 
 Flags = dict[str, np.ndarray]
 
+CUT_FACTOR = 1.1  # on validation rows, this keeps the best F2 and wastes less inspection effort
+
 
 def paper(split: Split, embedders: Mapping[str, Embedder]) -> Flags:
     """The paper's preset with each loss, and with each final classifier."""
@@ -30,17 +32,18 @@ def paper(split: Split, embedders: Mapping[str, Embedder]) -> Flags:
 
 
 def default(split: Split, embedders: Mapping[str, Embedder]) -> Flags:
-    """The default preset, each of its forests alone, and the whole at the baseline's cut."""
+    """The default preset, each of its forests alone, and the whole at two other cuts."""
     model = fit_forests(split.train, embedders["hybrid"], PRESETS["default"])
     features = model.embedder.features(split.train.metrics)
     held_out = [out_of_bag(forest, features) for forest in model.forests]
     scores, test_features = model.predict(split.test), model.embedder.features(split.test)
     embedding, metrics = (
-        forest.predict(test_features) > best_f2_cut(estimates)
+        forest.predict(test_features) > cut(estimates)
         for forest, estimates in zip(model.forests, held_out, strict=True)
     )
     return {
-        "ldfr": scores > best_f2_cut(np.mean(held_out, axis=0)),
+        "ldfr": scores > cut(np.mean(held_out, axis=0)),
+        "ldfr-f2-cut": scores > best_f2_cut(np.mean(held_out, axis=0)),
         "ldfr-base-rate": scores > split.train.labels.mean(),
         "embedding-trees": embedding,
         "metric-trees": metrics,
@@ -53,7 +56,7 @@ def losses(split: Split, embedders: Mapping[str, Embedder]) -> Flags:
     for loss, embedder in embedders.items():
         model = fit_forests(split.train, embedder, replace(PRESETS["default"], metrics_leaf=None))
         held_out = out_of_bag(model.forests[0], embedder.features(split.train.metrics))
-        flags[f"embedding-trees-{loss}"] = model.predict(split.test) > best_f2_cut(held_out)
+        flags[f"embedding-trees-{loss}"] = model.predict(split.test) > cut(held_out)
     return flags
 
 
@@ -64,6 +67,10 @@ def out_of_bag(forest: Forest, features: np.ndarray) -> np.ndarray:
     for tree_votes, drawn in zip(votes, classifier.estimators_samples_, strict=True):
         tree_votes[drawn] = np.nan
     return np.asarray(np.nanmean(votes, axis=0))
+
+
+def cut(probabilities: np.ndarray) -> float:
+    return CUT_FACTOR * best_f2_cut(probabilities)
 
 
 def best_f2_cut(probabilities: np.ndarray) -> float:

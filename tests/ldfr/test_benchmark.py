@@ -103,7 +103,7 @@ def test_every_method_runs(folder, monkeypatch):
         "dataset,family,method,repeat,precision,recall,f2,ea_precision,ea_recall,ea_f2"
     )
     f2 = {row[2]: float(row[6]) for row in rows}
-    assert len(f2) == len(rows) == 32
+    assert len(f2) == len(rows) == 33
     assert f2["everything"] == pytest.approx(40 / 62, abs=1e-6)
     assert f2["ldfr"] > f2["everything"]
     assert (folder / "out/ranks.png").read_bytes().startswith(b"\x89PNG")
@@ -118,7 +118,7 @@ def test_a_resumed_run_gives_the_rows_of_a_whole_one(folder):
         sorted((folder / out / "results.csv").read_text().splitlines()) for out in ("out", "whole")
     )
     assert resumed == whole
-    assert len(whole) == 1 + 2 * 4
+    assert len(whole) == 1 + 2 * 5
 
 
 @pytest.mark.parametrize(
