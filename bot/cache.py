@@ -2,11 +2,18 @@
 
 import hashlib
 import os
+import shutil
+import time
+from contextlib import suppress
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from mining.clock import DAY
 from mining.git.repository import Repository
+
+MAX_MINING_BYTES = 1 << 30  # for each repository
+MAX_IDLE_DAYS = 30
 
 
 def cache_folder() -> Path:
@@ -21,3 +28,23 @@ def repository_cache(repository: Repository) -> Path:
 
 def cached_model(repository: Repository) -> Path:
     return repository_cache(repository) / "model"
+
+
+def mining_folder(repository: Repository) -> Path:
+    return repository_cache(repository) / "mining"
+
+
+def prune_mining(repository: Repository) -> None:
+    """Drop this clone's least recently used entries, and all of any clone that has lain idle."""
+    own, oldest = mining_folder(repository), time.time() - MAX_IDLE_DAYS * DAY
+    with suppress(OSError):  # another run may be doing the same
+        os.utime(own)
+        for folder in cache_folder().glob("repositories/*/mining"):
+            if folder.stat().st_mtime < oldest:
+                shutil.rmtree(folder)
+        total = 0
+        entries = [(entry.stat(), entry) for entry in own.iterdir()]
+        for status, entry in sorted(entries, key=lambda each: -each[0].st_mtime):
+            total += status.st_size
+            if total > MAX_MINING_BYTES or status.st_mtime < oldest:
+                entry.unlink()

@@ -1,26 +1,28 @@
 """The `faultcast` command. Each command imports what it needs, so that all of them start fast."""
 
+import gc
 import logging
 import os
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from mining.errors import FaultcastError
+from bot.messages import PACKAGES, describe
 
 if TYPE_CHECKING:
+    from bot.batch import Batch
     from bot.render.formats import Format
+    from models.options import TrainOptions
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 GATE_TRIPPED = 1
 FAILED = 2
-_EXTRAS = dict.fromkeys(
-    ("torch", "transformers", "sklearn", "scipy", "onnx", "safetensors", "matplotlib"), "train"
-) | {"distributed": "cluster"}
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000  # nearly all that we build lives to the end
 _PATH = click.Path(path_type=Path)
 
 
@@ -33,11 +35,22 @@ def _options(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
     return decorate
 
 
-_repo = click.argument("repo", type=_PATH, default=".")
 _until = click.option("--until", metavar="REV", help="Know nothing after this commit.")
-_labels = _options(
-    click.option("--issues", type=_PATH, metavar="FILE", help="A tracker export of bug reports."),
-    click.option("--fixes", type=_PATH, metavar="FILE", help="Ids of fixes; !id vetoes one."),
+_batch = _options(
+    click.argument("repos", type=_PATH, metavar="[REPO]...", nargs=-1),
+    click.option(
+        "--issues",
+        type=_PATH,
+        metavar="FILE",
+        help="A tracker export of bug reports. For several repositories, a folder of them.",
+    ),
+    click.option(
+        "--fixes",
+        type=_PATH,
+        metavar="FILE",
+        help="Ids of fixes; !id vetoes one. For several repositories, a folder of such lists.",
+    ),
+    click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster."),
 )
 _training = _options(
     click.option(
@@ -69,7 +82,7 @@ def cli() -> None:
 
 
 @cli.command()
-@_repo
+@click.argument("repo", type=_PATH, default=".")
 @click.option(
     "--base", metavar="REV", help="What the change merges into.  [default: the default branch]"
 )
@@ -110,67 +123,92 @@ def score(
 
 
 @cli.command()
-@_repo
 @_until
 @click.option(
     "--out", type=_PATH, metavar="DIR", help="[default: your cache, where score finds it]"
 )
-@_labels
+@_batch
 @_training
-def train(
-    repo: Path,
-    until: str | None,
-    out: Path | None,
-    issues: Path | None,
-    fixes: Path | None,
-    **options: Any,
-) -> None:
-    """Fit a model to a repository's history.
+def train(out: Path | None, **given: Any) -> None:
+    """Fit a model to a repository's history. Several repositories get a subfolder of --out each.
 
     Example: faultcast train --issues bugs.csv --out model
     """
-    from bot.sources import Source
+    batch = _take_batch(given)
+    if out is None and batch.scheduler and len(batch.repos) > 1:
+        raise click.UsageError("Name a shared folder with --out: each worker has its own cache.")
     from bot.training import train_repository
-    from models.options import TrainOptions
 
-    train_repository(Source(repo, until, issues, fixes), out, TrainOptions(**options))
+    batch.run(partial(train_repository, options=_train_options(given)), out).check()
 
 
 @cli.command()
-@_repo
 @_until
 @click.option("--out", type=_PATH, metavar="DIR", required=True, help="Where the tables go.")
-@_labels
-def mine(repo: Path, until: str | None, out: Path, issues: Path | None, fixes: Path | None) -> None:
+@_batch
+def mine(out: Path, **given: Any) -> None:
     """Write fixes, SZZ links, versions, metrics and sources as tables.
+
+    Several repositories get a subfolder of --out each.
 
     Example: faultcast mine --out data
     """
     from bot.mining import mine_repository
-    from bot.sources import Source
 
-    mine_repository(Source(repo, until, issues, fixes), out)
+    _take_batch(given).run(mine_repository, out).check()
 
 
 @cli.command()
-@_repo
-@click.option("--cut", metavar="REV", help="Train up to here.  [default: 60% of the history]")
+@click.option(
+    "--cut", "until", metavar="REV", help="Train up to here.  [default: 60% of the history]"
+)
 @click.option("--out", type=_PATH, metavar="DIR", required=True, help="Where the report goes.")
-@_labels
+@_batch
 @_training
-def backtest(
-    repo: Path, cut: str | None, out: Path, issues: Path | None, fixes: Path | None, **options: Any
-) -> None:
+def backtest(out: Path, **given: Any) -> None:
     """Train on the past, score every later change, and report how good the advice was.
+
+    Several repositories get a subfolder of --out each.
 
     Example: faultcast backtest --out report
     """
     from bot.backtesting import backtest_repository, render_markdown
-    from bot.sources import Source
+
+    batch = _take_batch(given)
+    results = batch.run(partial(backtest_repository, options=_train_options(given)), out)
+    for name, summary in results.by_name.items():
+        heading = f"# {name}\n\n" if name else ""
+        click.echo(f"{heading}{render_markdown(summary)}".encode(errors="replace"))
+    results.check()
+
+
+@cli.command()
+@_until
+@click.option("--out", type=_PATH, metavar="DIR", required=True, help="Where the model goes.")
+@_batch
+def pool(out: Path, **given: Any) -> None:
+    """Fit one model to many repositories, to use in place of the built-in one.
+
+    Pass it to `score --model` or `train --start-from`.
+
+    Example: faultcast pool clones/* --out pooled
+    """
+    from bot.pooling import pool_repositories
+
+    pool_repositories(_take_batch(given), out)
+
+
+def _take_batch(given: dict[str, Any]) -> "Batch":
+    from bot.batch import Batch
+
+    return Batch(*map(given.pop, ("repos", "until", "issues", "fixes", "scheduler")))
+
+
+def _train_options(given: dict[str, Any]) -> "TrainOptions":
     from models.options import TrainOptions
 
-    summary = backtest_repository(Source(repo, cut, issues, fixes), out, TrainOptions(**options))
-    click.echo(render_markdown(summary).encode())
+    start_from = given.pop("start_from")
+    return TrainOptions(**given, start_from=start_from and start_from.absolute())
 
 
 @cli.command()
@@ -199,8 +237,11 @@ def action() -> None:
 def main() -> None:
     # Worker processes must not import from the current folder, which may be a pull request.
     os.environ["PYTHONSAFEPATH"] = "1"
+    # lizard, which PyDriller imports, puts this one's folder first on the import path.
+    sys.argv[0] = sys.executable
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     logging.basicConfig(format="%(message)s")
-    for package in ("bot", "models", "mining"):
+    for package in PACKAGES:
         logging.getLogger(package).setLevel(logging.INFO)
     try:
         cli.main(prog_name="faultcast", standalone_mode=False)
@@ -213,21 +254,7 @@ def main() -> None:
         if os.environ.get("FAULTCAST_DEBUG"):
             raise
         _fail(describe(error))
-
-
-def describe(error: Exception) -> str:
-    """One message that names the cause and the remedy."""
-    if isinstance(error, FaultcastError):
-        return str(error)
-    if isinstance(error, ModuleNotFoundError) and (extra := _EXTRAS.get(error.name or "")):
-        return (
-            f"This needs the `{extra}` extra ({error.name} is missing). In Faultcast's folder, "
-            f"run `pip install '.[{extra}]'`."
-        )
-    if isinstance(error, OSError):
-        place = f"{error.filename}: " if error.filename else ""
-        return f"{place}{error.strerror or error}. Check the path, its rights and the free space."
-    return f"Faultcast has a fault: {error!r}. Run again with FAULTCAST_DEBUG=1 and report that."
+    gc.freeze()  # spares a last collection on the way out
 
 
 def _fail(message: str) -> None:

@@ -14,7 +14,7 @@ log = logging.getLogger(__name__)
 
 def mine_repository(source: Source, out: Path) -> None:
     with open_source(source) as opened, staged(out) as stage:
-        history = read_history(opened.repository, opened.until, opened.options)
+        history = read_history(opened.repository, opened.until, opened.options, parse_ahead=True)
         versions = find_versions(opened.repository, history, opened.options)
         releases = measure_releases(opened.repository, history, versions)
         write_tables(stage, opened.repository, history, releases)

@@ -4,14 +4,24 @@ import logging
 from collections.abc import Sequence
 from pathlib import Path
 
+from bot.batch import Batch
 from bot.sources import Source, open_source
 from mining.mine import read_history
 from models.loading import RANKER_FILE
 from models.manifest import Kind, Manifest
 from models.ranker.pooling import Sample, fit_pool, take_sample
-from models.store import write_model
+from models.store import check_writable, write_model
 
 log = logging.getLogger(__name__)
+
+
+def pool_repositories(batch: Batch, out: Path) -> None:
+    """Repositories that fail are left out of the model, and reported once it is written."""
+    check_writable(out)
+    samples = batch.run(lambda source, _: sample_repository(source), out=None)
+    if samples.by_name:
+        write_pooled_model(list(samples.by_name.values()), out)
+    samples.check()
 
 
 def sample_repository(source: Source) -> Sample:

@@ -6,9 +6,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from bot.cache import cache_folder
+from bot.cache import cache_folder, mining_folder, prune_mining
 from bot.settings import SETTINGS_PATH, Settings, parse_settings
 from bot.trackers.connect import build_finder_inputs
+from mining.cache import Cache
 from mining.git.repository import Repository, open_repository
 from mining.mine import MiningOptions
 
@@ -19,6 +20,7 @@ class Source:
     until: str | None = None  # by default the tip of the default branch
     issues: Path | None = None
     fixes: Path | None = None
+    is_workflows_own: bool = True  # whether, in a workflow, GITHUB_REPOSITORY names its tracker
 
 
 @dataclass(frozen=True)
@@ -34,11 +36,17 @@ def open_source(source: Source) -> Iterator[OpenSource]:
     with open_repository(source.repo) as repository:
         until = repository.resolve(source.until) if source.until else repository.default_branch()
         settings = parse_settings(repository.read_file(until, SETTINGS_PATH))
+        environ = dict(os.environ)
+        if not source.is_workflows_own:
+            environ.pop("GITHUB_REPOSITORY", None)
         reports, fix_list = build_finder_inputs(
-            settings, source.issues, source.fixes, os.environ, cache_folder()
+            settings, source.issues, source.fixes, environ, cache_folder()
         )
-        versions = settings.versions
+        versions, cache = settings.versions, Cache(mining_folder(repository))
         options = MiningOptions(
-            settings.scope(), reports, fix_list, versions.per_year, versions.tag_pattern
+            settings.scope(), reports, fix_list, versions.per_year, versions.tag_pattern, cache
         )
-        yield OpenSource(repository, until, settings, options)
+        try:
+            yield OpenSource(repository, until, settings, options)
+        finally:
+            prune_mining(repository)

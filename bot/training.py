@@ -27,7 +27,7 @@ def train_repository(source: Source, out: Path | None, options: TrainOptions) ->
         checkpoints = repository_cache(repository) / "checkpoints"
         trainer = Trainer.prepare(options, opened.settings.encoder, checkpoints)
         log.info(f"Mining {source.repo} up to {opened.until[:10]}.")
-        history = read_history(repository, opened.until, opened.options)
+        history = read_history(repository, opened.until, opened.options, parse_ahead=True)
         versions = find_versions(repository, history, opened.options)
         checkpoints.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(checkpoints.with_suffix(".lock")):  # two runs at once take turns

@@ -2,24 +2,26 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property, partial
 
 import numpy as np
-from joblib import Parallel, delayed
 from tqdm import tqdm
 
-from mining.git.commits import place_tags
+from mining.cache import key_for
+from mining.fan_out import fan_out
 from mining.git.repository import Repository
-from mining.java.facts import JavaFacts, read_facts
+from mining.history import History
+from mining.measuring import measure, snapshot_in, values_in
 from mining.metrics.process import PROCESS_COLUMNS, process_metrics, revisions_in_year
-from mining.metrics.structure import STRUCTURE_COLUMNS, Snapshot, measure_version
-from mining.mine import History, MiningOptions
+from mining.metrics.structure import STRUCTURE_COLUMNS, Snapshot
+from mining.mine import MiningOptions, choose_versions_of
+from mining.parsing import facts_of
 from mining.records import Version
-from mining.versions import choose_versions
 
 METRIC_COLUMNS = (*STRUCTURE_COLUMNS, *PROCESS_COLUMNS)
-_BLOBS_PER_TASK = 100
+_SECONDS_PER_FILE = 0.0001
 
 
 @dataclass(frozen=True)
@@ -27,10 +29,15 @@ class Release:
     """One version's production files, sorted by path."""
 
     version: Version
+    paths: list[str]
     blobs: list[str]
-    snapshot: Snapshot
+    measured: bytes
     metrics: np.ndarray  # [files, METRIC_COLUMNS]
     fixed_by: np.ndarray  # the first change that repairs a defect held here, else infinity
+
+    @cached_property
+    def snapshot(self) -> Snapshot:
+        return snapshot_in(self.measured)
 
     @property
     def defective(self) -> np.ndarray:
@@ -40,36 +47,35 @@ class Release:
 def find_versions(
     repository: Repository, history: History, options: MiningOptions
 ) -> list[Version]:
-    tags, times = place_tags(repository, history.changes), history.summary.changes.time
-    return choose_versions(tags, times, options.versions_per_year, options.tag_pattern)
+    return choose_versions_of(repository, history.changes, options)
 
 
 def measure_releases(
     repository: Repository, history: History, versions: Sequence[Version]
 ) -> list[Release]:
-    trees = list(_last_touches(history, versions))
-    blobs = [[blob for touch in tree if (blob := history.blobs[touch])] for tree in trees]
-    facts = _read_facts(repository, list(dict.fromkeys(blob for tree in blobs for blob in tree)))
-    snapshots = Parallel(return_as="generator")(
-        delayed(measure_version)(
-            {history.paths[touch]: facts[blob] for touch, blob in zip(*each, strict=True)}
-        )
-        for each in zip(trees, blobs, strict=True)
-    )
-    progress = tqdm(snapshots, "Measuring versions", len(versions), disable=None)
-    return [
-        Release(
-            version,
-            tree_blobs,
-            snapshot,
-            np.hstack([snapshot.values, _process_metrics(history, version, tree)]),
-            _first_fixes(history, version, tree),
-        )
-        for snapshot, version, tree, tree_blobs in zip(
-            progress, versions, trees, blobs, strict=True
-        )
+    filled = [
+        (version, tree)
+        for version, tree in zip(versions, _last_touches(history, versions), strict=True)
         if tree
     ]
+    paths = [[history.paths[touch] for touch in tree] for _, tree in filled]
+    blobs = [[blob for touch in tree if (blob := history.blobs[touch])] for _, tree in filled]
+
+    def measure_missing(places: list[int]) -> Iterator[bytes]:
+        needed = [blob for at in places for blob in blobs[at]]
+        facts = facts_of(repository, needed, history.parsed, history.cache)
+        tasks = [partial(measure, paths[at], [facts[blob] for blob in blobs[at]]) for at in places]
+        with fan_out(tasks, len(needed) * _SECONDS_PER_FILE) as results:
+            yield from tqdm(results, "Measuring versions", len(tasks), disable=None)
+
+    keys = [key_for("version", *files) for files in zip(paths, blobs, strict=True)]
+    releases = []
+    for at, measured in enumerate(history.cache.reuse(keys, measure_missing)):
+        version, tree = filled[at]
+        metrics = np.hstack([values_in(measured), _process_metrics(history, version, tree)])
+        fixed_by = _first_fixes(history, version, tree)
+        releases.append(Release(version, paths[at], blobs[at], measured, metrics, fixed_by))
+    return releases
 
 
 def _last_touches(history: History, versions: Sequence[Version]) -> Iterator[list[int]]:
@@ -83,18 +89,6 @@ def _last_touches(history: History, versions: Sequence[Version]) -> Iterator[lis
         latest = {file: touch for file, touch in latest.items() if history.blobs[touch]}
         done = end
         yield sorted(latest.values(), key=history.paths.__getitem__)
-
-
-def _read_facts(repository: Repository, blobs: list[str]) -> dict[str, JavaFacts]:
-    batches = [blobs[at : at + _BLOBS_PER_TASK] for at in range(0, len(blobs), _BLOBS_PER_TASK)]
-    contents = (list(map(repository.blobs.read, batch)) for batch in batches)
-    parsed = Parallel(return_as="generator")(map(delayed(_parse_batch), contents))
-    progress = tqdm(parsed, "Parsing Java", len(batches), disable=None)
-    return dict(zip(blobs, (facts for batch in progress for facts in batch), strict=True))
-
-
-def _parse_batch(sources: Iterable[bytes]) -> list[JavaFacts]:
-    return [read_facts(source) for source in sources]
 
 
 def _process_metrics(history: History, version: Version, tree: list[int]) -> np.ndarray:

@@ -6,6 +6,7 @@ in which they appear, and the tables are kept as columns so that they save and l
 
 import json
 from array import array
+from collections.abc import Mapping
 from dataclasses import astuple, dataclass, field, fields
 from itertools import accumulate, chain, pairwise
 from typing import IO, NamedTuple
@@ -98,6 +99,14 @@ class Summary:
         return range(starts[change], end)
 
     def save(self, target: IO[bytes]) -> None:
+        np.savez_compressed(target, allow_pickle=False, **self.to_arrays())
+
+    @staticmethod
+    def load(source: IO[bytes]) -> "Summary":
+        with np.load(source) as stored:
+            return Summary.from_arrays(stored)
+
+    def to_arrays(self) -> dict[str, np.ndarray]:
         header = {
             "clock": astuple(self.clock),
             "commits": self.commits,
@@ -114,16 +123,15 @@ class Summary:
         for table in (self.changes, self.touches):
             columns = [getattr(table, column.name) for column in fields(table)]
             arrays[type(table).__name__] = np.array(columns, np.int64)
-        np.savez_compressed(target, allow_pickle=False, **arrays)
+        return arrays
 
     @staticmethod
-    def load(source: IO[bytes]) -> "Summary":
-        with np.load(source) as stored:
-            header = json.loads(stored["header"].tobytes())
-            changes = ChangeTable(*stored[ChangeTable.__name__].tolist())
-            touches = TouchTable(*stored[TouchTable.__name__].tolist())
-            marks = array("i", stored["marks"].astype(np.int32).tobytes())
-            file_touches = stored["file_touches"].tolist()
+    def from_arrays(stored: Mapping[str, np.ndarray]) -> "Summary":
+        header = json.loads(stored["header"].tobytes())
+        changes = ChangeTable(*stored[ChangeTable.__name__].tolist())
+        touches = TouchTable(*stored[TouchTable.__name__].tolist())
+        marks = array("i", stored["marks"].astype(np.int32, copy=False).tobytes())
+        file_touches = stored["file_touches"].tolist()
         mark_spans, touch_spans = (
             pairwise(accumulate([file[column] for file in header["files"]], initial=0))
             for column in (3, 4)

@@ -1,18 +1,28 @@
 """The tables that `faultcast mine` writes."""
 
-import gzip
-import json
-from collections.abc import Iterator, Sequence
+import csv
+import io
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC, datetime
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 
+from mining.cache import Cache, key_for
+from mining.fan_out import fan_out
 from mining.features.table import FEATURES
 from mining.git.repository import Repository
-from mining.mine import History
+from mining.history import History
 from mining.output import cell, write_table
 from mining.releases import METRIC_COLUMNS, Release
+from mining.table_parts import compress_sources, format_numbers
+
+_ROWS_PER_PART = 2000
+_BLOBS_PER_PART = 200
+_SECONDS_PER_PART = 0.03
+
+Part = tuple[str, Callable[[], bytes]]  # its key in the cache, and how to make it
 
 
 def write_tables(
@@ -22,15 +32,26 @@ def write_tables(
         "commits.csv": (("commit", "time", "is_fix", "evidence"), _commits(history)),
         "links.csv": (("fix", "inducing", "path", "fix_path"), _links(history)),
         "versions.csv": (("version", "commit", "time"), _versions(history, releases)),
-        "files.csv": (("version", "path", "blob", "defective", *METRIC_COLUMNS), _files(releases)),
-        "changes.csv": (("commit", "path", "defective", "discounted", *FEATURES), _rows(history)),
     }
     for name, (columns, rows) in tables.items():
         write_table(folder / name, columns, rows)
-    with gzip.GzipFile(folder / "sources.jsonl.gz", "wb", compresslevel=1, mtime=0) as sources:
-        for blob in dict.fromkeys(blob for release in releases for blob in release.blobs):
-            text = repository.blobs.read(blob).decode(errors="replace")
-            sources.write(json.dumps({"blob": blob, "text": text}).encode() + b"\n")
+    quoted = cache(_quoted)
+    _write_numbers(
+        folder / "files.csv",
+        ("version", "path", "blob", "defective", *METRIC_COLUMNS),
+        _file_labels(releases, quoted),
+        [release.metrics for release in releases],
+        history.cache,
+    )
+    _write_numbers(
+        folder / "changes.csv",
+        ("commit", "path", "defective", "discounted", *FEATURES),
+        _change_labels(history, quoted),
+        [history.features[history.rows]],
+        history.cache,
+    )
+    with (folder / "sources.jsonl.gz").open("wb") as file:
+        file.writelines(_contents(_source_parts(repository, releases), history.cache))
 
 
 def _commits(history: History) -> Iterator[list[object]]:
@@ -53,25 +74,70 @@ def _versions(history: History, releases: Sequence[Release]) -> Iterator[list[ob
         yield [cell(release.version.name), change.commit, _iso(change.time)]
 
 
-def _files(releases: Sequence[Release]) -> Iterator[list[object]]:
+def _file_labels(releases: Sequence[Release], quoted: Callable[[str], bytes]) -> Iterator[bytes]:
     for release in releases:
-        name = cell(release.version.name)
-        columns = release.snapshot.paths, release.blobs, release.defective, release.metrics
-        for path, blob, defective, metrics in zip(*columns, strict=True):
-            yield [name, cell(path), blob, int(defective), *_numbers(metrics)]
+        name, flags = quoted(release.version.name), release.defective.tolist()
+        for path, blob, defective in zip(release.paths, release.blobs, flags, strict=True):
+            yield b"%b%b%b,%d," % (name, quoted(path), blob.encode(), defective)
 
 
-def _rows(history: History) -> Iterator[list[object]]:
-    summary, defective = history.summary, history.defective
-    for touch in history.rows:
+def _change_labels(history: History, quoted: Callable[[str], bytes]) -> Iterator[bytes]:
+    summary, defective = history.summary, history.defective.tolist()
+    for touch in history.rows.tolist():
         change = summary.touches.change[touch]
-        flags = int(defective[touch]), int(summary.changes.discounted[change])
-        numbers = _numbers(history.features[touch])
-        yield [summary.commits[change], cell(history.paths[touch]), *flags, *numbers]
+        commit, path = summary.commits[change].encode(), quoted(history.paths[touch])
+        yield b"%b,%b%d,%d," % (commit, path, defective[touch], summary.changes.discounted[change])
 
 
-def _numbers(row: np.ndarray) -> list[str]:
-    return [f"{value:.7g}" for value in row.tolist()]
+def _write_numbers(
+    path: Path,
+    columns: Sequence[str],
+    labels: Iterator[bytes],
+    tables: Iterable[np.ndarray],
+    kept: Cache,
+) -> None:
+    """Later fixes change a row's label and never its numbers, so the numbers' text is kept."""
+    blocks = [
+        table[at : at + _ROWS_PER_PART]
+        for table in tables
+        for at in range(0, len(table), _ROWS_PER_PART)
+    ]
+    parts: list[Part] = [
+        (key_for("numbers", each.shape, each.tobytes()), partial(format_numbers, each))
+        for each in blocks
+    ]
+    write_table(path, columns, [])
+    with path.open("ab") as file:
+        for numbers in _contents(parts, kept):
+            file.write(b"".join([next(labels) + row for row in numbers.splitlines(keepends=True)]))
+
+
+def _source_parts(repository: Repository, releases: Sequence[Release]) -> list[Part]:
+    """Each version's new blobs on their own, so that the parts of old versions stay the same."""
+    seen: set[str] = set()
+    batches = []
+    for release in releases:
+        new = [blob for blob in dict.fromkeys(release.blobs) if blob not in seen]
+        seen.update(new)
+        batches += [new[at : at + _BLOBS_PER_PART] for at in range(0, len(new), _BLOBS_PER_PART)]
+    return [
+        (key_for("sources", batch), partial(compress_sources, repository.git_dir, batch))
+        for batch in batches or [[]]
+    ]
+
+
+def _contents(parts: Sequence[Part], kept: Cache) -> Iterator[bytes]:
+    def make(places: list[int]) -> Iterator[bytes]:
+        with fan_out([parts[at][1] for at in places], len(places) * _SECONDS_PER_PART) as made:
+            yield from made
+
+    return kept.reuse([key for key, _ in parts], make)
+
+
+def _quoted(text: str) -> bytes:
+    """A cell and the comma after it."""
+    csv.writer(row := io.StringIO()).writerow([cell(text), ""])
+    return row.getvalue().removesuffix("\r\n").encode()
 
 
 def _iso(time: int) -> str:

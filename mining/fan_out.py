@@ -1,0 +1,47 @@
+"""Runs tasks on all cores, or on the cluster that `joblib.parallel_config` names."""
+
+import multiprocessing
+import os
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TypeVar
+
+Result = TypeVar("Result")
+
+WORKER_START_SECONDS = 0.5
+_WORKER_NICENESS = 5
+
+
+@contextmanager
+def fan_out(
+    tasks: Sequence[Callable[[], Result]], cpu_seconds: float
+) -> Iterator[Iterator[Result]]:
+    """Start the tasks and give their results in order. Leaving the block drops the rest.
+
+    `cpu_seconds` is a rough guess at all the work, so that a small job starts no workers. Tasks
+    carry their own arguments: joblib would scatter large ones, and lose them with a Dask worker.
+    """
+    if len(tasks) < 2:
+        yield (task() for task in tasks)
+        return
+    from joblib import Parallel, delayed
+
+    use_workers = cpu_seconds > WORKER_START_SECONDS or multiprocessing.active_children()
+    results = Parallel(
+        n_jobs=-1 if use_workers else None,
+        return_as="generator",
+        batch_size=1,
+        max_nbytes=None,
+        initializer=_give_way,
+    )(delayed(task)() for task in tasks)
+    try:
+        yield results
+    finally:
+        with warnings.catch_warnings(action="ignore"):  # about the results that nobody took
+            results.close()
+
+
+def _give_way() -> None:
+    """The history is read by one process, which must not wait for a core."""
+    os.nice(_WORKER_NICENESS)
