@@ -13,7 +13,7 @@ def save(path: Path, embedder: Embedder, trees: Trees) -> None:
     """Write one npz file. Each leaf of `trees` holds its share of defective rows."""
     arrays = vars(embedder.scaler) | vars(embedder.networks) | trees.to_arrays()
     with path.open("wb") as file:
-        np.savez_compressed(file, **arrays)
+        np.savez_compressed(file, allow_pickle=False, **arrays)
 
 
 class LDFRScorer:
@@ -27,4 +27,5 @@ class LDFRScorer:
 
     def predict(self, metrics: np.ndarray) -> np.ndarray:
         """The probability of a defect for each row of [rows, columns]."""
-        return self._trees.total(self._embedder.features(metrics)) / len(self._trees.roots)
+        totals = self._trees.total(self._embedder.features(metrics))
+        return np.asarray(totals / len(self._trees.roots))

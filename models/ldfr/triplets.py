@@ -41,7 +41,7 @@ def batches(
     while True:
         shape = (STEPS_AT_ONCE, 1, preset.networks, 4 * preset.triplets)
         chance = torch.rand(shape, generator=stream, dtype=torch.float64).to(device)
-        for_class, for_row = chance.split([preset.triplets, 3 * preset.triplets], dim=-1)
+        for_class, for_row = chance.tensor_split([preset.triplets], dim=-1)
         anchor = for_class * (clean + defective) >= clean
         labels = torch.cat([anchor, anchor, ~anchor], dim=-1).long()
         picks = (for_row * (clean + labels * (defective - clean))).long() + labels * clean + start
