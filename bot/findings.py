@@ -6,7 +6,7 @@ from mining.features.syntax import written_code
 from mining.git.blobs import BlobReader
 from mining.java.methods import method_spans
 from mining.java.parser import parse
-from mining.lines.edits import FileEdit
+from mining.lines.edits import FileEdit, read_lines
 from mining.output import printable
 from mining.scope import Scope
 from mining.steps import Step
@@ -25,6 +25,7 @@ def file_reports(
     model: Model, blobs: BlobReader, step: Step, assessment: Assessment, levels: Levels
 ) -> list[FileReport]:
     reports = []
+    file_levels = levels.file_levels(assessment.risks, assessment.risk)
     for row, place in enumerate(assessment.places):
         edit, risk = step.edits[place], float(assessment.risks[row])
         reasons = explain(model.ranker, model.summary, step, place, assessment.features[row])
@@ -36,7 +37,7 @@ def file_reports(
                 path=printable(edit.patch.path),
                 rank=row + 1,
                 risk=risk,
-                level=levels.level(risk),
+                level=file_levels[row],
                 lines_added=edit.lines_added,
                 lines_deleted=edit.lines_deleted,
                 scores=scores,
@@ -77,10 +78,13 @@ def _hotspots(model: Model, blobs: BlobReader, edit: FileEdit, name_methods: boo
     if not (edit.written and edit.patch.blob):
         return []
     shares = line_shares(model.ranker.line_weights, written_code(edit))
-    methods = method_spans(parse(blobs.read(edit.patch.blob))) if name_methods else []
-    spots = []
-    for start, end in hotspots([line + 1 for line, _ in edit.written], shares):
-        around = [method for method in methods if method.start <= start and end <= method.end]
+    methods = method_spans(parse(read_lines(blobs, edit.patch.blob))) if name_methods else []
+
+    def method_at(line: int) -> str | None:
+        """The outermost one, since an anonymous class's `run` tells a reviewer little."""
+        around = (method for method in methods if method.start <= line <= method.end)
         outermost = min(around, key=lambda method: method.start, default=None)
-        spots.append(Hotspot(start=start, end=end, method=outermost.name if outermost else None))
-    return spots
+        return outermost.name if outermost else None
+
+    spans = hotspots([line + 1 for line, _ in edit.written], shares, method_at)
+    return [Hotspot(start=start, end=end, method=method_at(start)) for start, end in spans]

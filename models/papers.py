@@ -1,4 +1,4 @@
-"""LDFR's and Ada4DP's estimates for files as changed. Training and scoring both come through here."""
+"""LDFR's and Ada4DP's estimates for files as changed, in training and in scoring alike."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -54,7 +54,7 @@ class Trainer:
         base = load_model(options.start_from or BUILTIN)
         if base.local:
             raise FaultcastError(
-                f"{options.start_from} is one repository's model. Start from a `faultcast pool` one."
+                f"{options.start_from} is not a pooled model. Make one with `faultcast pool`."
             )
         encoder = encoder if profile == "full" else None
         return Trainer(base.ranker, device, profile, options, encoder, checkpoints)

@@ -32,3 +32,11 @@ class Levels(BaseModel, frozen=True):
 
     def level(self, risk: float) -> Level:
         return "high" if risk > self.high else "medium" if risk > self.medium else "low"
+
+    def file_levels(self, risks: np.ndarray, change_risk: float) -> list[Level]:
+        """The riskiest file has its change's level, and the others are scaled in step with it."""
+        top = float(risks.max(initial=RISK_WITHOUT_NEW_CODE))
+        return [
+            self.level(change_risk if risk == top else change_risk * risk / top)
+            for risk in risks.tolist()
+        ]

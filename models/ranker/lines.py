@@ -2,7 +2,7 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -40,15 +40,22 @@ def line_shares(weights: np.ndarray, lines: Sequence[bytes]) -> np.ndarray:
     return np.asarray(odds / odds.sum())
 
 
-def hotspots(numbers: Sequence[int], shares: np.ndarray) -> list[tuple[int, int]]:
-    """Runs of the most suspicious lines, best first. `numbers` are the lines' numbers, rising."""
+def hotspots(
+    numbers: Sequence[int], shares: np.ndarray, method_at: Callable[[int], object]
+) -> list[tuple[int, int]]:
+    """Runs of the most suspicious lines, best first, none crossing from one method to another.
+
+    `numbers` are the lines' numbers, rising.
+    """
     best = np.argsort(-shares, kind="stable")[: min(12, 2 + len(numbers) // 4)]
     runs: list[list[int]] = []
     for place in sorted(best.tolist()):
+        line = numbers[place]
         if (
             runs
-            and numbers[place] - numbers[runs[-1][-1]] <= _REACH + 1
-            and numbers[place] - numbers[runs[-1][0]] < _MAX_SPAN
+            and line - numbers[runs[-1][-1]] <= _REACH + 1
+            and line - numbers[runs[-1][0]] < _MAX_SPAN
+            and method_at(line) == method_at(numbers[runs[-1][0]])
         ):
             runs[-1].append(place)
         else:

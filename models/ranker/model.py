@@ -1,4 +1,4 @@
-"""The ranker: boosted trees plus a linear term, both on the log-odds scale. It needs numpy alone."""
+"""The ranker: boosted trees plus a linear term, on the log-odds scale. It needs numpy alone."""
 
 from dataclasses import dataclass
 from pathlib import Path

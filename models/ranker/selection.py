@@ -17,7 +17,7 @@ from models.ranker.fitting import adapt, fit_paper_weights, with_papers
 from models.ranker.labels import Labels, labels_at
 from models.ranker.model import Ranker
 
-PULLS = {"recalibrated": None, "adjusted": 3000.0, "strongly adjusted": 400.0}
+PULLS = {"recalibrated": None, "adjusted": 2500.0, "strongly adjusted": 600.0}
 WITH_PAPERS = " with LDFR and Ada4DP"
 MIN_VALIDATION_DEFECTS = 5
 _PERIOD_ENDS = (0.5, 0.75)  # as shares of the evidence
