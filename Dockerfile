@@ -43,7 +43,7 @@ FROM base AS train-cpu
 ARG TORCH_INDEX=https://download.pytorch.org/whl/cpu
 # hadolint ignore=DL3013
 RUN pip install --no-deps ${TORCH_INDEX:+"--index-url=$TORCH_INDEX"} \
-        "$(grep --only-matching '^torch==[0-9.]*' /opt/faultcast/train.txt)" \
+        "$(grep --max-count=1 --only-matching '^torch==[0-9.]*' /opt/faultcast/train.txt)" \
     && pip install --requirement /opt/faultcast/train.txt
 COPY --from=wheel /wheel /opt/faultcast/wheel
 RUN pip install --no-deps /opt/faultcast/wheel/*.whl

@@ -54,8 +54,8 @@ def install(plan: Plan) -> None:
             return
         venv.create(plan.folder, clear=True, symlinks=True)
         if plan.torch_index:
-            torch = re.findall(r"^torch==[\w.]+", plan.lock.read_text(), re.MULTILINE)
-            _pip_install(plan, "--no-deps", "--index-url", plan.torch_index, *torch)
+            torch = re.findall(r"^torch==[\w.]+", plan.lock.read_text(), re.MULTILINE)[0]
+            _pip_install(plan, "--no-deps", "--index-url", plan.torch_index, torch)
         _pip_install(plan, "--requirement", str(plan.lock))
         plan.link.write_text(f"{plan.source}\n")
 

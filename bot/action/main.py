@@ -1,21 +1,18 @@
 """The action's entry point: builds the clients, does the job, and decides the exit status."""
 
-import logging
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
 from bot.action.environment import Context, Inputs, variables
 from bot.action.events import Event, NothingToDo, Target, find_target
+from bot.action.failures import explain
 from bot.action.job import Job
 from bot.action.modes import is_training
 from bot.action.review import gate_waiver, review
 from bot.action.runner import Runner
-from bot.github.client import API_ERRORS, connect, describe
+from bot.github.client import connect
 from bot.github.repository import RepositoryApi
-from mining.errors import FaultcastError
-
-logger = logging.getLogger(__name__)
 
 DONE, GATE_TRIPPED, FAILED = 0, 1, 2
 
@@ -74,12 +71,5 @@ def _gate_holds(job: Job, target: Target) -> bool:
 
 
 def _report_failure(runner: Runner, error: Exception, strict: bool) -> int:
-    if isinstance(error, FaultcastError):
-        cause = str(error)
-    elif isinstance(error, API_ERRORS):
-        cause = f"{describe(error)} Check the job's permissions and run it again."
-    else:
-        logger.error("Unexpected failure", exc_info=error)
-        cause = f"It met an unexpected {type(error).__name__}. Please report it, with the log."
-    runner.tell("error" if strict else "warning", f"Faultcast could not finish. {cause}")
+    runner.tell("error" if strict else "warning", f"Faultcast could not finish. {explain(error)}")
     return FAILED if strict else DONE

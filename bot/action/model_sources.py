@@ -9,9 +9,7 @@ from bot.action.job import Job
 from bot.github.artifacts import ArtifactError, download, trusted_artifacts
 from bot.github.client import API_ERRORS, describe, is_forbidden
 from mining.git.fetch import ScratchClone
-from models.store import MAX_MODEL_BYTES
-
-MANIFEST = "manifest.json"
+from models.store import MANIFEST_FILE, MAX_MODEL_BYTES
 
 
 @dataclass(frozen=True)
@@ -53,10 +51,10 @@ def _given_model(
             if folder.is_relative_to(workspace) and (folder / ".git").exists()
         )
         inside = path.relative_to(next(checkouts, workspace))
-        manifest = (inside / MANIFEST).as_posix()
+        manifest = (inside / MANIFEST_FILE).as_posix()
         if clone.has_file(base, manifest):
             clone.export(base, "/".join(inside.parts), job.scratch / "model")
             return job.scratch / "model"
         if clone.has_file(head, manifest) or path.resolve() != path:
             return NoModel("the one in model-path is not on the base branch")
-    return path if (path / MANIFEST).is_file() else NoModel("model-path holds no model")
+    return path if (path / MANIFEST_FILE).is_file() else NoModel("model-path holds no model")

@@ -4,6 +4,7 @@ import logging
 import shutil
 from pathlib import Path
 
+from bot.action.failures import explain
 from bot.action.history import gather
 from bot.action.job import Job
 from bot.action.model_sources import NoModel, find_models
@@ -77,8 +78,8 @@ def _backtest(job: Job, source: Source, options: TrainOptions) -> None:
     out = job.results / "backtest"
     try:
         summary = backtest_repository(source, out, options)
-    except FaultcastError as error:
-        job.runner.tell("warning", f"There is no backtest. {error}")
+    except Exception as error:  # the model is good whatever went wrong here
+        job.runner.tell("warning", f"There is no backtest. {explain(error)}")
     else:
         job.runner.summarise(render_markdown(summary))
         job.runner.output("backtest-path", out)

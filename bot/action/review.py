@@ -19,7 +19,8 @@ logger = logging.getLogger(__name__)
 
 def review(job: Job, target: Target) -> Report:
     report, notes = _score(job, target)
-    links = Links(job.context.repository_url, report.head, target.pull and target.pull.number)
+    number = target.pull.number if target.pull else None
+    links = Links(job.context.repository_url, report.head, number)
     job.runner.summarise(render_comment(report, links, notes, full=True))
     _write_outputs(job, report)
     give_feedback(job, target, report, render_comment(report, links, notes))

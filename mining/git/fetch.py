@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from mining.errors import FaultcastError
-from mining.git.process import GitError, run_git
+from mining.git.process import GitError, encode, run_git
 from mining.git.repository import open_repository
 
 logger = logging.getLogger(__name__)
@@ -71,7 +71,7 @@ class ScratchClone:
         )
         refs.pop("refs/heads/HEAD", None)
         updates = "".join(f"update {name} {target}\n" for name, target in refs.items())
-        run_git(self.folder, "update-ref", "--stdin", stdin=os.fsencode(updates))
+        run_git(self.folder, "update-ref", "--stdin", stdin=encode(updates))
         return True
 
     def fetch(self, branches: Sequence[str], commits: Sequence[str], *, retry: bool) -> None:

@@ -3,7 +3,7 @@
 import pytest
 import yaml
 
-from bot.demo import build_history
+from mining.made_up import build_history
 from tests.support.composite import lend_our_packages, run_action
 from tests.support.documented import documented_workflows
 from tests.support.github import TOKEN

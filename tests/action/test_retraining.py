@@ -1,0 +1,117 @@
+"""Which model retraining publishes. test_end_to_end.py does real training."""
+
+import shutil
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from mining.errors import FaultcastError
+from models.options import TrainOptions
+from models.store import BUILTIN, read_manifest
+from tests.support.github import zipped, zipped_folder
+from tests.support.project import read_outputs
+
+
+@pytest.fixture
+def training(monkeypatch):
+    """Training that wins and has a backtest, until a test says otherwise."""
+    script = SimpleNamespace(loses=False, error=None, backtest_error=None, asked=None)
+
+    def train(source, out, options):
+        script.asked = source, options
+        if script.error:
+            raise script.error
+        out.mkdir()
+        (out / "manifest.json").write_text("new")
+        return SimpleNamespace(loses_to_builtin=script.loses)
+
+    def backtest(_source, _out, _options):
+        if script.backtest_error:
+            raise script.backtest_error
+
+    monkeypatch.setattr("bot.action.retraining.train_repository", train)
+    monkeypatch.setattr("bot.action.retraining.backtest_repository", backtest)
+    monkeypatch.setattr("bot.action.retraining.render_markdown", lambda _: "The backtest")
+    return script
+
+
+@pytest.fixture
+def last_good(github):
+    github.add_artifact(zipped_folder(BUILTIN))
+
+
+def assert_republished(outputs):
+    assert outputs["model"] == "previous"
+    assert read_manifest(Path(outputs["model-path"])) == read_manifest(BUILTIN)
+
+
+def test_a_good_model_replaces_the_last(project, act, training, last_good):
+    outcome = act(project.schedule(), profile="full", device="cuda", budget="5", fixes="f.txt")
+    assert (outcome.status, outcome.outputs["model"], "::" in outcome.log) == (0, "new", False)
+    assert Path(outcome.outputs["model-path"], "manifest.json").read_text() == "new"
+    assert "The backtest" in outcome.summary
+    source, options = training.asked
+    assert options == TrainOptions("full", "cuda", 5)
+    assert source.fixes.parts[-2:] == ("workspace", "f.txt")
+
+
+def test_a_model_that_loses_is_not_published(project, act, training, last_good):
+    training.loses = True
+    outcome = act(project.schedule())
+    assert (outcome.status, "lost to the built-in one" in outcome.summary) == (0, True)
+    assert_republished(outcome.outputs)
+
+
+@pytest.mark.parametrize("error", [FaultcastError("Jira is down."), MemoryError()])
+def test_a_failure_is_red_and_publishes_the_last_good_model(
+    project, act, training, last_good, error
+):
+    training.error = error
+    outcome = act(project.schedule())
+    assert outcome.status == 2
+    assert_republished(outcome.outputs)
+
+
+def test_the_last_good_model_is_named_before_training_starts(project, act, training, last_good):
+    training.error = SystemExit()
+    environment = project.environment(project.schedule())
+    with pytest.raises(SystemExit):
+        act(None, environment=environment)
+    assert_republished(read_outputs(Path(environment["GITHUB_OUTPUT"])))
+
+
+def test_a_damaged_or_foreign_model_is_not_the_last_good_one(
+    project, act, github, training, last_good
+):
+    training.loses = True
+    github.add_artifact(zipped({"manifest.json": "damaged"}))
+    github.add_artifact(zipped({"manifest.json": "tampered"}), digest="sha256:" + "0" * 64)
+    github.add_artifact(zipped({"manifest.json": "a fork's"}), fork=True)
+    assert_republished(act(project.schedule()).outputs)
+
+
+def test_the_last_good_model_may_come_from_another_store(project, act, training, tmp_path):
+    training.loses = True
+    shutil.copytree(BUILTIN, tmp_path / "store")
+    assert_republished(act(project.schedule(), model_path=str(tmp_path / "store")).outputs)
+
+
+def test_with_no_good_model_nothing_is_published(project, act, training):
+    training.loses = True
+    outcome = act(project.schedule())
+    assert "model-path" not in outcome.outputs
+    assert "The built-in model stays." in outcome.summary
+
+
+@pytest.mark.parametrize("error", [FaultcastError("Too few later changes."), MemoryError()])
+def test_a_failed_backtest_does_not_hold_the_model_back(project, act, training, error):
+    training.backtest_error = error
+    outcome = act(project.schedule())
+    assert (outcome.status, outcome.outputs["model"]) == (0, "new")
+    assert "There is no backtest." in outcome.summary
+
+
+def test_a_run_on_another_branch_is_told_that_nobody_will_use_it(project, act, training):
+    trigger = project.trigger("workflow_dispatch", {}, ref="refs/heads/topic")
+    assert "Pull requests will ignore this run's model." in act(trigger).summary
