@@ -9,7 +9,7 @@ from mining.git.repository import Repository
 _REMOTE = re.compile(
     r"(?:(?P<scheme>https?)://(?:.*@)?(?P<server>[\w.-]+(?::\d+)?)/"
     r"|(?:ssh://|git://)?(?:.*@)?(?P<host>github\.com|gitlab\.com|codeberg\.org)(?::\d+/|[:/]))"
-    r"(?P<path>[\w.-]+(?:/[\w.-]+)+?)(?:\.git)?/?",
+    r"(?P<path>[\w.-]+(?:/[\w.-]+?)+?)(?:\.git)?/?",
     re.ASCII,
 )
 

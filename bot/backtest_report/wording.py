@@ -31,6 +31,7 @@ ORDERS = {
     "flagged_then_shortest": "Flagged first, shortest first",
     "alphabetical": "Alphabetical",
 }
+SOURCES = {"tracker": "the tracker", "message": "their message", "listed": "your list"}
 FINDINGS = {
     "better": "Faultcast ranks files better than diff size here",
     "unclear": "Faultcast is not clearly better or worse than diff size here",

@@ -1,0 +1,1 @@
+"""How well changed files are ranked, each repository left out of the model that it starts from."""
