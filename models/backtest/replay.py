@@ -28,15 +28,16 @@ def predict(follower: Follower, base: Ranker, known: History, truth: Truth) -> P
         if found.paper_scores is None:
             continue
         features.append(found.features)
+        file_levels = levels.file_levels(found.risks, found.risk)
         for row, place in enumerate(found.places):
-            edit, risk = step.edits[place], float(found.risks[row])
+            edit = step.edits[place]
             touches.append(len(model.summary.touches.change) + place)
             cells = {
                 "commit": step.change.commit,
                 "path": edit.patch.path,
-                "risk": risk,
+                "risk": found.risks[row],
                 "rank": row + 1,
-                "level": levels.level(risk),
+                "level": file_levels[row],
                 "change_risk": found.risk,
                 "change_level": levels.level(found.risk),
                 "lines_added": edit.lines_added,

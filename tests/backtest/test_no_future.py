@@ -95,6 +95,7 @@ def test_train_and_score_in_cut_off_clones_give_the_backtests_numbers(world, bac
             for f in report.files
         ]
         assert own
+        assert [row["level"] for row in own] == [file.level for file in report.files]
 
 
 def test_later_commits_tags_and_reports_alter_labels_only(world, backtest):
