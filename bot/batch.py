@@ -21,7 +21,7 @@ class Results(Generic[Result]):
     def check(self) -> None:
         if self.failed:
             raise FaultcastError(
-                f"Not done, for the causes above: {', '.join(self.failed)}. Mend them, and run again."
+                f"Not done, for the causes above: {', '.join(self.failed)}. Mend them and rerun."
             )
 
 

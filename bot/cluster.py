@@ -79,8 +79,8 @@ def _check_release(client: Client) -> None:
     for worker, found in client.run(digest).items():
         if found != code_digest():
             raise FaultcastError(
-                f"The worker {worker} lacks Faultcast, or has another release of it, of Python, git "
-                "or a library. Install all machines alike, and restart the workers."
+                f"The worker {worker} lacks Faultcast, or has another release of it, of Python, "
+                "git or a library. Install all machines alike, and restart the workers."
             )
 
 

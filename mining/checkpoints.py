@@ -3,7 +3,7 @@
 import io
 import json
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from itertools import accumulate, pairwise
 from typing import Any
@@ -56,8 +56,9 @@ class Checkpoints:
                     yield _unpack(content)
 
 
-def _commits(changes: Iterable[Change]) -> set[str]:
-    return {each.commit for change in changes for each in (change, *change.merged)}
+def _commits(changes: list[Change]) -> set[str]:
+    merged = {inner.commit for change in changes for inner in change.merged}
+    return merged | {change.commit for change in changes}
 
 
 def _pack(history: History) -> bytes:

@@ -19,7 +19,7 @@ def fan_out(
 ) -> Iterator[Iterator[Result]]:
     """Start the tasks and give their results in order. Leaving the block drops the rest.
 
-    `cpu_seconds` is a rough guess at all the work, so that a small job starts no workers. Tasks
+    `cpu_seconds` is a rough guess at all the work, so that a small job starts no process. Tasks
     carry their own arguments: joblib would scatter large ones, and lose them with a Dask worker.
     """
     if len(tasks) < 2:
@@ -29,7 +29,8 @@ def fan_out(
 
     use_workers = cpu_seconds > WORKER_START_SECONDS or multiprocessing.active_children()
     results = Parallel(
-        n_jobs=-1 if use_workers else None,
+        n_jobs=-1,
+        prefer="processes" if use_workers else "threads",  # which still overlap git and zlib
         return_as="generator",
         batch_size=1,
         max_nbytes=None,

@@ -37,4 +37,4 @@ class History:
     @property
     def defective(self) -> np.ndarray:
         """For each touch, whether a later fix blames it."""
-        return np.array(self.summary.touches.fixed_by, np.int64) != NEVER
+        return np.asarray(np.array(self.summary.touches.fixed_by, np.int64) != NEVER)

@@ -59,7 +59,7 @@ def read_history(
         options.fix_list.check(changes)
     finder = FixFinder(options.reports, options.fix_list, known_until=changes[-1].time)
     if list(map(finder.judge, start.changes, start.shapes)) != start.verdicts:
-        # The tracker or the list of fixes now tells another story, and all that follows rests on it.
+        # The tracker or the list of fixes now tells another story, on which the rest depends.
         start, walk = History(), Walk(None, changes)
         finder = FixFinder(options.reports, options.fix_list, known_until=changes[-1].time)
     ahead = []

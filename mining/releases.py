@@ -1,7 +1,5 @@
 """The per-version data that both papers' models learn from: files, labels and metrics."""
 
-from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -14,7 +12,7 @@ from mining.fan_out import fan_out
 from mining.git.repository import Repository
 from mining.history import History
 from mining.measuring import measure, snapshot_in, values_in
-from mining.metrics.process import PROCESS_COLUMNS, process_metrics, revisions_in_year
+from mining.metrics.process import PROCESS_COLUMNS, process_table
 from mining.metrics.structure import STRUCTURE_COLUMNS, Snapshot
 from mining.mine import MiningOptions, choose_versions_of
 from mining.parsing import facts_of
@@ -72,8 +70,12 @@ def measure_releases(
     releases = []
     for at, measured in enumerate(history.cache.reuse(keys, measure_missing)):
         version, tree = filled[at]
-        metrics = np.hstack([values_in(measured), _process_metrics(history, version, tree)])
-        fixed_by = _first_fixes(history, version, tree)
+        files = [history.summary.touches.file[touch] for touch in tree]
+        process = process_table(history.summary, version.change, files)
+        metrics, fixed_by = (
+            np.hstack([values_in(measured), process]),
+            _first_fixes(history, version, files),
+        )
         releases.append(Release(version, paths[at], blobs[at], measured, metrics, fixed_by))
     return releases
 
@@ -91,25 +93,14 @@ def _last_touches(history: History, versions: Sequence[Version]) -> Iterator[lis
         yield sorted(latest.values(), key=history.paths.__getitem__)
 
 
-def _process_metrics(history: History, version: Version, tree: list[int]) -> np.ndarray:
-    summary = history.summary
-    now = summary.changes.time[version.change]
-    rows = []
-    for touch in tree:
-        own = summary.files[summary.touches.file[touch]].touches
-        so_far = own[: bisect_left(own, touch) + 1]
-        rows.append(process_metrics(revisions_in_year(summary, so_far, now)))
-    return np.array(rows)
-
-
-def _first_fixes(history: History, version: Version, tree: list[int]) -> np.ndarray:
+def _first_fixes(history: History, version: Version, files: list[int]) -> np.ndarray:
     touches = history.summary.touches
-    present = {touches.file[touch] for touch in tree}
-    first: dict[int, float] = defaultdict(lambda: np.inf)
+    present = set(files)
+    first = np.full(len(history.summary.files), np.inf)
     for link in history.links:
         if touches.change[link.inducing] <= version.change < touches.change[link.fix]:
             # Code that later moved to a new file still lies where it was written.
             holder = link.fix if touches.file[link.fix] in present else link.inducing
             file = touches.file[holder]
             first[file] = min(first[file], touches.change[link.fix])
-    return np.array([first[touches.file[touch]] for touch in tree])
+    return first[files]

@@ -115,7 +115,7 @@ class Summary:
             "folders": self.folders,
             "files": [(f.path, f.blob, f.exists, len(f.marks), len(f.touches)) for f in self.files],
         }
-        arrays = {
+        arrays: dict[str, np.ndarray] = {
             "header": np.frombuffer(json.dumps(header).encode(), np.uint8),
             "marks": np.frombuffer(b"".join(file.marks for file in self.files), np.int32),
             "file_touches": np.fromiter(chain(*(file.touches for file in self.files)), np.int32),

@@ -1,8 +1,11 @@
 """The 11 process metrics: how a file was worked on in the year up to a given time."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
+
+import numpy as np
 
 from mining.clock import YEAR
 from mining.summary import Summary
@@ -38,3 +41,25 @@ def process_metrics(revisions: Sequence[Revision]) -> list[float]:
     for lines in (added, deleted, churn):
         metrics += [sum(lines), max(lines), sum(lines) / len(lines)]
     return metrics
+
+
+def process_table(summary: Summary, change: int, files: Sequence[int]) -> np.ndarray:
+    """[files, PROCESS_COLUMNS]: `process_metrics` of many files at once, as of one change."""
+    table, changes = summary.touches, summary.changes
+    oldest = bisect_right(changes.time, changes.time[change] - YEAR)
+    year = slice(changes.first_touch[oldest], summary.touches_of(change).stop)
+    file, added, deleted = (
+        np.array(c[year], np.int64) for c in (table.file, table.added, table.deleted)
+    )
+    author = np.array([changes.author[each] for each in table.change[year]], np.int64)
+    size, authors = len(summary.files), len(summary.authors)
+    revisions = np.bincount(file, minlength=size)
+    columns = [
+        revisions,
+        np.bincount(np.unique(file * authors + author) // authors, minlength=size),
+    ]
+    for lines in (added, deleted, added + deleted):
+        total, most = np.bincount(file, lines, size), np.zeros(size, np.int64)
+        np.maximum.at(most, file, lines)
+        columns += [total, most, total / np.maximum(revisions, 1)]
+    return np.column_stack(columns)[list(files)]
