@@ -41,7 +41,7 @@ def calibration_cells(found: Calibration) -> list[str]:
 def _groups(results: Results) -> Iterator[tuple[str, list[Evaluation]]]:
     for group, names in _GROUPS.items():
         if members := [results[name] for name in names if name in results]:
-            yield group + ("" if len(members) == len(names) else f" ({len(members)} run)"), members
+            yield group + ("" if len(members) == len(names) else f" (only {len(members)})"), members
 
 
 def _mean(members: Iterable[Evaluation], method: str, measure: str) -> float:
