@@ -47,6 +47,8 @@ def read_manifest(folder: Path) -> Manifest:
             )
         manifest = Manifest.model_validate_json(text)
         files = {folder / manifest.parts / name: sha for name, sha in manifest.digests.items()}
+        if unlisted := sorted(set((folder / manifest.parts).glob("[!.]*")) - files.keys()):
+            raise damaged(folder, f"{unlisted[0].name} has no digest")
         if sum(file.stat().st_size for file in files) > MAX_MODEL_BYTES:
             raise damaged(folder, f"it is over {MAX_MODEL_BYTES >> 30} GiB")
         for file, expected in files.items():

@@ -47,7 +47,7 @@ class Ranker:
     bias: float
     paper_weights: np.ndarray  # on the log odds of PAPER_SCORES
     spread: np.ndarray  # of each squashed feature in the pool; the unit of local adjustments
-    typical: np.ndarray  # each feature's median in the pool; what a reason is measured against
+    plain: np.ndarray  # the features of an unremarkable edit, which reasons are measured against
     line_weights: np.ndarray
     overlap: float
 
@@ -80,7 +80,7 @@ class Ranker:
                 float(stored["bias"]),
                 stored["paper_weights"],
                 stored["spread"],
-                stored["typical"],
+                stored["plain"],
                 stored["line_weights"],
                 float(stored["overlap"]),
             )

@@ -10,6 +10,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 
 from mining.errors import FaultcastError
+from mining.features.table import FEATURES
 from mining.git.blobs import BlobReader
 from mining.lines.edits import read_lines
 from mining.lines.lexer import Lexed, lex
@@ -90,11 +91,18 @@ def fit_pool(samples: Sequence[Sample]) -> tuple[Ranker, Levels]:
         bias=float(tree_bias + linear.intercept_[0] - slopes @ centre) / 2,
         paper_weights=np.zeros(len(PAPER_SCORES)),
         spread=spread,
-        typical=np.median(features, axis=0),
+        plain=_plain_row(features),
         line_weights=_fit_lines(samples),
         overlap=1.0,
     )
     return _fit_changes(ranker, samples)
+
+
+def _plain_row(features: np.ndarray) -> np.ndarray:
+    """A small edit to quiet, old code: the low end of each count and the high end of each age."""
+    low, high = np.quantile(features, [0.2, 0.8], axis=0)
+    rising_is_safer = [name.endswith("_age_days") or name == "larger_files" for name in FEATURES]
+    return np.where(rising_is_safer, high, low)
 
 
 def _fit_trees(

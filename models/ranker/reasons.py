@@ -1,7 +1,7 @@
 """Why a file's risk is what it is.
 
 A reason is a fact about the change. It is given only if the score falls when the features behind
-it are set to their typical values, and reasons are ordered by that fall.
+it are set to those of a plain edit, and reasons are ordered by that fall.
 """
 
 from collections import Counter
@@ -16,12 +16,14 @@ from mining.features.table import COLUMN, FEATURES
 from mining.lines.edits import FileEdit
 from mining.lines.marks import UNKNOWN
 from mining.steps import Step
-from mining.summary import NEVER, FileState, Summary
+from mining.summary import EVERYWHERE, NEVER, FileState, Summary
 from models.ranker.model import Ranker
 
 MAX_REASONS = 3
 MIN_EFFECT = 0.04  # in log odds
 _MAX_COMMITS = 3
+_LARGE_FILE = 1000
+_MIN_BLAMED, _MIN_CHANGES = 3, 15  # before packages are compared
 _SIZE = "lines_added code_added tokens distinct_tokens new_tokens calls assignments"
 
 
@@ -44,11 +46,12 @@ def explain(
         *_diff_facts(value),
         *_line_facts(summary, edit, value),
         *_file_facts(summary, file, step.clock.elapsed, value),
+        *_package_facts(summary, edit.patch.path, step.clock.elapsed),
     ]
     without = np.tile(features, (len(facts) + 1, 1))
     for row, fact in zip(without[1:], facts, strict=True):
         columns = [COLUMN[name] for name in fact.features.split()]
-        row[columns] = ranker.typical[columns]
+        row[columns] = ranker.plain[columns]
     actual, *others = ranker.log_odds(without).tolist()
     effects = sorted(zip(others, facts, strict=True), key=lambda pair: pair[0])
     return [fact for other, fact in effects if actual - other >= MIN_EFFECT][:MAX_REASONS]
@@ -56,13 +59,16 @@ def explain(
 
 def _diff_facts(value: dict[str, float]) -> Iterator[Reason]:
     written, branches = int(value["code_added"]), int(value["net_branches"])
-    if written >= 10:
+    if written >= 8:
         text = f"{'New file with' if value['is_new'] else 'Writes'} {written:,} lines of code"
         if branches >= 3:
             text += f", adding {branches:,} branches"
         yield Reason(text, f"{_SIZE} branches net_branches comparisons")
     elif branches >= 1:
-        yield Reason(f"Adds {_count(branches, 'branch', 'branches')}", "branches net_branches")
+        text = f"Adds {_count(branches, 'branch', 'branches')}"
+        yield Reason(text, "branches net_branches comparisons")
+    if value["loops"] >= 1:
+        yield Reason(f"Writes {_count(int(value['loops']), 'loop', 'loops')}", "loops")
     if value["hunks"] >= 4 and not value["is_new"]:
         yield Reason(f"Changes code in {value['hunks']:.0f} places", "hunks insertions")
     if value["concurrency"] >= 1:
@@ -83,7 +89,7 @@ def _line_facts(summary: Summary, edit: FileEdit, value: dict[str, float]) -> It
         yield Reason(text, "replaced_fix_lines nearby_fix_lines", fixes)
     if value["nearby_blamed_lines"]:
         fixes = _latest(summary, (touches.fixed_by[touch] for touch in nearby))
-        text = "Edits code from a change that has already needed a fix"
+        text = "Edits in or next to code from a change that needed a fix"
         yield Reason(text, "nearby_blamed_lines replaced_blamed_lines", fixes)
     if replaced and value["replaced_age_days"] < 30:
         days = int(value["replaced_age_days"])
@@ -97,6 +103,9 @@ def _file_facts(
 ) -> Iterator[Reason]:
     touches, changes = summary.touches, summary.changes
     own = counted_touches(summary, file)
+    if value["file_lines"] >= _LARGE_FILE and not value["is_new"]:
+        text = f"A large file: {value['file_lines']:,.0f} lines"
+        yield Reason(text, "file_lines relative_file_lines")
     if (count := int(value["fixes_last_year"])) >= 2:
         recent = [touches.change[touch] for touch in own]
         fixes = (c for c in recent if changes.is_fix[c] and now - changes.time[c] <= YEAR)
@@ -107,10 +116,17 @@ def _file_facts(
         text = f"{count} of this file's last {len(own)} code changes needed a fix"
         fixes_of_own = _latest(summary, (touches.fixed_by[touch] for touch in own))
         yield Reason(text, "times_blamed file_blame_rate", fixes_of_own)
-    if value["folder_blame_rate"] >= 1.5:
-        rate = value["folder_blame_rate"]
-        text = f"Changes in this package need a fix {rate:.1f} times as often as elsewhere"
-        yield Reason(text, "folder_blame_rate folder_fix_rate")
+
+
+def _package_facts(summary: Summary, path: str, now: int) -> Iterator[Reason]:
+    here = summary.activity(path.rpartition("/")[0]).at(now)
+    everywhere = summary.activity(EVERYWHERE).at(now)
+    blamed, changes = everywhere.blamed - here.blamed, everywhere.changes - here.changes
+    if min(here.blamed, blamed) >= _MIN_BLAMED and min(here.changes, changes) >= _MIN_CHANGES:
+        ratio = (here.blamed / here.changes) / (blamed / changes)
+        if ratio >= 1.5:
+            text = f"Changes in this package have lately needed a fix {ratio:.1f} times as often"
+            yield Reason(f"{text} as others", "folder_blame_rate folder_fix_rate")
 
 
 def _known(origins: Counter[int]) -> list[int]:

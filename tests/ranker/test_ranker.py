@@ -1,0 +1,109 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.metrics import roc_auc_score
+
+from mining.features.table import COLUMN, FEATURES
+from models.loading import load_model
+from models.ranker import pooling
+from models.ranker.fitting import adapt, fit_paper_weights
+from models.ranker.labels import Labels, found_share
+from models.ranker.levels import Levels
+from models.ranker.lines import hotspots
+from models.ranker.model import Ranker, combine_risks, sigmoid
+from models.store import BUILTIN
+
+
+@pytest.fixture(scope="module")
+def builtin():
+    return load_model(BUILTIN).ranker
+
+
+def labelled(defective):
+    count = len(defective)
+    return Labels(np.arange(count), defective, np.ones(count), np.zeros(count))
+
+
+def test_the_built_in_model_is_at_most_2_mb():
+    assert sum(file.stat().st_size for file in BUILTIN.rglob("*")) <= 2_000_000
+
+
+def test_a_ranker_scores_the_same_after_saving(builtin, tmp_path):
+    rows = np.random.default_rng(0).poisson(3, (50, len(FEATURES)))
+    builtin.save(tmp_path / "ranker.npz")
+    assert Ranker.load(tmp_path / "ranker.npz").risks(rows).tolist() == builtin.risks(rows).tolist()
+
+
+def test_exported_trees_give_the_fitted_ones_scores(monkeypatch):
+    fitted = []
+
+    def remember(**settings):
+        fitted.append(HistGradientBoostingClassifier(**settings | {"max_iter": 20}))
+        return fitted[0]
+
+    monkeypatch.setattr(pooling, "HistGradientBoostingClassifier", remember)
+    rows = np.random.default_rng(0).poisson(5, (1000, 8)).astype(np.float32)
+    trees, bias = pooling._fit_trees(rows, rows[:, 0] > rows[:, 1], np.ones(1000))
+    assert trees.total(rows) + bias == pytest.approx(fitted[0].decision_function(rows))
+
+
+def test_adapting_follows_the_evidence_and_little_evidence_moves_little(builtin):
+    random = np.random.default_rng(0)
+    rows = np.tile(builtin.plain, (20_000, 1))
+    rows[:, COLUMN["nulls"]] = 20 * random.integers(0, 2, len(rows))
+    defective = random.random(len(rows)) < np.where(rows[:, COLUMN["nulls"]], 0.1, 0.5)
+    much = adapt(builtin, rows, labelled(defective), pull=600)
+    assert roc_auc_score(defective, much.risks(rows)) > 0.7
+    assert much.risks(rows).mean() == pytest.approx(defective.mean(), abs=0.005)
+    little = adapt(builtin, rows, labelled(defective[:20]), pull=600)
+    shift = np.abs(little.weights - builtin.weights)[COLUMN["nulls"]]
+    assert shift < np.abs(much.weights - builtin.weights)[COLUMN["nulls"]] / 10
+
+
+def test_a_paper_score_counts_only_where_it_points_the_right_way():
+    random = np.random.default_rng(0)
+    scores = sigmoid(random.normal(size=(5000, 2)))
+    defective = random.random(5000) < sigmoid(4 * (scores[:, 0] - scores[:, 1]))
+    helpful, misleading = fit_paper_weights(np.zeros(5000), scores, labelled(defective))
+    assert helpful > 0.5
+    assert misleading == 0
+
+
+def test_a_young_row_counts_by_the_share_of_defects_found_at_its_age():
+    waited = np.array([10, 30, *[100] * 998])
+    shares = found_share(waited, waited < 100, np.array([5, 20, 40]))
+    assert shares == pytest.approx([0.02, 0.5, 1], abs=0.001)
+
+
+@given(st.lists(st.floats(0.01, 0.9), min_size=1, max_size=30), st.floats(1, 2))
+def test_a_change_is_between_its_riskiest_file_and_independent_files(risks, overlap):
+    combined = combine_risks(np.array(risks), overlap)
+    assert max(risks) <= combined <= 1 - np.prod(1 - np.array(risks)) + 1e-12
+
+
+def test_one_change_in_ten_is_high():
+    risks = np.linspace(0.05, 0.9, 100)
+    levels = Levels.of([np.array([risk]) for risk in risks], overlap=1)
+    named = [levels.level(risk) for risk in risks]
+    assert [named.count(level) for level in ("low", "medium", "high")] == [70, 20, 10]
+
+
+def test_the_riskiest_file_has_its_changes_level():
+    levels = Levels(usual=0.1, medium=0.2, high=0.4)
+    assert levels.file_levels(np.array([0.3, 0.2, 0.1]), 0.5) == ["high", "medium", "low"]
+
+
+def test_hotspots_join_near_lines_of_one_method_and_put_the_best_first():
+    numbers = list(range(1, 13))
+    shares = np.array([0, 3, 0, 3, 0, 0, 0, 0, 0, 4, 4, 9]) / 23
+    assert hotspots(numbers, shares, lambda line: line > 11) == [(12, 12), (10, 11), (2, 4)]
+
+
+def test_a_ranker_from_another_feature_set_is_refused(builtin, tmp_path, monkeypatch):
+    monkeypatch.setattr("models.ranker.model.FEATURES", ("other",))
+    builtin.save(tmp_path / "ranker.npz")
+    monkeypatch.undo()
+    with pytest.raises(ValueError, match="not this release's"):
+        Ranker.load(tmp_path / "ranker.npz")
