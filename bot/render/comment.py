@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
-from functools import cache
+from functools import cache, partial
 
 import jinja2
 
 from bot.render import escape, wording
 from bot.render.links import Links
-from bot.report import Report
+from bot.report import FileReport, Report
 
 MAX_BYTES = 65_000  # GitHub allows 65,536 characters; the hidden marker needs some
 LEADING_FILES = 5
@@ -24,7 +24,8 @@ def render_comment(
     template = _templates().get_template("comment.md.j2")
     flagged = wording.flagged_files(report)
     companions = [missing.companion for missing in report.missing_companions]
-    names = short_names([file.path for file in report.files] + companions)
+    changed = [file.path for file in report.files] + [file.path for file in report.skipped]
+    names = short_names(changed + companions)
     rows = FOLDED_ROWS
     while True:
         leading = flagged[: min(LEADING_FILES, rows)]
@@ -40,6 +41,7 @@ def render_comment(
             others=[file for file in report.files if file.path not in leading_paths],
             unscored=wording.unscored_languages(report),
             skip_reasons=Counter(file.reason for file in report.skipped).most_common(),
+            share=partial(_share, report.files),
             model_names=MODEL_NAMES,
         )
         if len(comment.encode()) <= MAX_BYTES or rows == 1:
@@ -58,6 +60,13 @@ def short_names(paths: Iterable[str]) -> dict[str, str]:
         path: next((ending for ending in options if uses[ending] == 1), path)
         for path, options in endings.items()
     }
+
+
+def _share(whole: Sequence[FileReport], part: Sequence[FileReport], *fields: str) -> float:
+    def total(files: Sequence[FileReport]) -> float:
+        return float(sum(getattr(file, field) for file in files for field in fields))
+
+    return total(part) / (total(whole) or 1)
 
 
 def _day(timestamp: int) -> str:

@@ -54,7 +54,7 @@ def quoting(text):
     )
     report = reports.risky_report(
         files=[file],
-        skipped=[SkippedFile(path=text, reason=f"language: {text}")],
+        skipped=[SkippedFile(path=f"c/y{text}", reason=f"language: {text}")],
         missing_companions=[
             MissingCompanion(path=file.path, companion=f"b/x{text}", together=3, changes=4)
         ],
