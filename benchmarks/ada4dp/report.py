@@ -10,13 +10,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+from imblearn.ensemble import BalancedRandomForestClassifier
 from scipy.stats import wilcoxon
-from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import f1_score, matthews_corrcoef, roc_auc_score
 
 from benchmarks.ada4dp.pairs import SUITES, Pair
 from benchmarks.ada4dp.releases import read_release
-from benchmarks.ada4dp.run import VARIANTS
+from benchmarks.ada4dp.run import ONLY_FOR, VARIANTS
 from benchmarks.ada4dp.thresholds import best_score, flag_top, share_to_flag
 
 Prediction = tuple[str, int, np.ndarray, np.ndarray]  # method, seed, scores, flags
@@ -32,7 +32,7 @@ def baselines(words: Path, pair: Pair) -> Iterator[Prediction]:
     lengths = np.array([len(file.words) for file in target.files])
     yield "wordier-half", 0, lengths, flag_top(lengths, 0.5)
     for seed in range(3):
-        forest = RandomForestClassifier(class_weight="balanced", random_state=seed)
+        forest = BalancedRandomForestClassifier(random_state=seed)
         scores = forest.fit(source.metrics, source.labels).predict_proba(target.metrics)[:, 1]
         yield "forest", seed, scores, scores >= 0.5
 
@@ -76,7 +76,7 @@ def print_table(rows: list[list[str]]) -> None:
     print()
 
 
-def summarise(measures: Measures, pairs: list[Pair]) -> None:
+def summarise(measures: Measures, pairs: list[Pair], judged: str) -> None:
     """Means over seeds, then pairs. A method that lacks a pair is left out."""
     runs = {
         method: each
@@ -84,7 +84,7 @@ def summarise(measures: Measures, pairs: list[Pair]) -> None:
         if all(each := [by_pair[pair.source, pair.target] for pair in pairs])
     }
     means = {method: np.array([np.mean(r, axis=0) for r in each]) for method, each in runs.items()}
-    ours = 100 * means["ada4dp"][:, 0]
+    ours = 100 * means[judged][:, 0]
 
     def versus(f1: np.ndarray) -> list[str]:
         if np.allclose(ours, f1):
@@ -106,7 +106,7 @@ def summarise(measures: Measures, pairs: list[Pair]) -> None:
 
     rows = [["Source", "Target", "F1", "AUC", "MCC", "Published F1", *BASELINES]]
     for index, pair in enumerate(pairs):
-        f1, auc, mcc = means["ada4dp"][index]
+        f1, auc, mcc = means[judged][index]
         figures = [f"{100 * f1:.1f}", f"{auc:.3f}", f"{mcc:.3f}", pair.published.get("ada4dp", "")]
         others = [f"{100 * means[name][index, 0]:.1f}" for name in BASELINES]
         rows.append([pair.source, pair.target, *map(str, figures), *others])
@@ -118,14 +118,20 @@ def main() -> None:
     parser.add_argument("words", type=Path, help="the folder that `prepare` wrote")
     parser.add_argument("folder", type=Path, help="the folder that `run` wrote")
     parser.add_argument("--suite", choices=SUITES, default="paper")
+    parser.add_argument(
+        "--method",
+        choices=VARIANTS,
+        default="ada4dp",
+        help="the one that the rest are held against",
+    )
     args = parser.parse_args()
-    pairs = SUITES[args.suite]
+    pairs = [p for p in SUITES[args.suite] if p.kind == ONLY_FOR.get(args.method, p.kind)]
     measures = measure(args.words, args.folder, pairs)
-    if not all(measures["ada4dp"][pair.source, pair.target] for pair in pairs):
+    if not all(measures[args.method][pair.source, pair.target] for pair in pairs):
         parser.error(f"{args.folder} lacks some pairs. Finish benchmarks.ada4dp.run first.")
-    for kind in ("within", "cross"):
+    for kind in dict.fromkeys(pair.kind for pair in pairs):
         print(f"## {kind.title()}-project pairs\n")
-        summarise(measures, [pair for pair in pairs if pair.kind == kind])
+        summarise(measures, [pair for pair in pairs if pair.kind == kind], args.method)
 
 
 if __name__ == "__main__":

@@ -42,8 +42,15 @@ VARIANTS = {
     "pgd": {"adversary": "pgd"},
     "fgsm": {"adversary": "fgsm"},
     "freelb": {"adversary": "freelb"},
+    # The compact settings that did best on the cross-project development pairs.
+    "cross-settings": {
+        "encoder": replace(Ada4DPConfig.encoder, vocabulary=2000),
+        "perturbation": 0.1,
+        "max_epochs": 3,
+        "windows_per_file": 16,
+    },
 }
-WITHIN_ONLY = ("pgd", "fgsm", "freelb")  # as in the paper
+ONLY_FOR = {"pgd": "within", "fgsm": "within", "freelb": "within", "cross-settings": "cross"}
 VALIDATION_SHARE = 0.2
 
 
@@ -99,7 +106,7 @@ def main() -> None:
     args.out.mkdir(parents=True, exist_ok=True)
     jobs = []
     for variant in args.variants:
-        pairs = [p for p in SUITES[args.suite] if p.kind == "within" or variant not in WITHIN_ONLY]
+        pairs = [p for p in SUITES[args.suite] if p.kind == ONLY_FOR.get(variant, p.kind)]
         for seed in range(args.seeds):
             config = replace(PROFILES[args.profile], seed=seed, **VARIANTS[variant])
             for source in sorted({pair.source for pair in pairs}):
