@@ -61,7 +61,7 @@ FULL = Ada4DPConfig(
     encoder=DEFAULT_ENCODER,
     gru_width=128,
     window=128,
-    token_budget=20_000,
+    token_budget=12_000,
     embedding_rate=1e-2,
     encoder_rate=5e-5,
     head_rate=5e-4,
@@ -72,7 +72,7 @@ FULL = Ada4DPConfig(
 _FILES_PER_MINUTE = {
     ("compact", "cpu"): 12_000,
     ("compact", "cuda"): 40_000,
-    ("full", "cpu"): 20,
+    ("full", "cpu"): 12,
     ("full", "cuda"): 10_000,
 }
 
