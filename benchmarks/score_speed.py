@@ -1,0 +1,148 @@
+"""How long `score` takes: python -m benchmarks.score_speed --help."""
+
+import json
+import re
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from benchmarks.timing import (
+    FOLDER,
+    Timing,
+    median,
+    print_header,
+    print_row,
+    scratch_clone,
+    time_faultcast,
+    time_process,
+)
+from mining.git.process import decode, encode, run_git
+from mining.scope import Scope
+
+SIZES = (1, 20, 1000)
+TYPICAL_CHANGES = 5
+
+Range = tuple[str, str]
+
+
+@click.group()
+def main() -> None:
+    """Each command prints one Markdown table."""
+
+
+@main.command()
+@click.argument("repo", type=FOLDER)
+@click.argument("model", type=FOLDER)
+@click.option("--repowise", type=click.Path(exists=True, path_type=Path), help="Its program.")
+def trained(repo: Path, model: Path, repowise: Path | None) -> None:
+    """With a trained model, beside `repowise risk` on the same ranges."""
+    manifest = json.loads((model / "manifest.json").read_bytes())
+    print_header("Repository", "Change", "`score` (s)", "MB", "`repowise risk` (s)", "MB", "Ratio")
+    with scratch_clone(repo) as clone:
+        age = len(_git(clone, "rev-list", "--first-parent", f"{manifest['trained_until']}..HEAD"))
+        name = f"{repo.name} ({manifest['profile']}, {age} changes old)"
+
+        def ours(base: str, head: str) -> Timing:
+            return time_faultcast("score", clone, "--base", base, "--head", head, "--model", model)
+
+        def theirs(base: str, head: str) -> Timing:
+            command = [repowise, "risk", "--path", clone, f"{base}..{head}"]
+            return time_process(command, DO_NOT_TRACK="1", HOME=str(clone.parent))
+
+        cases = {"typical": _latest_changes(clone)}
+        for size in SIZES:
+            if head := _undo_files(clone, size):
+                cases[f"{size:,} file{'s' * (size > 1)}"] = [("HEAD", head)]
+        tools = [ours, theirs] if repowise else [ours]
+        for tool in tools:
+            tool(*cases["typical"][0])  # fills the system's file cache
+        for case, ranges in cases.items():
+            rounds = [[tool(*each) for tool in tools] for each in ranges]
+            timings = list(map(median, zip(*rounds, strict=True)))
+            cells = [cell for t in timings for cell in (f"{t.seconds:.2f}", f"{t.megabytes:.0f}")]
+            rest = [f"{timings[1].seconds / timings[0].seconds:.1f}"] if repowise else [""] * 3
+            print_row(name, case, *cells, *rest)
+
+
+@main.command()
+@click.argument("repos", type=FOLDER, nargs=-1, required=True)
+def builtin(repos: tuple[Path, ...]) -> None:
+    """With the built-in model and a cold cache, beside one `git log -p` of the Java history."""
+    print_header("Repository", "`score` (s)", "MB", "`git log -p -U0` (s)", "Ratio")
+    for repo in repos:
+        base, head = _latest_changes(repo)[0]
+        log = ["git", "-C", repo, "log", "-p", "-U0", "--first-parent", head, "--", "*.java"]
+        stream = time_process(log).seconds
+        ours = time_faultcast("score", repo, "--base", base, "--head", head)
+        cells = f"{ours.seconds:.1f}", f"{ours.megabytes:.0f}", f"{stream:.1f}"
+        print_row(repo.name, *cells, f"{ours.seconds / stream:.2f}")
+
+
+@main.command()
+@click.argument("model", type=FOLDER)
+@click.argument("out", type=click.Path(path_type=Path))
+def enlarge(model: Path, out: Path) -> None:
+    """Copy a model with an untrained encoder of CodeT5-base's shape, which is as slow as any."""
+    import numpy as np
+
+    from benchmarks.ada4dp.run import BASE_SHAPE
+    from mining.java.parser import parse
+    from mining.java.tokens import read_tokens
+    from models.ada4dp.config import FULL
+    from models.ada4dp.scoring import TOKENIZER_FILE
+    from models.ada4dp.training import prepare
+    from models.manifest import Manifest
+    from models.store import read_manifest, write_model
+
+    manifest = read_manifest(model)
+    vocabulary = (model / manifest.parts / TOKENIZER_FILE).read_bytes()
+    words = b" ".join(re.findall(rb"\w+", vocabulary))
+    files, config = [read_tokens(parse(words))] * 4, replace(FULL, encoder=BASE_SHAPE)
+    network, _, _ = prepare(files, np.arange(4) % 2, np.zeros(4), config, "cpu")
+
+    def write_parts(parts: Path) -> Manifest:
+        shutil.copytree(model / manifest.parts, parts, dirs_exist_ok=True)
+        network.export(parts)
+        return manifest.model_copy(update={"profile": "full"})
+
+    write_model(out, write_parts)
+
+
+def _latest_changes(repo: Path) -> list[Range]:
+    """The newest changes that edit production Java."""
+    commits = _git(repo, "rev-list", "--first-parent", "-50", "HEAD")
+    edits = [(f"{each}^", each) for each in commits if _edited_files(repo, f"{each}^", each)]
+    return edits[:TYPICAL_CHANGES]
+
+
+def _undo_files(clone: Path, count: int) -> str | None:
+    """A commit on HEAD that puts `count` files back as they were, so that its diffs are real."""
+    commits = _git(clone, "rev-list", "--first-parent", "HEAD")
+    for back in (2**power for power in range((len(commits) - 1).bit_length())):
+        if len(files := _edited_files(clone, commits[back], "HEAD")) >= count:
+            script = [
+                f"commit refs/undo/{count}\ncommitter A <a@example.com> now",
+                f"data 6\nRework\nfrom {commits[0]}",
+                *(f"M 100644 {blob} {path}" for path, blob in list(files.items())[:count]),
+            ]
+            stdin = encode("\n".join(script) + "\n")
+            run_git(clone, "fast-import", "--quiet", "--date-format=now", stdin=stdin)
+            return _git(clone, "rev-parse", f"refs/undo/{count}")[0]
+    return None
+
+
+def _edited_files(repo: Path, old: str, new: str) -> dict[str, str]:
+    """The old blob of each."""
+    lines = _git(repo, "diff-tree", "-r", "--diff-filter=M", old, new)
+    files = {line.partition("\t")[2]: line.split()[2] for line in lines}
+    return {path: blob for path, blob in files.items() if not Scope().skip_reason(path)}
+
+
+def _git(repo: Path, *arguments: str) -> list[str]:
+    return decode(run_git(repo, *arguments)).splitlines()
+
+
+if __name__ == "__main__":
+    main()
