@@ -42,7 +42,8 @@ def _score_spans(workspace: Workspace, name: str, summary: Summary) -> list[obje
         commits, first = history.summary.commits, len(model.summary.commits)
         spans = dict(_spans(history, first, summary.labels.min_age_days * DAY))
         follower = Follower.start(repository, model, opened.options.scope, opened.until)
-        files, wholes = [], []
+        files: list[tuple[int, bool, float]] = []  # the diff, the label and the risk
+        wholes: list[tuple[int, bool, float]] = []
         for start, _ in enumerate(follower.steps(follower.walk_to(commits[max(spans)])), first):
             if start not in spans:
                 continue

@@ -26,7 +26,7 @@ def effort_plot(rows: Predictions) -> str:
         steps = np.unique(-rows.scores(method) / rows.effort, return_inverse=True)[1] + 1
         read, found = (np.bincount(steps, each).cumsum() for each in (rows.effort, rows.defective))
         axes.plot(read / read[-1], found / found[-1], color=colour, linewidth=2, label=name)
-    return _image(axes, "lower right")
+    return _image(axes)
 
 
 def calibration_plot(results: Evaluation) -> str:
@@ -39,7 +39,7 @@ def calibration_plot(results: Evaluation) -> str:
     for bins, name, colour, marker in curves:
         points = np.array([(each.predicted, each.observed) for each in bins])
         axes.plot(*points.T, color=colour, marker=marker, markersize=4, label=name, clip_on=False)
-    return _image(axes, "best")
+    return _image(axes)
 
 
 def _axes(across: str, up: str, limit: float, diagonal: str) -> Axes:
@@ -52,8 +52,8 @@ def _axes(across: str, up: str, limit: float, diagonal: str) -> Axes:
     return axes
 
 
-def _image(axes: Axes, legend: str) -> str:
-    axes.legend(loc=legend, frameon=False, reverse=True)
+def _image(axes: Axes) -> str:
+    axes.legend(loc="best", frameon=False, reverse=True)
     figure, svg = axes.get_figure(root=True), io.BytesIO()
     assert figure
     with matplotlib.rc_context({"svg.hashsalt": "faultcast"}):  # the same bytes on every run

@@ -1,5 +1,7 @@
 """What a backtest found, as summary.json holds it."""
 
+import re
+
 import numpy as np
 from pydantic import BaseModel
 
@@ -11,6 +13,8 @@ from models.backtest.predictions import Predictions
 from models.manifest import Manifest
 
 EXAMPLES = 5
+# GitHub's subject names a person, and the title that follows it says more.
+_MERGED_PULL = re.compile(r"\AMerge pull request (#\d+) from .*\s*(.*)")
 
 
 class Commit(BaseModel, frozen=True):
@@ -20,7 +24,8 @@ class Commit(BaseModel, frozen=True):
 
     @staticmethod
     def of(change: Change) -> "Commit":
-        subject = printable(change.message.strip().partition("\n")[0])
+        message = _MERGED_PULL.sub(r"\2 (\1)", change.message)
+        subject = printable(message.strip().partition("\n")[0])
         return Commit(id=change.commit, time=change.time, subject=subject)
 
 

@@ -117,6 +117,8 @@ def test_the_summary_can_be_recomputed_from_the_table(world, backtest):
     later = list(zip(ids, world.commits, strict=True))[CUT + 1 :]
     files = {(id, p): c.time for id, c in later for p in c.files if p.endswith(".java")}
     assert summary["cut"]["id"] == ids[CUT]
+    # The late reports do make fixes once they are known, so a leak of them would show.
+    assert summary["labels"]["fixes_by_source"]["tracker"] == len(world.reports)
     assert sorted((row["commit"], row["path"]) for row in rows) == sorted(files)
     age = summary["labels"]["min_age_days"] * DAY
     assert summary["labels"]["is_young"] == (age < 2 * YEAR)

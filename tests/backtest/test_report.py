@@ -13,7 +13,7 @@ from bot.backtest_report.page import render_html, render_markdown
 from mining.git.repository import open_repository
 from mining.records import Change
 from models.backtest.labels import LabelQuality, Truth
-from models.backtest.summary import Summary, summarise
+from models.backtest.summary import Commit, Summary, summarise
 from models.manifest import Manifest
 from models.ranker.levels import Levels
 
@@ -97,6 +97,11 @@ def test_too_few_defects_give_no_verdict(backtest, options):
         assert "There are too few known defects for a verdict" in text
         assert "better than" not in text
     assert Summary.model_validate_json(summary.model_dump_json()) == summary
+
+
+def test_a_merge_is_shown_by_its_title_and_names_nobody():
+    merge = Change(IDS[0], 0, "a", "Merge pull request #7 from dev/cart\n\nAdd a cart\nMore")
+    assert Commit.of(merge).subject == "Add a cart (#7)"
 
 
 def test_markdown_sets_faultcast_beside_lines_added(backtest):
