@@ -58,10 +58,11 @@ def run(group: Group, trials: Sequence[Trial], path: Path, device: str, jobs: in
     done = read_results(path)
     left = [t for t in trials if Key(t.dataset, t.family, group.marker, t.repeat) not in done]
     step = TRIALS_AT_ONCE[device]
-    with tqdm(total=len(left), desc=f"{group.marker}, {trials[0].family}", disable=None) as bar:
+    title = f"{group.marker}, {trials[0].family}"
+    with tqdm(total=len(left), desc=title, disable=None) as bar, Parallel(jobs) as parallel:
         for start in range(0, len(left), step):
             batch = left[start : start + step]
-            parts = Parallel(jobs)(
+            parts = parallel(
                 delayed(_judge)(group, trial, embedders)
                 for trial, embedders in zip(batch, _embedders(group, batch, device), strict=True)
             )

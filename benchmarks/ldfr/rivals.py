@@ -1,5 +1,6 @@
 """The paper's comparison methods, as imbalanced-learn and scikit-learn provide them."""
 
+import numpy as np
 from imblearn.combine import SMOTEENN, SMOTETomek
 from imblearn.ensemble import BalancedBaggingClassifier, EasyEnsembleClassifier, RUSBoostClassifier
 from imblearn.over_sampling import ADASYN, SMOTE, RandomOverSampler
@@ -56,7 +57,15 @@ def boosting(split: Split) -> Flags:
 
 
 def _flags(split: Split, classifiers: dict[str, BaseEstimator]) -> Flags:
-    for classifier in classifiers.values():
-        classifier.set_params(random_state=split.train.seed)
+    return {name: _fit_and_flag(split, classifier) for name, classifier in classifiers.items()}
+
+
+def _fit_and_flag(split: Split, classifier: BaseEstimator) -> np.ndarray:
+    classifier.set_params(random_state=split.train.seed)
+    try:
         classifier.fit(split.train.metrics, split.train.labels)
-    return {name: classifier.predict(split.test) for name, classifier in classifiers.items()}
+    except ValueError as error:
+        if "worse than random" not in str(error):
+            raise
+        return np.zeros(len(split.test), dtype=bool)  # a booster with no usable first stump
+    return np.asarray(classifier.predict(split.test))

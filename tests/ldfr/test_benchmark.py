@@ -16,9 +16,11 @@ from benchmarks.ldfr.__main__ import main
 from benchmarks.ldfr.classifiers import KernelNaiveBayes
 from benchmarks.ldfr.measures import inspected, measure
 from benchmarks.ldfr.ranks import scott_knott, two_rounds
+from benchmarks.ldfr.rivals import boosting
 from benchmarks.ldfr.variants import best_f2_cut, out_of_bag
 from models.ldfr.presets import PRESETS
 from models.ldfr.training import Forest
+from models.ldfr.triplets import Task
 
 
 @pytest.fixture
@@ -129,3 +131,10 @@ def test_bad_options_get_one_message(folder, monkeypatch, options, message):
     result = run(folder, options)
     assert result.exit_code == 2
     assert message in result.output
+
+
+def test_a_booster_that_cannot_start_flags_nothing():
+    split = data.Split(Task(np.ones((32, 2)), np.arange(32) < 16, 0), np.ones((3, 2)))
+    assert {name: flags.tolist() for name, flags in boosting(split).items()} == {
+        name: [False] * 3 for name in ("adaboost", "rusboost", "easy-ensemble")
+    }
