@@ -30,12 +30,23 @@ def cached_model(repository: Repository) -> Path:
     return repository_cache(repository) / "model"
 
 
+def writable_cache(repository: Repository) -> Path:
+    """The clone's own folder, or one for this run alone where that cannot be written."""
+    folder = repository_cache(repository)
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    return folder if folder.is_dir() and os.access(folder, os.W_OK) else repository.scratch
+
+
 def mining_folder(repository: Repository) -> Path:
     return repository_cache(repository) / "mining"
 
 
-def prune_mining(repository: Repository) -> None:
-    """Drop this clone's least recently used entries, and all of any clone that has lain idle."""
+def prune_mining(repository: Repository, run_start: float) -> None:
+    """Drop this clone's least recently used entries, and all of any clone that has lain idle.
+
+    What the run used stays in any case, or a very large repository would always start cold.
+    """
     own, oldest = mining_folder(repository), time.time() - MAX_IDLE_DAYS * DAY
     with suppress(OSError):  # another run may be doing the same
         os.utime(own)
@@ -46,5 +57,5 @@ def prune_mining(repository: Repository) -> None:
         entries = [(entry.stat(), entry) for entry in own.iterdir()]
         for status, entry in sorted(entries, key=lambda each: -each[0].st_mtime):
             total += status.st_size
-            if total > MAX_MINING_BYTES or status.st_mtime < oldest:
+            if status.st_mtime < (run_start if total > MAX_MINING_BYTES else oldest):
                 entry.unlink()

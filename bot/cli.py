@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from bot.messages import PACKAGES, describe
+from bot.messages import PACKAGES, WarnOnce, describe
 
 if TYPE_CHECKING:
     from bot.batch import Batch
@@ -240,7 +240,8 @@ def main() -> None:
     # lizard, which PyDriller imports, puts this one's folder first on the import path.
     sys.argv[0] = sys.executable
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    logging.basicConfig(format="%(message)s")
+    (handler := logging.StreamHandler()).addFilter(WarnOnce())
+    logging.basicConfig(format="%(message)s", handlers=[handler])
     for package in PACKAGES:
         logging.getLogger(package).setLevel(logging.INFO)
     try:

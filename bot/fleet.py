@@ -15,7 +15,7 @@ from typing import Generic, TypeVar
 from joblib import Parallel, delayed, parallel_config
 from joblib.externals.loky.process_executor import TerminatedWorkerError
 
-from bot.messages import PACKAGES, describe
+from bot.messages import PACKAGES, WarnOnce, describe
 from bot.sources import Source
 from mining.errors import FaultcastError
 
@@ -97,6 +97,7 @@ def _attempt(name: str, job: Callable[[], Result]) -> Outcome[Result]:
 def _captured() -> Iterator[io.StringIO]:
     """A worker's messages belong on the user's screen, and its progress bars nowhere."""
     handler = logging.StreamHandler(messages := io.StringIO())
+    handler.addFilter(WarnOnce())
     loggers = list(map(logging.getLogger, PACKAGES))
     for logger in loggers:
         logger.setLevel(logging.INFO)

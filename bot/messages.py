@@ -1,5 +1,6 @@
 """What the command says on standard error."""
 
+import logging
 from concurrent.futures import BrokenExecutor
 
 from mining.errors import FaultcastError
@@ -9,6 +10,21 @@ PACKAGES = ("bot", "models", "mining")  # whose messages the user sees
 _EXTRAS = dict.fromkeys(
     ("torch", "transformers", "sklearn", "scipy", "onnx", "safetensors", "matplotlib"), "train"
 ) | {"distributed": "cluster"}
+
+
+class WarnOnce(logging.Filter):
+    """A command may go over one history several times."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._said: set[str] = set()
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if record.levelno != logging.WARNING:
+            return True
+        is_new = record.getMessage() not in self._said
+        self._said.add(record.getMessage())
+        return is_new
 
 
 def describe(error: Exception) -> str:

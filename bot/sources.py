@@ -1,6 +1,7 @@
 """Opens a repository for mining, with its settings, tracker and fix list."""
 
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -46,7 +47,8 @@ def open_source(source: Source) -> Iterator[OpenSource]:
         options = MiningOptions(
             settings.scope(), reports, fix_list, versions.per_year, versions.tag_pattern, cache
         )
+        run_start = time.time()
         try:
             yield OpenSource(repository, until, settings, options)
         finally:
-            prune_mining(repository)
+            prune_mining(repository, run_start)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from bot.cache import cached_model, repository_cache
+from bot.cache import cached_model, writable_cache
 from bot.sources import Source, open_source
 from mining.mine import read_history
 from mining.releases import find_versions
@@ -24,12 +24,11 @@ def train_repository(source: Source, out: Path | None, options: TrainOptions) ->
         repository = opened.repository
         out = out or cached_model(repository)
         check_writable(out)
-        checkpoints = repository_cache(repository) / "checkpoints"
+        checkpoints = writable_cache(repository) / "checkpoints"
         trainer = Trainer.prepare(options, opened.settings.encoder, checkpoints)
         log.info(f"Mining {source.repo} up to {opened.until[:10]}.")
         history = read_history(repository, opened.until, opened.options, parse_ahead=True)
         versions = find_versions(repository, history, opened.options)
-        checkpoints.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(checkpoints.with_suffix(".lock")):  # two runs at once take turns
             manifest = write_model(
                 out, lambda parts: trainer.train(parts, repository, history, versions)
@@ -38,7 +37,8 @@ def train_repository(source: Source, out: Path | None, options: TrainOptions) ->
     if found := manifest.validation:
         log.info(
             f"AUC on later changes: {found.auc:.3f}; counting added lines gets "
-            f"{found.lines_added_auc:.3f} ({found.defective_rows} of {found.rows:,} rows defective)."
+            f"{found.lines_added_auc:.3f} "
+            f"({found.defective_rows} of {found.rows:,} rows defective)."
         )
     log.info(f"Wrote the model to {out}.")
     return manifest

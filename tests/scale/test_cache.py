@@ -193,6 +193,8 @@ def test_a_cache_that_cannot_be_written(miner, monkeypatch):
     assert miner.entries() == entries
     monkeypatch.setenv("FAULTCAST_CACHE", os.devnull)
     assert miner.warm() == expected
+    with open_source(Source(miner.repo.path)) as opened:
+        assert bot.cache.writable_cache(opened.repository) == opened.repository.scratch
 
 
 def test_two_runs_at_once(miner):

@@ -11,6 +11,7 @@ import pytest
 from click.testing import CliRunner
 from joblib import parallel_config
 
+import bot.fleet
 import mining.fan_out
 import mining.mine
 import mining.parsing
@@ -124,3 +125,14 @@ def test_score_imports_nothing_that_only_mining_needs(repo):
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "numpy" in imported
     assert not imported & {"joblib", "distributed", "tqdm", "sklearn", "torch", "mining.cache"}
+
+
+def test_a_warning_is_given_once(repo, tmp_path):
+    repo.commit("Set up", {".github/faultcast.yml": "versions:\n  tag_pattern: none"})
+    add_bug_and_fix(repo)
+
+    def twice():
+        return [tables(repo.path, tmp_path / "out") for _ in range(2)]
+
+    messages = bot.fleet._attempt("shop", twice).messages
+    assert (messages.count("No tag matches"), messages.count("Wrote 5 changes")) == (1, 2)
