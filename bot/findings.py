@@ -15,6 +15,7 @@ from models.assessment import Assessment
 from models.loading import Model
 from models.ranker.levels import Levels
 from models.ranker.lines import hotspots, line_shares
+from models.ranker.model import paper_estimates
 from models.ranker.reasons import explain
 
 _FILES_WITH_METHODS = 100  # naming a method means parsing its file
@@ -29,9 +30,7 @@ def file_reports(
     for row, place in enumerate(assessment.places):
         edit, risk = step.edits[place], float(assessment.risks[row])
         reasons = explain(model.ranker, model.summary, step, place, assessment.features[row])
-        scores = {}
-        if assessment.paper_scores is not None:
-            scores["ldfr"], scores["ada4dp"], _ = assessment.paper_scores[row].tolist()
+        papers = assessment.paper_scores
         reports.append(
             FileReport(
                 path=printable(edit.patch.path),
@@ -40,7 +39,7 @@ def file_reports(
                 level=file_levels[row],
                 lines_added=edit.lines_added,
                 lines_deleted=edit.lines_deleted,
-                scores=scores,
+                scores={} if papers is None else paper_estimates(papers[row]),
                 reasons=[Reason(text=each.text, commits=list(each.commits)) for each in reasons],
                 hotspots=_hotspots(model, blobs, edit, name_methods=row < _FILES_WITH_METHODS),
             )

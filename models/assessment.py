@@ -1,6 +1,7 @@
 """Scores one change. `score` and `backtest` both come through here."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,6 +11,9 @@ from mining.metrics.process import Revision, revisions_in_year
 from mining.steps import Step
 from models.loading import Local, Model
 from models.ranker.model import combine_risks
+
+if TYPE_CHECKING:
+    from models.papers import Reading
 
 _NEW_AUTHOR = -1
 _MIN_TOKENS = 128  # held back for each file that is still to be read
@@ -34,7 +38,8 @@ def assess(model: Model, blobs: BlobReader, step: Step) -> Assessment:
     if model.local and len(places):
         riskiest_first = np.argsort(-risks, kind="stable")
         places, features = places[riskiest_first], features[riskiest_first]
-        paper_scores = _paper_scores(model, model.local, blobs, step, places.tolist())
+        readings = _read_files(model, model.local, blobs, step, places.tolist())
+        paper_scores = model.local.papers.scores(readings, features)
         risks = model.ranker.risks(features, paper_scores)
     order = np.lexsort((places, -features[:, COLUMN["lines_added"]], -risks))
     return Assessment(
@@ -46,9 +51,9 @@ def assess(model: Model, blobs: BlobReader, step: Step) -> Assessment:
     )
 
 
-def _paper_scores(
+def _read_files(
     model: Model, local: Local, blobs: BlobReader, step: Step, places: list[int]
-) -> np.ndarray:
+) -> list["Reading"]:
     from models.papers import ChangedFile
 
     summary = model.summary
@@ -70,4 +75,4 @@ def _paper_scores(
         held_back = min(_MIN_TOKENS * (len(places) - done), tokens_left // 2)
         readings.append(local.papers.measure(local.snapshot, changed, tokens_left - held_back))
         tokens_left = max(0, tokens_left - readings[-1].tokens_read)
-    return local.papers.scores(readings)
+    return readings

@@ -18,26 +18,30 @@ from mining.releases import Release
 from models.ada4dp import training as ada4dp
 from models.ada4dp.config import Ada4DPConfig
 from models.ldfr import training as ldfr
-from models.papers import LDFR_FILE, ChangedFile, PaperModels
+from models.papers import LDFR_CHANGE_FILE, LDFR_FILE, ChangedFile, PaperModels
+from models.ranker.labels import labels_at
 
 _VALIDATION_SHARE = 0.15
+_RIPE_WEIGHT = 0.5  # a change counts as clean once half of all defects would have been found
 
 
 @dataclass(frozen=True)
-class VersionData:
-    """Files of versions, oldest first, with their labels as they stood at some change."""
+class PaperData:
+    """Files of versions, oldest first, and changes, with their labels as they stood at one time."""
 
     metrics: np.ndarray
     blobs: list[str]
     defective: np.ndarray
     unlabelled_blobs: list[str]
+    change_features: np.ndarray
+    change_defective: np.ndarray
 
     @property
     def has_both_classes(self) -> bool:
-        return bool(self.defective.any() and not self.defective.all())
+        return all(0 < side.sum() < len(side) for side in (self.defective, self.change_defective))
 
 
-def version_data(history: History, releases: Sequence[Release], last_change: int) -> VersionData:
+def paper_data(history: History, releases: Sequence[Release], last_change: int) -> PaperData:
     """A version is labelled once it is as old as the median defect was when it was fixed."""
     change_of, times = history.summary.touches.change, history.summary.changes.time
     delays = [
@@ -50,17 +54,21 @@ def version_data(history: History, releases: Sequence[Release], last_change: int
     ripe = sum(times[release.version.change] <= ripe_until for release in known[:-1])
     split = max(ripe, (len(known) + 1) // 2)
     labelled = known[:split]
-    return VersionData(
+    changes = labels_at(history, last_change)
+    changes = changes.where(changes.weights >= _RIPE_WEIGHT)
+    return PaperData(
         np.array([row for release in labelled for row in release.metrics]),
         [blob for release in labelled for blob in release.blobs],
         np.array([fix <= last_change for release in labelled for fix in release.fixed_by]),
         list(dict.fromkeys(blob for release in known[split:] for blob in release.blobs)),
+        history.features[changes.touches],
+        changes.defective,
     )
 
 
 def train_papers(
     parts: Path,
-    data: VersionData,
+    data: PaperData,
     blobs: BlobReader,
     config: Ada4DPConfig,
     device: str,
@@ -69,6 +77,8 @@ def train_papers(
     """Train both models, export them into `parts`, and open them as scoring does."""
     parts.mkdir(exist_ok=True)
     ldfr.train(data.metrics, data.defective, seed=config.seed).export(parts / LDFR_FILE)
+    on_changes = ldfr.train(data.change_features, data.change_defective, seed=config.seed)
+    on_changes.export(parts / LDFR_CHANGE_FILE)
     validation = np.arange(len(data.blobs)) >= (1 - _VALIDATION_SHARE) * len(data.blobs)
     files, unlabelled = _LazyTokens(blobs, data.blobs), _LazyTokens(blobs, data.unlabelled_blobs)
     trained = ada4dp.train(
@@ -104,7 +114,7 @@ def score_touches(
             revisions_in_year(summary, so_far, summary.changes.time[change]),
         )
         readings.append(papers.measure(release.snapshot, file, papers.token_budget // 20))
-    return papers.scores(readings)
+    return papers.scores(readings, history.features[touches])
 
 
 @dataclass(frozen=True)

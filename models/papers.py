@@ -14,7 +14,8 @@ from mining.metrics.structure import Snapshot
 from models.ada4dp.scoring import Ada4DPScorer
 from models.ldfr.scoring import LDFRScorer
 
-LDFR_FILE = "ldfr.npz"
+LDFR_FILE = "ldfr.npz"  # fitted on versions' metrics, as published
+LDFR_CHANGE_FILE = "ldfr-change.npz"  # fitted on changes' features
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class Reading:
 class PaperModels:
     def __init__(self, parts: Path) -> None:
         self._ldfr = LDFRScorer(parts / LDFR_FILE)
+        self._ldfr_change = LDFRScorer(parts / LDFR_CHANGE_FILE)
         self._ada4dp = Ada4DPScorer(parts)
         self.token_budget = self._ada4dp.token_budget
 
@@ -48,7 +50,8 @@ class PaperModels:
         estimate = self._ada4dp.score(read_tokens(parse(file.source)), file.written, budget)
         return Reading(metrics, estimate.file, estimate.changed, estimate.tokens_read)
 
-    def scores(self, readings: Sequence[Reading]) -> np.ndarray:
+    def scores(self, readings: Sequence[Reading], features: np.ndarray) -> np.ndarray:
         """[files, PAPER_SCORES]"""
         ldfr = self._ldfr.predict(np.array([reading.metrics for reading in readings]))
-        return np.column_stack([ldfr, [(each.file, each.changed) for each in readings]])
+        ada4dp = [(reading.file, reading.changed) for reading in readings]
+        return np.column_stack([ldfr, self._ldfr_change.predict(features), ada4dp])

@@ -18,7 +18,7 @@ from models.ada4dp.training import resolve_device
 from models.loading import RANKER_FILE, SNAPSHOT_FILE, SUMMARY_FILE, load_model
 from models.manifest import Manifest
 from models.options import TrainOptions
-from models.paper_training import VersionData, score_touches, train_papers, version_data
+from models.paper_training import PaperData, score_touches, train_papers, paper_data
 from models.papers import PaperModels
 from models.ranker.fitting import adapt, fit_paper_weights, with_papers
 from models.ranker.labels import labels_at
@@ -66,7 +66,7 @@ class Trainer:
         last = len(history.changes) - 1
         _check_enough_defects(history, int(labels_at(history, last).defective.sum()))
         releases = measure_releases(repository, history, _at_least_a_few(versions, last))
-        data = version_data(history, releases, last)
+        data = paper_data(history, releases, last)
         _check_enough_defects(history, MIN_DEFECTS * data.has_both_classes)
         run = _Run(self, repository, history, releases, self._budget(history))
         log.info(f"Training LDFR and Ada4DP ({self.profile}) on {len(data.blobs):,} file versions.")
@@ -103,7 +103,7 @@ class _Run:
     releases: list[Release]
     budget: float
 
-    def train_papers(self, parts: Path, data: VersionData, name: str, share: float) -> PaperModels:
+    def train_papers(self, parts: Path, data: PaperData, name: str, share: float) -> PaperModels:
         trainer = self.trainer
         config: Ada4DPConfig = plan(
             trainer.profile,
@@ -130,7 +130,7 @@ class _Run:
         return ranker, choice
 
     def _out_of_time_scores(self, known_until: int, touches: np.ndarray) -> np.ndarray | None:
-        data = version_data(self.history, self.releases, known_until)
+        data = paper_data(self.history, self.releases, known_until)
         if not (data.has_both_classes and len(touches)):
             return None
         log.info("Training both on the early history alone, to test them on later changes.")

@@ -16,6 +16,8 @@ METHODS = {
     "builtin": "Built-in model",
     "ldfr": "LDFR alone",
     "ada4dp": "Ada4DP alone",
+    "ldfr_file": "LDFR, whole file only",
+    "ada4dp_file": "Ada4DP, whole file only",
 }
 MEASURES = {
     "auc": "AUC",

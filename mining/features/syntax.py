@@ -9,7 +9,7 @@ from mining.lines.edits import FileEdit
 
 # A word, with the "(" that makes it a call or the "@" that makes it an annotation; or an operator.
 _TOKEN = re.compile(
-    rb"""@?[A-Za-z_$][\w$]*+\(?|"(?:[^"\\\n]++|\\.)*+"|'[^\n][^'\n]{0,5}'|\d[\w.]*+"""
+    rb"""@?[A-Za-z_$][\w$]*+\(?|"(?:[^"\\\n]++|\\.)*+"?|'[^\n][^'\n]{0,5}'|\d[\w.]*+"""
     rb"|&&|\|\||->|[=!<>+*/|&-]=|\+\+|--|<<|[=+*/%&|^!\[{}-]| [<>?] "
 )
 _KINDS = {

@@ -20,6 +20,8 @@ METHODS = {
     "builtin": "builtin",
     "ldfr": "ldfr",
     "ada4dp": "ada4dp",
+    "ldfr_file": "ldfr_file",
+    "ada4dp_file": "ada4dp_file",
 }
 
 
@@ -44,7 +46,10 @@ class Predictions:
     level: np.ndarray
     change_risk: np.ndarray
     change_level: np.ndarray
-    ada4dp_changed: np.ndarray
+    ldfr_file: np.ndarray
+    ldfr_change: np.ndarray
+    ada4dp_file: np.ndarray
+    ada4dp_change: np.ndarray
     base_rate: np.ndarray
     hotspot: np.ndarray
     lines_added_risk: np.ndarray

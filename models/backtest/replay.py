@@ -13,7 +13,7 @@ from models.backtest.baselines import baseline_scores
 from models.backtest.labels import Outcome, Truth
 from models.backtest.predictions import Predictions
 from models.catch_up import Follower
-from models.ranker.model import PAPER_SCORES, Ranker
+from models.ranker.model import PAPER_SCORES, Ranker, paper_estimates
 
 
 def predict(follower: Follower, base: Ranker, known: History, truth: Truth) -> Predictions:
@@ -43,6 +43,7 @@ def predict(follower: Follower, base: Ranker, known: History, truth: Truth) -> P
                 "lines_added": edit.lines_added,
                 "lines_deleted": edit.lines_deleted,
                 "code_added": len(edit.written),
+                **paper_estimates(found.paper_scores[row]),
                 **dict(zip(PAPER_SCORES, found.paper_scores[row].tolist(), strict=True)),
                 **truth.outcomes.get((step.change.commit, edit.patch.path), Outcome())._asdict(),
             }

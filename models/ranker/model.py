@@ -9,7 +9,7 @@ import numpy as np
 from mining.features.table import COLUMN, FEATURES
 from models.trees import Trees
 
-PAPER_SCORES = ("ldfr", "ada4dp", "ada4dp_changed")
+PAPER_SCORES = ("ldfr_file", "ldfr_change", "ada4dp_file", "ada4dp_change")
 # SZZ can only blame a change that writes code, so there is nothing to learn about the others.
 RISK_WITHOUT_NEW_CODE = 0.005
 RISK_WITHOUT_CODE_CHANGE = 0.001
@@ -28,6 +28,12 @@ def sigmoid(log_odds: np.ndarray) -> np.ndarray:
 def logit(chances: np.ndarray) -> np.ndarray:
     clipped = np.clip(chances, 0.005, 0.995)
     return np.asarray(np.log(clipped / (1 - clipped)))
+
+
+def paper_estimates(scores: np.ndarray) -> dict[str, float]:
+    """From one row of PAPER_SCORES, each model's two views joined by their mean log odds."""
+    ldfr, ada4dp = sigmoid(logit(scores).reshape(2, 2).mean(axis=1)).tolist()
+    return {"ldfr": ldfr, "ada4dp": ada4dp}
 
 
 def combine_risks(risks: np.ndarray, overlap: float) -> float:
