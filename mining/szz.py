@@ -9,7 +9,7 @@ blames the change that it names.
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from mining.lines.edits import FileEdit
 from mining.lines.marks import IS_CODE, ORIGIN_SHIFT, UNKNOWN
@@ -75,10 +75,11 @@ def removed_origins(edit: FileEdit) -> set[int]:
 def _blame_reverted(summary: Summary, step: Step, reverts: tuple[str, ...]) -> list[Link]:
     if not reverts:
         return []
+    commits = summary.commits
+    named = (at for at in reversed(range(len(commits))) if commits[at].startswith(reverts))
     undone = {
         summary.touches.file[touch]: touch
-        for change, commit in enumerate(summary.commits)
-        if commit.startswith(reverts)
+        for change in sorted(islice(named, len(reverts)))
         for touch in summary.touches_of(change)
         if summary.touches.changes_code[touch]
     }

@@ -1,6 +1,12 @@
-"""Reads commits: with PyDriller, or with git alone where PyDriller cannot."""
+"""Reads commits: a whole history with PyDriller, and a range or odd commits with git alone.
+
+Importing PyDriller takes longer than reading a range. It fails on SHA-256 ids and far-off dates,
+takes every commit for UTF-8, and splits a malformed author in its own way.
+"""
 
 import os
+import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
@@ -8,6 +14,8 @@ from typing import NamedTuple
 from mining.clock import LAST_DATE
 from mining.git.process import git_environment, run_git
 from mining.git.repository import Repository
+
+_PLAIN_CONTACT = re.compile(r"[^<>\s\ufffd][^<>\ufffd]*(?<!\s) <[^<>\s\ufffd]+>")
 
 
 class Commit(NamedTuple):
@@ -20,11 +28,11 @@ class Commit(NamedTuple):
 
 def read_commits(repository: Repository, revisions: list[str]) -> dict[str, Commit]:
     """The commits that `git rev-list` gives for `revisions`, by id."""
-    # PyDriller fails on SHA-256 ids and far-off dates, and takes every commit for UTF-8.
-    if repository.object_format == "sha1":
+    is_range = any("^" in revision for revision in revisions)
+    if repository.object_format == "sha1" and not is_range:
         with suppress(Exception):
             commits = list(drill_commits(repository, revisions))
-            if not any("\ufffd" in commit.contact + commit.message for commit in commits):
+            if all(map(_is_plain, commits)):
                 return {commit.id: commit for commit in commits}
     return {commit.id: commit for commit in log_commits(repository, revisions)}
 
@@ -52,19 +60,28 @@ def log_commits(repository: Repository, revisions: list[str]) -> Iterator[Commit
         yield Commit(commit, parents.split(), time, _contact(name, email), message.strip())
 
 
+def _is_plain(commit: Commit) -> bool:
+    return bool(_PLAIN_CONTACT.fullmatch(commit.contact)) and "\ufffd" not in commit.message
+
+
 def _contact(name: str | None, email: str | None) -> str:
     return f"{name or ''} <{email or ''}>"
 
 
 @contextmanager
 def _isolated() -> Iterator[None]:
-    """PyDriller obeys variables such as GIT_DIR, which a hook sets, and would write there."""
-    own = dict(os.environ)
+    """PyDriller obeys variables such as GIT_DIR, which a hook sets, and would write there.
+
+    Its lizard imports from the folder of `sys.argv[0]`, which may hold a pull request.
+    """
+    variables, module_path, arguments = dict(os.environ), sys.path[:], sys.argv
+    sys.argv = [sys.executable]
     _set_environment(git_environment())
     try:
         yield
     finally:
-        _set_environment(own)
+        _set_environment(variables)
+        sys.path[:], sys.argv = module_path, arguments
 
 
 def _set_environment(variables: dict[str, str]) -> None:

@@ -160,6 +160,15 @@ def test_an_ascii_locale_gives_the_same_paths(source, pytestconfig):
     assert printed.strip() == ascii(PATH)
 
 
+def test_mining_leaves_the_module_path_alone(source, pytestconfig):
+    code = (
+        "import sys, tests.history.histories as h; before = sys.path[:]; h.mine(sys.argv[1]); "
+        "print('pydriller' in sys.modules, sys.path == before)"
+    )
+    command = [sys.executable, "-c", code, source.path]
+    assert subprocess.check_output(command, cwd=pytestconfig.rootpath) == b"True True\n"
+
+
 def test_a_folder_that_is_no_repository_and_a_damaged_one(clone, tmp_path):
     for folder in (tmp_path, tmp_path / "absent"):
         with pytest.raises(FaultcastError, match="is not a git repository"):

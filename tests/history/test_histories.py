@@ -121,7 +121,7 @@ def test_the_clock(days, elapsed):
         (b"a <a@b> -7 +0000", b"", b"Odd", 0, "Odd"),
         (b"a <a@b>", b"", b"Odd", 0, "Odd"),
         (b"<> 7 +0000", b"", b"Odd", 7, "Odd"),
-        (b"no address 7 +0000", b"", b"Odd", 7, "Odd"),
+        (b"no address 7 +0000", b"", b"Odd", 0, "Odd"),
         (b"a <<b>> <c@d> 7 +0000", b"", b"Odd", 7, "Odd"),
         (b"Ren\xe9 <\xe9@b> 7 +0000", b"", b"Caf\xe9", 7, "Caf\ufffd"),
         (b"Ren\xe9 <a@b> 7 +0000", b"\nencoding ISO-8859-1", b"Caf\xe9", 7, "Café"),
@@ -138,6 +138,9 @@ def test_odd_commits_are_read(started, who, extra, message, time, text):
         (time, text),
     ]
     assert history.summary.changes.author == [0, 1]
+    start, odd = (change.commit for change in history.changes)
+    with open_repository(started.path) as repository:
+        assert walk_changes(repository, odd, start, odd).changes == history.changes[1:]
 
 
 def test_pydriller_and_git_read_the_same_commits(started):
