@@ -1,5 +1,6 @@
 """Sends all fan-out to a Dask cluster."""
 
+import logging
 import os
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
@@ -44,6 +45,7 @@ class _Backend(DaskDistributedBackend):  # type: ignore[misc]
 @contextmanager
 def use_cluster(address: str, repos: Sequence[Path], out: Path | None) -> Iterator[None]:
     """Workers must see `repos` as this machine does, and `out` too if it is given."""
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs tracebacks as it retries
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from functools import cache, partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,9 +21,14 @@ from mining.table_parts import compress_sources, format_numbers
 
 _ROWS_PER_PART = 2000
 _BLOBS_PER_PART = 200
-_SECONDS_PER_PART = 0.03
+_SECONDS_PER_NUMBER = 2e-7
+_SECONDS_PER_BLOB = 2e-4
 
-Part = tuple[str, Callable[[], bytes]]  # its key in the cache, and how to make it
+
+class Part(NamedTuple):
+    key: str
+    make: Callable[[], bytes]
+    cpu_seconds: float
 
 
 def write_tables(
@@ -102,8 +108,12 @@ def _write_numbers(
         for table in tables
         for at in range(0, len(table), _ROWS_PER_PART)
     ]
-    parts: list[Part] = [
-        (key_for("numbers", each.shape, each.tobytes()), partial(format_numbers, each))
+    parts = [
+        Part(
+            key_for("numbers", each.shape, each.tobytes()),
+            partial(format_numbers, each),
+            each.size * _SECONDS_PER_NUMBER,
+        )
         for each in blocks
     ]
     write_table(path, columns, [])
@@ -121,17 +131,22 @@ def _source_parts(repository: Repository, releases: Sequence[Release]) -> list[P
         seen.update(new)
         batches += [new[at : at + _BLOBS_PER_PART] for at in range(0, len(new), _BLOBS_PER_PART)]
     return [
-        (key_for("sources", batch), partial(compress_sources, repository.git_dir, batch))
+        Part(
+            key_for("sources", batch),
+            partial(compress_sources, repository.git_dir, batch),
+            len(batch) * _SECONDS_PER_BLOB,
+        )
         for batch in batches or [[]]
     ]
 
 
 def _contents(parts: Sequence[Part], kept: Cache) -> Iterator[bytes]:
     def make(places: list[int]) -> Iterator[bytes]:
-        with fan_out([parts[at][1] for at in places], len(places) * _SECONDS_PER_PART) as made:
+        cpu_seconds = sum(parts[at].cpu_seconds for at in places)
+        with fan_out([parts[at].make for at in places], cpu_seconds) as made:
             yield from made
 
-    return kept.reuse([key for key, _ in parts], make)
+    return kept.reuse([part.key for part in parts], make)
 
 
 def _quoted(text: str) -> bytes:

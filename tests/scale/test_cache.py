@@ -68,6 +68,13 @@ def test_a_rerun_reads_only_the_new_changes(miner):
     assert miner.read == 0
 
 
+def test_a_small_repository_starts_no_worker(miner, monkeypatch):
+    monkeypatch.setattr("multiprocessing.active_children", list)
+    monkeypatch.setattr("joblib.parallel.LokyBackend.configure", lambda *_, **__: pytest.fail())
+    miner.warm()
+    assert miner.read == CHANGES
+
+
 def test_odd_changes_survive_the_cache(miner):
     repo, path = miner.repo, 'caf\udce9,"x".java'
     repo.commit("Add it", {path: java(*fields(1))})
