@@ -24,14 +24,16 @@ BASE_SHAPE = EncoderShape(layers=12, width=768, heads=12, feed_forward=3072, voc
 PROFILES = {
     "compact": Ada4DPConfig(),
     "full": FULL,
+    # The 12-layer size with no download, on a short schedule.
     "full-random": replace(
         FULL,
         encoder=BASE_SHAPE,
         embedding_rate=0.3,
         encoder_rate=2e-5,
-        steps=60,
-        dual_steps=10,
+        steps=32,
+        dual_steps=4,
         rounds=4,
+        check_windows=4,
     ),
 }
 VARIANTS = {
