@@ -118,6 +118,8 @@ runs:
       env:
         FAULTCAST_PYTHON: ${{ steps.install.outputs.python }}
         FAULTCAST_LIBRARIES: ${{ steps.install.outputs.libraries }}
+        ORT_DISABLE_TELEMETRY: "1"
+        HF_HUB_DISABLE_TELEMETRY: "1"
         GITHUB_TOKEN: ${{ inputs.token }}
         INPUT_MODE: ${{ inputs.mode }}
         INPUT_MODEL_PATH: ${{ inputs.model-path }}
