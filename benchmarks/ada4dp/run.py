@@ -108,6 +108,8 @@ def main() -> None:
     args.out.mkdir(parents=True, exist_ok=True)
     jobs = []
     for variant in args.variants:
+        if variant == "cross-settings" and args.profile != "compact":
+            continue
         pairs = [p for p in SUITES[args.suite] if p.kind == ONLY_FOR.get(variant, p.kind)]
         for seed in range(args.seeds):
             config = replace(PROFILES[args.profile], seed=seed, **VARIANTS[variant])

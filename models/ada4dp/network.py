@@ -25,12 +25,12 @@ class RecurrentAttention(nn.Module):
         self.scale = width**-0.5
 
     def forward(self, states: Tensor, present: Tensor, hidden: Tensor) -> Tensor:
-        states = self.gru(states * present)[0]  # (windows, tokens, 2 * width)
+        outputs: Tensor = self.gru(states * present)[0]  # (windows, tokens, 2 * width)
         if self.projection is not None:
-            query, key, value = self.projection(states).chunk(3, dim=-1)
+            query, key, value = self.projection(outputs).chunk(3, dim=-1)
             attention = (query @ key.transpose(1, 2) * self.scale + hidden).softmax(dim=-1)
-            states = states + attention @ value
-        return states
+            outputs = outputs + attention @ value
+        return outputs
 
 
 class Classifier(nn.Module):
