@@ -27,15 +27,15 @@ class CouplingFeatures(NamedTuple):
 def companions(summary: Summary, file: FileState | None) -> list[Companion]:
     """Files that came along at least twice in the file's last changes, closest first."""
     touches = summary.touches
-    together: Counter[int] = Counter()
+    came_along: list[int] = []
     recent = file.touches[-RECENT_CHANGES:] if file else []
     for touch in recent:
         along = summary.touches_of(touches.change[touch])
-        if touches.changes_code[touch] and len(along) <= MAX_CHANGE_FILES:
-            together.update(touches.file[along.start : along.stop])
+        if touches.changes_code[touch] and 1 < len(along) <= MAX_CHANGE_FILES:
+            came_along += touches.file[along.start : along.stop]
     return [
         Companion(other, count, len(recent))
-        for number, count in together.most_common()
+        for number, count in Counter(came_along).most_common()
         if count > 1 and (other := summary.files[number]) is not file and other.exists
     ]
 
