@@ -28,8 +28,12 @@ class _Backend(DaskDistributedBackend):  # type: ignore[misc]
         return max(2, int(super().effective_n_jobs(n_jobs)))  # with 1, joblib would run tasks here
 
     def submit(self, func: Any, callback: Callable[[object], None]) -> Future[Any]:
+        def report_failure(done: Future[Any]) -> None:
+            if error := done.exception():
+                callback(error)
+
         future: Future[Any] = super().submit(func, callback)
-        future.add_done_callback(lambda done: done.exception() and callback(done.exception()))
+        future.add_done_callback(report_failure)
         return future
 
     def retrieve_result_callback(self, out: object) -> Any:

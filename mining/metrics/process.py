@@ -54,7 +54,7 @@ def process_table(summary: Summary, change: int, files: Sequence[int]) -> np.nda
     author = np.array([changes.author[each] for each in table.change[year]], np.int64)
     size, authors = len(summary.files), len(summary.authors)
     revisions = np.bincount(file, minlength=size)
-    columns = [
+    columns: list[np.ndarray] = [
         revisions,
         np.bincount(np.unique(file * authors + author) // authors, minlength=size),
     ]
