@@ -70,7 +70,10 @@ def use_cluster(address: str, repos: Sequence[Path], out: Path | None) -> Iterat
             out.mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory(prefix=".partial-", dir=out.absolute()) as mark:
                 _check_sight(client, [Path(mark)], shown=out.absolute())
-        with parallel_config(backend=_Backend(client=client), n_jobs=-1):
+        # Once work has begun, tasks wait for as long as workers take to come back.
+        with parallel_config(
+            backend=_Backend(client=client, wait_for_workers_timeout=0), n_jobs=-1
+        ):
             yield
 
 
