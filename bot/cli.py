@@ -237,8 +237,8 @@ def action() -> None:
 def main() -> None:
     # Worker processes must not import from the current folder, which may be a pull request.
     os.environ["PYTHONSAFEPATH"] = "1"
-    # lizard, which PyDriller imports, puts this one's folder first on the import path.
-    sys.argv[0] = sys.executable
+    for reporter in ("ORT", "HF_HUB"):  # both libraries report their use by default
+        os.environ.setdefault(f"{reporter}_DISABLE_TELEMETRY", "1")
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     (handler := logging.StreamHandler()).addFilter(WarnOnce())
     logging.basicConfig(format="%(message)s", handlers=[handler])

@@ -11,6 +11,7 @@ from bot.cache import cache_folder, mining_folder, prune_mining
 from bot.settings import SETTINGS_PATH, Settings, parse_settings
 from bot.trackers.connect import build_finder_inputs
 from mining.cache import Cache
+from mining.errors import FaultcastError
 from mining.git.repository import Repository, open_repository
 from mining.mine import MiningOptions
 
@@ -36,7 +37,7 @@ class OpenSource:
 def open_source(source: Source) -> Iterator[OpenSource]:
     with open_repository(source.repo) as repository:
         until = repository.resolve(source.until) if source.until else repository.default_branch()
-        settings = parse_settings(repository.read_file(until, SETTINGS_PATH))
+        settings = _settings_at(repository, until)
         environ = dict(os.environ)
         if not source.is_workflows_own:
             environ.pop("GITHUB_REPOSITORY", None)
@@ -52,3 +53,15 @@ def open_source(source: Source) -> Iterator[OpenSource]:
             yield OpenSource(repository, until, settings, options)
         finally:
             prune_mining(repository, run_start)
+
+
+def _settings_at(repository: Repository, until: str) -> Settings:
+    """Where the tracker and the encoder are is no knowledge of the future, so today's may serve."""
+    settings = parse_settings(repository.read_file(until, SETTINGS_PATH))
+    try:
+        tip = repository.default_branch()
+    except FaultcastError:  # `until` was named because there is no default branch
+        return settings
+    today = parse_settings(repository.read_file(tip, SETTINGS_PATH))
+    unset = {"tracker", "encoder"} - settings.model_fields_set
+    return settings.model_copy(update={name: getattr(today, name) for name in unset})
