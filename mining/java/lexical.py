@@ -3,7 +3,12 @@
 import codecs
 import re
 
-MAX_BRACKETS = 1000  # "(" and "<" in one statement
+import numpy as np
+
+MAX_BRACKETS = 1000  # "(", "[" and "<" in one statement
+MAX_CROWDED_BRACKETS = 10_000  # in all of a file's crowded statements together
+MAX_OPEN_BRACKETS = 3000  # of any kind; a comparison's "<" counts as one that stays open
+_CROWDED = 50  # brackets that make a statement crowded
 
 # Every branch matches even when its closing mark is missing, so the search never backtracks.
 _COMMENT_OR_LITERAL = re.compile(
@@ -16,12 +21,13 @@ _COMMENT_OR_LITERAL = re.compile(
 _OTHER_SIDE_OF_CONFLICT = re.compile(
     rb"(?<![^\r\n])(?:<{7} [^\r\n]*|(?:={7}(?=[\r\n])|\|{7} )(?s:.*?)(?:[\r\n]>{7} [^\r\n]*|\Z))"
 )
-_LONG_STATEMENT = re.compile(rb"(?<![^;{}])[^;{}]{%d,}" % MAX_BRACKETS)
+_LONG_STATEMENT = re.compile(rb"(?<![^;{}])[^;{}]{%d,}" % (2 * _CROWDED))
 _LONE_CARRIAGE_RETURN = re.compile(rb"\r(?!\n)")
 _UNDECODABLE = re.compile("[\udc80-\udcff]")
 _CONTROLS_TO_SPACES = bytes(c if c > 31 or c in b"\t\r\n" else 32 for c in range(256))
 _TO_SPACES = bytes(c if c in b"\r\n" else 32 for c in range(256))
 _TO_ZEROS = bytes(c if c in b"\r\n" else 48 for c in range(256))
+_TO_DEPTH_STEPS = bytes(1 if c in b"([{<" else 255 if c in b")]}>" else 0 for c in range(256))
 _SLASH = ord("/")
 
 
@@ -32,15 +38,27 @@ def parsable(source: bytes) -> bytes:
     # file from every "/*" that is never closed.
     if _LONE_CARRIAGE_RETURN.search(source) or source.rfind(b"/*") > source.rfind(b"*/"):
         source = _COMMENT_OR_LITERAL.sub(_blank_comment, source)
-    if _count_brackets(source) <= MAX_BRACKETS:
+    if _count_brackets(source) + source.count(b"{") <= MAX_BRACKETS:
         return source
     # Open brackets cost the parser and its queries the square of their number.
     kept = bytearray(source)
     code = _COMMENT_OR_LITERAL.sub(_blank_comment_or_literal, source)
+    room = MAX_CROWDED_BRACKETS
     for statement in _LONG_STATEMENT.finditer(code):
-        if _count_brackets(statement[0]) > MAX_BRACKETS:
+        brackets = _count_brackets(statement[0])
+        if brackets > max(_CROWDED, min(room, MAX_BRACKETS)):
             kept[statement.start() : statement.end()] = statement[0].translate(_TO_SPACES)
-    return bytes(kept)
+        elif brackets > _CROWDED:
+            room -= brackets
+    return _until_too_open(bytes(kept))
+
+
+def _until_too_open(source: bytes) -> bytes:
+    """Broken code can leave brackets open from statement to statement. The rest is cut off."""
+    code = _COMMENT_OR_LITERAL.sub(_blank_comment_or_literal, source)
+    depths = np.cumsum(np.frombuffer(code.translate(_TO_DEPTH_STEPS), np.int8))
+    too_open = np.flatnonzero(depths - np.minimum.accumulate(depths) > MAX_OPEN_BRACKETS)
+    return source[: too_open[0]] if len(too_open) else source
 
 
 def bare_code(source: bytes) -> bytes:
@@ -60,7 +78,7 @@ def squeezed(code: bytes) -> bytes:
 
 
 def _count_brackets(code: bytes) -> int:
-    return code.count(b"(") + code.count(b"<")
+    return code.count(b"(") + code.count(b"[") + code.count(b"<")
 
 
 def _as_utf8(source: bytes) -> bytes:
