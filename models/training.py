@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import torch
 
 from mining.errors import FaultcastError
 from mining.git.repository import Repository
@@ -63,6 +64,9 @@ class Trainer:
         self, parts: Path, repository: Repository, history: History, versions: Sequence[Version]
     ) -> Manifest:
         """Write the model's files into `parts`."""
+        if self.profile == "compact":
+            # Threads gain such small networks little, and on a busy machine they spin for minutes.
+            torch.set_num_threads(1)
         last = len(history.changes) - 1
         _check_enough_defects(history, int(labels_at(history, last).defective.sum()))
         releases = measure_releases(repository, history, _at_least_a_few(versions, last))
