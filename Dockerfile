@@ -3,9 +3,7 @@
 FROM python:3.11-slim-bookworm AS base
 ENV PIP_NO_CACHE_DIR=1 \
     PIP_DISABLE_PIP_VERSION_CHECK=1 \
-    PIP_ROOT_USER_ACTION=ignore \
-    ORT_DISABLE_TELEMETRY=1 \
-    HF_HUB_DISABLE_TELEMETRY=1
+    PIP_ROOT_USER_ACTION=ignore
 # Debian drops old versions of git from its archive, so a pin would soon break the build.
 # hadolint ignore=DL3008
 RUN apt-get update \
@@ -41,8 +39,8 @@ ENV NVIDIA_DRIVER_CAPABILITIES=compute,utility
 USER 10001
 
 FROM base AS train-cpu
-# Blank means pip's own index.
-ARG TORCH_INDEX=https://download.pytorch.org/whl/cpu
+# PyTorch's index of CPU builds saves several gigabytes. Blank means pip's own index.
+ARG TORCH_INDEX=""
 # hadolint ignore=DL3013
 RUN pip install --no-deps ${TORCH_INDEX:+"--index-url=$TORCH_INDEX"} \
         "$(grep --max-count=1 --only-matching '^torch==[0-9.]*' /opt/faultcast/train.txt)" \

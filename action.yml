@@ -55,7 +55,7 @@ inputs:
     default: "true"
   torch-index:
     description: The index that torch comes from when `device` is `cpu`. Blank means pip's own.
-    default: https://download.pytorch.org/whl/cpu
+    default: ""
 
 outputs:
   risk:
@@ -118,8 +118,6 @@ runs:
       env:
         FAULTCAST_PYTHON: ${{ steps.install.outputs.python }}
         FAULTCAST_LIBRARIES: ${{ steps.install.outputs.libraries }}
-        ORT_DISABLE_TELEMETRY: "1"
-        HF_HUB_DISABLE_TELEMETRY: "1"
         GITHUB_TOKEN: ${{ inputs.token }}
         INPUT_MODE: ${{ inputs.mode }}
         INPUT_MODEL_PATH: ${{ inputs.model-path }}
