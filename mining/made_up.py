@@ -1,4 +1,4 @@
-"""Generates a Java history for trying Faultcast out. Its defects are planted, so it proves nothing."""
+"""Generates a Java history to try Faultcast on. Its defects are planted, so it proves nothing."""
 
 import random
 from collections.abc import Iterator

@@ -50,7 +50,7 @@ def paper_data(history: History, releases: Sequence[Release], last_change: int) 
         if change_of[link.fix] <= last_change
     ]
     known = [release for release in releases if release.version.change <= last_change]
-    ripe_until = times[last_change] - (np.median(delays) if delays else 0)
+    ripe_until = times[last_change] - (float(np.median(delays)) if delays else 0)
     ripe = sum(times[release.version.change] <= ripe_until for release in known[:-1])
     split = max(ripe, (len(known) + 1) // 2)
     labelled = known[:split]

@@ -19,7 +19,7 @@ from models.ada4dp.training import resolve_device
 from models.loading import RANKER_FILE, SNAPSHOT_FILE, SUMMARY_FILE, load_model
 from models.manifest import Manifest
 from models.options import TrainOptions
-from models.paper_training import PaperData, score_touches, train_papers, paper_data
+from models.paper_training import PaperData, paper_data, score_touches, train_papers
 from models.papers import PaperModels
 from models.ranker.fitting import adapt, fit_paper_weights, with_papers
 from models.ranker.labels import labels_at

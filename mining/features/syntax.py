@@ -13,9 +13,9 @@ _TOKEN = re.compile(
     rb"|&&|\|\||->|[=!<>+*/|&-]=|\+\+|--|<<|[=+*/%&|^!\[{}-]| [<>?] "
 )
 _KINDS = {
-    "branches": b"if for while case catch && || if( for( while( catch(".split() + [b" ? "],
+    "branches": [*b"if for while case catch && || if( for( while( catch(".split(), b" ? "],
     "loops": b"for while for( while(".split(),
-    "comparisons": b"== != <= >= instanceof equals(".split() + [b" < ", b" > "],
+    "comparisons": [*b"== != <= >= instanceof equals(".split(), b" < ", b" > "],
     "arithmetic": b"+ - * / % ++ -- += -= *= /= << & | ^ |= &= [".split(),
     "assignments": b"= += -= *= /= |= &=".split(),
     "nulls": [b"null"],

@@ -52,4 +52,4 @@ def found_share(waited: np.ndarray, defective: np.ndarray, ages: np.ndarray) -> 
     if not found[-1]:
         return np.ones(len(ages))
     shares = found[np.searchsorted(waited[order], ages, side="right")] / found[-1]
-    return np.maximum(shares, 0.02)
+    return np.asarray(np.maximum(shares, 0.02))

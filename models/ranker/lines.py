@@ -18,9 +18,11 @@ def line_slots(lines: Sequence[bytes]) -> list[list[int]]:
     """For each line of code, the slots of the weights that apply to it."""
     keys = [b"".join(line.split()) for line in lines]
     copies = Counter(keys)
+    tokenized = [[t[:1] if t[0] in b"\"'" else t for t in tokenize(line)] for line in lines]
+    lines_with = Counter(token for tokens in tokenized for token in set(tokens))
+    seen: set[bytes] = set()
     slots = []
-    for line, key in zip(lines, keys, strict=True):
-        tokens = [token[:1] if token[0] in b"\"'" else token for token in tokenize(line)]
+    for line, key, tokens in zip(lines, keys, tokenized, strict=True):
         signs = {
             *tokens,
             b"starts %b" % b"".join(tokens[:1]),
@@ -29,7 +31,11 @@ def line_slots(lines: Sequence[bytes]) -> list[list[int]]:
             b"calls %d" % min(key.count(b"("), 4),
             b"indent %d" % min(indent(line) // 4, 6),
             b"copies %d" % min(copies[key], 3),
+            b"tokens %d" % min(len(tokens), 12),
+            b"only here %d" % min(sum(lines_with[token] == 1 for token in tokens), 4),
+            b"first here %d" % min(len(set(tokens) - seen), 4),
         }
+        seen.update(tokens)
         slots.append(sorted({zlib.crc32(sign) % LINE_SLOTS for sign in signs}))
     return slots
 

@@ -102,7 +102,7 @@ def _plain_row(features: np.ndarray) -> np.ndarray:
     """A small edit to quiet, old code: the low end of each count and the high end of each age."""
     low, high = np.quantile(features, [0.2, 0.8], axis=0)
     rising_is_safer = [name.endswith("_age_days") or name == "larger_files" for name in FEATURES]
-    return np.where(rising_is_safer, high, low)
+    return np.asarray(np.where(rising_is_safer, high, low))
 
 
 def _fit_trees(
@@ -134,7 +134,7 @@ def _fit_lines(samples: Sequence[Sample]) -> np.ndarray:
         return np.zeros(LINE_SLOTS)
     weights = np.concatenate([sample.line_weights for sample in samples])
     lines = vstack([sample.lines for sample in samples])
-    fitted = LogisticRegression(C=0.1, max_iter=300).fit(lines, guilty, sample_weight=weights)
+    fitted = LogisticRegression(C=0.05, max_iter=300).fit(lines, guilty, sample_weight=weights)
     return np.asarray(fitted.coef_[0])
 
 
