@@ -48,7 +48,8 @@ def backtest_repository(
             known = read_history(repository, cut, then.options)
             history = read_history(repository, today.until, today.options)
             truth = read_truth(repository, history, today.options.scope, len(known.changes) - 1)
-            follower = Follower.start(repository, load_model(folder), then.options.scope, cut)
+            model, scope = load_model(folder), then.options.scope
+            follower = Follower.start(repository, model, scope, cut, then.settings.fixes)
             base = load_model(options.start_from or BUILTIN).ranker
             predictions = predict(follower, base, known, truth)
             settings_changed = then.settings != today.settings

@@ -34,9 +34,9 @@ def _score(repository: Repository, base_tip: str, head: str, model_folder: Path)
             f"{base_tip[:10]} and {head[:10]} share no history, so there is no change to score. "
             "Name the branch that the change started from with --base."
         )
-    scope = parse_settings(repository.read_file(base_tip, SETTINGS_PATH)).scope()
-    model = load_model(model_folder)
-    follower = Follower.start(repository, model, scope, base)
+    settings = parse_settings(repository.read_file(base_tip, SETTINGS_PATH))
+    scope, model = settings.scope(), load_model(model_folder)
+    follower = Follower.start(repository, model, scope, base, settings.fixes)
     walk = follower.walk_to(base)
     levels = follower.catch_up(walk)
     step = follower.read_pull_request(base, head)

@@ -1,9 +1,10 @@
 """Brings a model's summary of the history up to the commit that a change builds on."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from mining.fixes.finder import FixFinder
+from mining.fixes.fixlist import FixList
 from mining.git.commits import Walk, walk_as_one, walk_changes
 from mining.git.patches import stream_patches
 from mining.git.repository import Repository
@@ -25,9 +26,13 @@ class Follower:
     model: Model
     reader: StepReader
     anchor: str  # the commit whose .mailmap and .git-blame-ignore-revs apply
+    fix_list: FixList
 
     @staticmethod
-    def start(repository: Repository, model: Model, scope: Scope, target: str) -> "Follower":
+    def start(
+        repository: Repository, model: Model, scope: Scope, target: str, fixes: Iterable[str] = ()
+    ) -> "Follower":
+        """`fixes` are those that the settings add or veto."""
         head = model.summary.head
         if head and not (repository.has(head) and repository.merge_base(head, target)):
             raise ModelError(
@@ -36,7 +41,7 @@ class Follower:
             )
         anchor = head or target
         reader = StepReader(repository, model.summary, read_rules(repository, anchor, scope))
-        return Follower(model, reader, anchor)
+        return Follower(model, reader, anchor, FixList(fixes))
 
     def walk_to(self, target: str) -> Walk:
         """The changes up to `target`; none where it branched off before the summary's end."""
@@ -45,7 +50,7 @@ class Follower:
         return walk if walk.parent == head else Walk(head, [])
 
     def steps(self, walk: Walk) -> Iterator[Step]:
-        return Replay(self.reader, FixFinder().judge).steps(walk)
+        return Replay(self.reader, FixFinder(overrides=self.fix_list).judge).steps(walk)
 
     def catch_up(self, walk: Walk) -> Levels:
         """Add the changes. A model that is not the repository's own gets levels from them."""

@@ -121,6 +121,19 @@ def test_reasons_link_to_the_fixes_behind_them(project):
     assert all(true_facts[reason.text] == reason.commits for reason in file.reasons)
 
 
+def test_a_fix_that_the_settings_veto_counts_for_nothing(project):
+    fix = project.commit("Fix a crash", {PARSER: java("Parser", method("read", 3, 10))})
+    risks = []
+    for entry in (fix, f"!{fix}"):
+        project.git("switch", "-qC", "trial", fix)
+        project.commit("Set up", {".github/faultcast.yml": f"fixes: ['{entry}']\n"})
+        project.commit("Look further", {PARSER: java("Parser", method("read", 3, 50))})
+        report = score_last(project)
+        risks.append(report.risk)
+    assert risks[1] < risks[0]
+    assert not any("fix" in reason.text for reason in report.files[0].reasons)
+
+
 def test_a_file_that_usually_changes_along_is_missed(project):
     for size in range(4, 9):
         both = {PARSER: java("Parser", method("a", size)), STORE: java("Store", method("b", size))}
