@@ -8,6 +8,7 @@ import csv
 import sys
 from pathlib import Path
 
+from git import GitCommandError
 from pydriller import Git, Repository
 
 from mining.scope import Scope
@@ -18,7 +19,11 @@ def main(repo: str, commits_csv: str, files: str = "all") -> None:
         fixes = {row["commit"] for row in csv.DictReader(table) if row["is_fix"] == "1"}
     git, lines, links = Git(repo), 0, 0
     for commit in Repository(repo).traverse_commits():
-        for file in commit.modified_files:
+        try:
+            files = commit.modified_files
+        except GitCommandError:  # the clone lacks a large file; skipping only saves PyDriller time
+            continue
+        for file in files:
             if files == "all" or not Scope().skip_reason(file.new_path or file.old_path):
                 lines += sum(map(len, file.diff_parsed.values()))
                 if commit.hash in fixes:
