@@ -54,7 +54,7 @@ inputs:
     description: Whether training uploads the model and the backtest as artifacts.
     default: "true"
   torch-index:
-    description: The index that torch comes from when `device` is `cpu`. Blank means pip's own.
+    description: The index that torch comes from when `device` is `cpu`. Blank means pip's own, whose Linux build brings gigabytes of CUDA libraries. PyTorch's install page gives the address of its CPU index.
     default: ""
 
 outputs:

@@ -2,6 +2,7 @@
 
 import logging
 import tempfile
+from itertools import islice, pairwise
 from pathlib import Path
 
 from bot.render.text import render_text
@@ -9,6 +10,7 @@ from bot.scoring import score_range
 from bot.sources import Source, open_source
 from bot.training import train_repository
 from mining.errors import FaultcastError
+from mining.git.patches import changed_paths
 from mining.made_up import build_history
 from models.options import TrainOptions
 
@@ -16,6 +18,7 @@ log = logging.getLogger(__name__)
 
 _OPTIONS = TrainOptions(profile="compact", budget=0.3)
 _JAVA_CHANGES = 3  # scored as one pull request
+_SEARCHED_CHANGES = 200
 
 
 def run_demo(repo: Path | None) -> str:
@@ -33,8 +36,19 @@ def run_demo(repo: Path | None) -> str:
 
 
 def _latest_java_changes(repo: Path) -> tuple[str, str]:
+    """The base and head of the last few changes to production code."""
     with open_source(Source(repo)) as opened:
-        commits = opened.repository.latest_java_changes(opened.until, _JAVA_CHANGES + 1)
-    if not commits:
-        raise FaultcastError(f"{repo} has no Java files. Name a Java repository.")
-    return commits[-1], commits[0]
+        repository, scope = opened.repository, opened.options.scope
+        pairs = pairwise(repository.latest_java_changes(opened.until, _SEARCHED_CHANGES))
+        production = (
+            (base, head)
+            for head, base in pairs
+            if not all(map(scope.skip_reason, changed_paths(repository, base, head)))
+        )
+        found = list(islice(production, _JAVA_CHANGES))
+    if not found:
+        raise FaultcastError(
+            f"{repo} has no recent change to production Java files. Name a Java repository with "
+            "some history."
+        )
+    return found[-1][0], found[0][1]

@@ -76,7 +76,7 @@ class Trainer:
         log.info(f"Training LDFR and Ada4DP ({self.profile}) on {len(data.blobs):,} file versions.")
         papers = run.train_papers(parts, data, "final", 1 - _TRIAL_SHARE)
         ranker, choice = run.fit_ranker(papers)
-        log.info(f"Kept the {choice.name} ranker.")
+        log.info(f"The ranker that was kept: {choice.name}.")
         ranker.save(parts / RANKER_FILE)
         releases[-1].snapshot.save(parts / SNAPSHOT_FILE)
         with (parts / SUMMARY_FILE).open("wb") as file:

@@ -14,6 +14,7 @@ RECENT_CHANGES = 300
 MIN_CHANGES = 20  # with fewer, the pool's levels are used
 HIGH_SHARE = 0.1
 MEDIUM_SHARE = 0.3  # of changes that are medium or high
+_MAX_LOW = 0.4  # even where most changes are riskier, more than this is not called low
 _MIN_THRESHOLD = 4 * RISK_WITHOUT_NEW_CODE
 
 
@@ -28,7 +29,7 @@ class Levels(BaseModel, frozen=True):
         risks = [combine_risks(files, overlap) for files in changes]
         cuts = np.quantile(risks, [1 - MEDIUM_SHARE, 1 - HIGH_SHARE])
         medium, high = np.maximum(cuts, _MIN_THRESHOLD).tolist()
-        return cls(usual=float(np.mean(risks)), medium=medium, high=high)
+        return cls(usual=float(np.mean(risks)), medium=min(medium, _MAX_LOW), high=high)
 
     def level(self, risk: float) -> Level:
         return "high" if risk > self.high else "medium" if risk > self.medium else "low"

@@ -120,3 +120,11 @@ def test_bad_input_gets_one_message_and_the_old_model_stays(
     assert cause in message
     assert "Traceback" not in err
     assert contents(model) == before
+
+
+def test_the_demo_says_that_its_history_is_made_up_and_scores_it(faultcast, monkeypatch):
+    monkeypatch.setattr("bot.demo._OPTIONS", TrainOptions(device="cpu", budget=0.03))
+    code, out, _ = faultcast("demo")
+    assert code == 0
+    assert out.startswith("This history is made up")
+    assert "1. src/main/java/madeup/invoice/InvoiceStore.java" in out

@@ -84,10 +84,14 @@ def test_a_change_is_between_its_riskiest_file_and_independent_files(risks, over
 
 
 def test_one_change_in_ten_is_high():
-    risks = np.linspace(0.05, 0.9, 100)
+    risks = np.linspace(0.05, 0.5, 100)
     levels = Levels.of([np.array([risk]) for risk in risks], overlap=1)
     named = [levels.level(risk) for risk in risks]
     assert [named.count(level) for level in ("low", "medium", "high")] == [70, 20, 10]
+
+
+def test_an_even_chance_is_not_low_where_every_change_is_risky():
+    assert Levels.of([np.array([0.8])] * 30, overlap=1).level(0.5) == "medium"
 
 
 def test_the_riskiest_file_has_its_changes_level():
