@@ -10,7 +10,7 @@ from sklearn.preprocessing import StandardScaler
 from mining.features.table import COLUMN
 from mining.mine import History
 from mining.summary import Summary
-from models.ranker.labels import found_share
+from models.ranker.labels import labels_at
 from models.ranker.model import sigmoid, squash
 
 # NS, NF, Entropy, LA, LD, LT, FIX, NDEV, AGE and NUC. `experience` adds EXP and SEXP.
@@ -25,7 +25,8 @@ def baseline_scores(
     known: History, summary: Summary, touches: np.ndarray, features: np.ndarray
 ) -> dict[str, np.ndarray]:
     """Columns for the later `touches`. `summary` carries on where `known` ends."""
-    rows, defective, weights = _training_rows(known)
+    labels = labels_at(known, len(known.changes) - 1, new_code_only=False)  # as the test rows are
+    rows, defective, weights = labels.touches, labels.defective, labels.weights
     earlier, later = squash(known.features[rows]), squash(features)
 
     def by_count(name: str) -> np.ndarray:
@@ -59,14 +60,3 @@ def experience(summary: Summary) -> np.ndarray:
         changes[author] += 1
         touches.update(files)
     return np.array(rows)
-
-
-def _training_rows(known: History) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Weighted like the ranker's rows, but with those that write no code, as the test rows are."""
-    summary = known.summary
-    times, change = np.array(summary.changes.time), np.array(summary.touches.change)
-    rows = known.rows[~np.array(summary.changes.discounted, bool)[change[known.rows]]]
-    defective, written = known.defective[rows], times[change[rows]]
-    ages = times[-1] - written
-    waited = np.where(defective, times[np.array(summary.touches.fixed_by)[rows]] - written, ages)
-    return rows, defective, np.where(defective, 1.0, found_share(waited, defective, ages))

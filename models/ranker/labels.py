@@ -27,13 +27,14 @@ class Labels:
         return Labels(self.touches[keep], self.defective[keep], self.weights[keep], self.ages[keep])
 
 
-def labels_at(history: History, last_change: int) -> Labels:
-    """The rows that write code, up to `last_change`, less sweeps. No later fix is known."""
+def labels_at(history: History, last_change: int, new_code_only: bool = True) -> Labels:
+    """The rows up to `last_change`, less sweeps. No later fix is known."""
     summary = history.summary
     times, change = np.array(summary.changes.time), np.array(summary.touches.change)
-    writes = history.features[:, COLUMN["code_added"]] > 0
-    discounted = np.array(summary.changes.discounted, bool)[change]
-    touches = np.flatnonzero(writes & ~discounted & (change <= last_change))
+    wanted = (change <= last_change) & ~np.array(summary.changes.discounted, bool)[change]
+    if new_code_only:
+        wanted &= history.features[:, COLUMN["code_added"]] > 0
+    touches = np.intersect1d(np.flatnonzero(wanted), history.rows)
     fixed_by = np.array(summary.touches.fixed_by)[touches]
     defective = (fixed_by != NEVER) & (fixed_by <= last_change)
     ages = times[last_change] - times[change[touches]]
