@@ -85,5 +85,5 @@ def _hotspots(model: Model, blobs: BlobReader, edit: FileEdit, name_methods: boo
         outermost = min(around, key=lambda method: method.start, default=None)
         return outermost.name if outermost else None
 
-    spans = hotspots([line + 1 for line, _ in edit.written], shares, method_at)
+    spans = hotspots(edit.written_lines, shares, method_at)
     return [Hotspot(start=start, end=end, method=method_at(start)) for start, end in spans]

@@ -37,7 +37,7 @@ class OpenSource:
 def open_source(source: Source) -> Iterator[OpenSource]:
     with open_repository(source.repo) as repository:
         until = repository.resolve(source.until) if source.until else repository.default_branch()
-        settings = _settings_at(repository, until)
+        settings = (_past_settings if source.until else _read_settings)(repository, until)
         environ = dict(os.environ)
         if not source.is_workflows_own:
             environ.pop("GITHUB_REPOSITORY", None)
@@ -55,13 +55,17 @@ def open_source(source: Source) -> Iterator[OpenSource]:
             prune_mining(repository, run_start)
 
 
-def _settings_at(repository: Repository, until: str) -> Settings:
+def _read_settings(repository: Repository, commit: str) -> Settings:
+    return parse_settings(repository.read_file(commit, SETTINGS_PATH))
+
+
+def _past_settings(repository: Repository, until: str) -> Settings:
     """Where the tracker and the encoder are is no knowledge of the future, so today's may serve."""
-    settings = parse_settings(repository.read_file(until, SETTINGS_PATH))
+    settings = _read_settings(repository, until)
     try:
         tip = repository.default_branch()
     except FaultcastError:  # `until` was named because there is no default branch
         return settings
-    today = parse_settings(repository.read_file(tip, SETTINGS_PATH))
+    today = _read_settings(repository, tip)
     unset = {"tracker", "encoder"} - settings.model_fields_set
     return settings.model_copy(update={name: getattr(today, name) for name in unset})

@@ -8,8 +8,7 @@ from filelock import FileLock
 
 from bot.cache import cached_model, writable_cache
 from bot.sources import Source, open_source
-from mining.mine import read_history
-from mining.releases import find_versions
+from mining.mine import choose_versions_of, read_history
 from models.manifest import Manifest
 from models.options import TrainOptions
 from models.store import check_writable, write_model
@@ -28,7 +27,7 @@ def train_repository(source: Source, out: Path | None, options: TrainOptions) ->
         trainer = Trainer.prepare(options, opened.settings.encoder, checkpoints)
         log.info(f"Mining {source.repo} up to {opened.until[:10]}.")
         history = read_history(repository, opened.until, opened.options, parse_ahead=True)
-        versions = find_versions(repository, history, opened.options)
+        versions = choose_versions_of(repository, history.changes, opened.options)
         with FileLock(checkpoints.with_suffix(".lock")):  # two runs at once take turns
             manifest = write_model(
                 out, lambda parts: trainer.train(parts, repository, history, versions)

@@ -99,7 +99,7 @@ def _extend(start: History, replay: Replay, walk: Walk) -> tuple[History, bool]:
         for edit in step.edits:
             start.paths.append(edit.patch.path)
             start.blobs.append(edit.patch.blob)
-            start.written.append(array("i", [line + 1 for line, _ in edit.written]))
+            start.written.append(array("i", edit.written_lines))
         features.append(feature_rows(start.summary, step))
         is_whole &= MISSING not in step.skipped.values()
     longer = replace(

@@ -14,7 +14,6 @@ from mining.history import History
 from mining.measuring import measure, snapshot_in, values_in
 from mining.metrics.process import PROCESS_COLUMNS, process_table
 from mining.metrics.structure import STRUCTURE_COLUMNS, Snapshot
-from mining.mine import MiningOptions, choose_versions_of
 from mining.parsing import facts_of
 from mining.records import Version
 
@@ -40,12 +39,6 @@ class Release:
     @property
     def defective(self) -> np.ndarray:
         return np.asarray(np.isfinite(self.fixed_by))
-
-
-def find_versions(
-    repository: Repository, history: History, options: MiningOptions
-) -> list[Version]:
-    return choose_versions_of(repository, history.changes, options)
 
 
 def measure_releases(

@@ -69,7 +69,7 @@ def blame_all_removed(summary: Summary, step: Step, verdict: Verdict) -> list[Li
 
 
 def removed_origins(edit: FileEdit) -> set[int]:
-    return {edit.old_marks[line] >> ORIGIN_SHIFT for line, _ in edit.removed} - {UNKNOWN}
+    return edit.removed_origins.keys() - {UNKNOWN}
 
 
 def _blame_reverted(summary: Summary, step: Step, reverts: tuple[str, ...]) -> list[Link]:

@@ -69,7 +69,7 @@ def _read_files(
             edit.patch.path,
             local.snapshot_paths[file.number] if file and known else None,
             blobs.read(edit.patch.blob),
-            [line + 1 for line, _ in edit.written],
+            edit.written_lines,
             [Revision(author, edit.lines_added, edit.lines_deleted), *past],
         )
         held_back = min(_MIN_TOKENS * (len(places) - done), tokens_left // 2)

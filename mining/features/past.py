@@ -94,18 +94,13 @@ def file_features(summary: Summary, file: FileState | None, path: str, now: int)
 
 def line_features(summary: Summary, edit: FileEdit, now: int) -> LineFeatures:
     return LineFeatures(
-        *_describe(summary, replaced_origins(edit), now),
+        *_describe(summary, edit.removed_origins, now),
         *_describe(summary, nearby_origins(edit), now),
     )
 
 
-def replaced_origins(edit: FileEdit) -> Counter[int]:
-    """How many of the code lines that are gone each touch wrote."""
-    return Counter(edit.old_marks[line] >> ORIGIN_SHIFT for line, _ in edit.removed)
-
-
 def nearby_origins(edit: FileEdit) -> Counter[int]:
-    """The same for the old code lines around the places where code changes."""
+    """How many of the old code lines around the places where code changes each touch wrote."""
     marks: list[int] = []
     covered = 0
     for line in sorted([*edit.insertions, *(line for line, _ in edit.removed)]):

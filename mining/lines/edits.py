@@ -2,6 +2,7 @@
 
 import re
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -12,7 +13,15 @@ from mining.git.patch_parser import Hunk, Patch, parse_hunks
 from mining.git.patches import diff_as_text
 from mining.git.repository import Repository
 from mining.lines.lexer import IN_CODE, Lexed, lex
-from mining.lines.marks import STATE, UNKNOWN, Marks, mark_lines, no_marks, with_origin_of
+from mining.lines.marks import (
+    ORIGIN_SHIFT,
+    STATE,
+    UNKNOWN,
+    Marks,
+    mark_lines,
+    no_marks,
+    with_origin_of,
+)
 from mining.scope import Scope, looks_generated
 
 TOO_LARGE = f"over {MAX_FILE_BYTES >> 20} MiB"
@@ -47,6 +56,16 @@ class FileEdit:
     removed: list[CodeLine] = field(default_factory=list)  # code that is gone, in the old file
     insertions: list[int] = field(default_factory=list)  # old lines that new code went above
     moved: int = 0
+
+    @property
+    def written_lines(self) -> list[int]:
+        """The lines of new code, counted from 1."""
+        return [line + 1 for line, _ in self.written]
+
+    @property
+    def removed_origins(self) -> Counter[int]:
+        """How many of the code lines that are gone each touch wrote."""
+        return Counter(self.old_marks[line] >> ORIGIN_SHIFT for line, _ in self.removed)
 
     @property
     def changes_code(self) -> bool:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mining.clock import YEAR
-from mining.features.past import counted_touches, nearby_origins, replaced_origins
+from mining.features.past import counted_touches, nearby_origins
 from mining.features.table import COLUMN, FEATURES
 from mining.lines.edits import FileEdit
 from mining.lines.marks import UNKNOWN
@@ -81,7 +81,7 @@ def _diff_facts(value: dict[str, float]) -> Iterator[Reason]:
 
 def _line_facts(summary: Summary, edit: FileEdit, value: dict[str, float]) -> Iterator[Reason]:
     touches = summary.touches
-    replaced, nearby = _known(replaced_origins(edit)), _known(nearby_origins(edit))
+    replaced, nearby = _known(edit.removed_origins), _known(nearby_origins(edit))
     if lines := int(value["replaced_fix_lines"]):
         writers = [touches.change[touch] for touch in replaced]
         fixes = _latest(summary, filter(summary.changes.is_fix.__getitem__, writers))
