@@ -7,7 +7,7 @@ ENV PIP_NO_CACHE_DIR=1 \
 # Debian drops old versions of git from its archive, so a pin would soon break the build.
 # hadolint ignore=DL3008
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends git \
+    && apt-get install --yes --no-install-recommends git libgomp1 \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --no-create-home faultcast \
     && install --directory --mode 1777 /cache /out

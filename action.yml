@@ -109,7 +109,7 @@ runs:
       run: |
         export LD_LIBRARY_PATH="${BASE_PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         echo "libraries=$LD_LIBRARY_PATH" >> "$GITHUB_OUTPUT"
-        "$BASE_PYTHON" -E -s -m bot.action.install
+        "$BASE_PYTHON" -I bot/forges/github/install.py
 
     - name: Run Faultcast
       id: run
@@ -136,7 +136,7 @@ runs:
         INPUT_PUBLISH: ${{ inputs.publish }}
       # Not in the workspace, and with -I, so that no process imports the checkout's code.
       working-directory: ${{ runner.temp }}
-      run: LD_LIBRARY_PATH="$FAULTCAST_LIBRARIES" "$FAULTCAST_PYTHON" -I -m bot action || true
+      run: LD_LIBRARY_PATH="$FAULTCAST_LIBRARIES" "$FAULTCAST_PYTHON" -I -m faultcast action || true
 
     - name: Publish the model
       if: steps.run.outputs.model-path != '' && inputs.publish == 'true'

@@ -12,7 +12,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from statistics import fmean
 
-from mining.fixes.messages import FIX_POINTS, read_message
+from faultcast.mining.fixes.messages import FIX_POINTS, read_message
 
 KEYWORDS = re.compile("fix|bug", re.IGNORECASE)
 METHODS: dict[str, Callable[[str], bool]] = {

@@ -14,10 +14,11 @@ from collections import defaultdict
 from pathlib import Path
 
 from benchmarks.fix_messages import KEYWORDS, precision_recall_f1
-from mining.fixes.export import read_export
-from mining.git.repository import open_repository
-from mining.mine import History, MiningOptions, read_history
-from mining.records import Change
+from faultcast.bot.trackers.export import read_export
+from faultcast.mining.dataset.building import MiningOptions, build_dataset
+from faultcast.mining.dataset.records import Dataset
+from faultcast.mining.git.records import Change
+from faultcast.mining.git.repository import open_repository
 
 PROJECTS = {"AMQ": "apache+activemq", "KAFKA": "apache+kafka", "ZOOKEEPER": "apache+zookeeper"}
 LISTED_YEARS = range(2011, 2019)  # inside the lists' span, away from its edges
@@ -28,17 +29,17 @@ def read_rows(path: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(file))
 
 
-def mine(clone: Path, options: MiningOptions) -> History:
+def mine(clone: Path, options: MiningOptions) -> Dataset:
     with open_repository(clone) as repository:
-        return read_history(repository, repository.resolve("HEAD"), options)
+        return build_dataset(repository, repository.resolve("HEAD"), options)
 
 
-def listed_changes(history: History, commits: set[str]) -> list[int]:
+def listed_changes(dataset: Dataset, commits: set[str]) -> list[int]:
     """The changes that touch production Java and are, or merge, a listed commit. Each once."""
-    touching = set(history.summary.touches.change)
+    touching = set(dataset.history.edits.change)
     return [
         number
-        for number, change in enumerate(history.changes)
+        for number, change in enumerate(dataset.changes)
         if number in touching and commits & {change.commit, *(it.commit for it in change.merged)}
     ]
 
@@ -47,16 +48,16 @@ def has_keyword(change: Change) -> bool:
     return any(map(KEYWORDS.search, (change.message, *(it.message for it in change.merged))))
 
 
-def recalls(history: History, listed: list[int]) -> str:
-    by_keyword = sum(has_keyword(history.changes[number]) for number in listed)
-    found = sum(history.verdicts[number].is_fix for number in listed)
+def recalls(dataset: Dataset, listed: list[int]) -> str:
+    by_keyword = sum(has_keyword(dataset.changes[number]) for number in listed)
+    found = sum(dataset.verdicts[number].is_fix for number in listed)
     return f"{by_keyword / len(listed):.3f} | {found / len(listed):.3f}"
 
 
-def agreement(project: str, linked: History, alone: History) -> str:
+def agreement(project: str, linked: Dataset, alone: Dataset) -> str:
     """Messages against the tracker, on the changes to code that name one of its issues."""
-    touches = alone.summary.touches
-    with_code = {n for n, code in zip(touches.change, touches.changes_code, strict=True) if code}
+    edits = alone.history.edits
+    with_code = {n for n, code in zip(edits.change, edits.changes_code, strict=True) if code}
     rows = [
         number
         for number, change in enumerate(alone.changes)
@@ -103,9 +104,9 @@ def measure_messages(defects4j: Path, repositories: Path) -> None:
     print("\n| Repository | Listed fixes | `fix\\|bug` | Messages |\n| --- | --- | --- | --- |")
     for name, commits in sorted(fixes.items()):
         if (repositories / name).exists():
-            history = mine(repositories / name, MiningOptions())
-            if listed := listed_changes(history, commits):
-                print(f"| {name} | {len(listed)} | {recalls(history, listed)} |", flush=True)
+            dataset = mine(repositories / name, MiningOptions())
+            if listed := listed_changes(dataset, commits):
+                print(f"| {name} | {len(listed)} | {recalls(dataset, listed)} |", flush=True)
 
 
 def main() -> None:

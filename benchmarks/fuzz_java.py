@@ -9,13 +9,12 @@ from pathlib import Path
 
 import atheris  # type: ignore[import-untyped]
 
-with atheris.instrument_imports(include=["mining.java"]):
-    from mining.java.facts import JavaFacts, read_facts
-    from mining.java.methods import method_spans
-    from mining.java.parser import parse
-    from mining.java.tokens import read_tokens
-
-from mining.metrics.structure import measure_version
+with atheris.instrument_imports(include=["faultcast.mining.languages"]):
+    from faultcast.mining.languages.facts import FileFacts
+    from faultcast.mining.languages.java.facts import read_facts
+    from faultcast.mining.languages.java.language import LANGUAGE as JAVA
+    from faultcast.mining.languages.source import SourceFile
+    from faultcast.mining.versions.metrics.structure import measure_version
 
 _CLASS = """package a.b; import c.D; import static c.E.*; import module java.base;
 /** Doc */ @Note({1, 2}) public class Caf\u00e9<T> extends D.Inner<T> implements F {
@@ -41,14 +40,14 @@ NEIGHBOURS = measure_version({f"{at}.java": read_facts(seed) for at, seed in enu
 
 
 def check(source: bytes) -> None:
-    facts, tree = read_facts(source), parse(source)
-    assert JavaFacts.from_json(facts.to_json()) == facts
+    facts, file = read_facts(source), SourceFile.of(JAVA, source)
+    assert FileFacts.from_json(facts.to_json()) == facts
     assert 0 <= facts.loc <= len(source)
     assert facts.rfc >= facts.wmc
     assert 0 <= facts.lcom <= facts.wmc * (facts.wmc - 1) // 2
     last_line = source.count(b"\n") + 1
-    assert all(1 <= span.start <= span.end <= last_line for span in method_spans(tree))
-    assert all(1 <= line <= last_line for line in read_tokens(tree).lines)
+    assert all(1 <= span.start <= span.end <= last_line for span in file.functions)
+    assert all(1 <= line <= last_line for line in file.tokens().lines)
     assert (NEIGHBOURS.measure_changed("0.java", facts) >= 0).all()
 
 

@@ -14,11 +14,13 @@ from pathlib import Path
 
 import atheris
 
-with atheris.instrument_imports(include=["mining"]):
-    from mining.git.patch_parser import parse_hunks, parse_patches
-    from mining.lines.edits import CodeHunk
-    from mining.lines.lexer import IN_CODE, lex
-    from mining.lines.renames import find_renames
+with atheris.instrument_imports(include=["faultcast.mining"]):
+    from faultcast.mining.git.patch_parser import parse_hunks, parse_patches
+    from faultcast.mining.languages.java.language import LANGUAGE as JAVA
+    from faultcast.mining.languages.java.lexer import lex
+    from faultcast.mining.languages.lexing import IN_CODE
+    from faultcast.mining.lines.edits import CodeHunk
+    from faultcast.mining.lines.renames import find_renames
 
 SPLIT = b"\n~\n"
 HEADER = b":100644 100644 a1 b2 M\tA.java\n\ndiff --git a/A.java b/A.java\nindex a1..b2 100644\n"
@@ -39,7 +41,7 @@ def check(data: bytes) -> None:
     old, _, new = (part + b"\n" for part in data.partition(SPLIT))
     _check_patch(BytesIO(old).readlines(), BytesIO(new).readlines())
     _check_lexer(old)
-    find_renames([CodeHunk(0, 0, lex(old), lex(new))])
+    find_renames([CodeHunk(0, 0, lex(old), lex(new))], [JAVA])
 
 
 def _check_patch(old: list[bytes], new: list[bytes]) -> None:

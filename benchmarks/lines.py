@@ -15,19 +15,18 @@ import click
 import numpy as np
 
 from benchmarks.markdown import table
-from mining.errors import FaultcastError
-from mining.features.syntax import written_code
-from mining.git.commits import Walk
-from mining.git.repository import Repository, open_repository
-from mining.lines.edits import read_hunks
-from mining.lines.marks import IS_CODE
-from mining.scope import Scope
-from mining.steps import Step
-from models.assessment import assess
-from models.catch_up import Follower
-from models.loading import Model, load_model
-from models.ranker.lines import line_shares
-from models.store import BUILTIN
+from faultcast.mining.features.syntax import written_code
+from faultcast.mining.git.commits import Walk
+from faultcast.mining.git.repository import open_repository
+from faultcast.mining.history.reading import TracedChange
+from faultcast.mining.languages.scope import Scope
+from faultcast.mining.lines.edits import read_hunks
+from faultcast.mining.lines.marks import IS_CODE
+from faultcast.mining.support.errors import FaultcastError
+from faultcast.models.ranker.lines import line_shares
+from faultcast.models.scoring.cursor import HistoryCursor
+from faultcast.models.storage.folders import BUILTIN
+from faultcast.models.storage.loading import load_model
 
 MIN_ADDED = 20
 TOPS = (5, 10)
@@ -60,13 +59,14 @@ def hit_chance(scores: np.ndarray, buggy: np.ndarray, top: int) -> float:
 
 
 def added_lines(
-    model: Model, repository: Repository, step: Step, buggy: set[tuple[str, str]]
+    cursor: HistoryCursor, traced: TracedChange, buggy: set[tuple[str, str]]
 ) -> Iterator[Line]:
     """The lines added to production files. Those that are not new code come last for Faultcast."""
-    found = assess(model, repository.blobs, step)
+    model, repository = cursor.assessor.model, cursor.reader.repository
+    found = cursor.assessor.assess(traced)
     for place, risk in zip(found.places, found.risks, strict=True):
-        edit = step.edits[place]
-        shares = line_shares(model.ranker.line_weights, written_code(edit))
+        edit = traced.edits[place]
+        shares = line_shares(model.ranker.line_weights, edit.language, written_code(edit))
         scores = dict(zip((line for line, _ in edit.written), risk * shares, strict=True))
         for hunk in read_hunks(repository, edit.patch):
             texts = hunk.new_text.split(b"\n")[: hunk.new_count]
@@ -83,12 +83,12 @@ def measure_project(path: Path, labels: Labels, model_folder: Path) -> tuple[int
     hits = []
     with open_repository(path) as repository:
         model, tip = load_model(model_folder), repository.default_branch()
-        follower = Follower.start(repository, model, Scope(), tip)
-        walk = follower.walk_to(tip)
+        cursor = HistoryCursor.start(repository, model, Scope(), tip)
+        walk = cursor.walk_to(tip)
         places = [at for at, change in enumerate(walk.changes) if change.commit in labels]
-        for step in follower.steps(Walk(walk.parent, walk.changes[: max(places, default=0) + 1])):
-            if step.change.commit in labels:
-                lines = list(added_lines(model, repository, step, labels[step.change.commit]))
+        for traced in cursor.changes(Walk(walk.parent, walk.changes[: max(places, default=0) + 1])):
+            if traced.change.commit in labels:
+                lines = list(added_lines(cursor, traced, labels[traced.change.commit]))
                 if len(lines) >= MIN_ADDED and any(line.buggy for line in lines):
                     buggy, *methods = np.array(lines).T
                     hits.append([[hit_chance(m, buggy > 0, top) for m in methods] for top in TOPS])

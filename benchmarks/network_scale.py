@@ -17,10 +17,12 @@ import numpy as np
 from scipy.stats import spearmanr
 
 from benchmarks.promise_sources import tree_sources
-from mining.java.facts import JavaFacts, read_facts
-from mining.metrics import ego, paths, spectral
-from mining.metrics.graph import Floats, spread
-from mining.metrics.structure import STRUCTURE_COLUMNS, Snapshot, measure_version
+from faultcast.mining.languages.facts import FileFacts
+from faultcast.mining.languages.java.facts import read_facts
+from faultcast.mining.support.arrays import read_arrays, write_arrays
+from faultcast.mining.support.numbers import Floats, spread
+from faultcast.mining.versions.metrics import ego, paths, spectral
+from faultcast.mining.versions.metrics.structure import STRUCTURE_COLUMNS, Snapshot, measure_version
 
 SIZES = (500, 5_000, 50_000)
 PACKAGE_SIZE = 25
@@ -37,7 +39,7 @@ REPORTED = (
 )
 
 
-def generated_project(size: int) -> dict[str, JavaFacts]:
+def generated_project(size: int) -> dict[str, FileFacts]:
     """Each class uses four of its package and four earlier ones, mostly those already popular."""
     chance = random.Random(size)
     files, mentions = {}, [0]
@@ -53,7 +55,7 @@ def generated_project(size: int) -> dict[str, JavaFacts]:
     return files
 
 
-def real_project(clone: Path, revision: str) -> dict[str, JavaFacts]:
+def real_project(clone: Path, revision: str) -> dict[str, FileFacts]:
     sources = tree_sources(clone, revision)
     return {path: read_facts(source) for path, source in sources.items() if "/test/" not in path}
 
@@ -67,7 +69,7 @@ def cpu_seconds(work: Callable[[], object], repeats: int = 3) -> float:
     return min(times)
 
 
-def costs(files: dict[str, JavaFacts]) -> list[float]:
+def costs(files: dict[str, FileFacts]) -> list[float]:
     """Seconds and peak megabytes to measure; milliseconds to load, and to measure one new file."""
     seconds = cpu_seconds(partial(measure_version, files))
     tracemalloc.start()
@@ -75,14 +77,14 @@ def costs(files: dict[str, JavaFacts]) -> list[float]:
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     with tempfile.TemporaryDirectory() as folder:
-        snapshot.save(saved := Path(folder) / "snapshot.npz")
-        load = cpu_seconds(partial(Snapshot.load, saved))
+        write_arrays(saved := Path(folder) / "snapshot.npz", snapshot.to_arrays())
+        load = cpu_seconds(lambda: Snapshot.from_arrays(read_arrays(saved)))
     sample = [files[snapshot.paths[at]] for at in spread(len(files), 200)]
     changed = cpu_seconds(lambda: [snapshot.measure_changed("New.java", each) for each in sample])
     return [seconds, peak / 1e6, load * 1e3, changed * 1e3 / len(sample)]
 
 
-def errors(files: dict[str, JavaFacts]) -> list[str]:
+def errors(files: dict[str, FileFacts]) -> list[str]:
     """Against no sampling and no horizon: total absolute error over total value, and Spearman."""
     sampled = measure_version(files).values
     everything = len(files)
@@ -101,7 +103,7 @@ def errors(files: dict[str, JavaFacts]) -> list[str]:
     return cells
 
 
-def print_staleness(name: str, old: dict[str, JavaFacts], new: dict[str, JavaFacts]) -> None:
+def print_staleness(name: str, old: dict[str, FileFacts], new: dict[str, FileFacts]) -> None:
     """How well single files measured against `old` agree with measuring all of `new`."""
     stale = measure_version(old)
     stored = dict(zip(old, stale.values, strict=True))

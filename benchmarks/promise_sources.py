@@ -12,8 +12,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-from mining.errors import FaultcastError
-from mining.git.process import run_git
+from faultcast.mining.git.process import run_git
+from faultcast.mining.support.errors import FaultcastError
 
 TARBALL_COMMIT = "1e8fd48cbd5275dd57409f3917de4c8ae9e15add"
 

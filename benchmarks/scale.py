@@ -10,8 +10,8 @@ from pathlib import Path
 import click
 
 from benchmarks.timing import print_header, print_row, time_faultcast
-from mining.clock import YEAR
-from mining.git.importing import MadeUpCommit, import_history
+from faultcast.mining.support.times import YEAR
+from faultcast.mining.synthetic.importing import MadeUpCommit, import_history
 
 _START = 1_500_000_000
 _SPAN = 2 * YEAR  # the same for every size, and so is the number of versions

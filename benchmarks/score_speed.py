@@ -18,8 +18,10 @@ from benchmarks.timing import (
     time_faultcast,
     time_process,
 )
-from mining.git.process import decode, encode, run_git
-from mining.scope import Scope
+from faultcast.mining.git.process import decode, encode, run_git
+from faultcast.mining.languages.java.language import LANGUAGE as JAVA
+from faultcast.mining.languages.scope import Scope
+from faultcast.mining.languages.source import SourceFile
 
 SIZES = (1, 20, 1000)
 TYPICAL_CHANGES = 5
@@ -88,18 +90,16 @@ def enlarge(model: Path, out: Path) -> None:
     import numpy as np
 
     from benchmarks.ada4dp.run import BASE_SHAPE
-    from mining.java.parser import parse
-    from mining.java.tokens import read_tokens
-    from models.ada4dp.config import FULL
-    from models.ada4dp.scoring import TOKENIZER_FILE
-    from models.ada4dp.training import prepare
-    from models.manifest import Manifest
-    from models.store import read_manifest, write_model
+    from faultcast.models.scorers.ada4dp.config import FULL
+    from faultcast.models.scorers.ada4dp.scoring import TOKENIZER_FILE
+    from faultcast.models.scorers.ada4dp.training import prepare
+    from faultcast.models.storage.folders import read_manifest, write_model
+    from faultcast.models.storage.manifest import Manifest
 
     manifest = read_manifest(model)
     vocabulary = (model / manifest.parts / TOKENIZER_FILE).read_bytes()
     words = b" ".join(re.findall(rb"\w+", vocabulary))
-    files, config = [read_tokens(parse(words))] * 4, replace(FULL, encoder=BASE_SHAPE)
+    files, config = [SourceFile.of(JAVA, words).tokens()] * 4, replace(FULL, encoder=BASE_SHAPE)
     network, _, _ = prepare(files, np.arange(4) % 2, np.zeros(4), config, "cpu")
 
     def write_parts(parts: Path) -> Manifest:

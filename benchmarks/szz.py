@@ -16,15 +16,15 @@ import click
 import numpy as np
 from pydriller import Git
 
-from mining.errors import FaultcastError
-from mining.git.commits import walk_changes
-from mining.git.repository import Repository, open_repository
-from mining.records import Verdict
-from mining.replay import Replay
-from mining.scope import Scope
-from mining.steps import Rules, Step, StepReader
-from mining.summary import Summary
-from mining.szz import blame_all_removed, blame_latest, is_discounted
+from faultcast.mining.fixes.verdict import Verdict
+from faultcast.mining.git.commits import walk_changes
+from faultcast.mining.git.repository import Repository, open_repository
+from faultcast.mining.history.reading import ChangeReader, Rules, TracedChange
+from faultcast.mining.history.replay import Replay
+from faultcast.mining.history.state import History
+from faultcast.mining.history.szz import blame_all_removed, blame_latest, is_discounted
+from faultcast.mining.languages.scope import Scope
+from faultcast.mining.support.errors import FaultcastError
 
 MAX_CHANGES = 8000  # a fix with a longer history is left out, to bound the run's time
 OURS, RIVAL = "Faultcast", "PyDriller"
@@ -40,8 +40,8 @@ class Bug:
 class Scene:
     """A fix, and the history just before it."""
 
-    summary: Summary
-    step: Step
+    history: History
+    traced: TracedChange
     change_of: dict[str, str]
 
 
@@ -78,35 +78,35 @@ def usable_bugs(repository: Repository, bugs: list[Bug]) -> tuple[list[Bug], lis
 
 
 def scenes(
-    repository: Repository, lines: list[list[str]], summary: Summary, change_of: dict[str, str]
+    repository: Repository, lines: list[list[str]], history: History, change_of: dict[str, str]
 ) -> Iterator[Scene]:
     """Replay the lines, each shared stretch once."""
     forks = defaultdict(list)
     for line in lines:
-        if len(line) > len(summary.commits):
-            forks[line[len(summary.commits)]].append(line)
+        if len(line) > len(history.commits):
+            forks[line[len(history.commits)]].append(line)
     for fork in forks.values():
-        own = deepcopy(summary) if len(forks) > 1 else summary
+        own = deepcopy(history) if len(forks) > 1 else history
         known = dict(change_of)
         end = [ids[0] for ids in zip(*fork, strict=False) if len(set(ids)) == 1][-1]
-        replay = Replay(StepReader(repository, own, Rules(Scope())), lambda *_: Verdict(False))
-        for step in replay.steps(walk_changes(repository, end, own.head, end)):
-            known |= {inner.commit: step.change.commit for inner in step.change.merged}
-            if any(line[-1] == step.change.commit for line in fork):
-                yield Scene(own, step, known)
+        replay = Replay(ChangeReader(repository, own, Rules(Scope())), lambda *_: Verdict(False))
+        for traced in replay.changes(walk_changes(repository, end, own.head, end)):
+            known |= {inner.commit: traced.change.commit for inner in traced.change.merged}
+            if any(line[-1] == traced.change.commit for line in fork):
+                yield Scene(own, traced, known)
         yield from scenes(repository, fork, own, known)
 
 
 def our_answers(scene: Scene) -> dict[str, set[str]]:
-    summary, step = scene.summary, scene.step
+    history, traced = scene.history, scene.traced
     latest, plain = (
-        {summary.touches.change[link.inducing] for link in blame(summary, step, Verdict(True))}
+        {history.edits.change[link.inducing] for link in blame(history, traced, Verdict(True))}
         for blame in (blame_latest, blame_all_removed)
     )
-    counted = not is_discounted(step.shape, is_root=False)
-    kept = {change for change in latest if counted and not summary.changes.discounted[change]}
+    counted = not is_discounted(traced.shape, is_root=False)
+    kept = {change for change in latest if counted and not history.changes.discounted[change]}
     answers = {OURS: kept, "Faultcast, every removed line": plain}
-    return {name: {summary.commits[change] for change in found} for name, found in answers.items()}
+    return {name: {history.commits[change] for change in found} for name, found in answers.items()}
 
 
 def pydriller_answers(repository: Repository, fix: str) -> dict[str, set[str]]:
@@ -128,8 +128,8 @@ def judge(repository: Repository, bugs: list[Bug]) -> list[dict[str, list[int]]]
     bugs, lines = usable_bugs(repository, bugs)
     found: list[dict[str, set[str]]] = [defaultdict(set) for _ in bugs]
     named: list[set[str]] = [set() for _ in bugs]
-    for scene in scenes(repository, lines, Summary(), {}):
-        fix = scene.step.change.commit
+    for scene in scenes(repository, lines, History(), {}):
+        fix = scene.traced.change.commit
         answers = our_answers(scene) | pydriller_answers(repository, fix)
         for bug, bug_found, bug_named in zip(bugs, found, named, strict=True):
             if fix in bug.fixes:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import click
 import psutil
 
-from mining.git.process import run_git
+from faultcast.mining.git.process import run_git
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _SAMPLE_SECONDS = 0.5
@@ -49,7 +49,7 @@ def time_process(command: Sequence[object], **variables: str) -> Timing:
 def time_faultcast(*arguments: object, cache: Path | None = None) -> Timing:
     """Without `cache`, the cache is cold."""
     with tempfile.TemporaryDirectory() as cold:
-        command = [sys.executable, "-m", "bot", *arguments]
+        command = [sys.executable, "-m", "faultcast", *arguments]
         return time_process(command, FAULTCAST_CACHE=str(cache or cold))
 
 

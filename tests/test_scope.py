@@ -1,6 +1,7 @@
 import pytest
 
-from mining.scope import Scope, looks_generated
+from faultcast.mining.languages.java.headers import looks_generated
+from faultcast.mining.languages.scope import Scope
 
 REASONS = {
     None: [
@@ -52,8 +53,7 @@ REASONS = {
     "example": ["examples/src/main/java/Echo.java", "src/main/java/org/acme/examples/Echo.java"],
     "benchmark": ["src/jmh/java/Speed.java", "jmh-benchmarks/src/main/java/Speed.java"],
     "descriptor": ["src/main/java/module-info.java", "src/main/java/a/package-info.java"],
-    "language: Kotlin": ["src/main/kotlin/A.kt"],
-    "language: Scala": ["core/src/main/scala/A.scala"],
+    "language": ["src/main/kotlin/A.kt", "core/src/main/scala/A.scala"],
     "not source": [
         "pom.xml",
         "java",
@@ -87,7 +87,7 @@ def test_exclude_beats_include_which_beats_the_defaults():
     assert not scope.is_included("test/Kit.java")
     assert scope.skip_reason("test-kit/KitTest.java") is None
     assert scope.skip_reason("test-kit/OldKit.java") == "excluded"
-    assert scope.skip_reason("test-kit/Kit.kt") == "language: Kotlin"
+    assert scope.skip_reason("test-kit/Kit.kt") == "language"
     assert scope.skip_reason("test-kit/pom.xml") == "not source"
 
 

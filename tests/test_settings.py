@@ -8,9 +8,9 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.settings import MAX_BYTES, Settings, parse_settings, setting_names
-from mining.errors import FaultcastError
-from mining.scope import Scope
+from faultcast.bot.settings.schema import MAX_BYTES, Settings, parse_settings, setting_names
+from faultcast.mining.languages.scope import Scope
+from faultcast.mining.support.errors import FaultcastError
 
 DOCS = Path(__file__).parents[1] / "docs"
 PAGE = (DOCS / "settings.md").read_text("utf-8")

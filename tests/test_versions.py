@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mining.records import Tag, Version
-from mining.versions import choose_versions
+from faultcast.mining.git.records import Tag
+from faultcast.mining.versions.choosing import Version, choose_versions
 
 DAY = 86_400
 NEW_YEAR_2020 = 1_577_836_800

@@ -11,8 +11,8 @@ from tqdm import tqdm
 from benchmarks.ada4dp.pairs import SUITES
 from benchmarks.ada4dp.releases import release_path
 from benchmarks.promise_sources import load_release
-from mining.java.parser import parse
-from mining.java.tokens import read_tokens
+from faultcast.mining.languages.java.language import LANGUAGE as JAVA
+from faultcast.mining.languages.source import SourceFile
 
 
 def main() -> None:
@@ -26,7 +26,7 @@ def main() -> None:
     names = {name for pair in pairs for name in (pair.source, pair.target)}
     for name in tqdm(sorted(names), disable=None):
         rows = [
-            asdict(read_tokens(parse(each.source)))
+            asdict(SourceFile.of(JAVA, each.source).tokens())
             | {"defective": each.defective, "metrics": each.metrics}
             for each in load_release(args.data, args.repositories, *name.split("-"))
         ]

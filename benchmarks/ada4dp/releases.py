@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mining.java.tokens import Tokens
+from faultcast.mining.languages.source import Tokens
 
 
 @dataclass(frozen=True)

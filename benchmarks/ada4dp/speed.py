@@ -16,16 +16,16 @@ from torch.nn.utils.rnn import pad_sequence
 
 from benchmarks.ada4dp.releases import read_release
 from benchmarks.ada4dp.run import PROFILES
-from models.ada4dp.adversaries import length
-from models.ada4dp.batches import random_excerpt
-from models.ada4dp.network import for_each_classifier
-from models.ada4dp.runner import Runner
-from models.ada4dp.stages import Examples, Stage
-from models.ada4dp.training import prepare, resolve_device
-from models.ada4dp.windows import PADDING
+from faultcast.models.scorers.ada4dp.adversaries import length
+from faultcast.models.scorers.ada4dp.batches import random_excerpt
+from faultcast.models.scorers.ada4dp.network import for_each_classifier
+from faultcast.models.scorers.ada4dp.runner import DeviceRunner
+from faultcast.models.scorers.ada4dp.stages import Examples, Stage
+from faultcast.models.scorers.ada4dp.training import prepare, resolve_device
+from faultcast.models.scorers.ada4dp.windows import PADDING
 
 
-def plain_loop(runner: Runner, examples: Examples, device: str) -> None:
+def plain_loop(runner: DeviceRunner, examples: Examples, device: str) -> None:
     """32-bit, torch's default Adam, and every window at its full width."""
     network, config = runner.network, runner.config
     optimizer = torch.optim.Adam(network.parameters(), config.encoder_rate)

@@ -8,7 +8,7 @@ import torch
 
 from benchmarks.ldfr import data, experiment, report
 from benchmarks.ldfr.groups import GROUPS
-from mining.errors import FaultcastError
+from faultcast.mining.support.errors import FaultcastError
 
 
 @click.command(context_settings={"show_default": True})

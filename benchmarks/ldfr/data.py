@@ -9,8 +9,8 @@ import numpy as np
 from scipy.io import arff
 from sklearn.model_selection import train_test_split
 
-from mining.errors import FaultcastError
-from models.ldfr.triplets import Task
+from faultcast.mining.support.errors import FaultcastError
+from faultcast.models.scorers.ldfr.triplets import Task
 
 FOLDER = "7_CK_NET_PROC"  # the only one that has `loc` on the same row as the other metrics
 LOC = 6

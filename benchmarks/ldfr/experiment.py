@@ -14,9 +14,9 @@ from tqdm import tqdm
 from benchmarks.ldfr.data import Trial
 from benchmarks.ldfr.groups import Group
 from benchmarks.ldfr.measures import Measures, measure
-from models.ldfr.embedding import Embedder
-from models.ldfr.networks import fit_embedders
-from models.ldfr.presets import LOSSES, PRESETS
+from faultcast.models.scorers.ldfr.embedding import Embedder
+from faultcast.models.scorers.ldfr.networks import fit_embedders
+from faultcast.models.scorers.ldfr.presets import LOSSES, PRESETS
 
 TRIALS_AT_ONCE = {"cpu": 30, "cuda": 810}
 

@@ -9,7 +9,7 @@ from sklearn.ensemble import RandomForestClassifier
 from benchmarks.ldfr import variants
 from benchmarks.ldfr.data import Split
 from benchmarks.ldfr.variants import Flags
-from models.ldfr.embedding import Embedder
+from faultcast.models.scorers.ldfr.embedding import Embedder
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from models.ldfr.embedding import LENGTH_FLOOR, Networks
-from models.ldfr.networks import initial_layers
-from models.ldfr.presets import Preset
-from models.ldfr.triplets import Task
+from faultcast.models.scorers.ldfr.embedding import LENGTH_FLOOR, Networks
+from faultcast.models.scorers.ldfr.networks import initial_layers
+from faultcast.models.scorers.ldfr.presets import Preset
+from faultcast.models.scorers.ldfr.triplets import Task
 
 
 class PlainNetwork(nn.Module):

@@ -11,7 +11,7 @@ from sklearn.ensemble import AdaBoostClassifier, BaggingClassifier, RandomForest
 
 from benchmarks.ldfr.data import Split
 from benchmarks.ldfr.variants import Flags
-from models.ldfr.embedding import Scaler
+from faultcast.models.scorers.ldfr.embedding import Scaler
 
 
 def rebalancing(split: Split) -> Flags:

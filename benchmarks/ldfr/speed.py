@@ -12,10 +12,10 @@ import torch
 
 from benchmarks.ldfr import data
 from benchmarks.ldfr.plain import fit_plainly
-from models.ldfr.embedding import Scaler
-from models.ldfr.networks import fit_embedders
-from models.ldfr.presets import PRESETS
-from models.ldfr.triplets import Task, batches
+from faultcast.models.scorers.ldfr.embedding import Scaler
+from faultcast.models.scorers.ldfr.networks import fit_embedders
+from faultcast.models.scorers.ldfr.presets import PRESETS
+from faultcast.models.scorers.ldfr.triplets import Task, batches
 
 STEPS = 500
 ROUNDS = 5

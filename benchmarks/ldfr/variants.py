@@ -7,9 +7,9 @@ import numpy as np
 
 from benchmarks.ldfr.classifiers import classify
 from benchmarks.ldfr.data import Split
-from models.ldfr.embedding import Embedder
-from models.ldfr.presets import PRESETS
-from models.ldfr.training import Forest, fit_forests
+from faultcast.models.scorers.ldfr.embedding import Embedder
+from faultcast.models.scorers.ldfr.presets import PRESETS
+from faultcast.models.scorers.ldfr.training import Forest, fit_forests
 
 Flags = dict[str, np.ndarray]
 

@@ -10,9 +10,9 @@ from benchmarks.ranking.ablation import ablation
 from benchmarks.ranking.pool import NINE, POOL, Workspace
 from benchmarks.ranking.spans import span_calibration
 from benchmarks.ranking.tables import tables
-from bot.pooling import write_pooled_model
-from mining.errors import FaultcastError
-from models.store import BUILTIN
+from faultcast.bot.commands.pool import write_pooled_model
+from faultcast.mining.support.errors import FaultcastError
+from faultcast.models.storage.folders import BUILTIN
 
 
 @click.command()
@@ -20,7 +20,7 @@ from models.store import BUILTIN
 @click.option("--out", required=True, type=click.Path(file_okay=False, path_type=Path))
 @click.option("--only", multiple=True, default=["*"], metavar="GLOB", help="Of OWNER+NAME.")
 @click.option("--budget", type=click.FloatRange(0, min_open=True), help="As for `train`.")
-@click.option("--write-builtin", is_flag=True, help="Only fit models/builtin, on the whole pool.")
+@click.option("--write-builtin", is_flag=True, help="Only fit the built-in model.")
 @click.option("--ablation", "ablate", is_flag=True, help="Only compare the groups of features.")
 def main(
     repositories: Path,
@@ -36,7 +36,7 @@ def main(
     what DIR lacks, so use a new DIR once the code or the budget has changed.
     """
     logging.basicConfig(format="%(message)s")
-    for package in ("benchmarks", "bot", "models"):
+    for package in ("benchmarks", "faultcast"):
         logging.getLogger(package).setLevel(logging.INFO)
     workspace = Workspace(repositories, out)
     names = [name for name in NINE if any(fnmatch(name, glob) for glob in only)]

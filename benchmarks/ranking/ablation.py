@@ -9,8 +9,8 @@ from tqdm import tqdm
 
 from benchmarks.markdown import table
 from benchmarks.ranking.pool import HELD_OUT, POOL, Workspace
-from mining.features.table import COLUMN, GROUPS
-from models.ranker.pooling import Sample, fit_pool
+from faultcast.mining.features.table import COLUMN, GROUPS
+from faultcast.models.training.pooling import Sample, fit_pool
 
 _TRAINING_ROWS = 4000  # from each repository
 

@@ -8,14 +8,14 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array
 
-from bot.backtesting import SUMMARY_FILE, backtest_repository
-from bot.pooling import sample_repository, write_pooled_model
-from bot.sources import Source
-from mining.output import staged
-from models.backtest.summary import Summary
-from models.options import TrainOptions
-from models.ranker.pooling import Sample
-from models.store import MANIFEST_FILE
+from faultcast.bot.commands.backtest import SUMMARY_FILE, backtest_repository
+from faultcast.bot.commands.pool import sample_repository, write_pooled_model
+from faultcast.bot.workspace.opening import Source
+from faultcast.mining.support.output import staged
+from faultcast.models.backtest.summary import BacktestSummary
+from faultcast.models.storage.folders import MANIFEST_FILE
+from faultcast.models.training.options import TrainOptions
+from faultcast.models.training.pooling import Sample
 
 log = logging.getLogger(__name__)
 
@@ -49,10 +49,10 @@ class Workspace:
     def trained(self, name: str) -> Path:
         return self.out / name / "trained"
 
-    def backtest(self, name: str, budget: float | None) -> Summary:
+    def backtest(self, name: str, budget: float | None) -> BacktestSummary:
         out = self.out / name / "backtest"
         if (out / SUMMARY_FILE).exists():
-            return Summary.model_validate_json((out / SUMMARY_FILE).read_bytes())
+            return BacktestSummary.model_validate_json((out / SUMMARY_FILE).read_bytes())
         options = TrainOptions(budget=budget, start_from=self.left_out(name))
         source = Source(self.repositories / name)
         return backtest_repository(source, out, options, keep_model=self.trained(name))

@@ -5,9 +5,16 @@ from statistics import fmean
 
 from benchmarks.markdown import table
 from benchmarks.ranking.pool import DESIGN, HELD_OUT, NINE
-from bot.backtest_report.wording import MEASURES, METHODS, ORDERS, day, value, with_interval
-from models.backtest.evaluation import Calibration, Evaluation
-from models.backtest.summary import Summary
+from faultcast.bot.report.backtest.wording import (
+    MEASURES,
+    METHODS,
+    ORDERS,
+    day,
+    value,
+    with_interval,
+)
+from faultcast.models.backtest.evaluation import Calibration, Evaluation
+from faultcast.models.backtest.summary import BacktestSummary
 
 _GROUPS = {"The nine": NINE, "Design six": DESIGN, "Held-out three": HELD_OUT}
 _RANKING = [measure for measure in MEASURES if measure != "calibration_error"]
@@ -16,7 +23,7 @@ _AS_RATIO = ("average_precision", "recall_at_20")
 Results = Mapping[str, Evaluation]
 
 
-def tables(summaries: Mapping[str, Summary]) -> Iterator[str]:
+def tables(summaries: Mapping[str, BacktestSummary]) -> Iterator[str]:
     ours = {name: it.results for name, it in summaries.items() if it.results}
     plain = {name: it.plain_results for name, it in summaries.items() if it.plain_results}
     code = {name: it.new_code_results for name, it in summaries.items() if it.new_code_results}
@@ -108,7 +115,7 @@ def _orders(labels: str, results: Results) -> str:
     return table(f"Reading until the first defective file, on {labels}", header, rows)
 
 
-def _training(summaries: Mapping[str, Summary]) -> str:
+def _training(summaries: Mapping[str, BacktestSummary]) -> str:
     header = ["Repository", "Cut", "Tip", "Least age judged, days", "Kept", "AUC on validation"]
     rows = (
         [

@@ -1,1 +1,1 @@
-"""Fetches bug reports from GitHub and Jira."""
+"""Reads bug reports from GitHub, from Jira or from an export."""

@@ -1,12 +1,13 @@
-"""Gathers what the fix finder needs from the settings, the options and the trackers."""
+"""Chooses the trackers from the settings and options, and joins what they know."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from bot.settings import Settings, TrackerSettings
-from mining.fixes.fixlist import FixList, read_fix_list
-from mining.fixes.reports import BugKinds, BugReports
+from faultcast.bot.settings.schema import Settings, TrackerSettings
+from faultcast.bot.trackers.interface import Tracker
+from faultcast.mining.fixes.fixlist import FixList, read_fix_list
+from faultcast.mining.fixes.reports import BugReports
 
 
 def build_finder_inputs(
@@ -16,38 +17,33 @@ def build_finder_inputs(
     environ: Mapping[str, str],
     cache: Path,
 ) -> tuple[BugReports | None, FixList | None]:
-    """An export stands in for the live trackers, so with `issues` nothing is fetched."""
     entries = settings.fixes + (read_fix_list(fixes).entries if fixes else ())
-    tracker = settings.tracker
-    reports = _exported(issues, tracker) if issues else _fetched(tracker, environ, cache)
-    return reports, FixList(entries) if entries else None
+    joined = None
+    for tracker in trackers_for(settings.tracker, issues, environ, cache):
+        read = tracker.read()
+        joined = replace(joined, reports={**joined.reports, **read.reports}) if joined else read
+    return joined, FixList(entries) if entries else None
 
 
-def _exported(path: Path, tracker: TrackerSettings) -> BugReports:
-    from mining.fixes.export import read_export
+def trackers_for(
+    settings: TrackerSettings, export: Path | None, environ: Mapping[str, str], cache: Path
+) -> Iterator[Tracker]:
+    """An export stands in for the live trackers, so with one nothing is fetched."""
+    if export:
+        from faultcast.bot.trackers.export import ExportedIssues
 
-    labels = BugKinds(tracker.github.labels)
-    types = BugKinds(tracker.jira.types + tracker.github.types)
-    reports = read_export(path, labels, types, tracker.date_format)
-    return replace(reports, repository=reports.repository or tracker.github.repository)
-
-
-def _fetched(
-    tracker: TrackerSettings, environ: Mapping[str, str], cache: Path
-) -> BugReports | None:
-    reports = None
+        yield ExportedIssues(export, settings)
+        return
     in_action = environ.get("GITHUB_ACTIONS") == "true"
-    repository = tracker.github.repository or (in_action and environ.get("GITHUB_REPOSITORY"))
-    if repository and tracker.github.enabled:
-        from bot.github.client import connect
-        from bot.trackers.github_issues import fetch_github
+    repository = settings.github.repository or (in_action and environ.get("GITHUB_REPOSITORY"))
+    if repository and settings.github.enabled:
+        from faultcast.bot.clients.github import connect
+        from faultcast.bot.trackers.github_issues import GitHubIssues
 
         api_url = environ.get("GITHUB_API_URL") or "https://api.github.com"
         client = connect(api_url, environ.get("GITHUB_TOKEN", "").strip())
-        reports = fetch_github(client, repository, tracker.github, cache)
-    if tracker.jira.url:
-        from bot.trackers.jira import fetch_jira
+        yield GitHubIssues(client, repository, settings.github, cache)
+    if settings.jira.url:
+        from faultcast.bot.trackers.jira import JiraIssues
 
-        jira = fetch_jira(tracker.jira.url, tracker.jira, environ, cache)
-        reports = replace(reports, reports={**reports.reports, **jira.reports}) if reports else jira
-    return reports
+        yield JiraIssues(settings.jira.url, settings.jira, environ, cache)

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from http import HTTPStatus
 from pathlib import Path
@@ -12,12 +13,12 @@ from github import Github, GithubException
 from pydantic import AwareDatetime, BaseModel
 from requests.utils import parse_header_links
 
-from bot.github.client import API_ERRORS, describe, with_retries
-from bot.settings import SETTINGS_PATH, GitHubSettings
-from bot.trackers import store
-from mining.errors import FaultcastError
-from mining.fixes.links import github_keys
-from mining.fixes.reports import BugKinds, BugReports, PullRequest, Report, either_says_bug
+from faultcast.bot.clients.github import API_ERRORS, describe, with_retries
+from faultcast.bot.settings.schema import SETTINGS_PATH, GitHubSettings
+from faultcast.bot.trackers import store
+from faultcast.mining.fixes.links import github_keys
+from faultcast.mining.fixes.reports import BugKinds, BugReports, Issue, MergedPull, either_says_bug
+from faultcast.mining.support.errors import FaultcastError
 
 log = logging.getLogger(__name__)
 
@@ -43,39 +44,47 @@ class _Entry(BaseModel):
     merge_commit_sha: str | None = None
 
 
-def fetch_github(
-    client: Github, repository: str, settings: GitHubSettings, cache: Path
-) -> BugReports:
-    """Every issue is kept, since a feature request tells that "Fixes #12" is no fix."""
-    log.info("Reading the issues and pull requests of %s.", repository)
-    sync = partial(_sync, client, repository, cache)
-    try:
-        issues = sync("issues", "all", _issue)
-        pulls = sync("pulls", "closed", partial(_pull, repository))
-    except (*API_ERRORS, ValueError, RuntimeError) as error:
-        cause = describe(error) if isinstance(error, API_ERRORS) else "The answer was not a list."
-        raise FaultcastError(
-            f"Cannot read the issues of {repository}. {cause} Try again later, check that "
-            "GITHUB_TOKEN may read issues and pull requests (permissions `issues: read` and "
-            f"`pull-requests: read`), or set tracker.github.enabled to false in {SETTINGS_PATH}."
-        ) from None
+@dataclass(frozen=True)
+class GitHubIssues:
+    client: Github
+    repository: str
+    settings: GitHubSettings
+    cache: Path
 
-    labels, types = BugKinds(settings.labels), BugKinds(settings.types)
-    reports = {
-        key: Report(either_says_bug(labels.is_bug(it.labels), types.is_bug(it.types)), it.time)
-        for key, it in issues.items()
-    }
-    merged = tuple(
-        PullRequest(key, it.commit, it.time, labels.is_bug(it.labels), it.closes)
-        for key, it in sorted(pulls.items())
-    )
-    if not any(it.is_bug for it in reports.values()) and not any(it.is_bug for it in merged):
-        log.log(
-            logging.WARNING if settings.labels or settings.types else logging.INFO,
-            "Nothing in %s is marked as a bug, so messages decide. See tracker.github.labels.",
-            repository,
+    def read(self) -> BugReports:
+        repository, settings = self.repository, self.settings
+        log.info("Reading the issues and pull requests of %s.", repository)
+        sync = partial(_sync, self.client, repository, self.cache)
+        try:
+            issues = sync("issues", "all", _issue)
+            pulls = sync("pulls", "closed", partial(_pull, repository))
+        except (*API_ERRORS, ValueError, RuntimeError) as error:
+            cause = (
+                describe(error) if isinstance(error, API_ERRORS) else "The answer was not a list."
+            )
+            raise FaultcastError(
+                f"Cannot read the issues of {repository}. {cause} Try again later, check that "
+                "GITHUB_TOKEN may read issues and pull requests (permissions `issues: read` and "
+                f"`pull-requests: read`), or set tracker.github.enabled to false "
+                f"in {SETTINGS_PATH}."
+            ) from None
+
+        labels, types = BugKinds(settings.labels), BugKinds(settings.types)
+        reports = {
+            key: Issue(either_says_bug(labels.is_bug(it.labels), types.is_bug(it.types)), it.time)
+            for key, it in issues.items()
+        }
+        merged = tuple(
+            MergedPull(key, it.commit, it.time, labels.is_bug(it.labels), it.closes)
+            for key, it in sorted(pulls.items())
         )
-    return BugReports(reports, merged, repository)
+        if not any(it.is_bug for it in reports.values()) and not any(it.is_bug for it in merged):
+            log.log(
+                logging.WARNING if settings.labels or settings.types else logging.INFO,
+                "Nothing in %s is marked as a bug, so messages decide. See tracker.github.labels.",
+                repository,
+            )
+        return BugReports(reports, merged, repository)
 
 
 def _issue(entry: _Entry) -> store.Item | None:
@@ -108,24 +117,24 @@ def _sync(
     convert: Callable[[_Entry], store.Item | None],
 ) -> dict[str, store.Item]:
     """Newest update first: an edit during the walk then repeats an entry and never hides one."""
-    path = store.snapshot_path(cache, client.requester.base_url, repository.lower(), listing)
-    snapshot = store.load(path)
-    oldest = (snapshot.updated or 0) - _OVERLAP
+    path = store.listing_path(cache, client.requester.base_url, repository.lower(), listing)
+    stored = store.load(path)
+    oldest = (stored.updated or 0) - _OVERLAP
     try:
         for entry in _entries(client, f"/repos/{repository}/{listing}", state):
             updated = int(entry.updated_at.timestamp())
             if updated < oldest:
                 break
-            snapshot.updated = max(snapshot.updated or 0, updated)
+            stored.updated = max(stored.updated or 0, updated)
             if item := convert(entry):
-                snapshot.items[f"#{entry.number}"] = item
+                stored.items[f"#{entry.number}"] = item
     except GithubException as error:
         if error.status != HTTPStatus.GONE:
             raise
         log.info("%s has its %s turned off.", repository, listing)
         return {}
-    store.save(path, snapshot)
-    return snapshot.items
+    store.save(path, stored)
+    return stored.items
 
 
 def _entries(client: Github, path: str, state: str) -> Iterator[_Entry]:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from http import HTTPStatus
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -10,10 +11,10 @@ import requests
 from pydantic import AwareDatetime, BaseModel, Field, ValidationError
 from requests.adapters import HTTPAdapter, Retry
 
-from bot.settings import SETTINGS_PATH, JiraSettings
-from bot.trackers import store
-from mining.errors import FaultcastError
-from mining.fixes.reports import BugKinds, BugReports, Report
+from faultcast.bot.settings.schema import SETTINGS_PATH, JiraSettings
+from faultcast.bot.trackers import store
+from faultcast.mining.fixes.reports import BugKinds, BugReports, Issue
+from faultcast.mining.support.errors import FaultcastError
 
 log = logging.getLogger(__name__)
 
@@ -27,12 +28,12 @@ _SIGN_IN = "Check JIRA_TOKEN, and for Jira Cloud JIRA_EMAIL."
 _CHECK_SETTINGS = f"Check tracker.jira in {SETTINGS_PATH}."
 
 
-class _Named(BaseModel):
+class _IssueType(BaseModel):
     name: str
 
 
 class _Fields(BaseModel):
-    issuetype: _Named
+    issuetype: _IssueType
     created: AwareDatetime
     updated: AwareDatetime
 
@@ -101,23 +102,29 @@ class _Site:
             ) from None
 
 
-def fetch_jira(
-    url: str, settings: JiraSettings, environ: Mapping[str, str], cache: Path
-) -> BugReports:
-    types = BugKinds(settings.types)
-    items: dict[str, store.Item] = {}
-    with requests.Session() as session:
-        session.mount(f"{urlsplit(url).scheme}://", HTTPAdapter(max_retries=_RETRY))
-        _sign_in(session, url, environ)
-        site = _Site(url, session)
-        for project in settings.project:
-            log.info("Reading the issues of %s from %s.", project, url)
-            items |= _sync(site, project, store.snapshot_path(cache, url, project))
-    reports = {key: Report(types.is_bug(item.types), item.time) for key, item in items.items()}
-    if not any(report.is_bug for report in reports.values()):
-        found = sorted({name for item in items.values() for name in item.types})
-        log.warning("No Jira issue is a bug. Set tracker.jira.types to some of %r.", found)
-    return BugReports(reports)
+@dataclass(frozen=True)
+class JiraIssues:
+    url: str
+    settings: JiraSettings
+    environ: Mapping[str, str]
+    cache: Path
+
+    def read(self) -> BugReports:
+        url, settings = self.url, self.settings
+        types = BugKinds(settings.types)
+        items: dict[str, store.Item] = {}
+        with requests.Session() as session:
+            session.mount(f"{urlsplit(url).scheme}://", HTTPAdapter(max_retries=_RETRY))
+            _sign_in(session, url, self.environ)
+            site = _Site(url, session)
+            for project in settings.project:
+                log.info("Reading the issues of %s from %s.", project, url)
+                items |= _sync(site, project, store.listing_path(self.cache, url, project))
+        reports = {key: Issue(types.is_bug(item.types), item.time) for key, item in items.items()}
+        if not any(report.is_bug for report in reports.values()):
+            found = sorted({name for item in items.values() for name in item.types})
+            log.warning("No Jira issue is a bug. Set tracker.jira.types to some of %r.", found)
+        return BugReports(reports)
 
 
 def _sign_in(session: requests.Session, url: str, environ: Mapping[str, str]) -> None:
@@ -142,20 +149,20 @@ def _sign_in(session: requests.Session, url: str, environ: Mapping[str, str]) ->
 
 
 def _sync(site: _Site, project: str, path: Path) -> dict[str, store.Item]:
-    snapshot = store.load(path)
+    stored = store.load(path)
     issues: list[_Issue] = []
-    if snapshot.updated:
+    if stored.updated:
         # A bare number is milliseconds since the epoch, which leaves time zones out of it.
-        since = max(snapshot.updated - _OVERLAP, 0) * 1000
+        since = max(stored.updated - _OVERLAP, 0) * 1000
         issues += site.search(f'project = "{project}" AND updated >= {since} ORDER BY key ASC')
     if not issues:
-        snapshot = store.Snapshot()
+        stored = store.Listing()
         issues += site.search(f'project = "{project}" ORDER BY key ASC')
     if not issues:  # which is how Cloud answers an expired token
         raise site.failure(f"It shows no issue in {project}. {_CHECK_SETTINGS} {_SIGN_IN}")
     for issue in issues:
         created = int(issue.fields.created.timestamp())
-        snapshot.items[issue.key] = store.Item(time=created, types=(issue.fields.issuetype.name,))
-    snapshot.updated = max(int(issue.fields.updated.timestamp()) for issue in issues)
-    store.save(path, snapshot)
-    return snapshot.items
+        stored.items[issue.key] = store.Item(time=created, types=(issue.fields.issuetype.name,))
+    stored.updated = max(int(issue.fields.updated.timestamp()) for issue in issues)
+    store.save(path, stored)
+    return stored.items

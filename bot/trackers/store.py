@@ -29,7 +29,7 @@ class Item(BaseModel):
     closes: tuple[str, ...] = ()
 
 
-class Snapshot(BaseModel):
+class Listing(BaseModel):
     """One list of a tracker's, by key."""
 
     started: int = Field(default_factory=lambda: int(time.time()))
@@ -37,27 +37,27 @@ class Snapshot(BaseModel):
     items: dict[str, Item] = {}
 
 
-def snapshot_path(cache: Path, *source: str) -> Path:
+def listing_path(cache: Path, *source: str) -> Path:
     digest = hashlib.sha256(repr((_FORMAT, source)).encode()).hexdigest()
     return cache / "trackers" / f"{digest[:24]}.json"
 
 
-def load(path: Path) -> Snapshot:
+def load(path: Path) -> Listing:
     """An empty snapshot where the stored one is missing, damaged or old."""
     try:
-        snapshot = Snapshot.model_validate_json(path.read_bytes())
+        stored = Listing.model_validate_json(path.read_bytes())
     except (OSError, ValidationError):
-        return Snapshot()
-    return snapshot if time.time() - snapshot.started < _LIFETIME else Snapshot()
+        return Listing()
+    return stored if time.time() - stored.started < _LIFETIME else Listing()
 
 
-def save(path: Path, snapshot: Snapshot) -> None:
+def save(path: Path, stored: Listing) -> None:
     """All or nothing, also beside another run. A cache that cannot be written only costs time."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=path.parent) as folder:
             draft = Path(folder, path.name)
-            draft.write_text(snapshot.model_dump_json(), encoding="utf-8")
+            draft.write_text(stored.model_dump_json(), encoding="utf-8")
             draft.replace(path)
     except OSError as error:
         log.warning("Cannot cache the tracker's issues in %s: %s.", path.parent, error.strerror)

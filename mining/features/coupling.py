@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Set
 from typing import NamedTuple
 
-from mining.summary import FileState, Summary
+from faultcast.mining.history.state import FileState, History
 
 RECENT_CHANGES = 12
 MAX_CHANGE_FILES = 20  # a larger change couples everything with everything
@@ -24,19 +24,19 @@ class CouplingFeatures(NamedTuple):
     coupling_present: float  # the same among the files in this change
 
 
-def companions(summary: Summary, file: FileState | None) -> list[Companion]:
+def companions(history: History, file: FileState | None) -> list[Companion]:
     """Files that came along at least twice in the file's last changes, closest first."""
-    touches = summary.touches
+    edits = history.edits
     came_along: list[int] = []
-    recent = file.touches[-RECENT_CHANGES:] if file else []
-    for touch in recent:
-        along = summary.touches_of(touches.change[touch])
-        if touches.changes_code[touch] and 1 < len(along) <= MAX_CHANGE_FILES:
-            came_along += touches.file[along.start : along.stop]
+    recent = file.edits[-RECENT_CHANGES:] if file else []
+    for edit_id in recent:
+        along = history.edits_of(edits.change[edit_id])
+        if edits.changes_code[edit_id] and 1 < len(along) <= MAX_CHANGE_FILES:
+            came_along += edits.file[along.start : along.stop]
     return [
         Companion(other, count, len(recent))
         for number, count in Counter(came_along).most_common()
-        if count > 1 and (other := summary.files[number]) is not file and other.exists
+        if count > 1 and (other := history.files[number]) is not file and other.exists
     ]
 
 

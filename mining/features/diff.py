@@ -5,9 +5,10 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from mining.fixes.finder import FixFinder
-from mining.lines.edits import FileEdit
-from mining.steps import Step
+from faultcast.mining.fixes.finder import FixFinder
+from faultcast.mining.history.reading import TracedChange
+from faultcast.mining.languages.registry import language_of
+from faultcast.mining.lines.edits import FileEdit
 
 _TIDYING = re.compile(
     r"\b(?:refactor|clean|renam|simplif|remov|deprecat|javadoc|format|style|warning|typo|unused"
@@ -68,10 +69,10 @@ def diff_features(edit: FileEdit) -> DiffFeatures:
     )
 
 
-def change_features(step: Step) -> ChangeFeatures:
-    shape, change = step.shape, step.change
-    paths = [edit.patch.path for edit in step.edits if edit.changes_code]
-    churn = [len(edit.written) + len(edit.removed) for edit in step.edits if edit.changes_code]
+def change_features(traced: TracedChange) -> ChangeFeatures:
+    shape, change = traced.shape, traced.change
+    paths = [edit.patch.path for edit in traced.edits if edit.changes_code]
+    churn = [len(edit.written) + len(edit.removed) for edit in traced.edits if edit.changes_code]
     total = shape.code_added + shape.code_deleted
     messages = [change.message, *(inner.message for inner in change.merged)]
     subjects = [text.partition("\n")[0] for text in messages if not text.startswith("Merge ")]
@@ -87,16 +88,16 @@ def change_features(step: Step) -> ChangeFeatures:
         FixFinder().judge(change, shape).is_fix,
         bool(subjects) and all(map(_TIDYING.search, subjects)),
         shape.test_files,
-        step.test_lines,
+        traced.test_lines,
     )
 
 
-def share_features(step: Step) -> list[ShareFeatures]:
-    sizes = [len(edit.written) for edit in step.edits]
+def share_features(traced: TracedChange) -> list[ShareFeatures]:
+    sizes = [len(edit.written) for edit in traced.edits]
     larger = {size: place for place, size in reversed(list(enumerate(sorted(sizes, reverse=True))))}
     total = max(1, sum(sizes))
-    tested = {re.sub(r"^Test|(Tests?|TestCase|IT)$", "", _stem(path)) for path in step.test_paths}
-    copies = Counter(key for edit in step.edits for _, key in edit.written)
+    tested = {language_of(path).test_affixes.sub("", _stem(path)) for path in traced.test_paths}
+    copies = Counter(key for edit in traced.edits for _, key in edit.written)
     return [
         ShareFeatures(
             size / total,
@@ -104,9 +105,9 @@ def share_features(step: Step) -> list[ShareFeatures]:
             _stem(edit.patch.path) in tested,
             sum(copies[key] > 1 for _, key in edit.written) / max(1, size),
         )
-        for size, edit in zip(sizes, step.edits, strict=True)
+        for size, edit in zip(sizes, traced.edits, strict=True)
     ]
 
 
 def _stem(path: str) -> str:
-    return path.rpartition("/")[2].removesuffix(".java")
+    return path.rpartition("/")[2].rpartition(".")[0]

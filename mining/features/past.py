@@ -3,15 +3,15 @@
 from collections import Counter
 from typing import NamedTuple
 
-from mining.clock import DAY, YEAR
-from mining.lines.edits import FileEdit
-from mining.lines.marks import IS_CODE, ORIGIN_SHIFT, UNKNOWN
-from mining.summary import EVERYWHERE, HALF_LIFE, NEVER, FileState, Summary
+from faultcast.mining.history.state import EVERYWHERE, HALF_LIFE, NEVER, FileState, History
+from faultcast.mining.lines.edits import FileEdit
+from faultcast.mining.lines.marks import IS_CODE, ORIGIN_SHIFT, UNKNOWN
+from faultcast.mining.support.times import DAY, YEAR
 
-RECENT_TOUCHES = 60  # how far back in a file's past we look
+RECENT_EDITS = 60  # how far back in a file's past we look
 NEARBY_LINES = 8
 NO_AGE = -1.0
-_PRIOR_TOUCHES = 10  # how many touches it takes for a file or folder to outweigh its surroundings
+_PRIOR_EDITS = 10  # how many edits it takes for a file or folder to outweigh its surroundings
 
 
 class FileFeatures(NamedTuple):
@@ -43,21 +43,21 @@ class LineFeatures(NamedTuple):
     nearby_blamed_lines: int
 
 
-def counted_touches(summary: Summary, file: FileState | None) -> list[int]:
-    """The file's recent touches that changed code, less sweeps."""
-    touches, discounted = summary.touches, summary.changes.discounted
-    recent = file.touches[-RECENT_TOUCHES:] if file else []
-    return [t for t in recent if touches.changes_code[t] and not discounted[touches.change[t]]]
+def counted_edits(history: History, file: FileState | None) -> list[int]:
+    """The file's recent edits that changed code, less sweeps."""
+    edits, discounted = history.edits, history.changes.discounted
+    recent = file.edits[-RECENT_EDITS:] if file else []
+    return [t for t in recent if edits.changes_code[t] and not discounted[edits.change[t]]]
 
 
-def file_features(summary: Summary, file: FileState | None, path: str, now: int) -> FileFeatures:
-    touches, changes = summary.touches, summary.changes
-    own = file.touches if file else []
+def file_features(history: History, file: FileState | None, path: str, now: int) -> FileFeatures:
+    edits, changes = history.edits, history.changes
+    own = file.edits if file else []
     authors = set()
     recent_changes = recent_fixes = recent_blamed = 0.0
     fixes_last_year = times_blamed = 0
-    for touch in counted_touches(summary, file):
-        change = touches.change[touch]
+    for edit_id in counted_edits(history, file):
+        change = edits.change[edit_id]
         age = now - changes.time[change]
         weight = 0.5 ** (age / HALF_LIFE)
         authors.add(changes.author[change])
@@ -65,11 +65,11 @@ def file_features(summary: Summary, file: FileState | None, path: str, now: int)
         if changes.is_fix[change]:
             recent_fixes += weight
             fixes_last_year += age <= YEAR
-        if (fix := touches.fixed_by[touch]) != NEVER:
+        if (fix := edits.fixed_by[edit_id]) != NEVER:
             recent_blamed += 0.5 ** ((now - changes.time[fix]) / HALF_LIFE)
             times_blamed += 1
-    everywhere = summary.activity(EVERYWHERE).at(now)
-    folder = summary.activity(path.rpartition("/")[0]).at(now)
+    everywhere = history.activity(EVERYWHERE).at(now)
+    folder = history.activity(path.rpartition("/")[0]).at(now)
     fix_rate = _shrink(everywhere.fixes, everywhere.changes, 0.1)
     blame_rate = _shrink(everywhere.blamed, everywhere.changes, 0.05)
     folder_fix_rate = _shrink(folder.fixes, folder.changes, fix_rate)
@@ -77,8 +77,8 @@ def file_features(summary: Summary, file: FileState | None, path: str, now: int)
     return FileFeatures(
         len(own),
         len(authors),
-        _age_days(summary, own[0], now) if own else NO_AGE,
-        _age_days(summary, own[-1], now) if own else NO_AGE,
+        _age_days(history, own[0], now) if own else NO_AGE,
+        _age_days(history, own[-1], now) if own else NO_AGE,
         recent_changes,
         recent_fixes,
         fixes_last_year,
@@ -92,15 +92,15 @@ def file_features(summary: Summary, file: FileState | None, path: str, now: int)
     )
 
 
-def line_features(summary: Summary, edit: FileEdit, now: int) -> LineFeatures:
+def line_features(history: History, edit: FileEdit, now: int) -> LineFeatures:
     return LineFeatures(
-        *_describe(summary, edit.removed_origins, now),
-        *_describe(summary, nearby_origins(edit), now),
+        *_describe(history, edit.removed_origins, now),
+        *_describe(history, nearby_origins(edit), now),
     )
 
 
 def nearby_origins(edit: FileEdit) -> Counter[int]:
-    """How many of the old code lines around the places where code changes each touch wrote."""
+    """How many of the old code lines around the places where code changes each edit wrote."""
     marks: list[int] = []
     covered = 0
     for line in sorted([*edit.insertions, *(line for line, _ in edit.removed)]):
@@ -109,22 +109,22 @@ def nearby_origins(edit: FileEdit) -> Counter[int]:
     return Counter([mark >> ORIGIN_SHIFT for mark in marks if mark & IS_CODE])
 
 
-def _describe(summary: Summary, origins: Counter[int], now: int) -> tuple[float, int, int, int]:
+def _describe(history: History, origins: Counter[int], now: int) -> tuple[float, int, int, int]:
     origins.pop(UNKNOWN, None)
     if not origins:
         return NO_AGE, 0, 0, 0
-    touches, is_fix = summary.touches, summary.changes.is_fix
+    edits, is_fix = history.edits, history.changes.is_fix
     return (
-        _age_days(summary, max(origins), now),
+        _age_days(history, max(origins), now),
         len(origins),
-        sum(lines for touch, lines in origins.items() if is_fix[touches.change[touch]]),
-        sum(lines for touch, lines in origins.items() if touches.fixed_by[touch] != NEVER),
+        sum(lines for edit_id, lines in origins.items() if is_fix[edits.change[edit_id]]),
+        sum(lines for edit_id, lines in origins.items() if edits.fixed_by[edit_id] != NEVER),
     )
 
 
-def _age_days(summary: Summary, touch: int, now: int) -> float:
-    return (now - summary.changes.time[summary.touches.change[touch]]) / DAY
+def _age_days(history: History, edit_id: int, now: int) -> float:
+    return (now - history.changes.time[history.edits.change[edit_id]]) / DAY
 
 
 def _shrink(hits: float, trials: float, prior: float) -> float:
-    return (hits + prior * _PRIOR_TOUCHES) / (trials + _PRIOR_TOUCHES)
+    return (hits + prior * _PRIOR_EDITS) / (trials + _PRIOR_EDITS)

@@ -1,43 +1,17 @@
 """What kind of code a change writes, counted from its tokens. No file is parsed."""
 
-import re
 from collections import Counter
 from itertools import accumulate
 from typing import NamedTuple
 
-from mining.lines.edits import FileEdit
+from faultcast.mining.languages.interface import TOKEN_KINDS
+from faultcast.mining.lines.edits import FileEdit
 
-# A word, with the "(" that makes it a call or the "@" that makes it an annotation; or an operator.
-_TOKEN = re.compile(
-    rb"""@?[A-Za-z_$][\w$]*+\(?|"(?:[^"\\\n]++|\\.)*+"?|'[^\n][^'\n]{0,5}'|\d[\w.]*+"""
-    rb"|&&|\|\||->|[=!<>+*/|&-]=|\+\+|--|<<|[=+*/%&|^!\[{}-]| [<>?] "
-)
-_KINDS = {
-    "branches": [*b"if for while case catch && || if( for( while( catch(".split(), b" ? "],
-    "loops": b"for while for( while(".split(),
-    "comparisons": [*b"== != <= >= instanceof equals(".split(), b" < ", b" > "],
-    "arithmetic": b"+ - * / % ++ -- += -= *= /= << & | ^ |= &= [".split(),
-    "assignments": b"= += -= *= /= |= &=".split(),
-    "nulls": [b"null"],
-    "exits": b"return break continue return(".split(),
-    "handlers": b"try catch finally try( catch(".split(),
-    "throws": [b"throw"],
-    "concurrency": b"synchronized synchronized( volatile lock( unlock( wait( notifyAll( await( "
-    b"compareAndSet( countDown( submit( execute( schedule( Thread Thread(".split(),
-    "allocations": [b"new"],
-    "public_members": b"public protected".split(),
-    "private_members": [b"private"],
-}
-_KINDS_OF: dict[bytes, list[int]] = {}
-for _number, _tokens in enumerate(_KINDS.values()):
-    for _token in _tokens:
-        _KINDS_OF.setdefault(_token, []).append(_number)
-_BRANCHES = frozenset(_KINDS["branches"])
 _NESTING = {b"{": 1, b"}": -1}
 
 
 class SyntaxFeatures(NamedTuple):
-    """Counts in the new code. The first thirteen follow the order of `_KINDS`."""
+    """Counts in the new code. The first thirteen follow the order of `TOKEN_KINDS`."""
 
     branches: int
     loops: int
@@ -65,10 +39,6 @@ class SyntaxFeatures(NamedTuple):
     longest_line: int
 
 
-def tokenize(code: bytes) -> list[bytes]:
-    return _TOKEN.findall(code)
-
-
 def indent(line: bytes) -> int:
     return len(line[: len(line) - len(line.lstrip())].expandtabs(4))
 
@@ -79,15 +49,16 @@ def written_code(edit: FileEdit) -> list[bytes]:
 
 
 def syntax_features(edit: FileEdit) -> SyntaxFeatures:
-    lines = written_code(edit)
+    lines, tokenize = written_code(edit), edit.language.token.findall
+    kinds_of, branches = edit.language.kinds_of_token, edit.language.token_kinds["branches"]
     written = tokenize(b"\n".join(lines))
     removed = tokenize(b"\n".join(_select(edit, [line for line, _ in edit.removed], new=False)))
     counts = Counter(written)
-    kinds = [0] * len(_KINDS)
+    kinds = [0] * len(TOKEN_KINDS)
     calls = strings = numbers = annotations = 0
     for token, count in counts.items():
-        if token in _KINDS_OF:
-            for kind in _KINDS_OF[token]:
+        if token in kinds_of:
+            for kind in kinds_of[token]:
                 kinds[kind] += count
         elif token[0] == ord("@"):
             annotations += count
@@ -103,7 +74,7 @@ def syntax_features(edit: FileEdit) -> SyntaxFeatures:
             *kinds,
             *(calls, strings, numbers, annotations, len(written), len(counts)),
             len(counts.keys() - removed),
-            kinds[0] - sum(map(_BRANCHES.__contains__, removed)),
+            kinds[0] - sum(map(frozenset(branches).__contains__, removed)),
             max(depths, default=0),
             sum(map(indent, lines)) / max(1, len(lines)),
             max((len(key) for _, key in edit.written), default=0),

@@ -4,11 +4,12 @@ import re
 from collections import defaultdict
 from dataclasses import replace
 
-from mining.fixes.fixlist import FixList
-from mining.fixes.links import Linker
-from mining.fixes.messages import message_evidence, reverted_commits
-from mining.fixes.reports import BugReports
-from mining.records import Change, DiffShape, Verdict
+from faultcast.mining.fixes.fixlist import FixList
+from faultcast.mining.fixes.links import Linker
+from faultcast.mining.fixes.messages import message_verdict, reverted_commits
+from faultcast.mining.fixes.reports import BugReports
+from faultcast.mining.fixes.verdict import DiffShape, Verdict
+from faultcast.mining.git.records import Change
 
 _NO_FIX = Verdict(False)
 _JIRA_KEY = re.compile(r"\b([A-Z][A-Z0-9]{1,19})-(\d+)\b")
@@ -49,12 +50,9 @@ class FixFinder:
             return replace(listed, reported_at=reported_at, reverts=reverts)
         if reverts:
             # A revert quotes the subject that it undoes, so its keys describe that other change.
-            evidence = message_evidence(change, shape)
-            return Verdict(True, evidence, reverts=reverts) if evidence else _NO_FIX
-        if linked:
-            return linked
-        evidence = message_evidence(change, shape)
-        return Verdict(True, evidence) if evidence else _NO_FIX
+            told = message_verdict(change, shape)
+            return replace(told, reverts=reverts) if told else _NO_FIX
+        return linked or message_verdict(change, shape) or _NO_FIX
 
     def advice(self) -> str | None:
         """What to set, if the messages judged so far carry keys that no tracker explains."""

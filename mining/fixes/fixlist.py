@@ -6,9 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from mining.errors import FaultcastError
-from mining.fixes.userfiles import excerpt, read_text
-from mining.records import Change, Verdict
+from faultcast.mining.fixes.verdict import Verdict, Witness
+from faultcast.mining.git.records import Change
+from faultcast.mining.support.errors import FaultcastError
+from faultcast.mining.support.userfiles import excerpt, read_text
 
 log = logging.getLogger(__name__)
 
@@ -35,8 +36,8 @@ class FixList:
         """The user's word on the change, if the list names it."""
         entries = [entry for entry, _ in self._matches(change)]
         if vetoes := [entry for entry in entries if entry.startswith("!")]:
-            return Verdict(False, f"vetoed: {vetoes[0][1:]}")
-        return Verdict(True, f"listed: {entries[0]}") if entries else None
+            return Verdict(False, Witness.VETO, vetoes[0][1:])
+        return Verdict(True, Witness.LIST, entries[0]) if entries else None
 
     def check(self, changes: Sequence[Change]) -> None:
         """Refuse an id that fits several commits, and warn of those that fit none.

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from mining.fixes.messages import split_message
-from mining.fixes.reports import BugReports
-from mining.records import Change, Verdict
+from faultcast.mining.fixes.messages import split_message
+from faultcast.mining.fixes.reports import BugReports
+from faultcast.mining.fixes.verdict import Verdict, Witness
+from faultcast.mining.git.records import Change
 
 _CLOSING = r"\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?\s+(?:(?:issue|bug):? )?\[?"
 _GITHUB_KEY = (
@@ -54,13 +55,13 @@ class Linker:
             # A line may have caused the latest of the bugs, so only that date rules lines out.
             dates = [report.opened_at for report in bugs.values()]
             reported_at = None if None in dates else max(filter(None, dates), default=None)
-            return Verdict(True, f"tracker: {', '.join(bugs)}", reported_at)
+            return Verdict(True, Witness.TRACKER, ", ".join(bugs), reported_at)
         if labelled := [pull.key for pull in pulls if pull.is_bug]:
-            return Verdict(True, f"tracker: pull request {labelled[0]}")
+            return Verdict(True, Witness.TRACKER, f"pull request {labelled[0]}")
         kinds = {key: report.is_bug for key, report in named.items()}
         kinds |= {pull.key: False for pull in pulls if pull.is_bug is False}
         if kinds and None not in kinds.values():
-            return Verdict(False, f"tracker: not a bug: {', '.join(kinds)}")
+            return Verdict(False, Witness.TRACKER, f"not a bug: {', '.join(kinds)}")
         return None
 
     def _keys(self, change: Change) -> Iterator[str]:

@@ -8,8 +8,9 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from mining.fixes import vocabulary
-from mining.records import Change, DiffShape
+from faultcast.mining.fixes import vocabulary
+from faultcast.mining.fixes.verdict import DiffShape, Verdict, Witness
+from faultcast.mining.git.records import Change
 
 FIX_POINTS = 4
 _SUBJECT_CHARACTERS = 200
@@ -51,7 +52,7 @@ _REVERTED = re.compile(r"[Tt]his reverts\s+commit\s+([0-9a-f]{7,64})\b")
 _CLOSES = re.compile(r"(?:ix(?:e[sd])?|esolve[sd]?):? (?:issue )?(?:#\d|https?://|[A-Z]+-\d)")
 
 
-class Reading(NamedTuple):
+class MessageScore(NamedTuple):
     """The points that a message earned, and the signs that earned them."""
 
     points: int
@@ -74,7 +75,7 @@ def reverted_commits(message: str) -> tuple[str, ...]:
     return tuple(_REVERTED.findall(body)) if _REVERT.match(subject) else ()
 
 
-def read_message(message: str) -> Reading:
+def read_message(message: str) -> MessageScore:
     """Weigh one message, with no knowledge of the diff."""
     subject, body = split_message(message)
     subject, body = subject[:_SUBJECT_CHARACTERS], body[:_BODY_CHARACTERS]
@@ -87,13 +88,13 @@ def read_message(message: str) -> Reading:
 
     if kind := _CONVENTIONAL.match(subject):
         if not kind[1].lower().endswith("fix") or (kind[2] or "").lower() in _CHORE_SCOPES:
-            return Reading(-FIX_POINTS)
+            return MessageScore(-FIX_POINTS)
         if not chores:
-            return Reading(2 * FIX_POINTS, ("fix:",))
+            return MessageScore(2 * FIX_POINTS, ("fix:",))
     if chores and not failures and _is_only_a_chore(subject):
-        return Reading(-FIX_POINTS)
+        return MessageScore(-FIX_POINTS)
     if "evert" in subject and _REVERT.match(subject):
-        return Reading(FIX_POINTS + 1, ("revert",))
+        return MessageScore(FIX_POINTS + 1, ("revert",))
 
     repairs = sorted(words & vocabulary.REPAIRS)
     symptoms = sorted(words & vocabulary.SYMPTOMS)
@@ -111,15 +112,15 @@ def read_message(message: str) -> Reading:
             trouble.insert(0, "closes an issue")
         points += 2 * len(trouble[:2])
         signs += trouble[:2]
-    return Reading(points, tuple(dict.fromkeys(signs)))
+    return MessageScore(points, tuple(dict.fromkeys(signs)))
 
 
-def message_evidence(change: Change, shape: DiffShape) -> str | None:
-    """Why the change's messages and diff make it a fix, or None if they do not."""
+def message_verdict(change: Change, shape: DiffShape) -> Verdict | None:
+    """The verdict if the change's messages and diff make it a fix, and else None."""
     bonus = _shape_points(shape)
     own = read_message(change.message)
     if own.points + bonus >= FIX_POINTS:
-        return f"message: {', '.join(own.signs)}"
+        return Verdict(True, Witness.MESSAGE, ", ".join(own.signs))
     if own.points < 0 or not change.merged:
         return None
     # A feature branch holds fixes to itself too, so half of the real work must be fixes.
@@ -132,7 +133,7 @@ def message_evidence(change: Change, shape: DiffShape) -> str | None:
     fixes = [(commit, found) for commit, found in readings if found.points + bonus >= FIX_POINTS]
     if fixes and 2 * len(fixes) >= work:
         commit, reading = fixes[0]
-        return f"message of {commit[:10]}: {', '.join(reading.signs)}"
+        return Verdict(True, Witness.MESSAGE, ", ".join(reading.signs), inner_commit=commit)
     return None
 
 

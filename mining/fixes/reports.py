@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True, slots=True)
-class Report:
+class Issue:
     """An issue. `is_bug` is None where the tracker does not say what kind it is."""
 
     is_bug: bool | None
@@ -15,7 +15,7 @@ class Report:
 
 
 @dataclass(frozen=True, slots=True)
-class PullRequest:
+class MergedPull:
     """A merged pull request."""
 
     key: str  # "#12"
@@ -29,8 +29,8 @@ class PullRequest:
 class BugReports:
     """Reports by key, which is `#12` on GitHub and `PROJ-12` in Jira."""
 
-    reports: Mapping[str, Report] = field(default_factory=dict)
-    pulls: tuple[PullRequest, ...] = ()
+    reports: Mapping[str, Issue] = field(default_factory=dict)
+    pulls: tuple[MergedPull, ...] = ()
     repository: str | None = None  # owner/name on GitHub
 
     def known_at(self, time: int) -> "BugReports":

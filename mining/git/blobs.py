@@ -4,8 +4,8 @@ import subprocess
 from pathlib import Path
 from typing import IO
 
-from mining.errors import FaultcastError
-from mining.git.process import git_environment
+from faultcast.mining.git.process import git_environment
+from faultcast.mining.support.errors import FaultcastError
 
 MAX_FILE_BYTES = 1 << 20
 MISSING_OBJECTS = (

@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
-from mining.errors import FaultcastError
-from mining.git.process import decode, encode
+from faultcast.mining.git.process import decode, encode
+from faultcast.mining.support.errors import FaultcastError
 
 USUAL_NAMES = ("main", "master", "trunk")
 _LOCAL, _REMOTE = "refs/heads/", "refs/remotes/"

@@ -3,8 +3,8 @@
 import io
 from collections.abc import Iterator, Sequence
 
-from mining.git.process import run_git
-from mining.git.repository import Repository
+from faultcast.mining.git.process import run_git
+from faultcast.mining.git.repository import Repository
 
 
 def read_blobs(repository: Repository, blobs: Sequence[str]) -> Iterator[bytes]:

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from mining.git.log import Commit, read_commits
-from mining.git.process import encode
-from mining.git.repository import Repository
-from mining.records import Change, MergedCommit, Tag
+from faultcast.mining.git.log import Commit, log_commits
+from faultcast.mining.git.process import encode
+from faultcast.mining.git.records import Change, MergedCommit, Tag
+from faultcast.mining.git.repository import Repository
 
 BOT = "bot"  # the author id that all bots share
 _UNRELATED = -1  # the position of a commit that shares no history with the branch
@@ -24,7 +24,15 @@ class Walk:
 
 def walk_changes(repository: Repository, head: str, after: str | None, mailmap_at: str) -> Walk:
     """The first-parent changes that lead to `head` and that `after` lacks."""
-    commits = read_commits(repository, [head, f"^{after}"] if after else [head])
+    listed = log_commits(repository, [head, f"^{after}"] if after else [head])
+    return fold_changes(repository, listed, head, mailmap_at)
+
+
+def fold_changes(
+    repository: Repository, listed: Iterable[Commit], head: str, mailmap_at: str
+) -> Walk:
+    """The first-parent changes that lead to `head` through the listed commits."""
+    commits = {commit.id: commit for commit in listed}
     authors = _author_ids(repository, commits.values(), mailmap_at)
     line = []
     cursor: str | None = head
@@ -37,9 +45,8 @@ def walk_changes(repository: Repository, head: str, after: str | None, mailmap_a
 
 def walk_as_one(repository: Repository, head: str, base: str, mailmap_at: str) -> Change:
     """The change that merging `head` into its ancestor `base` would make."""
-    commits = read_commits(repository, [head, f"^{base}"]) or read_commits(
-        repository, [f"{head}^!"]
-    )
+    revisions = [f"{head}^!"] if head == base else [head, f"^{base}"]
+    commits = {commit.id: commit for commit in log_commits(repository, revisions)}
     authors = _author_ids(repository, commits.values(), mailmap_at)
     tip = commits.pop(head)
     return _fold(tip, list(commits.values()), authors)

@@ -1,18 +1,15 @@
 """Gathers a whole history in a scratch repository, whatever was or was not checked out."""
 
 import base64
-import logging
 import os
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from mining.errors import FaultcastError
-from mining.git.process import GitError, encode, run_git
-from mining.git.repository import open_repository
-
-logger = logging.getLogger(__name__)
+from faultcast.mining.git.process import GitError, encode, run_git
+from faultcast.mining.git.repository import open_repository
+from faultcast.mining.support.errors import FaultcastError
+from faultcast.mining.support.retries import retrying
 
 ATTEMPTS = 3
 STALLED_SECONDS = 120
@@ -23,6 +20,7 @@ CERTIFICATE_VARIABLES = ("GIT_SSL_CAINFO", "GIT_SSL_CAPATH")
 @dataclass(frozen=True)
 class Remote:
     url: str
+    user: str  # the name that the forge wants beside a token
     token: str | None = field(default=None, repr=False)
 
     def environment(self) -> dict[str, str]:
@@ -33,7 +31,7 @@ class Remote:
             "http.lowSpeedTime": str(STALLED_SECONDS),
         }
         if self.token:
-            login = base64.b64encode(f"x-access-token:{self.token}".encode()).decode()
+            login = base64.b64encode(f"{self.user}:{self.token}".encode()).decode()
             settings["http.extraHeader"] = f"Authorization: Basic {login}"
         variables = {name: os.environ[name] for name in CERTIFICATE_VARIABLES if name in os.environ}
         variables["GIT_CONFIG_COUNT"] = str(len(settings))
@@ -79,15 +77,12 @@ class ScratchClone:
         refspecs = [f"+refs/heads/{name}:refs/heads/{name}" for name in dict.fromkeys(branches)]
         refspecs += [f"+{commit}:refs/wanted/{commit}" for commit in commits]
         command = ("fetch", "--quiet", "--no-auto-gc", "--", self._remote.url, *refspecs, TAGS)
-        for attempt in range(1, ATTEMPTS + 1):
-            try:
-                run_git(self.folder, *command, env=self._remote.environment())
-                return
-            except GitError as error:
-                if attempt == ATTEMPTS or not retry:
-                    raise
-                logger.info("%s. Trying again.", error)
-                time.sleep(attempt)
+        retrying(
+            lambda: run_git(self.folder, *command, env=self._remote.environment()),
+            ATTEMPTS if retry else 1,
+            lambda error, failures: failures + 1 if isinstance(error, GitError) else None,
+            "{}.".format,
+        )
 
     def find(self, revision: str) -> str | None:
         """The commit's id, or None if it is not here."""

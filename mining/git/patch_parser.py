@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from mining.git.process import decode
+from faultcast.mining.git.process import decode
 
 _RAW = re.compile(rb"^:(\d+) (\d+) (\w+) (\w+) \w+\t([^\t\n]+)(?:\t(.+))?$", re.MULTILINE)
 _INDEX = re.compile(rb"\nindex (\w+\.\.\w+)")

@@ -1,4 +1,4 @@
-"""The Java patches of any number of commits, from one git process."""
+"""The patches of any number of commits, from one git process."""
 
 import os
 import subprocess
@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from mining.errors import FaultcastError
-from mining.git.blobs import MAX_FILE_BYTES, MISSING_OBJECTS
-from mining.git.patch_parser import BINARY, Patch, parse_patches
-from mining.git.process import GitError, encode, git_environment, run_git
-from mining.git.repository import Repository
+from faultcast.mining.git.blobs import MAX_FILE_BYTES, MISSING_OBJECTS
+from faultcast.mining.git.patch_parser import BINARY, Patch, parse_patches
+from faultcast.mining.git.process import GitError, encode, git_environment, run_git
+from faultcast.mining.git.repository import Repository
+from faultcast.mining.support.errors import FaultcastError
 
 MAX_CHANGE_FILES = 100_000
 MAX_CHANGE_BYTES = 256 << 20
@@ -23,30 +23,31 @@ _DIFF_TREE = (
     *("diff-tree", "--stdin", "--root", "--always", "-r", "--raw"),
 )
 _PATCHES = ("-M", "-l3000", "-p", "-U0", "--full-index")
-_JAVA = ("--", "*.java")
 _END_OF_COMMIT = b"\n=\n"  # diff-tree echoes an input line that names no commit
 _PIPE_BYTES = 1 << 20
 
 
 def stream_patches(
-    repository: Repository, parent: str | None, commits: Sequence[str]
+    repository: Repository, parent: str | None, commits: Sequence[str], globs: Sequence[str]
 ) -> Iterator[list[Patch]]:
     """Each commit's patches against the one before it; the first's against `parent`."""
     pairs = [f"{commit} {before or ''}".strip() for before, commit in pairwise([parent, *commits])]
     done = 0
     while done < len(pairs):
         try:
-            for patches in _stream(repository, pairs[done:], *_PATCHES, *_JAVA):
+            for patches in _stream(repository, pairs[done:], *_PATCHES, "--", *globs):
                 yield patches
                 done += 1
         except GitError as error:
-            yield _around_missing_files(repository, pairs[done], error)
+            yield _around_missing_files(repository, pairs[done], globs, error)
             done += 1
 
 
-def _around_missing_files(repository: Repository, pair: str, error: GitError) -> list[Patch]:
+def _around_missing_files(
+    repository: Repository, pair: str, globs: Sequence[str], error: GitError
+) -> list[Patch]:
     """git stops at a file that the clone lacks. Pass it on as binary: it may not be needed."""
-    [listed] = _stream(repository, [pair], *_JAVA)
+    [listed] = _stream(repository, [pair], "--", *globs)
     missing = [
         replace(patch, body=BINARY)
         for patch in listed
@@ -55,7 +56,7 @@ def _around_missing_files(repository: Repository, pair: str, error: GitError) ->
     if not 0 < len(missing) <= MAX_MISSING_FILES:
         raise error
     others = [os.fsdecode(b":(exclude,literal)" + encode(patch.path)) for patch in missing]
-    [readable] = _stream(repository, [pair], *_PATCHES, *_JAVA, *others)
+    [readable] = _stream(repository, [pair], *_PATCHES, "--", *globs, *others)
     return readable + missing
 
 
@@ -76,7 +77,7 @@ def _stream(repository: Repository, pairs: list[str], *options: str) -> Iterator
         if process.returncode:
             errors.seek(0)
             cause = errors.read().decode(errors="replace").strip().rpartition("\n")[2]
-            raise GitError(f"git cannot read the Java history ({cause}). {MISSING_OBJECTS}")
+            raise GitError(f"git cannot read the history ({cause}). {MISSING_OBJECTS}")
 
 
 def _split_commits(descriptor: int) -> Iterator[bytes]:
@@ -86,12 +87,12 @@ def _split_commits(descriptor: int) -> Iterator[bytes]:
         pending += chunk
         while (end := pending.find(_END_OF_COMMIT, searched)) >= 0:
             if end > MAX_CHANGE_FILES and pending.count(b"\n:", 0, end) > MAX_CHANGE_FILES:
-                raise _too_large(pending, f"{MAX_CHANGE_FILES:,} Java files")
+                raise _too_large(pending, f"{MAX_CHANGE_FILES:,} source files")
             yield bytes(pending[:end])
             del pending[: end + len(_END_OF_COMMIT)]
             searched = 0
         if len(pending) > MAX_CHANGE_BYTES:
-            raise _too_large(pending, f"{MAX_CHANGE_BYTES >> 20} MiB of Java")
+            raise _too_large(pending, f"{MAX_CHANGE_BYTES >> 20} MiB of source")
 
 
 def _too_large(diff: bytearray, limit: str) -> FaultcastError:

@@ -5,7 +5,7 @@ import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 
-from mining.errors import FaultcastError
+from faultcast.mining.support.errors import FaultcastError
 
 ISOLATION = {
     "GIT_CONFIG_GLOBAL": os.devnull,

@@ -8,15 +8,15 @@ them runs, and nothing is written there.
 import os
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from mining.errors import FaultcastError
-from mining.git.blobs import MAX_FILE_BYTES, BlobReader
-from mining.git.branches import default_tips
-from mining.git.process import GitError, decode, encode, run_git
+from faultcast.mining.git.blobs import MAX_FILE_BYTES, BlobReader
+from faultcast.mining.git.branches import default_tips
+from faultcast.mining.git.process import GitError, decode, encode, run_git
+from faultcast.mining.support.errors import FaultcastError
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,9 @@ class Origin:
             "GIT_ALLOW_PROTOCOL": "",  # before 2.45, git may not know GIT_NO_LAZY_FETCH
         }
         return decode(run_git(self.path, *arguments, env=env)).removesuffix("\n")
+
+    def remote_url(self) -> str:
+        return self.git("config", "--default=", "--get", "remote.origin.url")
 
     def find(self, revision: str) -> str | None:
         try:
@@ -58,7 +61,7 @@ class Repository:
         if commit := self.origin.find(revision):
             return commit
         if not self.origin.git("for-each-ref", "--count=1"):
-            raise FaultcastError(f"{self.origin.path} has no commits. Commit some Java code first.")
+            raise FaultcastError(f"{self.origin.path} has no commits. Commit some code first.")
         raise FaultcastError(
             f"{revision!r} names no commit in {self.origin.path}. Check the name, or fetch it."
         )
@@ -88,8 +91,15 @@ class Repository:
         except GitError:
             return None
 
-    def latest_java_changes(self, head: str, count: int) -> list[str]:
-        return self.git("rev-list", "--first-parent", f"-{count}", head, "--", "*.java").split()
+    def latest_changes(self, head: str, count: int, globs: Sequence[str]) -> list[str]:
+        return self.git("rev-list", "--first-parent", f"-{count}", head, "--", *globs).split()
+
+    def first_parent_line(self, head: str) -> list[str]:
+        """Oldest first."""
+        return self.git("rev-list", "--first-parent", "--reverse", head).split()
+
+    def ancestors(self, head: str) -> set[str]:
+        return set(self.git("rev-list", head).split())
 
     def has(self, object_id: str) -> bool:
         return self.blobs.size(object_id) is not None

@@ -8,12 +8,17 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
-from mining.git.blobs import MAX_FILE_BYTES, BlobReader
-from mining.git.patch_parser import Hunk, Patch, parse_hunks
-from mining.git.patches import diff_as_text
-from mining.git.repository import Repository
-from mining.lines.lexer import IN_CODE, Lexed, lex
-from mining.lines.marks import (
+from faultcast.mining.git.blobs import MAX_FILE_BYTES, BlobReader
+from faultcast.mining.git.patch_parser import Hunk, Patch, parse_hunks
+from faultcast.mining.git.patches import diff_as_text
+from faultcast.mining.git.repository import Repository
+from faultcast.mining.languages.interface import Language
+from faultcast.mining.languages.lexing import IN_CODE, Lexed
+from faultcast.mining.languages.registry import language_of
+from faultcast.mining.languages.scope import Scope
+from faultcast.mining.languages.skipping import SkipReason
+from faultcast.mining.languages.source import SourceFile
+from faultcast.mining.lines.marks import (
     ORIGIN_SHIFT,
     STATE,
     UNKNOWN,
@@ -22,10 +27,7 @@ from mining.lines.marks import (
     no_marks,
     with_origin_of,
 )
-from mining.scope import Scope, looks_generated
 
-TOO_LARGE = f"over {MAX_FILE_BYTES >> 20} MiB"
-MISSING = "missing from the clone"
 _LONE_CR = re.compile(rb"\r(?!\n)")
 
 
@@ -47,6 +49,7 @@ class FileEdit:
     """What one change does to one file. `trace_lines` fills in the fields with defaults."""
 
     patch: Patch
+    after: SourceFile  # read only if it is asked for
     lines_added: int
     lines_deleted: int
     old_marks: Marks
@@ -58,13 +61,17 @@ class FileEdit:
     moved: int = 0
 
     @property
+    def language(self) -> Language:
+        return self.after.language
+
+    @property
     def written_lines(self) -> list[int]:
         """The lines of new code, counted from 1."""
         return [line + 1 for line, _ in self.written]
 
     @property
     def removed_origins(self) -> Counter[int]:
-        """How many of the code lines that are gone each touch wrote."""
+        """How many of the code lines that are gone each edit wrote."""
         return Counter(self.old_marks[line] >> ORIGIN_SHIFT for line, _ in self.removed)
 
     @property
@@ -72,23 +79,25 @@ class FileEdit:
         return bool(self.written or self.removed)
 
 
-def content_skip_reason(repository: Repository, scope: Scope, path: str, blob: str) -> str | None:
+def content_skip_reason(
+    repository: Repository, scope: Scope, path: str, blob: str
+) -> SkipReason | None:
     """Why a file that is in scope by its path is left out all the same."""
     size = repository.blobs.size(blob)
     if size is None:
-        return MISSING
+        return SkipReason.MISSING
     if size > MAX_FILE_BYTES:
-        return TOO_LARGE
+        return SkipReason.TOO_LARGE
     return header_skip_reason(scope, path, repository.blobs.read(blob))
 
 
-def header_skip_reason(scope: Scope, path: str, content: bytes) -> str | None:
+def header_skip_reason(scope: Scope, path: str, content: bytes) -> SkipReason | None:
     if content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
-        return "UTF-16"
+        return SkipReason.UTF_16
     if content.startswith(b"version https://git-lfs."):
-        return "Git LFS pointer"
-    if looks_generated(content) and not scope.is_included(path):
-        return "generated"
+        return SkipReason.LFS
+    if language_of(path).looks_generated(content) and not scope.is_included(path):
+        return SkipReason.GENERATED
     return None
 
 
@@ -103,17 +112,27 @@ def read_hunks(repository: Repository, patch: Patch) -> list[Hunk]:
 
 
 def lex_edit(blobs: BlobReader, patch: Patch, hunks: list[Hunk], old_marks: Marks) -> FileEdit:
-    lexed = _lex_hunks(hunks, old_marks)
+    language = language_of(patch.path)
+    lexed = _lex_hunks(language, hunks, old_marks)
     if lexed is None:
-        old, new = (lex(read_lines(blobs, blob)) for blob in (patch.old_blob, patch.blob))
+        old, new = (lex_blob(blobs, language, blob) for blob in (patch.old_blob, patch.blob))
         lexed = list(_cut_hunks(hunks, old, new))
     added, deleted = sum(h.new_count for h in hunks), sum(h.old_count for h in hunks)
-    return FileEdit(patch, added, deleted, old_marks, lexed)
+    return FileEdit(
+        patch, source_file(blobs, patch.path, patch.blob), added, deleted, old_marks, lexed
+    )
 
 
-def recover_marks(blobs: BlobReader, blob: str, known: Iterable[tuple[bytes, int]] = ()) -> Marks:
+def source_file(blobs: BlobReader, path: str, blob: str | None) -> SourceFile:
+    return SourceFile(language_of(path), lambda: read_lines(blobs, blob))
+
+
+def lex_blob(blobs: BlobReader, language: Language, blob: str | None) -> Lexed:
+    return language.lex(read_lines(blobs, blob), IN_CODE)
+
+
+def recover_marks(lexed: Lexed, known: Iterable[tuple[bytes, int]] = ()) -> Marks:
     """Marks for a blob that was not followed, with the origins of `known` lines that it shares."""
-    lexed = lex(read_lines(blobs, blob))
     sources = dict(known)
     marks = no_marks()
     for key, mark in zip(lexed.keys, mark_lines(lexed, UNKNOWN), strict=True):
@@ -137,12 +156,12 @@ def _may_have_cr_lines(first: Hunk) -> bool:
     )
 
 
-def _lex_hunks(hunks: list[Hunk], old_marks: Marks) -> list[CodeHunk] | None:
+def _lex_hunks(language: Language, hunks: list[Hunk], old_marks: Marks) -> list[CodeHunk] | None:
     """None if a hunk opens or closes a comment, and so changes the meaning of other lines."""
     lexed = []
     for old_start, old_count, new_start, _, old_text, new_text in hunks:
         state = old_marks[old_start - 1] & STATE if old_start else IN_CODE
-        old, new = lex(old_text, state), lex(new_text, state)
+        old, new = language.lex(old_text, state), language.lex(new_text, state)
         old_end = old.states[-1] if old_text else state
         new_end = new.states[-1] if new_text else state
         if old_end != new_end and old_start + old_count < len(old_marks):

@@ -1,13 +1,13 @@
 """What is remembered of each line, packed in one integer.
 
 From the low bits up: the lexer's state at the line's end (2 bits), whether the line holds code
-(1 bit), and its origin, the number of the touch that wrote it. No text is kept.
+(1 bit), and its origin, the number of the edit that wrote it. No text is kept.
 """
 
 from array import array
 from typing import TypeAlias
 
-from mining.lines.lexer import Lexed
+from faultcast.mining.languages.lexing import Lexed
 
 Marks: TypeAlias = "array[int]"
 

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import accumulate
 
-from mining.lines.edits import CodeHunk, CodeLine, FileEdit
-from mining.lines.marks import mark_lines, with_origin_of
-from mining.lines.renames import find_renames
+from faultcast.mining.lines.edits import CodeHunk, CodeLine, FileEdit
+from faultcast.mining.lines.marks import mark_lines, with_origin_of
+from faultcast.mining.lines.renames import find_renames
 
 # Shorter lines, such as "}" or "return null;", recur by chance, so they move only in a block.
 MIN_MOVED_LENGTH = 12
@@ -40,11 +40,11 @@ class _Open:
         self.marks[place] = with_origin_of(self.marks[place], old_mark)
 
 
-def trace_lines(edits: Sequence[FileEdit], first_touch: int, tracing: Tracing) -> None:
-    """Complete the edits. Their touches are numbered from `first_touch`."""
+def trace_lines(edits: Sequence[FileEdit], first_edit: int, tracing: Tracing) -> None:
+    """Complete the edits. They are numbered from `first_touch`."""
     hunks = [
-        _Open(edit, hunk, mark_lines(hunk.new, touch), _code(hunk.old.keys), _code(hunk.new.keys))
-        for touch, edit in enumerate(edits, first_touch)
+        _Open(edit, hunk, mark_lines(hunk.new, edit_id), _code(hunk.old.keys), _code(hunk.new.keys))
+        for edit_id, edit in enumerate(edits, first_edit)
         for hunk in edit.hunks
     ]
     if tracing is Tracing.PLAIN:
@@ -54,7 +54,8 @@ def trace_lines(edits: Sequence[FileEdit], first_touch: int, tracing: Tracing) -
                     hunk.inherit(place, hunk, place)
     else:
         rewrites = [hunk for hunk in hunks if hunk.old and hunk.new]
-        for hunk, renames in zip(rewrites, find_renames([h.hunk for h in rewrites]), strict=True):
+        found = find_renames([h.hunk for h in rewrites], [h.edit.language for h in rewrites])
+        for hunk, renames in zip(rewrites, found, strict=True):
             same_code = b"".join(hunk.old.values()) == b"".join(hunk.new.values())
             if same_code or renames or tracing is Tracing.IGNORE:
                 _inherit_in_order(hunk)

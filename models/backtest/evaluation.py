@@ -5,9 +5,9 @@ from typing import Literal, Self
 import numpy as np
 from pydantic import BaseModel
 
-from models.backtest.labels import MIN_DEFECTIVE_CHANGES
-from models.backtest.measures import CALIBRATION_BINS, Resampled, ratio, resample
-from models.backtest.predictions import METHODS, Predictions
+from faultcast.models.backtest.labels import MIN_DEFECTIVE_CHANGES
+from faultcast.models.backtest.measures import CALIBRATION_BINS, Resampled, ratio, resample
+from faultcast.models.backtest.predictions import METHODS, Predictions
 
 MIN_FILES = 3  # the order within a smaller change hardly matters
 

@@ -9,16 +9,17 @@ import numpy as np
 from pydantic import BaseModel
 from tqdm import tqdm
 
-from mining.clock import DAY, YEAR
-from mining.git.commits import Walk
-from mining.git.repository import Repository
-from mining.mine import History
-from mining.records import Change, DiffShape, Verdict
-from mining.replay import Replay
-from mining.scope import Scope
-from mining.steps import Rules, StepReader
-from mining.summary import NEVER, Summary
-from mining.szz import blame_all_removed
+from faultcast.mining.dataset.records import Dataset
+from faultcast.mining.fixes.verdict import DiffShape, Verdict
+from faultcast.mining.git.commits import Walk
+from faultcast.mining.git.records import Change
+from faultcast.mining.git.repository import Repository
+from faultcast.mining.history.reading import ChangeReader, Rules
+from faultcast.mining.history.replay import Replay
+from faultcast.mining.history.state import NEVER, History
+from faultcast.mining.history.szz import blame_all_removed
+from faultcast.mining.languages.scope import Scope
+from faultcast.mining.support.times import DAY, YEAR
 
 MIN_AGE = 2 * YEAR
 MIN_DEFECTIVE_CHANGES = 10  # for a verdict
@@ -48,53 +49,53 @@ class LabelQuality(BaseModel, frozen=True):
 
 @dataclass(frozen=True)
 class Truth:
-    history: History
+    dataset: Dataset
     outcomes: dict[Row, Outcome]
     quality: LabelQuality
 
 
-def read_truth(repository: Repository, history: History, scope: Scope, cut: int) -> Truth:
-    """`history` runs to the tip, and `cut` is the position of the last change trained on."""
-    summary, rows = history.summary, history.rows
-    times, change_of = np.array(summary.changes.time), np.array(summary.touches.change)
-    fixed_by, defective = np.array(summary.touches.fixed_by), history.defective
+def read_truth(repository: Repository, dataset: Dataset, scope: Scope, cut: int) -> Truth:
+    """`dataset` runs to the tip, and `cut` is the position of the last change trained on."""
+    history, rows = dataset.history, dataset.reviewable
+    times, change_of = np.array(history.changes.time), np.array(history.edits.change)
+    fixed_by, defective = np.array(history.edits.fixed_by), dataset.defective
     delays = (times[fixed_by] - times[change_of])[defective]
     median_delay = float(np.median(delays)) if len(delays) else 0.0
     ages = times[-1] - times[change_of]
-    counted = (change_of > cut) & ~np.array(summary.changes.discounted, bool)[change_of]
+    counted = (change_of > cut) & ~np.array(history.changes.discounted, bool)[change_of]
     old_defects = np.unique(change_of[counted & defective & (ages >= MIN_AGE)])
     min_age = MIN_AGE if len(old_defects) >= MIN_DEFECTIVE_CHANGES else min(MIN_AGE, median_delay)
-    plain = plain_defects(repository, history.changes, scope)
+    plain = plain_defects(repository, dataset.changes, scope)
     outcomes = {}
-    for touch in rows[change_of[rows] > cut].tolist():
-        row = summary.commits[change_of[touch]], history.paths[touch]
-        fix = summary.commits[fixed_by[touch]] if defective[touch] else ""
-        judged = bool(counted[touch] and ages[touch] >= min_age)
+    for edit_id in rows[change_of[rows] > cut].tolist():
+        row = history.commits[change_of[edit_id]], dataset.paths[edit_id]
+        fix = history.commits[fixed_by[edit_id]] if defective[edit_id] else ""
+        judged = bool(counted[edit_id] and ages[edit_id] >= min_age)
         outcomes[row] = Outcome(judged, bool(fix), row in plain, fix)
-    sources = Counter(re.split(r"\W", it.evidence)[0] for it in history.verdicts if it.is_fix)
+    sources = Counter(it.witness.value for it in dataset.verdicts if it.is_fix)
     quality = LabelQuality(
-        changes=len(history.changes),
+        changes=len(dataset.changes),
         fixes=sources.total(),
         fixes_by_source=dict(sources.most_common()),
-        traced_fixes=len({change_of[it.fix] for it in history.links if defective[it.inducing]}),
+        traced_fixes=len({change_of[it.fix] for it in dataset.links if defective[it.inducing]}),
         median_days_to_fix=median_delay / DAY,
         min_age_days=min_age / DAY,
         is_young=min_age < MIN_AGE,
     )
-    return Truth(history, outcomes, quality)
+    return Truth(dataset, outcomes, quality)
 
 
 def plain_defects(repository: Repository, changes: list[Change], scope: Scope) -> set[Row]:
     """Textbook labels: a message with "fix" or "bug" blames each code line that it removes."""
-    summary = Summary()
-    reader = StepReader(repository, summary, Rules(scope, see_through=False))
-    steps = Replay(reader, _by_keyword, blame_all_removed).steps(Walk(None, changes))
+    history = History()
+    reader = ChangeReader(repository, history, Rules(scope, see_through=False))
+    steps = Replay(reader, _by_keyword, blame_all_removed).changes(Walk(None, changes))
     rows = [
-        (step.change.commit, edit.patch.path)
-        for step in tqdm(steps, "Labelling by keyword", len(changes), disable=None)
-        for edit in step.edits
+        (traced.change.commit, edit.patch.path)
+        for traced in tqdm(steps, "Labelling by keyword", len(changes), disable=None)
+        for edit in traced.edits
     ]
-    return {row for row, fix in zip(rows, summary.touches.fixed_by, strict=True) if fix != NEVER}
+    return {row for row, fix in zip(rows, history.edits.fixed_by, strict=True) if fix != NEVER}
 
 
 def _by_keyword(change: Change, shape: DiffShape) -> Verdict:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mining.output import cell, write_table
+from faultcast.mining.support.output import cell, write_table
 
 FILE_EFFORT = 10  # opening a file costs as much as reading this many changed lines
 

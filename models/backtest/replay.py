@@ -6,34 +6,33 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
-from mining.errors import FaultcastError
-from mining.mine import History
-from models.assessment import assess
-from models.backtest.baselines import baseline_scores
-from models.backtest.labels import Outcome, Truth
-from models.backtest.predictions import Predictions
-from models.catch_up import Follower
-from models.ranker.model import PAPER_SCORES, Ranker, paper_estimates
+from faultcast.mining.dataset.records import Dataset
+from faultcast.mining.support.errors import FaultcastError
+from faultcast.models.backtest.baselines import baseline_scores
+from faultcast.models.backtest.labels import Outcome, Truth
+from faultcast.models.backtest.predictions import Predictions
+from faultcast.models.ranker.model import Ranker
+from faultcast.models.scoring.cursor import HistoryCursor
 
 
-def predict(follower: Follower, base: Ranker, known: History, truth: Truth) -> Predictions:
+def predict(cursor: HistoryCursor, base: Ranker, known: Dataset, truth: Truth) -> Predictions:
     """`follower` and `known` stand at the cut. Only the label columns come from `truth`."""
-    model, blobs = follower.model, follower.reader.repository.blobs
-    levels, walk = model.manifest.levels, follower.walk_to(truth.history.changes[-1].commit)
+    model, history = cursor.assessor.model, cursor.reader.history
+    levels, walk = model.manifest.levels, cursor.walk_to(truth.dataset.changes[-1].commit)
     table: defaultdict[str, list[Any]] = defaultdict(list)
-    touches, features = [], []
-    steps = tqdm(follower.steps(walk), "Scoring later changes", len(walk.changes), disable=None)
-    for step in steps:
-        found = assess(model, blobs, step)
-        if found.paper_scores is None:
+    edits, features = [], []
+    later = tqdm(cursor.changes(walk), "Scoring later changes", len(walk.changes), disable=None)
+    for traced in later:
+        found = cursor.assessor.assess(traced)
+        if not found.places:
             continue
         features.append(found.features)
         file_levels = levels.file_levels(found.risks, found.risk)
         for row, place in enumerate(found.places):
-            edit = step.edits[place]
-            touches.append(len(model.summary.touches.change) + place)
+            edit = traced.edits[place]
+            edits.append(len(history.edits.change) + place)
             cells = {
-                "commit": step.change.commit,
+                "commit": traced.change.commit,
                 "path": edit.patch.path,
                 "risk": found.risks[row],
                 "rank": row + 1,
@@ -43,13 +42,12 @@ def predict(follower: Follower, base: Ranker, known: History, truth: Truth) -> P
                 "lines_added": edit.lines_added,
                 "lines_deleted": edit.lines_deleted,
                 "code_added": len(edit.written),
-                **paper_estimates(found.paper_scores[row]),
-                **dict(zip(PAPER_SCORES, found.paper_scores[row].tolist(), strict=True)),
-                **truth.outcomes.get((step.change.commit, edit.patch.path), Outcome())._asdict(),
+                **{name: column[row] for name, column in found.scores.items()},
+                **truth.outcomes.get((traced.change.commit, edit.patch.path), Outcome())._asdict(),
             }
             for name, value in cells.items():
                 table[name].append(value)
-    if not touches:
+    if not edits:
         raise FaultcastError(
             "No production Java file changes after the cut, so there is nothing to score. "
             "Name an earlier commit with --cut."
@@ -57,6 +55,6 @@ def predict(follower: Follower, base: Ranker, known: History, truth: Truth) -> P
     rows = np.concatenate(features)
     return Predictions(
         **{name: np.array(column) for name, column in table.items()},
-        **baseline_scores(known, model.summary, np.array(touches), rows),
+        **baseline_scores(known, history, np.array(edits), rows),
         builtin=base.risks(rows),
     )

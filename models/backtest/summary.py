@@ -5,45 +5,45 @@ import re
 import numpy as np
 from pydantic import BaseModel
 
-from mining.output import printable
-from mining.records import Change
-from models.backtest.evaluation import Evaluation, evaluate
-from models.backtest.labels import LabelQuality, Truth
-from models.backtest.predictions import Predictions
-from models.manifest import Manifest
+from faultcast.mining.git.records import Change
+from faultcast.mining.support.output import printable
+from faultcast.models.backtest.evaluation import Evaluation, evaluate
+from faultcast.models.backtest.labels import LabelQuality, Truth
+from faultcast.models.backtest.predictions import Predictions
+from faultcast.models.storage.manifest import Manifest
 
 EXAMPLES = 5
 # GitHub's subject names a person, and the title that follows it says more.
 _MERGED_PULL = re.compile(r"\AMerge pull request (#\d+) from .*\s*(.*)")
 
 
-class Commit(BaseModel, frozen=True):
+class CitedCommit(BaseModel, frozen=True):
     id: str
     time: int
     subject: str
 
     @staticmethod
-    def of(change: Change) -> "Commit":
+    def of(change: Change) -> "CitedCommit":
         message = _MERGED_PULL.sub(r"\2 (\1)", change.message)
         subject = printable(message.strip().partition("\n")[0])
-        return Commit(id=change.commit, time=change.time, subject=subject)
+        return CitedCommit(id=change.commit, time=change.time, subject=subject)
 
 
 class Example(BaseModel, frozen=True):
     """A changed file that later needed a fix."""
 
-    change: Commit
+    change: CitedCommit
     path: str
     risk: float
     rank: int
     files: int
     lines_added: int
-    fix: Commit
+    fix: CitedCommit
 
 
-class Summary(BaseModel, frozen=True):
-    cut: Commit
-    tip: Commit
+class BacktestSummary(BaseModel, frozen=True):
+    cut: CitedCommit
+    tip: CitedCommit
     ranker: str | None  # the candidate that training kept
     candidates: dict[str, float]
     settings_changed: bool  # between the cut and the tip
@@ -59,17 +59,17 @@ class Summary(BaseModel, frozen=True):
 
 def summarise(
     predictions: Predictions, truth: Truth, manifest: Manifest, settings_changed: bool, seed: int
-) -> Summary:
-    changes = {change.commit: change for change in truth.history.changes}
+) -> BacktestSummary:
+    changes = {change.commit: change for change in truth.dataset.changes}
     judged = predictions.where(predictions.judged)
     new_code = judged.where(judged.code_added > 0)
     defects = np.flatnonzero(judged.defective)
     defects = defects[np.argsort(judged.risk[defects], kind="stable")]
     flagged = (judged.rank[defects] == 1) & (judged.change_level[defects] != "low")
     assert manifest.trained_until
-    return Summary(
-        cut=Commit.of(changes[manifest.trained_until]),
-        tip=Commit.of(truth.history.changes[-1]),
+    return BacktestSummary(
+        cut=CitedCommit.of(changes[manifest.trained_until]),
+        tip=CitedCommit.of(truth.dataset.changes[-1]),
         ranker=manifest.ranker,
         candidates=manifest.candidates,
         settings_changed=settings_changed,
@@ -89,13 +89,13 @@ def _examples(rows: Predictions, best: np.ndarray, changes: dict[str, Change]) -
     firsts = np.sort(np.unique(rows.change[best], return_index=True)[1])
     return [
         Example(
-            change=Commit.of(changes[rows.commit[row]]),
+            change=CitedCommit.of(changes[rows.commit[row]]),
             path=printable(rows.path[row]),
             risk=rows.risk[row],
             rank=rows.rank[row],
             files=rows.sizes[rows.change[row]],
             lines_added=rows.lines_added[row],
-            fix=Commit.of(changes[rows.fix[row]]),
+            fix=CitedCommit.of(changes[rows.fix[row]]),
         )
         for row in best[firsts[:EXAMPLES]]
     ]

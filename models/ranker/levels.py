@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from pydantic import BaseModel
 
-from models.ranker.model import RISK_WITHOUT_NEW_CODE, combine_risks
+from faultcast.models.ranker.model import RISK_WITHOUT_NEW_CODE, combine_risks
 
 Level = Literal["low", "medium", "high"]
 

@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from mining.features.syntax import indent, tokenize
+from faultcast.mining.features.syntax import indent
+from faultcast.mining.languages.interface import Language
 
 LINE_SLOTS = 4096
 _REACH = 2  # unremarkable lines that a hotspot may span between two suspicious ones
@@ -14,11 +15,13 @@ _MAX_SPAN = 15
 _MAX_HOTSPOTS = 3
 
 
-def line_slots(lines: Sequence[bytes]) -> list[list[int]]:
+def line_slots(language: Language, lines: Sequence[bytes]) -> list[list[int]]:
     """For each line of code, the slots of the weights that apply to it."""
     keys = [b"".join(line.split()) for line in lines]
     copies = Counter(keys)
-    tokenized = [[t[:1] if t[0] in b"\"'" else t for t in tokenize(line)] for line in lines]
+    tokenized = [
+        [t[:1] if t[0] in b"\"'" else t for t in language.token.findall(line)] for line in lines
+    ]
     lines_with = Counter(token for tokens in tokenized for token in set(tokens))
     seen: set[bytes] = set()
     slots = []
@@ -40,9 +43,9 @@ def line_slots(lines: Sequence[bytes]) -> list[list[int]]:
     return slots
 
 
-def line_shares(weights: np.ndarray, lines: Sequence[bytes]) -> np.ndarray:
+def line_shares(weights: np.ndarray, language: Language, lines: Sequence[bytes]) -> np.ndarray:
     """How a file's risk divides among its new lines."""
-    odds = np.exp([weights[slots].sum() for slots in line_slots(lines)])
+    odds = np.exp([weights[slots].sum() for slots in line_slots(language, lines)])
     return np.asarray(odds / odds.sum())
 
 

@@ -10,14 +10,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mining.clock import YEAR
-from mining.features.past import counted_touches, nearby_origins
-from mining.features.table import COLUMN, FEATURES
-from mining.lines.edits import FileEdit
-from mining.lines.marks import UNKNOWN
-from mining.steps import Step
-from mining.summary import EVERYWHERE, NEVER, FileState, Summary
-from models.ranker.model import Ranker
+from faultcast.mining.features.past import counted_edits, nearby_origins
+from faultcast.mining.features.table import COLUMN
+from faultcast.mining.history.reading import TracedChange
+from faultcast.mining.history.state import EVERYWHERE, NEVER, FileState, History
+from faultcast.mining.lines.edits import FileEdit
+from faultcast.mining.lines.marks import UNKNOWN
+from faultcast.mining.support.times import YEAR
+from faultcast.models.ranker.model import Ranker
 
 MAX_REASONS = 3
 MIN_EFFECT = 0.04  # in log odds
@@ -28,114 +28,115 @@ _SIZE = "lines_added code_added tokens distinct_tokens new_tokens calls assignme
 
 
 @dataclass(frozen=True)
-class Reason:
+class Fact:
     text: str
     features: str  # the names of the features behind it
     commits: tuple[str, ...] = ()
 
 
 def explain(
-    ranker: Ranker, summary: Summary, step: Step, place: int, features: np.ndarray
-) -> list[Reason]:
-    """The reasons for the edit at `place` in the step, whose row is `features`."""
-    edit, file = step.edits[place], step.files[place]
+    ranker: Ranker, history: History, traced: TracedChange, place: int, features: np.ndarray
+) -> list[Fact]:
+    """The reasons for the edit at `place` in the change, whose row is `features`."""
+    edit, file = traced.edits[place], traced.files[place]
     if not edit.written:
         return []
-    value = dict(zip(FEATURES, features.tolist(), strict=True))
+    value = {name: float(features[column]) for name, column in COLUMN.items()}
     facts = [
         *_diff_facts(value),
-        *_line_facts(summary, edit, value),
-        *_file_facts(summary, file, step.clock.elapsed, value),
-        *_package_facts(summary, edit.patch.path, step.clock.elapsed),
+        *_line_facts(history, edit, value),
+        *_file_facts(history, file, traced.clock.elapsed, value),
+        *_package_facts(history, edit.patch.path, traced.clock.elapsed),
     ]
+    plain = dict(zip(ranker.features, ranker.plain, strict=True))
     without = np.tile(features, (len(facts) + 1, 1))
     for row, fact in zip(without[1:], facts, strict=True):
-        columns = [COLUMN[name] for name in fact.features.split()]
-        row[columns] = ranker.plain[columns]
+        for name in plain.keys() & fact.features.split():
+            row[COLUMN[name]] = plain[name]
     actual, *others = ranker.log_odds(without).tolist()
     effects = sorted(zip(others, facts, strict=True), key=lambda pair: pair[0])
     return [fact for other, fact in effects if actual - other >= MIN_EFFECT][:MAX_REASONS]
 
 
-def _diff_facts(value: dict[str, float]) -> Iterator[Reason]:
+def _diff_facts(value: dict[str, float]) -> Iterator[Fact]:
     written, branches = int(value["code_added"]), int(value["net_branches"])
     if written >= 8:
         text = f"{'New file with' if value['is_new'] else 'Writes'} {written:,} lines of code"
         if branches >= 3:
             text += f", adding {branches:,} branches"
-        yield Reason(text, f"{_SIZE} branches net_branches comparisons")
+        yield Fact(text, f"{_SIZE} branches net_branches comparisons")
     elif branches >= 1:
         text = f"Adds {_count(branches, 'branch', 'branches')}"
-        yield Reason(text, "branches net_branches comparisons")
+        yield Fact(text, "branches net_branches comparisons")
     if value["loops"] >= 1:
-        yield Reason(f"Writes {_count(int(value['loops']), 'loop', 'loops')}", "loops")
+        yield Fact(f"Writes {_count(int(value['loops']), 'loop', 'loops')}", "loops")
     if value["hunks"] >= 4 and not value["is_new"]:
-        yield Reason(f"Changes code in {value['hunks']:.0f} places", "hunks insertions")
+        yield Fact(f"Changes code in {value['hunks']:.0f} places", "hunks insertions")
     if value["concurrency"] >= 1:
         uses = _count(int(value["concurrency"]), "use", "uses")
-        yield Reason(f"{uses} of locks, threads or executors in the new code", "concurrency")
+        yield Fact(f"{uses} of locks, threads or executors in the new code", "concurrency")
     if value["change_files"] >= 3 and 0.5 <= value["code_share"] < 0.995:
         text = f"Holds {value['code_share']:.0%} of the change's new code"
-        yield Reason(text, "code_share larger_files")
+        yield Fact(text, "code_share larger_files")
 
 
-def _line_facts(summary: Summary, edit: FileEdit, value: dict[str, float]) -> Iterator[Reason]:
-    touches = summary.touches
+def _line_facts(history: History, edit: FileEdit, value: dict[str, float]) -> Iterator[Fact]:
+    edits = history.edits
     replaced, nearby = _known(edit.removed_origins), _known(nearby_origins(edit))
     if lines := int(value["replaced_fix_lines"]):
-        writers = [touches.change[touch] for touch in replaced]
-        fixes = _latest(summary, filter(summary.changes.is_fix.__getitem__, writers))
+        writers = [edits.change[edit_id] for edit_id in replaced]
+        fixes = _latest(history, filter(history.changes.is_fix.__getitem__, writers))
         text = f"Rewrites {_count(lines, 'line', 'lines')} that an earlier fix wrote"
-        yield Reason(text, "replaced_fix_lines nearby_fix_lines", fixes)
+        yield Fact(text, "replaced_fix_lines nearby_fix_lines", fixes)
     if value["nearby_blamed_lines"]:
-        fixes = _latest(summary, (touches.fixed_by[touch] for touch in nearby))
+        fixes = _latest(history, (edits.fixed_by[edit_id] for edit_id in nearby))
         text = "Edits in or next to code from a change that needed a fix"
-        yield Reason(text, "nearby_blamed_lines replaced_blamed_lines", fixes)
+        yield Fact(text, "nearby_blamed_lines replaced_blamed_lines", fixes)
     if replaced and value["replaced_age_days"] < 30:
         days = int(value["replaced_age_days"])
         age = f"{_count(days, 'day', 'days')} old" if days else "less than a day old"
-        writer = _latest(summary, [touches.change[max(replaced)]])
-        yield Reason(f"Rewrites code that is {age}", "replaced_age_days nearby_age_days", writer)
+        writer = _latest(history, [edits.change[max(replaced)]])
+        yield Fact(f"Rewrites code that is {age}", "replaced_age_days nearby_age_days", writer)
 
 
 def _file_facts(
-    summary: Summary, file: FileState | None, now: int, value: dict[str, float]
-) -> Iterator[Reason]:
-    touches, changes = summary.touches, summary.changes
-    own = counted_touches(summary, file)
+    history: History, file: FileState | None, now: int, value: dict[str, float]
+) -> Iterator[Fact]:
+    edits, changes = history.edits, history.changes
+    own = counted_edits(history, file)
     if value["file_lines"] >= _LARGE_FILE and not value["is_new"]:
         text = f"A large file: {value['file_lines']:,.0f} lines"
-        yield Reason(text, "file_lines relative_file_lines")
+        yield Fact(text, "file_lines relative_file_lines")
     if (count := int(value["fixes_last_year"])) >= 2:
-        recent = [touches.change[touch] for touch in own]
+        recent = [edits.change[edit_id] for edit_id in own]
         fixes = (c for c in recent if changes.is_fix[c] and now - changes.time[c] <= YEAR)
         text = f"{count} fixes to this file in the last year"
         features = "fixes_last_year recent_fixes file_fix_rate relative_recent_fixes"
-        yield Reason(text, features, _latest(summary, fixes))
+        yield Fact(text, features, _latest(history, fixes))
     if (count := int(value["times_blamed"])) >= 2:
         text = f"{count} of this file's last {len(own)} code changes needed a fix"
-        fixes_of_own = _latest(summary, (touches.fixed_by[touch] for touch in own))
-        yield Reason(text, "times_blamed file_blame_rate", fixes_of_own)
+        fixes_of_own = _latest(history, (edits.fixed_by[edit_id] for edit_id in own))
+        yield Fact(text, "times_blamed file_blame_rate", fixes_of_own)
 
 
-def _package_facts(summary: Summary, path: str, now: int) -> Iterator[Reason]:
-    here = summary.activity(path.rpartition("/")[0]).at(now)
-    everywhere = summary.activity(EVERYWHERE).at(now)
+def _package_facts(history: History, path: str, now: int) -> Iterator[Fact]:
+    here = history.activity(path.rpartition("/")[0]).at(now)
+    everywhere = history.activity(EVERYWHERE).at(now)
     blamed, changes = everywhere.blamed - here.blamed, everywhere.changes - here.changes
     if min(here.blamed, blamed) >= _MIN_BLAMED and min(here.changes, changes) >= _MIN_CHANGES:
         ratio = (here.blamed / here.changes) / (blamed / changes)
         if ratio >= 1.5:
             text = f"Changes in this package have lately needed a fix {ratio:.1f} times as often"
-            yield Reason(f"{text} as others", "folder_blame_rate folder_fix_rate")
+            yield Fact(f"{text} as others", "folder_blame_rate folder_fix_rate")
 
 
 def _known(origins: Counter[int]) -> list[int]:
-    return [touch for touch in origins if touch != UNKNOWN]
+    return [edit_id for edit_id in origins if edit_id != UNKNOWN]
 
 
-def _latest(summary: Summary, changes: Iterable[int]) -> tuple[str, ...]:
+def _latest(history: History, changes: Iterable[int]) -> tuple[str, ...]:
     newest = sorted(set(changes) - {NEVER}, reverse=True)[:_MAX_COMMITS]
-    return tuple(summary.commits[change] for change in newest)
+    return tuple(history.commits[change] for change in newest)
 
 
 def _count(number: int, one: str, many: str) -> str:

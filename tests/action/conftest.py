@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from bot.action.main import run
-from bot.scoring import score_range
+from faultcast.bot.commands.score import score_range
+from faultcast.bot.forges.github.main import run
 from tests.support import reports
 from tests.support.github_fixtures import github, waits  # noqa: F401
 from tests.support.project import Outcome, Project, java, read_outputs, read_text
@@ -41,7 +41,7 @@ def verdict(monkeypatch):
                 raise answer
             return (answer or reports.risky_report()).model_copy(update={"head": head})
 
-        monkeypatch.setattr("bot.action.review.score_range", score)
+        monkeypatch.setattr("faultcast.bot.review.flow.score_range", score)
 
     return verdict
 
@@ -55,5 +55,5 @@ def manifests_used(monkeypatch):
         used.append(model and (model / "manifest.json").read_text())
         return score_range(repo, base, head, model)
 
-    monkeypatch.setattr("bot.action.review.score_range", score)
+    monkeypatch.setattr("faultcast.bot.review.flow.score_range", score)
     return used

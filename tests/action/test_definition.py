@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from bot.action import install
-from bot.action.environment import Inputs
+from faultcast.bot.forges.github import install
+from faultcast.bot.forges.github.environment import Inputs
 from tests.support.composite import ACTION
 from tests.support.documented import ROOT
 
@@ -44,7 +44,8 @@ def test_scoring_installs_no_torch():
 
 @pytest.fixture
 def plan(tmp_path):
-    (tmp_path / "requirements").mkdir()
+    for folder in ("requirements", *install.PACKAGES):
+        (tmp_path / folder).mkdir()
     (tmp_path / "requirements/score.txt").write_text("# nothing\n")
     (tmp_path / "requirements/train.txt").write_text("numpy==2.0\ntorch==2.13.0\n    # via x\n")
 
@@ -56,9 +57,10 @@ def plan(tmp_path):
 
 
 def test_the_installed_python_finds_our_source(plan, tmp_path):
-    (tmp_path / "ours.py").write_text("print('found')")
+    (tmp_path / "api/__main__.py").write_text("import faultcast.bot.ours")
+    (tmp_path / "bot/ours.py").write_text("print('found')")
     install.install(scoring := plan("pull_request"))
-    assert subprocess.check_output([scoring.python, "-I", "-m", "ours"], text=True) == "found\n"
+    assert subprocess.check_output([scoring.python, "-I", "-m", "faultcast"]) == b"found\n"
 
 
 def test_what_is_installed_and_when(plan, monkeypatch):
@@ -80,7 +82,8 @@ def test_what_is_installed_and_when(plan, monkeypatch):
     ]
 
 
-def test_a_new_lock_file_gets_a_new_environment(plan):
+@pytest.mark.parametrize("changed", ["requirements/score.txt", "bot/ours.py"])
+def test_a_new_release_gets_a_new_environment(plan, tmp_path, changed):
     before = plan("pull_request")
-    before.lock.write_text("click==8.2\n")
+    (tmp_path / changed).write_text("click==8.2\n")
     assert plan("pull_request").folder != before.folder

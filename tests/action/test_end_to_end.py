@@ -3,14 +3,16 @@
 import pytest
 import yaml
 
-from mining.made_up import build_history
+from faultcast.mining.synthetic.made_up import build_history
 from tests.support.composite import lend_our_packages, run_action
 from tests.support.documented import documented_workflows
 from tests.support.github import TOKEN
 from tests.support.project import FORK, Project, java, report_of
 from tests.support.repo import RepoBuilder
 
-SHADOWS = dict.fromkeys(["bot/__init__.py", "json.py"], "raise SystemExit('the checkout ran')")
+SHADOWS = dict.fromkeys(
+    ["faultcast/__init__.py", "json.py"], "raise SystemExit('the checkout ran')"
+)
 
 
 @pytest.fixture(scope="module")

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from bot.action.main import run
-from bot.action.runner import Runner
-from bot.report import Hotspot, Reason
-from mining.errors import FaultcastError
+from faultcast.bot.forges.github.main import run
+from faultcast.bot.forges.github.runner import Runner
+from faultcast.bot.report.schema import Hotspot, Reason
+from faultcast.mining.support.errors import FaultcastError
 from tests.support import reports
 from tests.support.github import TOKEN, Fault
 from tests.support.project import java, read_outputs
@@ -147,5 +147,5 @@ def test_the_summary_stays_under_the_runners_limit_and_outputs_stay_apart(tmp_pa
 
 def test_any_modules_log_is_made_safe(capsys):
     with Runner({}).owning_the_log():
-        logging.getLogger("mining").warning("Skipped %s", "a\n  ::stop-commands::b")
+        logging.getLogger("faultcast").warning("Skipped %s", "a\n  ::stop-commands::b")
     assert capsys.readouterr().err == "Skipped a\n  \\::stop-commands::b\n"

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from mining.git.process import run_git
+from faultcast.mining.git.process import run_git
 from tests.support.github import REPOSITORY, TOKEN, Fault
 from tests.support.project import FORK, java, report_of, scored_paths
 

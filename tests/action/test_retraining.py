@@ -6,9 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from mining.errors import FaultcastError
-from models.options import TrainOptions
-from models.store import BUILTIN, read_manifest
+from faultcast.mining.support.errors import FaultcastError
+from faultcast.models.storage.folders import BUILTIN, read_manifest
+from faultcast.models.training.options import TrainOptions
 from tests.support.github import zipped, zipped_folder
 from tests.support.project import read_outputs
 
@@ -30,9 +30,11 @@ def training(monkeypatch):
         if script.backtest_error:
             raise script.backtest_error
 
-    monkeypatch.setattr("bot.action.retraining.train_repository", train)
-    monkeypatch.setattr("bot.action.retraining.backtest_repository", backtest)
-    monkeypatch.setattr("bot.action.retraining.render_markdown", lambda _: "The backtest")
+    monkeypatch.setattr("faultcast.bot.forges.github.retraining.train_repository", train)
+    monkeypatch.setattr("faultcast.bot.forges.github.retraining.backtest_repository", backtest)
+    monkeypatch.setattr(
+        "faultcast.bot.forges.github.retraining.render_markdown", lambda _: "The backtest"
+    )
     return script
 
 

@@ -3,11 +3,11 @@ from dataclasses import replace
 import pytest
 import torch
 
-from mining.errors import FaultcastError
-from models.ada4dp import batches
-from models.ada4dp.adversaries import ADVERSARIES
-from models.ada4dp.network import for_each_classifier
-from models.ada4dp.training import prepare
+from faultcast.mining.support.errors import FaultcastError
+from faultcast.models.scorers.ada4dp import batches
+from faultcast.models.scorers.ada4dp.adversaries import ADVERSARIES
+from faultcast.models.scorers.ada4dp.network import for_each_classifier
+from faultcast.models.scorers.ada4dp.training import prepare
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mining.errors import FaultcastError
-from mining.java.tokens import Tokens
-from models.ada4dp.scoring import NETWORK_FILE, SETTINGS_FILE, TOKENIZER_FILE, Ada4DPScorer
-from models.ada4dp.windows import PADDING, Windows
+from faultcast.mining.languages.source import Tokens
+from faultcast.mining.support.errors import FaultcastError
+from faultcast.models.scorers.ada4dp.scoring import (
+    NETWORK_FILE,
+    SETTINGS_FILE,
+    TOKENIZER_FILE,
+    Ada4DPScorer,
+)
+from faultcast.models.scorers.ada4dp.windows import PADDING, Windows
 
 ALL = 10**6
 
@@ -96,7 +101,7 @@ def test_a_truncated_model_gets_one_message(exported, tmp_path, name):
 
 def test_scoring_and_planning_import_no_training_library():
     code = (
-        "import sys, models.ada4dp.scoring, models.ada4dp.config;"
+        "import sys, faultcast.models.scorers.ada4dp.scorer;"
         "print({'torch', 'transformers', 'sklearn', 'scipy'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mining.java.parser import parse
-from mining.java.tokens import Tokens, read_tokens
+from faultcast.mining.languages.java.language import LANGUAGE as JAVA
+from faultcast.mining.languages.source import SourceFile, Tokens
 
 SOURCE = b"""package a;
 import java.util.List;
@@ -20,11 +20,11 @@ class Box<T> {
 
 
 def words(source):
-    return read_tokens(parse(source)).words
+    return SourceFile.of(JAVA, source).tokens().words
 
 
 def test_declarations_invocations_and_control_flow_come_in_order_with_their_lines():
-    tokens = read_tokens(parse(SOURCE))
+    tokens = SourceFile.of(JAVA, SOURCE).tokens()
     assert list(zip(tokens.lines, tokens.words, strict=True)) == [
         (3, "class Box"),
         (4, "var size"),
@@ -50,11 +50,11 @@ def test_new_syntax():
     "saved", [b"\xef\xbb\xbf" + SOURCE, SOURCE.replace(b"\n", b"\r\n"), SOURCE + b"// caf\xe9"]
 )
 def test_the_way_a_file_was_saved_changes_nothing(saved):
-    assert read_tokens(parse(saved)) == read_tokens(parse(SOURCE))
+    assert SourceFile.of(JAVA, saved).tokens() == SourceFile.of(JAVA, SOURCE).tokens()
 
 
 def test_an_empty_file_has_no_words():
-    assert read_tokens(parse(b"")) == Tokens((), ())
+    assert SourceFile.of(JAVA, b"").tokens() == Tokens((), ())
 
 
 def test_a_syntax_error_keeps_the_other_words():
@@ -69,6 +69,6 @@ def test_deeply_nested_calls_are_all_read():
 @given(st.integers(0, len(SOURCE)), st.integers(0, 40))
 def test_lines_are_ordered_and_in_the_file_when_text_is_missing(start, length):
     source = SOURCE[:start] + SOURCE[start + length :]
-    lines = read_tokens(parse(source)).lines
+    lines = SourceFile.of(JAVA, source).tokens().lines
     assert list(lines) == sorted(lines)
     assert all(1 <= line <= source.count(b"\n") + 1 for line in lines)

@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 import torch
 
-from mining.errors import FaultcastError
-from models.ada4dp.config import DEFAULT_ENCODER, plan
-from models.ada4dp.encoders import make_encoder
-from models.ada4dp.runner import Runner
-from models.ada4dp.scoring import Ada4DPScorer
-from models.ada4dp.stages import Stage, pseudo_label
-from models.ada4dp.training import prepare, resolve_device, train
+from faultcast.mining.support.errors import FaultcastError
+from faultcast.models.scorers.ada4dp.config import DEFAULT_ENCODER, plan
+from faultcast.models.scorers.ada4dp.encoders import make_encoder
+from faultcast.models.scorers.ada4dp.runner import DeviceRunner
+from faultcast.models.scorers.ada4dp.scoring import Ada4DPScorer
+from faultcast.models.scorers.ada4dp.stages import Stage, pseudo_label
+from faultcast.models.scorers.ada4dp.training import prepare, resolve_device, train
 
 
 def scores(data, config, checkpoints=None):
@@ -26,7 +26,7 @@ def reference(data, tiny):
 @pytest.fixture
 def steps(monkeypatch):
     """Counts training steps, and interrupts the one numbered `stop`."""
-    original = Runner.compute_gradients
+    original = DeviceRunner.compute_gradients
     counter = {"taken": 0, "stop": None}
 
     def counted(*arguments):
@@ -35,7 +35,7 @@ def steps(monkeypatch):
             raise KeyboardInterrupt
         original(*arguments)
 
-    monkeypatch.setattr(Runner, "compute_gradients", counted)
+    monkeypatch.setattr(DeviceRunner, "compute_gradients", counted)
     return counter
 
 

@@ -3,7 +3,7 @@ from dataclasses import fields
 import numpy as np
 import pytest
 
-from models.backtest.predictions import Predictions
+from faultcast.models.backtest.predictions import Predictions
 
 
 @pytest.fixture(scope="session")

@@ -1,15 +1,15 @@
 import pytest
 
-from bot.backtesting import backtest_repository
-from bot.sources import Source
-from mining.errors import FaultcastError
-from mining.git.repository import open_repository
-from mining.mine import MiningOptions, read_history
-from mining.scope import Scope
-from models.backtest import labels
-from models.backtest.baselines import experience
-from models.backtest.labels import Outcome, read_truth
-from models.options import TrainOptions
+from faultcast.bot.commands.backtest import backtest_repository
+from faultcast.bot.workspace.opening import Source
+from faultcast.mining.dataset.building import MiningOptions, build_dataset
+from faultcast.mining.git.repository import open_repository
+from faultcast.mining.languages.scope import Scope
+from faultcast.mining.support.errors import FaultcastError
+from faultcast.models.backtest import labels
+from faultcast.models.backtest.baselines import experience
+from faultcast.models.backtest.labels import Outcome, read_truth
+from faultcast.models.training.options import TrainOptions
 
 
 def java(name, *lines):
@@ -18,7 +18,7 @@ def java(name, *lines):
 
 def truth_of(repo):
     with open_repository(repo.path) as repository:
-        history = read_history(repository, repository.default_branch(), MiningOptions())
+        history = build_dataset(repository, repository.default_branch(), MiningOptions())
         return read_truth(repository, history, Scope(), cut=0)
 
 
@@ -69,7 +69,7 @@ def test_an_import_of_code_is_never_judged(repo):
 
 
 def test_experience_counts_only_the_authors_earlier_changes(repo, commits):
-    found = experience(truth_of(repo).history.summary).tolist()
+    found = experience(truth_of(repo).dataset.history).tolist()
     assert found == [[0, 0], [0, 0], [1, 1], [0, 0], [2, 2], [3, 1], [4, 3]]
 
 

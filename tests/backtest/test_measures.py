@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from benchmarks.lines import hit_chance
-from models.backtest.evaluation import evaluate
-from models.backtest.measures import Resampled, resample
+from faultcast.models.backtest.evaluation import evaluate
+from faultcast.models.backtest.measures import Resampled, resample
 
 
 def once(defective):

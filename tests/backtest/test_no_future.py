@@ -10,16 +10,16 @@ from random import Random
 import pytest
 from sklearn.metrics import average_precision_score, roc_auc_score
 
-from bot.backtesting import backtest_repository
-from bot.scoring import score_range
-from bot.sources import Source
-from bot.training import train_repository
-from mining.clock import DAY, YEAR
-from mining.git.importing import import_history
-from mining.git.process import run_git
-from mining.made_up import _commits
-from models.options import TrainOptions
-from models.store import read_manifest
+from faultcast.bot.commands.backtest import backtest_repository
+from faultcast.bot.commands.score import score_range
+from faultcast.bot.commands.train import train_repository
+from faultcast.bot.workspace.opening import Source
+from faultcast.mining.git.process import run_git
+from faultcast.mining.support.times import DAY, YEAR
+from faultcast.mining.synthetic.importing import import_history
+from faultcast.mining.synthetic.made_up import _commits
+from faultcast.models.storage.folders import read_manifest
+from faultcast.models.training.options import TrainOptions
 
 OPTIONS = TrainOptions(profile="compact", device="cpu", budget=0.05)
 CHANGES, CUT, EARLY_END = 250, 149, 185

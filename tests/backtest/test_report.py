@@ -8,14 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.ranking.tables import tables
-from bot.backtest_report.address import web_address
-from bot.backtest_report.page import render_html, render_markdown
-from mining.git.repository import open_repository
-from mining.records import Change
-from models.backtest.labels import LabelQuality, Truth
-from models.backtest.summary import Commit, Summary, summarise
-from models.manifest import Manifest
-from models.ranker.levels import Levels
+from faultcast.bot.report.backtest.address import web_address
+from faultcast.bot.report.backtest.page import render_html, render_markdown
+from faultcast.mining.git.records import Change
+from faultcast.mining.git.repository import open_repository
+from faultcast.models.backtest.labels import LabelQuality, Truth
+from faultcast.models.backtest.summary import BacktestSummary, CitedCommit, summarise
+from faultcast.models.ranker.levels import Levels
+from faultcast.models.storage.manifest import Manifest
 
 MARKUP = '<i title="x">&amp;'
 IDS = [f"{number:08x}" * 5 for number in range(42)]
@@ -96,12 +96,12 @@ def test_too_few_defects_give_no_verdict(backtest, options):
     for text in (Page(render_html(summary, rows, None)).text, render_markdown(summary)):
         assert "There are too few known defects for a verdict" in text
         assert "better than" not in text
-    assert Summary.model_validate_json(summary.model_dump_json()) == summary
+    assert BacktestSummary.model_validate_json(summary.model_dump_json()) == summary
 
 
 def test_a_merge_is_shown_by_its_title_and_names_nobody():
     merge = Change(IDS[0], 0, "a", "Merge pull request #7 from dev/cart\n\nAdd a cart\nMore")
-    assert Commit.of(merge).subject == "Add a cart (#7)"
+    assert CitedCommit.of(merge).subject == "Add a cart (#7)"
 
 
 def test_markdown_sets_faultcast_beside_lines_added(backtest):

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from bot.cli import cli
+from faultcast.bot.cli.main import cli
 
 
 @pytest.mark.parametrize("command", sorted(cli.commands))
@@ -14,7 +14,7 @@ def test_every_command_has_an_example(faultcast, command):
 
 
 def test_a_missing_extra_is_named(repo):
-    script = "import sys; sys.modules['torch'] = None; from bot.cli import main; main()"
+    script = "import sys; sys.modules['torch'] = None; import faultcast.__main__"
     done = subprocess.run([sys.executable, "-c", script, "train", repo.path], capture_output=True)
     assert done.returncode == 2
     assert b"pip install '.[train]'" in done.stderr

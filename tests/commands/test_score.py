@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from bot.scoring import score_range
+from faultcast.bot.commands.score import score_range
 
 PARSER, STORE = "src/main/java/p/Parser.java", "src/main/java/p/Store.java"
 

@@ -1,24 +1,84 @@
 """Models that released versions stored must open in every later one. Never regenerate them."""
 
 import json
+import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
-from bot.scoring import score_range
-from mining.made_up import build_history
-from models.store import read_manifest
+import faultcast
+from faultcast.mining.features import table
+from faultcast.mining.support.arrays import read_arrays
+from faultcast.mining.synthetic.made_up import build_history
+from faultcast.models.scoring import assessment
+from faultcast.models.storage.folders import ModelError, read_manifest, write_model
+from faultcast.models.storage.loading import load_model
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
+MODEL = FIXTURES / "model-format-1"
+EXPECTED = json.loads((FIXTURES / "model-format-1-scores.json").read_text())
 
 
-def test_a_format_1_model_opens_whole_and_gives_its_scores(tmp_path):
-    build_history(tmp_path / "repo", changes=200)
-    model = FIXTURES / "model-format-1"
-    report = score_range(tmp_path / "repo", "main~3", "main", model)
-    expected = json.loads((FIXTURES / "model-format-1-scores.json").read_text())
-    assert report.model.trained_until == read_manifest(model).trained_until
+@pytest.fixture(scope="module")
+def made_up(tmp_path_factory):
+    build_history(folder := tmp_path_factory.mktemp("made-up"), changes=200)
+    return folder
+
+
+def check_scores(repo):
+    report = faultcast.score(repo, base="main~3", head="main", model=MODEL)
+    assert report.model.trained_until == read_manifest(MODEL).trained_until
     assert report.model.changes_since == 17
-    assert [file.path for file in report.files] == list(expected)
+    assert [file.path for file in report.files] == list(EXPECTED)
     for file in report.files:
-        assert {"risk": file.risk, **file.scores} == pytest.approx(expected[file.path], abs=0.01)
+        assert {"risk": file.risk, **file.scores} == pytest.approx(EXPECTED[file.path], abs=1e-4)
+
+
+def test_a_format_1_model_opens_whole_and_gives_its_scores(made_up):
+    check_scores(made_up)
+
+
+def test_it_still_does_once_a_feature_is_added(made_up, monkeypatch):
+    for name, column in list(table.COLUMN.items()):
+        monkeypatch.setitem(table.COLUMN, name, column + 1)
+    monkeypatch.setitem(table.COLUMN, "new_first_feature", 0)
+    shifted = dict(table.COLUMN)
+
+    def wider_rows(history, traced):
+        with monkeypatch.context() as patch:
+            patch.setattr(table, "COLUMN", {name: at - 1 for name, at in shifted.items()})
+            return np.insert(table.feature_rows(history, traced), 0, 99, axis=1)
+
+    monkeypatch.setattr(assessment, "feature_rows", wider_rows)
+    check_scores(made_up)
+
+
+def test_its_labels_survive_the_migration():
+    stored = read_arrays(MODEL / read_manifest(MODEL).parts / "summary.npz")
+    history = load_model(MODEL).history()
+    assert history.changes.is_fix == stored["ChangeTable"][3].tolist()
+    assert history.edits.fixed_by == stored["TouchTable"][5].tolist()
+    assert any(history.changes.is_fix)
+
+
+def test_scoring_leaves_an_open_model_as_it_was(made_up, monkeypatch):
+    model = load_model(MODEL)
+    monkeypatch.setattr("faultcast.bot.commands.score.load_model", lambda _: model)
+    check_scores(made_up)
+    faultcast.score(made_up, base="main~1", head="main")
+    check_scores(made_up)
+
+
+@pytest.mark.parametrize("name", ["ranker.npz", "snapshot.npz", "summary.npz", "ldfr.npz"])
+@pytest.mark.parametrize("keep", [0, 10, 2000])
+def test_a_file_that_was_stored_cut_short_names_the_remedy(tmp_path, name, keep):
+    def write_parts(parts):
+        manifest = read_manifest(MODEL)
+        shutil.copytree(MODEL / manifest.parts, parts, dirs_exist_ok=True)
+        (parts / name).write_bytes((parts / name).read_bytes()[:keep])
+        return manifest
+
+    write_model(tmp_path, write_parts)
+    with pytest.raises(ModelError, match="Train it again"):
+        load_model(tmp_path)

@@ -1,19 +1,22 @@
 """`train`, and `score` with its model."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
-from bot.scoring import score_range
-from bot.sources import Source
-from bot.training import train_repository
-from mining.git.process import run_git
-from mining.made_up import build_history
-from models.options import TrainOptions
-from models.store import ModelError, read_manifest
+from faultcast.bot.commands.score import score_range
+from faultcast.bot.commands.train import train_repository
+from faultcast.bot.workspace.opening import Source
+from faultcast.mining.git.process import run_git
+from faultcast.mining.support.arrays import read_arrays
+from faultcast.mining.synthetic.made_up import build_history
+from faultcast.models.storage.folders import ModelError, read_manifest
+from faultcast.models.training.options import TrainOptions
 
 UNTIL = "main~20"
 
@@ -59,15 +62,22 @@ def test_both_papers_score_each_file_differently(history, model):
 def test_a_model_holds_no_pickle_and_no_author(model):
     files = contents(model)
     assert {path.suffix for path in files if path.name != ".lock"} == {".json", ".npz", ".onnx"}
-    assert not any(b"example.com" in content or b"dev1" in content for content in files.values())
+    unpacked = b"".join(
+        b"".join(map(np.ndarray.tobytes, read_arrays(path).values()))
+        if path.suffix == ".npz"
+        else content
+        for path, content in files.items()
+    ).replace(b"\0", b"")  # numpy pads each character of a string
+    assert b"OrderParser.java" in unpacked
+    assert not re.search(rb"example\.com|dev\d|Extend Order|out of bounds", unpacked)
     manifest = read_manifest(model)
     assert manifest.ranker in ("recalibrated", *manifest.candidates)
 
 
 def test_scoring_imports_no_training_library(history, model):
     script = (
-        "import sys, pathlib; from bot.scoring import score_range;"
-        "score_range(pathlib.Path(sys.argv[1]), 'main~1', 'main', pathlib.Path(sys.argv[2]));"
+        "import sys, faultcast;"
+        "faultcast.score(sys.argv[1], base='main~1', head='main', model=sys.argv[2]);"
         "print({'torch', 'sklearn', 'scipy', 'transformers'} & sys.modules.keys())"
     )
     assert subprocess.check_output([sys.executable, "-c", script, history, model]) == b"set()\n"
@@ -123,7 +133,9 @@ def test_bad_input_gets_one_message_and_the_old_model_stays(
 
 
 def test_the_demo_says_that_its_history_is_made_up_and_scores_it(faultcast, monkeypatch):
-    monkeypatch.setattr("bot.demo._OPTIONS", TrainOptions(device="cpu", budget=0.03))
+    monkeypatch.setattr(
+        "faultcast.bot.commands.demo._OPTIONS", TrainOptions(device="cpu", budget=0.03)
+    )
     code, out, _ = faultcast("demo")
     assert code == 0
     assert out.startswith("This history is made up")

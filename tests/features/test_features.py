@@ -1,10 +1,11 @@
 import pytest
 
-from mining.features.table import FEATURES
-from mining.git.repository import open_repository
-from mining.mine import MiningOptions, read_history
-from mining.records import Version
-from mining.releases import METRIC_COLUMNS, measure_releases
+from faultcast.mining.dataset.building import MiningOptions, build_dataset
+from faultcast.mining.features.table import FEATURES
+from faultcast.mining.git.repository import open_repository
+from faultcast.mining.versions.choosing import Version
+from faultcast.mining.versions.measuring import METRIC_COLUMNS, measure_versions
+from faultcast.mining.versions.parsing import FactStore
 
 A, B = "src/main/java/p/A.java", "src/main/java/p/B.java"
 
@@ -15,15 +16,15 @@ def java(name, *body):
 
 def mine(repo):
     with open_repository(repo.path) as repository:
-        history = read_history(repository, repository.resolve("HEAD"), MiningOptions())
-        versions = [Version(str(change), change) for change in range(len(history.changes))]
-        return history, measure_releases(repository, history, versions)
+        dataset = build_dataset(repository, repository.resolve("HEAD"), MiningOptions())
+        versions = [Version(str(change), change) for change in range(len(dataset.changes))]
+        return dataset, measure_versions(FactStore(repository, MiningOptions()), dataset, versions)
 
 
 def last_row(repo, path):
-    history, _ = mine(repo)
-    touch = max(touch for touch, own in enumerate(history.paths) if own == path)
-    return dict(zip(FEATURES, history.features[touch].tolist(), strict=True))
+    dataset, _ = mine(repo)
+    edit_id = max(edit_id for edit_id, own in enumerate(dataset.paths) if own == path)
+    return dict(zip(FEATURES, dataset.features[edit_id].tolist(), strict=True))
 
 
 def picked(row, expected):
@@ -71,9 +72,9 @@ def test_history_features_know_only_earlier_changes(fixed_once):
         **{"replaced_fix_lines": 1, "replaced_age_days": 365, "replaced_blamed_lines": 0},
     }
     assert picked(last_row(fixed_once, A), expected) == pytest.approx(expected)
-    history, _ = mine(fixed_once)
-    inducing = dict(zip(FEATURES, history.features[2], strict=True))
-    assert history.defective.tolist() == [False, False, True, False, False]
+    dataset, _ = mine(fixed_once)
+    inducing = dict(zip(FEATURES, dataset.features[2], strict=True))
+    assert dataset.defective.tolist() == [False, False, True, False, False]
     assert (inducing["times_blamed"], inducing["recent_fixes"]) == (0, 0)
 
 

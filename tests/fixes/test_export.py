@@ -3,9 +3,9 @@ from datetime import datetime
 
 import pytest
 
-from mining.errors import FaultcastError
-from mining.fixes.export import read_export
-from mining.fixes.reports import BugKinds, BugReports, PullRequest, Report
+from faultcast.bot.trackers.export import read_export
+from faultcast.mining.fixes.reports import BugKinds, BugReports, Issue, MergedPull
+from faultcast.mining.support.errors import FaultcastError
 
 
 def at(text):
@@ -18,8 +18,8 @@ JIRA = (
     "Café,SHOP-2,102,Improvement,bug,,14/Nov/20 1:05 PM\n"
 )
 REPORTS = {
-    "SHOP-1": Report(True, at("2020-11-03T12:17")),
-    "SHOP-2": Report(False, at("2020-11-14T13:05")),
+    "SHOP-1": Issue(True, at("2020-11-03T12:17")),
+    "SHOP-2": Issue(False, at("2020-11-14T13:05")),
 }
 
 
@@ -76,7 +76,7 @@ def test_own_types_and_a_warning_without_them(read, caplog):
     ],
 )
 def test_dates(read, dates, first):
-    assert read(dated(*dates)).reports["A-0"] == Report(True, at(first))
+    assert read(dated(*dates)).reports["A-0"] == Issue(True, at(first))
 
 
 def test_an_ambiguous_date_needs_the_setting(read):
@@ -116,8 +116,8 @@ ISSUES = [
 )
 def test_gh_json(read, content):
     assert read(content) == BugReports(
-        {"#1": Report(True, at("2020-11-03T12:17")), "#2": Report(False), "#3": Report(None)},
-        (PullRequest("#7", None, 0, None, ("#1",)),),
+        {"#1": Issue(True, at("2020-11-03T12:17")), "#2": Issue(False), "#3": Issue(None)},
+        (MergedPull("#7", None, 0, None, ("#1",)),),
         "acme/shop",
     )
 
@@ -138,7 +138,7 @@ def test_an_export_cut_at_the_default_limit_is_pointed_out(read, caplog):
     ],
 )
 def test_lists_of_keys(read, content):
-    assert read(content).reports == {"SHOP-1": Report(True), "#12": Report(True)}
+    assert read(content).reports == {"SHOP-1": Issue(True), "#12": Issue(True)}
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mining.fixes.finder import FixFinder
-from mining.fixes.fixlist import FixList
-from mining.fixes.reports import BugKinds, BugReports, PullRequest, Report
-from mining.records import Change, DiffShape, MergedCommit, Verdict
+from faultcast.mining.fixes.finder import FixFinder
+from faultcast.mining.fixes.fixlist import FixList
+from faultcast.mining.fixes.reports import BugKinds, BugReports, Issue, MergedPull
+from faultcast.mining.fixes.verdict import DiffShape, Verdict, Witness
+from faultcast.mining.git.records import Change, MergedCommit
 
 SMALL = DiffShape(code_files=1, code_added=3, code_deleted=1, new_files=0, test_files=0)
 TESTED = DiffShape(1, 3, 1, 0, 1)
@@ -18,18 +19,18 @@ ID = "abcdef12" * 5
 
 TRACKER = BugReports(
     {
-        "SHOP-1": Report(True, 100),
-        "SHOP-2": Report(False, 200),
-        "SHOP-3": Report(None, 300),
-        "SHOP-4": Report(True, 400),
-        "#1": Report(True, 100),
-        "#2": Report(False, 200),
-        "#3": Report(None, 300),
+        "SHOP-1": Issue(True, 100),
+        "SHOP-2": Issue(False, 200),
+        "SHOP-3": Issue(None, 300),
+        "SHOP-4": Issue(True, 400),
+        "#1": Issue(True, 100),
+        "#2": Issue(False, 200),
+        "#3": Issue(None, 300),
     },
     (
-        PullRequest("#10", None, 500, None, ("#1",)),
-        PullRequest("#11", "b" * 40, 500, True),
-        PullRequest("#12", None, 500, False),
+        MergedPull("#10", None, 500, None, ("#1",)),
+        MergedPull("#11", "b" * 40, 500, True),
+        MergedPull("#12", None, 500, False),
     ),
     "acme/shop",
 )
@@ -56,7 +57,7 @@ def change(message, *merged, commit=ID):
     ],
 )
 def test_messages_that_are_fixes(message, evidence):
-    assert FixFinder().judge(change(message), SMALL) == Verdict(True, f"message: {evidence}")
+    assert FixFinder().judge(change(message), SMALL) == Verdict(True, Witness.MESSAGE, evidence)
 
 
 @pytest.mark.parametrize(
@@ -99,7 +100,9 @@ def test_the_diff_tips_the_balance(message, shape, is_fix):
 def test_a_merge_is_a_fix_if_half_of_its_work_is():
     merge = "Merge branch 'topic'"
     mostly = change(merge, "Update docs", "Merge branch 'main'", "Fix the total", "Use a map")
-    assert FixFinder().judge(mostly, SMALL) == Verdict(True, "message of 3333333333: fix")
+    assert FixFinder().judge(mostly, SMALL) == Verdict(
+        True, Witness.MESSAGE, "fix", inner_commit="3" * 40
+    )
     assert not FixFinder().judge(change(merge, "Cart", "Totals", "Fix totals"), SMALL).is_fix
     assert not FixFinder().judge(change(f"{merge}\n\nAdd a cart", "Fix totals"), SMALL).is_fix
 
@@ -107,7 +110,9 @@ def test_a_merge_is_a_fix_if_half_of_its_work_is():
 @pytest.mark.parametrize("reports", [None, TRACKER])
 def test_a_revert_names_its_commit_and_is_not_judged_by_the_key_that_it_quotes(reports):
     revert = change(f'Revert "SHOP-2 Add a cart"\n\nThis reverts commit {ID}.')
-    assert FixFinder(reports).judge(revert, SMALL) == Verdict(True, "message: revert", None, (ID,))
+    assert FixFinder(reports).judge(revert, SMALL) == Verdict(
+        True, Witness.MESSAGE, "revert", None, (ID,)
+    )
 
 
 def test_a_revert_inside_a_squashed_branch_undoes_nothing():
@@ -118,25 +123,25 @@ def test_a_revert_inside_a_squashed_branch_undoes_nothing():
 @pytest.mark.parametrize(
     ("message", "verdict"),
     [
-        ("SHOP-1 Add a check", Verdict(True, "tracker: SHOP-1", 100)),
-        ("[shop 1] Totals", Verdict(True, "tracker: SHOP-1", 100)),
-        ("Totals\n\nhttps://acme.example/browse/SHOP-1", Verdict(True, "tracker: SHOP-1", 100)),
-        ("SHOP-2, SHOP-1, SHOP-4 Totals", Verdict(True, "tracker: SHOP-1, SHOP-4", 400)),
-        ("SHOP-2 Fix totals\n\nAs in SHOP-1", Verdict(False, "tracker: not a bug: SHOP-2")),
-        ("SHOP-3 Fix totals", Verdict(True, "message: fix")),
+        ("SHOP-1 Add a check", Verdict(True, Witness.TRACKER, "SHOP-1", 100)),
+        ("[shop 1] Totals", Verdict(True, Witness.TRACKER, "SHOP-1", 100)),
+        ("Totals\n\nhttps://acme.example/browse/SHOP-1", Verdict(True, Witness.TRACKER, "SHOP-1", 100)),
+        ("SHOP-2, SHOP-1, SHOP-4 Totals", Verdict(True, Witness.TRACKER, "SHOP-1, SHOP-4", 400)),
+        ("SHOP-2 Fix totals\n\nAs in SHOP-1", Verdict(False, Witness.TRACKER, "not a bug: SHOP-2")),
+        ("SHOP-3 Fix totals", Verdict(True, Witness.MESSAGE, "fix")),
         ("SHOP-10 and WORKSHOP-1 for shop 1.2", Verdict(False)),
-        ("Totals\n\nCloses: #1", Verdict(True, "tracker: #1", 100)),
-        ("Totals\n\nresolved Acme/Shop#1", Verdict(True, "tracker: #1", 100)),
-        ("Totals\n\nCloses http://h/acme/shop/issues/1", Verdict(True, "tracker: #1", 100)),
-        ("[GH-1] Totals", Verdict(True, "tracker: #1", 100)),
+        ("Totals\n\nCloses: #1", Verdict(True, Witness.TRACKER, "#1", 100)),
+        ("Totals\n\nresolved Acme/Shop#1", Verdict(True, Witness.TRACKER, "#1", 100)),
+        ("Totals\n\nCloses http://h/acme/shop/issues/1", Verdict(True, Witness.TRACKER, "#1", 100)),
+        ("[GH-1] Totals", Verdict(True, Witness.TRACKER, "#1", 100)),
         ("Totals\n\nCloses other/shop#1", Verdict(False)),
         ("Totals\n\nUnlike #1", Verdict(False)),
-        ("Fixes #2", Verdict(False, "tracker: not a bug: #2")),
-        ("Fixes #3", Verdict(True, "message: fixes")),
-        ("Totals (#10)", Verdict(True, "tracker: #1", 100)),
-        ("Merge pull request #10 from a/b\n\nTotals", Verdict(True, "tracker: #1", 100)),
-        ("Totals (#11)", Verdict(True, "tracker: pull request #11")),
-        ("Fix totals (#12)", Verdict(False, "tracker: not a bug: #12")),
+        ("Fixes #2", Verdict(False, Witness.TRACKER, "not a bug: #2")),
+        ("Fixes #3", Verdict(True, Witness.MESSAGE, "fixes")),
+        ("Totals (#10)", Verdict(True, Witness.TRACKER, "#1", 100)),
+        ("Merge pull request #10 from a/b\n\nTotals", Verdict(True, Witness.TRACKER, "#1", 100)),
+        ("Totals (#11)", Verdict(True, Witness.TRACKER, "pull request #11")),
+        ("Fix totals (#12)", Verdict(False, Witness.TRACKER, "not a bug: #12")),
     ],
 )  # fmt: skip
 def test_tracker_links(message, verdict):
@@ -159,9 +164,9 @@ def test_what_the_tracker_learned_later_alters_nothing(message):
 
 def test_the_list_beats_the_tracker_and_the_diff():
     vetoed = FixFinder(TRACKER, FixList(["!abcdef1"])).judge(change("SHOP-1 Fix"), SMALL)
-    assert vetoed == Verdict(False, "vetoed: abcdef1")
+    assert vetoed == Verdict(False, Witness.VETO, "abcdef1")
     listed = FixFinder(TRACKER, FixList(["abcdef1"])).judge(change("SHOP-1 Docs"), NO_CODE)
-    assert listed == Verdict(True, "listed: abcdef1", 100)
+    assert listed == Verdict(True, Witness.LIST, "abcdef1", 100)
 
 
 @pytest.mark.parametrize(

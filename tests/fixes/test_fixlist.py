@@ -1,8 +1,9 @@
 import pytest
 
-from mining.errors import FaultcastError
-from mining.fixes.fixlist import FixList, read_fix_list
-from mining.records import Change, MergedCommit, Verdict
+from faultcast.mining.fixes.fixlist import FixList, read_fix_list
+from faultcast.mining.fixes.verdict import Verdict, Witness
+from faultcast.mining.git.records import Change, MergedCommit
+from faultcast.mining.support.errors import FaultcastError
 
 PLAIN = Change("abcd1" + "0" * 35, 1, "someone", "One")
 MERGE = Change("f" * 40, 2, "someone", "Merge", (MergedCommit("abcd2" + "0" * 35, "Two"),))
@@ -50,9 +51,9 @@ def test_a_missing_or_huge_file(tmp_path):
 
 
 def test_an_id_inside_a_merge_stands_for_it_and_a_veto_wins():
-    assert FixList(["abcd2"]).verdict(MERGE) == Verdict(True, "listed: abcd2")
+    assert FixList(["abcd2"]).verdict(MERGE) == Verdict(True, Witness.LIST, "abcd2")
     assert FixList(["abcd2"]).verdict(PLAIN) is None
-    assert FixList(["ffff", "!abcd2"]).verdict(MERGE) == Verdict(False, "vetoed: abcd2")
+    assert FixList(["ffff", "!abcd2"]).verdict(MERGE) == Verdict(False, Witness.VETO, "abcd2")
 
 
 def test_an_ambiguous_id_is_refused():

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.github.artifacts import ArtifactError, download, trusted_artifacts
+from faultcast.bot.forges.github.api.artifacts import ArtifactError, download, trusted_artifacts
 from tests.support.github import Fault, zipped
 
 FILES = {"manifest.json": b"{}", "ldfr/": b"", "ldfr/weights.npz": b"numbers"}

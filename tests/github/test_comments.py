@@ -4,9 +4,9 @@ import pytest
 import requests
 from github import GithubException
 
-from bot.github.client import connect, describe, is_forbidden
-from bot.github.comments import Draft, own_login, post_comment
-from bot.github.repository import RepositoryApi
+from faultcast.bot.clients.github import connect, describe, is_forbidden
+from faultcast.bot.forges.github.api.comments import Draft, own_login, post_comment
+from faultcast.bot.forges.github.api.repository import RepositoryApi
 from tests.support.github import BOT, REPOSITORY, TOKEN, Fault
 
 SECONDARY = "You have exceeded a secondary rate limit."
@@ -61,7 +61,7 @@ def test_a_502_after_the_write_gives_one_comment(api, github, waits):
 
 @pytest.mark.parametrize(("after", "posts"), [(True, 1), (False, 2)])
 def test_a_time_out_gives_one_comment(github, monkeypatch, after, posts):
-    monkeypatch.setattr("bot.github.client.TIMEOUT_SECONDS", 1)
+    monkeypatch.setattr("faultcast.bot.clients.github.TIMEOUT_SECONDS", 1)
     github.faults.append(Fault("POST", "/comments", None, after=after))
     post(RepositoryApi(connect(github.api_url, TOKEN), REPOSITORY))
     assert (github.bodies(), github.count("POST", "/comments")) == ([body("hello")], posts)
@@ -88,7 +88,7 @@ def exhausted(seconds):
 
 
 def test_primary_rate_limit_waits_for_the_reset(api, github, waits, monkeypatch):
-    monkeypatch.setattr("bot.github.client.time.time", lambda: 1000)
+    monkeypatch.setattr("faultcast.bot.clients.github.time.time", lambda: 1000)
     github.faults.append(exhausted(100))
     post(api)
     assert (github.bodies(), waits) == ([body("hello")], [101])

@@ -3,9 +3,9 @@
 import pytest
 from jsonschema import ValidationError
 
-from bot.action.events import Event
-from bot.github.artifacts import Artifact
-from bot.github.pulls import PullRequest
+from faultcast.bot.forges.github.api.artifacts import Artifact
+from faultcast.bot.forges.github.api.pulls import PullRequest
+from faultcast.bot.forges.github.events import Event
 from tests.support.github import REPO, Exchange
 from tests.support.github_specs import check_exchange, description, example_events, needs_specs
 

@@ -1,14 +1,14 @@
 """Mines the small histories that the tests build."""
 
-from mining.git.commits import walk_changes
-from mining.git.repository import open_repository
-from mining.lines.marks import ORIGIN_SHIFT
-from mining.mine import MiningOptions, read_history
-from mining.records import Verdict
-from mining.replay import Replay
-from mining.scope import Scope
-from mining.steps import Rules, StepReader
-from mining.summary import Summary
+from faultcast.mining.dataset.building import MiningOptions, build_dataset
+from faultcast.mining.fixes.verdict import Verdict
+from faultcast.mining.git.commits import walk_changes
+from faultcast.mining.git.repository import open_repository
+from faultcast.mining.history.reading import ChangeReader, Rules
+from faultcast.mining.history.replay import Replay
+from faultcast.mining.history.state import History
+from faultcast.mining.languages.scope import Scope
+from faultcast.mining.lines.marks import ORIGIN_SHIFT
 
 
 def java(*statements, name="A"):
@@ -21,16 +21,16 @@ def fields(*numbers):
 
 def mine(path, **options):
     with open_repository(path) as repository:
-        return read_history(repository, repository.default_branch(), MiningOptions(**options))
+        return build_dataset(repository, repository.default_branch(), MiningOptions(**options))
 
 
-def links(history):
+def links(dataset):
     """(inducing change's message, path there, path in the fix) for each link that is a label."""
-    changes = history.summary.touches.change
+    changes = dataset.history.edits.change
     return [
-        (history.changes[change].message, history.paths[link.inducing], history.paths[link.fix])
-        for link in history.links
-        if not history.summary.changes.discounted[change := changes[link.inducing]]
+        (dataset.changes[change].message, dataset.paths[link.inducing], dataset.paths[link.fix])
+        for link in dataset.links
+        if not dataset.history.changes.discounted[change := changes[link.inducing]]
     ]
 
 
@@ -38,9 +38,9 @@ def replay(path, see_through=True, judge=lambda *_: Verdict(False)):
     """The replay of HEAD, and its steps."""
     with open_repository(path) as repository:
         head = repository.resolve("HEAD")
-        reader = StepReader(repository, Summary(), Rules(Scope(), see_through=see_through))
+        reader = ChangeReader(repository, History(), Rules(Scope(), see_through=see_through))
         done = Replay(reader, judge)
-        return done, list(done.steps(walk_changes(repository, head, None, head)))
+        return done, list(done.changes(walk_changes(repository, head, None, head)))
 
 
 def steps(path):
@@ -49,23 +49,23 @@ def steps(path):
 
 def origins(path, see_through=True):
     """For each file at HEAD, the commit that wrote each line."""
-    summary = replay(path, see_through)[0].reader.summary
-    commit_of = [summary.commits[change] for change in summary.touches.change]
+    history = replay(path, see_through)[0].reader.history
+    commit_of = [history.commits[change] for change in history.edits.change]
     return {
         file.path: [commit_of[mark >> ORIGIN_SHIFT] for mark in file.marks]
-        for file in summary.files
+        for file in history.files
         if file.exists
     }
 
 
-def sizes(step):
-    return {edit.patch.path: (edit.lines_added, edit.lines_deleted) for edit in step.edits}
+def sizes(traced):
+    return {edit.patch.path: (edit.lines_added, edit.lines_deleted) for edit in traced.edits}
 
 
-def facts(history):
+def facts(dataset):
     """All that mining found, but for commit and blob ids."""
-    changes = [(change.time, change.author, change.message) for change in history.changes]
-    return changes, history.paths, history.links, history.features.tolist()
+    changes = [(change.time, change.author, change.message) for change in dataset.changes]
+    return changes, dataset.paths, dataset.links, dataset.features.tolist()
 
 
 def add_bug_and_fix(repo, path="A.java", encode=str.encode):

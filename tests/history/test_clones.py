@@ -5,10 +5,10 @@ import sys
 
 import pytest
 
-from mining.errors import FaultcastError
-from mining.git.blobs import MAX_FILE_BYTES
-from mining.git.process import run_git
-from mining.git.repository import open_repository
+from faultcast.mining.git.blobs import MAX_FILE_BYTES
+from faultcast.mining.git.process import run_git
+from faultcast.mining.git.repository import open_repository
+from faultcast.mining.support.errors import FaultcastError
 from tests.history.histories import add_bug_and_fix, facts, java, mine, steps
 from tests.support.repo import RepoBuilder
 
@@ -70,8 +70,8 @@ def test_worktree_detached_head_and_subfolder(clone, expected, tmp_path):
 
 def test_sha256(tmp_path, expected):
     repo = fill(RepoBuilder(tmp_path / "long", "--object-format=sha256"))
-    history = mine(repo.path)
-    assert (facts(history), len(history.changes[0].commit)) == (expected, 64)
+    dataset = mine(repo.path)
+    assert (facts(dataset), len(dataset.changes[0].commit)) == (expected, 64)
 
 
 def test_read_only(clone, expected):
@@ -87,7 +87,7 @@ def test_another_users(clone, expected, monkeypatch):
     path = clone()
     with pytest.raises(FaultcastError, match="safe\\.directory"):
         as_stranger(path, "status")
-    monkeypatch.setattr("mining.git.repository.run_git", as_stranger)
+    monkeypatch.setattr("faultcast.mining.git.repository.run_git", as_stranger)
     assert facts(mine(path)) == expected
 
 
@@ -111,7 +111,7 @@ def test_missing_files_that_are_left_out_anyway_do_no_harm(repo, clone):
         large = dict.fromkeys(["G.java", "gen/P.java"], "// @generated\n".ljust(size))
         repo.commit("Grow", large | {"A.java": java(f"int a = {size};")})
     found = steps(clone("-n", "--filter=blob:limit=1m", of=repo))
-    assert [[edit.lines_added for edit in step.edits] for step in found] == [[3], [1], [1]]
+    assert [[edit.lines_added for edit in traced.edits] for traced in found] == [[3], [1], [1]]
     assert found[-1].skipped == {"G.java": "missing from the clone", "gen/P.java": "generated"}
 
 
@@ -158,15 +158,6 @@ def test_an_ascii_locale_gives_the_same_paths(source, pytestconfig):
     command = [sys.executable, "-c", code, source.path]
     printed = subprocess.check_output(command, env=env, cwd=pytestconfig.rootpath, text=True)
     assert printed.strip() == ascii(PATH)
-
-
-def test_mining_leaves_the_module_path_alone(source, pytestconfig):
-    code = (
-        "import sys, tests.history.histories as h; before = sys.path[:]; h.mine(sys.argv[1]); "
-        "print('pydriller' in sys.modules, sys.path == before)"
-    )
-    command = [sys.executable, "-c", code, source.path]
-    assert subprocess.check_output(command, cwd=pytestconfig.rootpath) == b"True True\n"
 
 
 def test_a_folder_that_is_no_repository_and_a_damaged_one(clone, tmp_path):

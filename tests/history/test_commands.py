@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from bot.action.main import run
-from bot.cli import cli
-from mining.git.blobs import MAX_FILE_BYTES
-from mining.git.process import run_git
-from mining.made_up import build_history
+from faultcast.bot.cli.main import cli
+from faultcast.bot.forges.github.main import run
+from faultcast.mining.git.blobs import MAX_FILE_BYTES
+from faultcast.mining.git.process import run_git
+from faultcast.mining.synthetic.made_up import build_history
 from tests.history.histories import fields, java
 from tests.support.github_fixtures import github, waits  # noqa: F401
 from tests.support.project import Project, read_outputs

@@ -1,7 +1,7 @@
 import pytest
 
-from mining.errors import FaultcastError
-from mining.git.blobs import MAX_FILE_BYTES
+from faultcast.mining.git.blobs import MAX_FILE_BYTES
+from faultcast.mining.support.errors import FaultcastError
 from tests.history.histories import add_bug_and_fix, facts, fields, java, links, mine, sizes, steps
 from tests.support.repo import RepoBuilder
 
@@ -49,15 +49,20 @@ def test_a_file_as_people_save_it_gives_the_clean_result(repo, clean, kind):
 )
 def test_odd_text_above_the_defect_changes_nothing(repo, lines):
     add_bug_and_fix(repo, encode=lambda text: (lines + text).encode())
-    history = mine(repo.path)
-    assert links(history) == [("Add two", "A.java", "A.java")]
-    assert history.summary.touches.added == [lines.count("\n") + 3, 1, 1, 1]
+    dataset = mine(repo.path)
+    assert links(dataset) == [("Add two", "A.java", "A.java")]
+    assert dataset.history.edits.added == [lines.count("\n") + 3, 1, 1, 1]
 
 
 def test_an_empty_file(repo):
     for content in ("", java(), "", None):
         repo.commit("Edit", {"A.java": content})
-    assert [sizes(step)["A.java"] for step in steps(repo.path)] == [(0, 0), (2, 0), (0, 2), (0, 0)]
+    assert [sizes(traced)["A.java"] for traced in steps(repo.path)] == [
+        (0, 0),
+        (2, 0),
+        (0, 2),
+        (0, 0),
+    ]
 
 
 def test_opening_a_comment_removes_the_lines_that_it_covers(repo):
@@ -81,8 +86,8 @@ def test_a_file_is_skipped_with_its_reason_until_it_is_source_again(repo, conten
     for version in (content, java(*fields(1)), content, java(*fields(2))):
         repo.commit("Edit", {"A.java": version})
     found = steps(repo.path)
-    assert [step.skipped for step in found] == [{"A.java": reason}, {}] * 2
-    assert [len(step.edits[0].marks) for step in found[1:]] == [3, 0, 3]
+    assert [traced.skipped for traced in found] == [{"A.java": reason}, {}] * 2
+    assert [len(traced.edits[0].marks) for traced in found[1:]] == [3, 0, 3]
 
 
 def test_a_file_at_the_size_limit_is_read(repo):
@@ -93,15 +98,15 @@ def test_a_file_at_the_size_limit_is_read(repo):
 def test_only_the_added_lines_of_tests_count(repo):
     repo.commit("Start", {"src/test/java/ATest.java": java("int a;")})
     repo.commit("Delete", {"src/test/java/ATest.java": None})
-    assert [step.test_lines for step in steps(repo.path)] == [3, 0]
+    assert [traced.test_lines for traced in steps(repo.path)] == [3, 0]
 
 
 @pytest.mark.parametrize(
     ("limit", "value", "message"),
-    [("MAX_CHANGE_FILES", 2, "2 Java files"), ("MAX_CHANGE_BYTES", 1 << 20, "1 MiB of Java")],
+    [("MAX_CHANGE_FILES", 2, "2 source files"), ("MAX_CHANGE_BYTES", 1 << 20, "1 MiB of source")],
 )
 def test_a_change_past_a_limit_is_refused(repo, monkeypatch, limit, value, message):
-    monkeypatch.setattr(f"mining.git.patches.{limit}", value)
+    monkeypatch.setattr(f"faultcast.mining.git.patches.{limit}", value)
     commit = repo.commit("Start", {f"{name}.java": name * 900_000 for name in "ABC"})
     with pytest.raises(FaultcastError, match=f"{commit[:10]} touches over {message}"):
         mine(repo.path)

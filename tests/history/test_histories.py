@@ -1,11 +1,12 @@
 import pytest
 
-from mining.clock import DAY, LAST_DATE, YEAR, Clock
-from mining.errors import FaultcastError
-from mining.git.commits import BOT, place_tags, walk_changes
-from mining.git.log import drill_commits, log_commits
-from mining.git.process import run_git
-from mining.git.repository import open_repository
+from faultcast.mining.git.commits import BOT, place_tags, walk_changes
+from faultcast.mining.git.log import drill_commits, log_commits
+from faultcast.mining.git.process import run_git
+from faultcast.mining.git.repository import open_repository
+from faultcast.mining.history.clock import Clock
+from faultcast.mining.support.errors import FaultcastError
+from faultcast.mining.support.times import DAY, LAST_DATE, YEAR
 from tests.history.histories import add_bug_and_fix, fields, java, links, mine, origins
 from tests.support.repo import START
 
@@ -55,9 +56,9 @@ def test_each_habit_blames_the_change_on_the_branch(started, habit, blamed, chan
     else:
         started.git("merge", "--ff-only", "side")
     started.commit("Fix crash", {"A.java": java(*fields(1, 3))})
-    history = mine(started.path)
-    assert links(history) == [(blamed, "A.java", "A.java")]
-    assert history.summary.changes.author == [0, *[1] * (changes - 2), 0]
+    dataset = mine(started.path)
+    assert links(dataset) == [(blamed, "A.java", "A.java")]
+    assert dataset.history.changes.author == [0, *[1] * (changes - 2), 0]
 
 
 def test_an_octopus_merge_is_one_change(started):
@@ -93,9 +94,9 @@ def test_dates_out_of_order_change_neither_order_nor_blame(started):
     started.commit("Future", {"A.java": java(*fields(1, 2))}, days=9000)
     started.commit("", {"A.java": java(*fields(1, 2, 3))}, days=-9005)
     started.commit("Fix crash", {"A.java": java(*fields(1))}, days=7)
-    history = mine(started.path)
-    assert links(history) == [("", "A.java", "A.java")]
-    assert history.summary.changes.time == [0, 0, 0, 2 * DAY]
+    dataset = mine(started.path)
+    assert links(dataset) == [("", "A.java", "A.java")]
+    assert dataset.history.changes.time == [0, 0, 0, 2 * DAY]
 
 
 @pytest.mark.parametrize(
@@ -132,24 +133,25 @@ def test_the_clock(days, elapsed):
 )
 def test_odd_commits_are_read(started, who, extra, message, time, text):
     raw_commit(started, b"author %b\ncommitter %b%b" % (who, who, extra), message)
-    history = mine(started.path)
-    assert [(each.time, each.message) for each in history.changes] == [
+    dataset = mine(started.path)
+    assert [(each.time, each.message) for each in dataset.changes] == [
         (START + DAY, "Start"),
         (time, text),
     ]
-    assert history.summary.changes.author == [0, 1]
-    start, odd = (change.commit for change in history.changes)
+    assert dataset.history.changes.author == [0, 1]
+    start, odd = (change.commit for change in dataset.changes)
     with open_repository(started.path) as repository:
-        assert walk_changes(repository, odd, start, odd).changes == history.changes[1:]
+        assert walk_changes(repository, odd, start, odd).changes == dataset.changes[1:]
 
 
-def test_pydriller_and_git_read_the_same_commits(started):
+def test_pydriller_and_git_read_the_same_commits(started, monkeypatch):
+    monkeypatch.setattr("faultcast.mining.git.log.log_commits", None)  # no falling back
     branch(started, "B")
-    started.commit("Subject é\r\n\r\nBody\n\n", author="Zoë O'Neil")
+    started.commit("Subject é\r\n\r\nBody\n\n", author="Zoë.O'Neil")
     started.commit("")
     head = started.merge("B")
     with open_repository(started.path) as repository:
-        drilled = sorted(drill_commits(repository, [head]))
+        drilled = sorted(drill_commits(repository, head))
         assert (len(drilled), drilled) == (5, sorted(log_commits(repository, [head])))
 
 
@@ -157,14 +159,14 @@ def test_the_mailmap_joins_authors_and_bots_share_one_id(started):
     for author in ("old", "DEV", "dependabot[bot]", "renovate[bot]", "ann"):
         started.commit("Work", author=author)
     started.commit("Map", {".mailmap": "Dev <dev@example.com> <old@example.com>\n"})
-    history = mine(started.path)
-    assert history.summary.changes.author == [0, 0, 0, 1, 1, 2, 0]
-    assert history.changes[3].author == BOT
+    dataset = mine(started.path)
+    assert dataset.history.changes.author == [0, 0, 0, 1, 1, 2, 0]
+    assert dataset.changes[3].author == BOT
 
 
 def test_one_commit(started):
-    history = mine(started.path)
-    assert (len(history.changes), history.paths, history.links) == (1, ["A.java"], [])
+    dataset = mine(started.path)
+    assert (len(dataset.changes), dataset.paths, dataset.links) == (1, ["A.java"], [])
 
 
 def test_no_commits(repo):

@@ -104,4 +104,9 @@ def test_a_file_that_becomes_a_link_and_then_a_file(repo):
     repo.commit("File", {"A.java": java()})
     (repo.path / "A.java").chmod(0o755)
     repo.commit("Mode")
-    assert [sizes(step)["A.java"] for step in steps(repo.path)] == [(5, 0), (0, 5), (2, 0), (0, 0)]
+    assert [sizes(traced)["A.java"] for traced in steps(repo.path)] == [
+        (5, 0),
+        (0, 5),
+        (2, 0),
+        (0, 0),
+    ]

@@ -6,12 +6,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mining.git.patch_parser import parse_hunks
-from mining.git.patches import stream_patches
-from mining.git.process import run_git
-from mining.git.repository import open_repository
-from mining.lines.lexer import IN_CODE, IN_COMMENT, IN_TEXT_BLOCK, lex
-from mining.lines.marks import FLAGS, mark_lines
+from faultcast.mining.git.patch_parser import parse_hunks
+from faultcast.mining.git.patches import stream_patches
+from faultcast.mining.git.process import run_git
+from faultcast.mining.git.repository import open_repository
+from faultcast.mining.languages.java.lexer import IN_COMMENT, IN_TEXT_BLOCK, lex
+from faultcast.mining.languages.lexing import IN_CODE
+from faultcast.mining.lines.marks import FLAGS, mark_lines
 from tests.history.histories import origins, replay
 from tests.support.repo import RepoBuilder
 
@@ -44,7 +45,7 @@ def test_patches_rebuild_every_version(tmp_path_factory, name, versions):
     lines = []
     with open_repository(repo.path) as repository:
         for version, patches in zip(
-            versions, stream_patches(repository, None, commits), strict=True
+            versions, stream_patches(repository, None, commits, ["*.java"]), strict=True
         ):
             for patch in patches:
                 assert (patch.path, patch.is_binary) == (f"{name}.java", False)
@@ -79,12 +80,12 @@ def test_keys_and_states(line, key, state):
     assert lex(line + b"\n")[1:] == ([key], [state])
 
 
-def build(folder, history):
+def build(folder, dataset):
     repo = RepoBuilder(folder)
     paths = ["A.java", "B.java"]
     files = [[f"int {path[0] * 40}{n};\n".encode() for n in range(8)] for path in paths]
     repo.commit("Start", {path: b"".join(lines) for path, lines in zip(paths, files, strict=True)})
-    for number, (kind, file, edits) in enumerate(history):
+    for number, (kind, file, edits) in enumerate(dataset):
         gone = {}
         if kind == "rename":
             gone, paths[file] = {paths[file]: None}, f"R{number}.java"
@@ -104,8 +105,8 @@ def build(folder, history):
 
 @settings(max_examples=25)
 @given(st.lists(changes, min_size=2, max_size=6))
-def test_origins_agree_with_git_blame(tmp_path_factory, history):
-    repo, paths = build(tmp_path_factory.mktemp("blame"), history)
+def test_origins_agree_with_git_blame(tmp_path_factory, dataset):
+    repo, paths = build(tmp_path_factory.mktemp("blame"), dataset)
     blame = ("blame", "--first-parent", "--root", "-l", "-s", "--")
     blamed = {
         path: [line[:40].decode() for line in BytesIO(run_git(repo.path, *blame, path))]
@@ -113,7 +114,7 @@ def test_origins_agree_with_git_blame(tmp_path_factory, history):
     }
     assert origins(repo.path, see_through=False) == blamed
     # With the clean-ups on, what is remembered of each line is still what the whole file says.
-    for file in replay(repo.path)[0].reader.summary.files:
+    for file in replay(repo.path)[0].reader.history.files:
         if file.exists:
             whole = mark_lines(lex((repo.path / file.path).read_bytes()), 0)
             assert [mark & FLAGS for mark in file.marks] == whole

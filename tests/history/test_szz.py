@@ -1,8 +1,8 @@
 import pytest
 
-from mining.records import Verdict
-from mining.scope import Scope
-from mining.szz import IMPORT_FILES, SWEEP_FILES
+from faultcast.mining.fixes.verdict import Verdict
+from faultcast.mining.history.szz import IMPORT_FILES, SWEEP_FILES
+from faultcast.mining.languages.scope import Scope
 from tests.history.histories import fields, java, links, mine, replay
 
 BUG = "int size = items.length + 1;"
@@ -27,9 +27,9 @@ def fix(repo, path="A.java", old="+ 1", new="+ 0"):
 def test_a_fix_blames_the_change_that_wrote_the_line(buggy):
     buggy.commit("Add five", {"A.java": java(*fields(1, 2, 3), BUG, *fields(4, 5))})
     fix(buggy)
-    history = mine(buggy.path)
-    assert links(history) == BLAMED
-    assert history.defective.tolist() == [False, True, False, False]
+    dataset = mine(buggy.path)
+    assert links(dataset) == BLAMED
+    assert dataset.defective.tolist() == [False, True, False, False]
 
 
 @pytest.mark.parametrize(
@@ -49,9 +49,9 @@ def test_a_fix_blames_the_change_that_wrote_the_line(buggy):
 def test_tidying_is_seen_through(buggy, tidied):
     buggy.commit("Tidy", {"A.java": tidied})
     fix(buggy)
-    history = mine(buggy.path)
-    assert not history.summary.touches.changes_code[2]
-    assert links(history) == BLAMED
+    dataset = mine(buggy.path)
+    assert not dataset.history.edits.changes_code[2]
+    assert links(dataset) == BLAMED
 
 
 def test_space_inside_a_string_is_code(buggy):
@@ -115,7 +115,8 @@ def test_the_latest_suspect_before_the_report_is_blamed(buggy, report_after, bla
     buggy.commit("Fix crash", {"A.java": java(*fields(1, 2, 3), MENDED, *fields(4))})
     reported_at = buggy.time - (3 - report_after) * 86_400 + 1
     done, _ = replay(
-        buggy.path, judge=lambda change, _: Verdict("Fix" in change.message, "", reported_at)
+        buggy.path,
+        judge=lambda change, _: Verdict("Fix" in change.message, reported_at=reported_at),
     )
     assert [link.inducing for link in done.links] == blamed
 
@@ -151,9 +152,9 @@ def test_an_id_in_an_ordinary_message_blames_nobody(buggy):
 def test_the_root_is_never_labelled(repo):
     repo.commit("Start", {"A.java": BUGGY})
     fix(repo)
-    history = mine(repo.path)
-    assert [link.inducing for link in history.links] == [0]
-    assert history.defective.tolist() == [False, False]
+    dataset = mine(repo.path)
+    assert [link.inducing for link in dataset.links] == [0]
+    assert dataset.defective.tolist() == [False, False]
 
 
 @pytest.mark.parametrize(("files", "labels"), [(IMPORT_FILES - 1, 1), (IMPORT_FILES, 0)])

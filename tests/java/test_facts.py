@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mining.java.facts import JavaFacts, read_facts
-from mining.java.outline import MAX_TYPE_NESTING
-from mining.java.parser import parse
+from faultcast.mining.languages.facts import FileFacts
+from faultcast.mining.languages.java.facts import read_facts
+from faultcast.mining.languages.java.outline import MAX_TYPE_NESTING
 
 CART = """\
 // Caf\u00e9: import fake.One; class Fake {
@@ -60,8 +60,7 @@ def test_facts_of_a_class():
     capitalised = [name for name in facts.names if name[0].isupper()]
     assert capitalised == ["Base", "Cart", "Item", "Line", "List", "Rate"]
     assert facts.qualified == ("shop.util.Sums.all",)
-    assert read_facts(parse(CART.encode())) == facts
-    assert JavaFacts.from_json(facts.to_json()) == facts
+    assert FileFacts.from_json(facts.to_json()) == facts
 
 
 @pytest.mark.parametrize(
@@ -85,7 +84,7 @@ def test_facts_of_a_class():
     ids=lambda _: "",
 )
 def test_the_way_a_file_is_saved_changes_nothing(saved):
-    assert read_facts(saved) == read_facts(parse(saved)) == read_facts(CART.encode())
+    assert read_facts(saved) == read_facts(CART.encode())
 
 
 @pytest.mark.parametrize(
@@ -118,8 +117,8 @@ def test_java_8_to_25_and_syntax_errors(source, types, wmc, rfc):
 
 @pytest.mark.parametrize("source", [b"", b"\n \n", codecs.BOM_UTF8, b"/* only this */"])
 def test_a_file_without_code(source):
-    empty = JavaFacts(0, 0, 0, 0, "", (), (), (), ())
-    assert read_facts(source) == read_facts(parse(source)) == empty
+    empty = FileFacts(0, 0, 0, 0, "", (), (), (), ())
+    assert read_facts(source) == empty
 
 
 def test_cohesion_is_summed_over_types_and_a_call_is_no_field():
@@ -152,6 +151,6 @@ PIECES = [*CART.split(" "), "enum E {", "record R(", '"""', "/*", "'", "\\", "\r
 @given(st.lists(st.sampled_from(PIECES).map(str.encode) | st.binary(max_size=3)).map(b" ".join))
 def test_any_bytes_give_facts(source):
     facts = read_facts(source)
-    assert JavaFacts.from_json(facts.to_json()) == facts
+    assert FileFacts.from_json(facts.to_json()) == facts
     assert facts.loc <= len(source.splitlines())
     assert facts.lcom <= facts.wmc * (facts.wmc - 1) // 2

@@ -2,9 +2,9 @@ from dataclasses import astuple
 
 import pytest
 
-from mining.java.lexical import MAX_BRACKETS
-from mining.java.methods import method_spans
-from mining.java.parser import parse
+from faultcast.mining.languages.java.language import LANGUAGE as JAVA
+from faultcast.mining.languages.java.lexical import MAX_BRACKETS
+from faultcast.mining.languages.source import SourceFile
 
 SOURCE = """\
 class A {  // caf\u00e9
@@ -27,7 +27,7 @@ SPANS = [("A", 3, 3), ("run", 5, 10), ("inner", 8, 8), ("R", 12, 13), ("bare", 1
 
 
 def spans(source):
-    return [astuple(span) for span in method_spans(parse(source))]
+    return [astuple(span) for span in SourceFile.of(JAVA, source).functions]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "latin-1"])
@@ -52,5 +52,5 @@ def test_no_methods():
 @pytest.mark.parametrize(("calls", "is_kept"), [(MAX_BRACKETS, True), (MAX_BRACKETS + 1, False)])
 def test_a_statement_past_the_limit_is_blanked_and_lines_keep_their_numbers(calls, is_kept):
     source = b"class A { void f() { x%s; }\nvoid g() {} }" % (b'.add("(")\n' * calls)
-    assert (b"add" in parse(source).root_node.text) == is_kept
+    assert (b"add" in JAVA.parse(source).root_node.text) == is_kept
     assert spans(source) == [("f", 1, calls + 1), ("g", calls + 2, calls + 2)]

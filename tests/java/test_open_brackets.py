@@ -1,8 +1,12 @@
 import pytest
 
-from mining.java.lexical import MAX_CROWDED_BRACKETS, MAX_OPEN_BRACKETS, parsable
-from mining.java.methods import method_spans
-from mining.java.parser import parse
+from faultcast.mining.languages.java.language import LANGUAGE as JAVA
+from faultcast.mining.languages.java.lexical import (
+    MAX_CROWDED_BRACKETS,
+    MAX_OPEN_BRACKETS,
+    parsable,
+)
+from faultcast.mining.languages.source import SourceFile
 
 START = b"class A {\n    void f() {}\n"
 
@@ -11,7 +15,7 @@ START = b"class A {\n    void f() {}\n"
 def test_the_tree_ends_where_too_many_brackets_are_open(opener):
     source = START + opener * 400_000
     assert parsable(source) == START + opener * (MAX_OPEN_BRACKETS - 1)  # the class is open
-    assert [span.name for span in method_spans(parse(source))] == ["f"]
+    assert [span.name for span in SourceFile.of(JAVA, source).functions] == ["f"]
 
 
 def test_crowded_statements_share_one_allowance():

@@ -18,9 +18,9 @@ from benchmarks.ldfr.measures import inspected, measure
 from benchmarks.ldfr.ranks import scott_knott, two_rounds
 from benchmarks.ldfr.rivals import boosting
 from benchmarks.ldfr.variants import best_f2_cut, out_of_bag
-from models.ldfr.presets import PRESETS
-from models.ldfr.training import Forest
-from models.ldfr.triplets import Task
+from faultcast.models.scorers.ldfr.presets import PRESETS
+from faultcast.models.scorers.ldfr.training import Forest
+from faultcast.models.scorers.ldfr.triplets import Task
 
 
 @pytest.fixture

@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.ldfr.plain import fit_plainly
-from models.ldfr.embedding import Networks, Scaler
-from models.ldfr.networks import fit_embedders, initial_layers
-from models.ldfr.presets import LOSSES, PRESETS
-from models.ldfr.triplets import Task, batches
+from faultcast.models.scorers.ldfr.embedding import Networks, Scaler
+from faultcast.models.scorers.ldfr.networks import fit_embedders, initial_layers
+from faultcast.models.scorers.ldfr.presets import LOSSES, PRESETS
+from faultcast.models.scorers.ldfr.triplets import Task, batches
 
 SHORT = replace(PRESETS["paper"], schedule=((40, 1e-2), (20, 1e-3)))
 

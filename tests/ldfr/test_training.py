@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from mining.errors import FaultcastError
-from models.ldfr.presets import PRESETS
-from models.ldfr.scoring import LDFRScorer
-from models.ldfr.training import train
+from faultcast.mining.support.errors import FaultcastError
+from faultcast.models.scorers.ldfr.presets import PRESETS
+from faultcast.models.scorers.ldfr.scoring import LDFRScorer
+from faultcast.models.scorers.ldfr.training import train
 
 
 def sample(rows, seed):
@@ -78,7 +78,8 @@ def test_one_class_is_refused(labels, count):
 
 def test_scoring_needs_no_training_library(exported):
     program = (
-        "import sys, numpy, pathlib; from models.ldfr.scoring import LDFRScorer;"
+        "import sys, numpy, pathlib; "
+        "from faultcast.models.scorers.ldfr.scoring import LDFRScorer;"
         "LDFRScorer(pathlib.Path(sys.argv[1])).predict(numpy.ones((1, 6)));"
         "print({'torch', 'sklearn', 'scipy'} & set(sys.modules))"
     )

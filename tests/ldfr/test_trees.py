@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.tree import DecisionTreeRegressor
 
-from models.trees import WALKS_AT_ONCE, Tree, Trees
+from faultcast.models.trees.arrays import WALKS_AT_ONCE, Tree, Trees
 
 STUMP = Tree(*map(np.array, ([1, -2, -2], [0.5, 0, 0], [1, -1, -1], [2, -1, -1], [0, 10, 20])))
 LEAF = Tree(*map(np.array, ([-2], [0], [-1], [-1], [3])))

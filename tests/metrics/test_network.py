@@ -7,9 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mining.metrics import ego, paths
-from mining.metrics.graph import Graph
-from mining.metrics.network import MAX_REMEASURED_NEIGHBOURS, NETWORK_COLUMNS, measure_network
+from faultcast.mining.versions.metrics import ego, paths
+from faultcast.mining.versions.metrics.graph import Graph
+from faultcast.mining.versions.metrics.network import (
+    MAX_REMEASURED_NEIGHBOURS,
+    NETWORK_COLUMNS,
+    measure_network,
+)
 
 GLOBAL = {"bonacich_power", "eigenvector", "betweenness", "reciprocal_distance"}
 GLOBAL |= {"reach_in", "reach_out", "two_step_reach", "ego_two_step_share", "ego_reach_efficiency"}

@@ -3,9 +3,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from mining.errors import FaultcastError
-from mining.java.facts import read_facts
-from mining.metrics.structure import STRUCTURE_COLUMNS, Snapshot, measure_version
+from faultcast.mining.languages.java.facts import read_facts
+from faultcast.mining.support.arrays import read_arrays, write_arrays
+from faultcast.mining.versions.metrics.structure import STRUCTURE_COLUMNS, Snapshot, measure_version
 
 ODD_PATH = "a/Le\udcffaf \n.java"
 PROJECT = {
@@ -100,9 +100,9 @@ def test_inheritance_cycles_and_long_chains():
 @pytest.mark.parametrize("sources", [{}, {"A": "class A {}"}, PROJECT])
 def test_a_saved_snapshot_measures_unchanged_files_as_before(sources, tmp_path):
     snapshot = measure(sources)
-    snapshot.save(tmp_path / "first")
-    loaded = Snapshot.load(tmp_path / "first")
-    loaded.save(tmp_path / "second")
+    write_arrays(tmp_path / "first", snapshot.to_arrays())
+    loaded = Snapshot.from_arrays(read_arrays(tmp_path / "first"))
+    write_arrays(tmp_path / "second", loaded.to_arrays())
     assert (tmp_path / "first").read_bytes() == (tmp_path / "second").read_bytes()
     assert loaded.paths == snapshot.paths
     for (path, text), row in zip(sources.items(), snapshot.values, strict=True):
@@ -118,15 +118,6 @@ def test_changed_renamed_and_new_files():
     assert changed(snapshot, "c/Mid.java", text, "a/Mid.java").items() >= expected.items()
     expected |= {"noc": 0, "cbo": 2, "degree": 2, "ego_components": 2}
     assert changed(snapshot, "c/New.java", text).items() >= expected.items()
-
-
-@pytest.mark.parametrize("keep", [0, 10, 2000])
-def test_a_truncated_snapshot_names_the_remedy(keep, tmp_path):
-    path = tmp_path / "snapshot.npz"
-    measure(PROJECT).save(path)
-    path.write_bytes(path.read_bytes()[:keep])
-    with pytest.raises(FaultcastError, match="Train the model again"):
-        Snapshot.load(path)
 
 
 def test_the_docs_define_every_column():

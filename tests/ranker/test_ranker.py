@@ -1,19 +1,21 @@
+import lightgbm
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.metrics import roc_auc_score
 
-from mining.features.table import COLUMN, FEATURES
-from models.loading import load_model
-from models.ranker import pooling
-from models.ranker.fitting import adapt, fit_paper_weights
-from models.ranker.labels import Labels, found_share
-from models.ranker.levels import Levels
-from models.ranker.lines import hotspots
-from models.ranker.model import Ranker, combine_risks, sigmoid
-from models.store import BUILTIN
+from faultcast.mining.features.table import COLUMN, FEATURES
+from faultcast.mining.support.arrays import read_arrays, write_arrays
+from faultcast.mining.support.numbers import sigmoid
+from faultcast.models.ranker.levels import Levels
+from faultcast.models.ranker.lines import hotspots
+from faultcast.models.ranker.model import Ranker, combine_risks
+from faultcast.models.storage.folders import BUILTIN
+from faultcast.models.storage.loading import load_model
+from faultcast.models.training.fitting import adapt, fit_scorer_weights
+from faultcast.models.training.labels import Labels, found_share
+from faultcast.models.trees.boosting import boost
 
 
 @pytest.fixture(scope="module")
@@ -32,21 +34,24 @@ def test_the_built_in_model_is_at_most_2_mb():
 
 def test_a_ranker_scores_the_same_after_saving(builtin, tmp_path):
     rows = np.random.default_rng(0).poisson(3, (50, len(FEATURES)))
-    builtin.save(tmp_path / "ranker.npz")
-    assert Ranker.load(tmp_path / "ranker.npz").risks(rows).tolist() == builtin.risks(rows).tolist()
+    write_arrays(tmp_path / "ranker.npz", builtin.to_arrays())
+    assert (
+        Ranker.from_arrays(read_arrays(tmp_path / "ranker.npz")).risks(rows).tolist()
+        == builtin.risks(rows).tolist()
+    )
 
 
 def test_exported_trees_give_the_fitted_ones_scores(monkeypatch):
-    fitted = []
+    fitted, train = [], lightgbm.train
 
-    def remember(**settings):
-        fitted.append(HistGradientBoostingClassifier(**settings | {"max_iter": 20}))
+    def remember(*arguments):
+        fitted.append(train(*arguments))
         return fitted[0]
 
-    monkeypatch.setattr(pooling, "HistGradientBoostingClassifier", remember)
+    monkeypatch.setattr(lightgbm, "train", remember)
     rows = np.random.default_rng(0).poisson(5, (1000, 8)).astype(np.float32)
-    trees, bias = pooling._fit_trees(rows, rows[:, 0] > rows[:, 1], np.ones(1000))
-    assert trees.total(rows) + bias == pytest.approx(fitted[0].decision_function(rows))
+    trees = boost(rows, rows[:, 0] > rows[:, 1], np.ones(1000), {"num_iterations": 20})
+    assert trees.total(rows) == pytest.approx(fitted[0].predict(rows, raw_score=True))
 
 
 def test_adapting_follows_the_evidence_and_little_evidence_moves_little(builtin):
@@ -66,7 +71,8 @@ def test_a_paper_score_counts_only_where_it_points_the_right_way():
     random = np.random.default_rng(0)
     scores = sigmoid(random.normal(size=(5000, 2)))
     defective = random.random(5000) < sigmoid(4 * (scores[:, 0] - scores[:, 1]))
-    helpful, misleading = fit_paper_weights(np.zeros(5000), scores, labelled(defective))
+    named = {"helpful": scores[:, 0], "misleading": scores[:, 1]}
+    helpful, misleading = fit_scorer_weights(np.zeros(5000), named, labelled(defective)).values()
     assert helpful > 0.5
     assert misleading == 0
 
@@ -105,9 +111,7 @@ def test_hotspots_join_near_lines_of_one_method_and_put_the_best_first():
     assert hotspots(numbers, shares, lambda line: line > 11) == [(12, 12), (10, 11), (2, 4)]
 
 
-def test_a_ranker_from_another_feature_set_is_refused(builtin, tmp_path, monkeypatch):
-    monkeypatch.setattr("models.ranker.model.FEATURES", ("other",))
-    builtin.save(tmp_path / "ranker.npz")
-    monkeypatch.undo()
-    with pytest.raises(ValueError, match="not this release's"):
-        Ranker.load(tmp_path / "ranker.npz")
+def test_a_ranker_that_names_an_unknown_feature_is_refused(builtin):
+    arrays = builtin.to_arrays() | {"features": np.array(["moon_phase"])}
+    with pytest.raises(ValueError, match="unknown feature moon_phase"):
+        Ranker.from_arrays(arrays)

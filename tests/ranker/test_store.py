@@ -8,10 +8,16 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from mining.errors import FaultcastError
-from models import store
-from models.loading import load_model
-from models.store import BUILTIN, ModelError, check_writable, read_manifest, write_model
+from faultcast.mining.support.errors import FaultcastError
+from faultcast.models.storage import folders as store
+from faultcast.models.storage.folders import (
+    BUILTIN,
+    ModelError,
+    check_writable,
+    read_manifest,
+    write_model,
+)
+from faultcast.models.storage.loading import load_model
 
 
 @pytest.fixture
@@ -51,14 +57,14 @@ def test_a_full_disk_leaves_the_old_model(folder):
     with pytest.raises(OSError, match="No space"):
         write_model(folder, fail)
     assert visible(folder) == visible(BUILTIN)
-    assert load_model(folder).manifest == read_manifest(BUILTIN)
+    assert load_model(folder).manifest == load_model(BUILTIN).manifest
 
 
 @pytest.mark.parametrize("moves", [0, 1])
 def test_a_kill_at_any_step_leaves_the_old_model_and_the_next_run_tidies_up(folder, moves):
     script = f"""
 import os, pathlib, signal
-from models import store
+from faultcast.models.storage import folders as store
 move, done = store._move_durably, []
 def move_or_die(source, target):
     if len(done) == {moves}:
@@ -71,7 +77,7 @@ def write_parts(parts):
 store.write_model(pathlib.Path({str(folder)!r}), write_parts)
 """
     assert subprocess.run([sys.executable, "-c", script]).returncode == -signal.SIGKILL
-    assert load_model(folder).manifest == read_manifest(BUILTIN)
+    assert load_model(folder).manifest == load_model(BUILTIN).manifest
     manifest = write_model(folder, writing(b"newer"))
     assert visible(folder) == ["manifest.json", manifest.parts]
 
@@ -93,7 +99,7 @@ def test_a_truncated_file_is_named(folder):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"format": 2, "kind": "something new"}, "from a newer release"),
+        ({"format": 99, "kind": "something new"}, "from a newer release"),
         ({"parts": "../elsewhere"}, "manifest.json is not valid"),
         ({"parts": "absent"}, "ranker.npz cannot be read"),
         ({"digests": {}}, "ranker.npz has no digest"),

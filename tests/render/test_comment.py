@@ -9,13 +9,13 @@ from cmarkgfm.cmark import Options
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from bot.render.comment import render_comment, short_names
-from bot.render.escape import visible
-from bot.render.links import Links
-from bot.report import Hotspot, MissingCompanion, Reason, SkippedFile
+from faultcast.bot.forges.github.links import GitHubLinks
+from faultcast.bot.report.render.comment import render_comment, short_names
+from faultcast.bot.report.render.escape import visible
+from faultcast.bot.report.schema import Hotspot, MissingCompanion, Reason, SkippedFile
 from tests.support import reports
 
-LINKS = Links("https://git.example/acme/shop", reports.HEAD, 7)
+LINKS = GitHubLinks("https://git.example/acme/shop", reports.HEAD, 7)
 PIECES = [*"`|\\*_[]()<>!&#@:~$ \n\r\t\0\u202e-.1aé", "``", "<!--", "</details>", "&#64;"]
 PIECES += ["@octocat", "#12", "GH-12", "deadbeef", "www.a.example", "http://a.example", ":+1:"]
 awkward = st.lists(st.sampled_from(PIECES), min_size=1, max_size=8).map("".join)
@@ -54,7 +54,7 @@ def quoting(text):
     )
     report = reports.risky_report(
         files=[file],
-        skipped=[SkippedFile(path=f"c/y{text}", reason=f"language: {text}")],
+        skipped=[SkippedFile(path=f"c/y{text}", reason="language", language=text)],
         missing_companions=[
             MissingCompanion(path=file.path, companion=f"b/x{text}", together=3, changes=4)
         ],
@@ -68,7 +68,9 @@ def test_high_risk_matches_its_snapshot():
 
 
 def test_low_risk_is_one_line_and_the_summary_has_the_rest():
-    report = reports.report(skipped=[SkippedFile(path="a.kt", reason="language: Kotlin")])
+    report = reports.report(
+        skipped=[SkippedFile(path="a.kt", reason="language", language="Kotlin")]
+    )
     line = (
         "**Faultcast: low risk** (2%; recent changes here average 10%) in 1 Java file "
         "as of `c0ffee1`. Not scored: 1 Kotlin file. A note.\n"
@@ -87,7 +89,9 @@ def test_links_lead_to_the_diff_its_lines_and_the_earlier_fix():
 
 
 def test_without_a_pull_request_links_lead_to_the_file():
-    link = Links("https://git.example/a/b", "c1").file("a b/(C).java", Hotspot(start=3, end=4))
+    link = GitHubLinks("https://git.example/a/b", "c1").file(
+        "a b/(C).java", Hotspot(start=3, end=4)
+    )
     assert link == "https://git.example/a/b/blob/c1/a%20b/%28C%29.java#L3-L4"
 
 

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.render.escape import log_line
-from bot.render.formats import render
-from bot.render.wording import percent
-from bot.report import Reason
+from faultcast.bot.report.render.escape import log_line
+from faultcast.bot.report.render.formats import render
+from faultcast.bot.report.render.wording import percent
+from faultcast.bot.report.schema import Reason
 from tests.support import reports
 from tests.support.documented import ROOT
 
@@ -78,7 +78,8 @@ def test_percentages_never_claim_certainty(share, shown):
 
 def test_text_and_json_do_not_import_jinja():
     script = (
-        "import sys; from bot.render.formats import render; from tests.support.reports import *;"
+        "import sys; from faultcast.bot.report.render.formats import render;"
+        "from tests.support.reports import *;"
         "render(report(), 'text'); render(report(), 'json'); sys.exit('jinja2' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], cwd=ROOT).returncode == 0

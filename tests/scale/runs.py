@@ -5,8 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from bot.mining import mine_repository
-from bot.sources import Source
+from faultcast.bot.commands.mine import mine_repository
+from faultcast.bot.workspace.opening import Source
 
 ROOT = Path(__file__).parents[2]
 
@@ -20,7 +20,7 @@ def environment(**variables):
 
 
 def start(*arguments, **variables):
-    command = [sys.executable, "-m", "bot", *map(str, arguments)]
+    command = [sys.executable, "-m", "faultcast", *map(str, arguments)]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     return subprocess.Popen(command, env=environment(**variables), text=True, **pipes)
 

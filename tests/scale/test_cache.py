@@ -10,13 +10,13 @@ from itertools import count
 
 import pytest
 
-import bot.cache
-import mining.cache
-import mining.replay
-from bot.sources import Source, open_source
-from mining.git.process import run_git
-from mining.made_up import build_history
-from mining.mine import read_history
+import faultcast.bot.workspace.cache
+import faultcast.mining.history.replay
+import faultcast.mining.support.cache
+from faultcast.bot.workspace.opening import Source, open_workspace
+from faultcast.mining.dataset.building import build_dataset
+from faultcast.mining.git.process import run_git
+from faultcast.mining.synthetic.made_up import build_history
 from tests.history.histories import fields, java
 from tests.scale.runs import contents, start, tables
 from tests.support.repo import RepoBuilder
@@ -32,13 +32,13 @@ class Miner:
         self.repo.time = int(self.repo.git("log", "-1", "--format=%ct"))
         self.folder, self.monkeypatch, self.runs = folder, monkeypatch, count()
         self.read = 0
-        stream = mining.replay.stream_patches
+        stream = faultcast.mining.history.replay.stream_patches
 
-        def counting(repository, parent, commits):
+        def counting(repository, parent, commits, globs):
             self.read = len(commits)
-            return stream(repository, parent, commits)
+            return stream(repository, parent, commits, globs)
 
-        monkeypatch.setattr(mining.replay, "stream_patches", counting)
+        monkeypatch.setattr(faultcast.mining.history.replay, "stream_patches", counting)
 
     def warm(self, until="HEAD", **source):
         return tables(self.repo.path, self.folder / f"out{next(self.runs)}", until=until, **source)
@@ -94,18 +94,18 @@ def test_odd_changes_survive_the_cache(miner):
     assert [each["blob"] for each in sources] == list(dict.fromkeys(row["blob"] for row in rows))
 
 
-def test_a_model_gets_the_same_summary(miner):
-    def summary(until):
-        with open_source(Source(miner.repo.path, until)) as opened:
-            history = read_history(opened.repository, opened.until, opened.options)
-        history.summary.save(saved := io.BytesIO())
-        return saved.getvalue(), history.written, history.links, history.changes
+def test_a_model_gets_the_same_history(miner):
+    def history(until):
+        with open_workspace(Source(miner.repo.path, until)) as opened:
+            dataset = build_dataset(opened.repository, opened.until, opened.options)
+        saved = {name: each.tobytes() for name, each in dataset.history.to_arrays().items()}
+        return saved, dataset.written, dataset.links, dataset.changes
 
-    cold = summary("HEAD")
+    cold = history("HEAD")
     for entry in miner.entries():
         entry.unlink()
-    summary("HEAD~9")
-    assert summary("HEAD") == cold
+    history("HEAD~9")
+    assert history("HEAD") == cold
     assert miner.read == 9
 
 
@@ -114,16 +114,16 @@ def test_a_model_gets_the_same_summary(miner):
     [
         (".github/faultcast.yml", "exclude: OrderView.java"),
         (".mailmap", "<dev0@example.com> <dev1@example.com>"),
-        (".git-blame-ignore-revs", "{old}"),
-        (".github/faultcast.yml", "fixes: {old}"),
+        (".git-blame-ignore-revs", "{rewrite}"),
+        (".github/faultcast.yml", "fixes: {growth}"),
     ],
 )
 def test_files_that_change_the_past(miner, path, text):
+    rewrite = miner.repo.git("log", "-1", "--grep=Fix", "--format=%H")
+    growth = miner.repo.git("log", "-1", "--grep=Extend", "--format=%H", "HEAD~9")
     before = miner.warm()
-    old = miner.repo.git("log", "-1", "--grep=Extend", "--format=%H", "HEAD~9")
-    miner.repo.commit("Set up", {path: text.format(old=old)})
-    after = miner.check(reads=CHANGES + 1)
-    assert (after["changes.csv"] != before["changes.csv"]) or "ignore" in path
+    miner.repo.commit("Set up", {path: text.format(rewrite=rewrite, growth=growth)})
+    assert miner.check(reads=CHANGES + 1)["changes.csv"] != before["changes.csv"]
 
 
 def test_tracker_data_counts_only_where_it_changes_a_verdict(miner):
@@ -167,7 +167,7 @@ def test_a_merge_of_commits_with_dates_out_of_order(miner):
 
 def test_a_new_release(miner, monkeypatch):
     miner.warm()
-    monkeypatch.setattr(mining.cache, "code_digest", lambda: "another")
+    monkeypatch.setattr(faultcast.mining.support.cache, "code_digest", lambda: "another")
     miner.warm()
     assert miner.read == CHANGES
 
@@ -200,8 +200,11 @@ def test_a_cache_that_cannot_be_written(miner, monkeypatch):
     assert miner.entries() == entries
     monkeypatch.setenv("FAULTCAST_CACHE", os.devnull)
     assert miner.warm() == expected
-    with open_source(Source(miner.repo.path)) as opened:
-        assert bot.cache.writable_cache(opened.repository) == opened.repository.scratch
+    with open_workspace(Source(miner.repo.path)) as opened:
+        assert (
+            faultcast.bot.workspace.cache.writable_cache(opened.repository)
+            == opened.repository.scratch
+        )
 
 
 def test_two_runs_at_once(miner):
@@ -222,6 +225,6 @@ def test_old_entries_and_idle_clones_go(miner, monkeypatch):
     (large := used[0].with_name("large")).write_bytes(b"x" * 600_000)
     for path, days in ((idle, 31), (old, 31), (large, 1)):
         os.utime(path, (time.time() - days * 86_400,) * 2)
-    monkeypatch.setattr(bot.cache, "MAX_MINING_BYTES", 600_000)
+    monkeypatch.setattr(faultcast.bot.workspace.cache, "MAX_MINING_BYTES", 600_000)
     miner.warm()
     assert (miner.entries(), idle.exists(), model.exists()) == (used, False, True)

@@ -11,14 +11,14 @@ from functools import partial
 
 import pytest
 
-from mining.errors import FaultcastError
-from mining.made_up import build_history
+from faultcast.mining.support.errors import FaultcastError
+from faultcast.mining.synthetic.made_up import build_history
 from tests.scale.runs import contents, environment, faultcast, folders, start, tables
 
 distributed = pytest.importorskip("distributed")
 
-import bot.cluster  # noqa: E402
-from bot.fleet import run_all  # noqa: E402
+from faultcast.bot.batch.cluster import use_cluster  # noqa: E402
+from faultcast.bot.batch.fleet import run_all  # noqa: E402
 
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 PATIENCE = 300
@@ -114,14 +114,14 @@ def test_a_repository_that_fails(cluster, tmp_path):
 
 
 def test_workers_with_another_release_are_refused(cluster, monkeypatch):
-    monkeypatch.setattr(bot.cluster, "code_digest", lambda: "another")
+    monkeypatch.setattr("faultcast.bot.batch.cluster.code_digest", lambda: "another")
     with pytest.raises(FaultcastError, match="another release"):
-        bot.cluster.use_cluster(cluster.address, [], None).__enter__()
+        use_cluster(cluster.address, [], None).__enter__()
 
 
 def test_a_job_that_dask_gives_up_fails_alone(cluster):
     def run():
-        with bot.cluster.use_cluster(cluster.address, [], None):
+        with use_cluster(cluster.address, [], None):
             return run_all({"killer": partial(os._exit, 9), "other": partial(abs, -1)})
 
     with ThreadPoolExecutor(1) as pool:

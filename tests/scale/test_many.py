@@ -11,17 +11,19 @@ import pytest
 from click.testing import CliRunner
 from joblib import parallel_config
 
-import bot.fleet
-import mining.fan_out
-import mining.mine
-import mining.parsing
-from bot.cli import cli
-from bot.fleet import name_sources, run_all
-from bot.sources import Source
-from mining.errors import FaultcastError
-from mining.fan_out import fan_out
-from mining.made_up import build_history
-from mining.metrics.process import process_metrics, process_table, revisions_in_year
+from faultcast.bot.batch import fleet
+from faultcast.bot.batch.fleet import name_sources, run_all
+from faultcast.bot.cli.main import cli
+from faultcast.bot.workspace.opening import Source
+from faultcast.mining.support.errors import FaultcastError
+from faultcast.mining.support.fan_out import fan_out
+from faultcast.mining.synthetic.made_up import build_history
+from faultcast.mining.versions.metrics.process import (
+    process_metrics,
+    process_table,
+    revisions_in_year,
+)
+from faultcast.mining.versions.parsing import FactStore
 from tests.history.histories import add_bug_and_fix, mine
 from tests.scale.runs import contents, environment, faultcast, folders, tables
 
@@ -67,7 +69,9 @@ def test_the_workflows_tracker_is_not_taken_for_another_repositorys(repo, tmp_pa
     add_bug_and_fix(repo)
     monkeypatch.setenv("GITHUB_ACTIONS", "true")
     monkeypatch.setenv("GITHUB_REPOSITORY", "acme/workflows")
-    monkeypatch.setattr("bot.github.client.connect", lambda *_: pytest.fail("asked GitHub"))
+    monkeypatch.setattr(
+        "faultcast.bot.clients.github.connect", lambda *_: pytest.fail("asked GitHub")
+    )
     result = CliRunner().invoke(cli, ["mine", str(repo.path), "--out", str(tmp_path / "out")])
     assert result.exit_code == 0
 
@@ -88,28 +92,28 @@ def test_workers_change_no_byte(tmp_path, monkeypatch):
     with parallel_config(backend="sequential"):
         alone = tables(repo, tmp_path / "alone")
     monkeypatch.setenv("FAULTCAST_CACHE", str(tmp_path / "cold"))
-    monkeypatch.setattr(mining.fan_out, "WORKER_START_SECONDS", 0)
-    monkeypatch.setattr(mining.mine, "_CHANGES_FOR_PARSING_AHEAD", 0)
-    monkeypatch.setattr(mining.parsing, "_BLOBS_PER_TASK", 20)
-    ahead = []
+    monkeypatch.setattr("faultcast.mining.support.fan_out.WORKER_START_SECONDS", 0)
+    monkeypatch.setattr("faultcast.mining.versions.parsing._CHANGES_FOR_PARSING_AHEAD", 0)
+    monkeypatch.setattr("faultcast.mining.versions.parsing._BLOBS_PER_TASK", 20)
+    ahead, facts_of = [], FactStore.facts_of
 
-    def facts_of(repository, blobs, parsed, cache):
-        ahead.append(set(blobs) == set(parsed))
-        return mining.parsing.facts_of(repository, blobs, parsed, cache)
+    def noting(store, paths):
+        ahead.append(set(paths) == set(store._facts))
+        return facts_of(store, paths)
 
-    monkeypatch.setattr("mining.releases.facts_of", facts_of)
+    monkeypatch.setattr(FactStore, "facts_of", noting)
     assert tables(repo, tmp_path / "together") == alone
     assert ahead == [True]
 
 
 def test_process_metrics_of_all_files_at_once_are_those_of_each(tmp_path):
     build_history(tmp_path, changes=60, files=8)
-    summary = mine(tmp_path).summary
-    for change, now in enumerate(summary.changes.time):
-        end = summary.touches_of(change).stop
-        pasts = ([touch for touch in file.touches if touch < end] for file in summary.files)
-        expected = [process_metrics(revisions_in_year(summary, own, now)) for own in pasts]
-        assert process_table(summary, change, range(8)).tolist() == expected
+    history = mine(tmp_path).history
+    for change, now in enumerate(history.changes.time):
+        end = history.edits_of(change).stop
+        pasts = ([edit_id for edit_id in file.edits if edit_id < end] for file in history.files)
+        expected = process_metrics([revisions_in_year(history, own, now) for own in pasts]).tolist()
+        assert process_table(history, change, range(8)).tolist() == expected
 
 
 def test_a_small_job_starts_no_worker(monkeypatch):
@@ -120,11 +124,27 @@ def test_a_small_job_starts_no_worker(monkeypatch):
 
 def test_score_imports_nothing_that_only_mining_needs(repo):
     add_bug_and_fix(repo)
-    command = [sys.executable, "-Ximporttime", "-m", "bot", "score", repo.path, "--base", "HEAD~1"]
+    command = [
+        sys.executable,
+        "-Ximporttime",
+        "-m",
+        "faultcast",
+        "score",
+        repo.path,
+        "--base",
+        "HEAD~1",
+    ]
     done = subprocess.run(command, env=environment(), capture_output=True, text=True, check=True)
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "numpy" in imported
-    assert not imported & {"joblib", "distributed", "tqdm", "sklearn", "torch", "mining.cache"}
+    assert not imported & {
+        "joblib",
+        "distributed",
+        "tqdm",
+        "sklearn",
+        "torch",
+        "faultcast.mining.support.cache",
+    }
 
 
 def test_a_warning_is_given_once(repo, tmp_path):
@@ -134,5 +154,5 @@ def test_a_warning_is_given_once(repo, tmp_path):
     def twice():
         return [tables(repo.path, tmp_path / "out") for _ in range(2)]
 
-    messages = bot.fleet._attempt("shop", twice).messages
+    messages = fleet._attempt("shop", twice).messages
     assert (messages.count("No tag matches"), messages.count("Wrote 5 changes")) == (1, 2)

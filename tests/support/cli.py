@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import pytest
 
-from bot.cli import main
+from faultcast.bot.cli.main import main
 
 
 class Outcome(NamedTuple):

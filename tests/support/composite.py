@@ -10,7 +10,7 @@ from pathlib import Path
 
 import yaml
 
-from bot.action.install import make_plan
+from faultcast.bot.forges.github.install import copy_source, make_plan
 from tests.support.documented import ROOT
 from tests.support.github import zipped_folder
 from tests.support.project import Outcome, read_outputs, read_text
@@ -44,7 +44,8 @@ def lend_our_packages(tool_cache):
         environ["INPUT_TORCH_INDEX"] = ACTION["inputs"]["torch-index"]["default"]
         plan = make_plan(ROOT.resolve(), environ)
         venv.create(plan.folder, symlinks=True)
-        plan.link.write_text("\n".join([str(ROOT), *site.getsitepackages()]))
+        (plan.site_packages / "lent.pth").write_text("\n".join(site.getsitepackages()))
+        copy_source(plan)
 
 
 def run_action(github, environment, inputs, python=sys.executable):

@@ -17,7 +17,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
-from mining.git.process import git_environment
+from faultcast.mining.git.process import git_environment
 
 REPOSITORY, REPOSITORY_ID = "acme/shop", 42
 TOKEN = "ghs_standInToken0123456789"

@@ -5,8 +5,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.github.client import connect
-from bot.github.repository import RepositoryApi
+from faultcast.bot.clients.github import connect
+from faultcast.bot.forges.github.api.repository import RepositoryApi
 from tests.support.github import REPOSITORY, TOKEN, FakeGitHub
 from tests.support.github_specs import PACKAGES, check_exchange
 
@@ -30,6 +30,6 @@ def waits(monkeypatch):
     """The pauses between attempts, which are not really taken."""
     taken = []
     clock = SimpleNamespace(sleep=taken.append, time=time.time)
-    monkeypatch.setattr("bot.github.client.time", clock)
-    monkeypatch.setattr("mining.git.fetch.time", clock)
+    monkeypatch.setattr("faultcast.bot.clients.github.time", clock)
+    monkeypatch.setattr("faultcast.mining.support.retries.time", clock)
     return taken

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from mining.git.process import run_git
+from faultcast.mining.git.process import run_git
 from tests.support.github import REPOSITORY, REPOSITORY_ID, TOKEN
 from tests.support.github_specs import PACKAGES, example_events, overlay
 

@@ -2,7 +2,7 @@
 
 import os
 
-from mining.git.process import run_git
+from faultcast.mining.git.process import run_git
 
 START = 1_500_000_000
 DAY = 86_400

@@ -1,6 +1,6 @@
 """Made-up reports."""
 
-from bot.report import (
+from faultcast.bot.report.schema import (
     FileReport,
     Hotspot,
     MissingCompanion,
@@ -77,7 +77,7 @@ def risky_report(**fields):
         "level": "high",
         "model": trained_model(),
         "files": files,
-        "skipped": [SkippedFile(path="src/a/Dsl.kt", reason="language: Kotlin")],
+        "skipped": [SkippedFile(path="src/a/Dsl.kt", reason="language", language="Kotlin")],
         "missing_companions": [companion],
     }
     return report(**defaults | fields)

@@ -3,63 +3,15 @@ import time
 
 import pytest
 
-from bot.settings import parse_settings
-from bot.trackers.connect import build_finder_inputs
-from mining.errors import FaultcastError
-from mining.fixes.reports import BugReports, PullRequest, Report
+from faultcast.bot.settings.schema import parse_settings
+from faultcast.bot.trackers.connect import build_finder_inputs
+from faultcast.mining.fixes.reports import BugReports, Issue, MergedPull
+from faultcast.mining.support.errors import FaultcastError
+from tests.support.trackers import DAY, entry, stamp
 
-DAY = 86_400
-
-
-def stamp(day):
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(day * DAY))
-
-
-def entry(number, *labels, **fields):
-    dates = {"created_at": stamp(number), "updated_at": stamp(number)}
-    return {"number": number, "labels": [{"name": it} for it in labels], **dates, **fields}
-
-
-@pytest.fixture
-def github(server):
-    server.lists = {
-        "issues": [
-            entry(1, "kind/bug", title="A private title"),
-            entry(2, "enhancement"),
-            entry(3, type={"name": "Bug"}),
-            entry(4, type=None),
-            entry(5, "bug", pull_request={}),
-        ],
-        "pulls": [
-            entry(5, "bug", body="Fixes #1, as #2", merged_at=stamp(6), merge_commit_sha="c5"),
-            entry(6, body="Fixes #3", merged_at=None, merge_commit_sha="c6"),
-        ],
-    }
-
-    def answer(request):
-        listing = server.lists[request.path.removeprefix("/repos/acme/shop/")]
-        if listing is None:
-            return 410, {"message": "Issues are disabled for this repo"}, {}
-        assert (request.query["sort"], request.query["direction"]) == ("updated", "desc")
-        assert request.query["state"] == ("all" if "issues" in request.path else "closed")
-        ordered = sorted(listing, key=lambda it: it["updated_at"], reverse=True)
-        start = int(request.query.get("after", 0))
-        link = f'<{server.url}/repositories/1/list?after={start + 2}>; rel="next"'
-        return 200, ordered[start : start + 2], {"Link": link} if ordered[start + 2 :] else {}
-
-    server.answer = answer
-    server.environ = {
-        "GITHUB_ACTIONS": "true",
-        "GITHUB_REPOSITORY": "acme/shop",
-        "GITHUB_API_URL": server.url,
-        "GITHUB_TOKEN": "hunter2",
-    }
-    return server
-
-
-PULLS = (PullRequest("#5", "c5", 6 * DAY, True, ("#1",)),)
+PULLS = (MergedPull("#5", "c5", 6 * DAY, True, ("#1",)),)
 EXPECTED = BugReports(
-    {f"#{n}": Report(is_bug, n * DAY) for n, is_bug in enumerate([True, False, True, None], 1)},
+    {f"#{n}": Issue(is_bug, n * DAY) for n, is_bug in enumerate([True, False, True, None], 1)},
     PULLS,
     "acme/shop",
 )
@@ -96,7 +48,7 @@ def test_an_export_stands_in_for_it_and_lists_of_fixes_are_joined(github, tmp_pa
         github.environ,
         tmp_path,
     )
-    assert (reports, fixes.entries) == (BugReports({"#9": Report(True)}), ("1234", "!abcd"))
+    assert (reports, fixes.entries) == (BugReports({"#9": Issue(True)}), ("1234", "!abcd"))
     assert not github.requests
 
 
@@ -105,7 +57,7 @@ def test_only_what_is_new_is_fetched_again(github, fetch):
     github.requests.clear()
     github.lists["issues"][0] = entry(1, "enhancement", updated_at=stamp(9))
     reports = fetch("", github.environ).reports
-    assert reports == {**EXPECTED.reports, "#1": Report(False, DAY)}
+    assert reports == {**EXPECTED.reports, "#1": Issue(False, DAY)}
     assert [request.query.get("after") for request in github.requests] == [None, "2", None]
 
 
@@ -142,7 +94,7 @@ def test_issues_turned_off(github, fetch):
 
 def test_no_labels_leave_it_to_the_messages(github, fetch, caplog):
     github.lists = {"issues": [entry(1)], "pulls": []}
-    assert fetch("", github.environ).reports == {"#1": Report(None, DAY)}
+    assert fetch("", github.environ).reports == {"#1": Issue(None, DAY)}
     assert not caplog.text
 
 

@@ -1,57 +1,14 @@
 import base64
-import re
-import time
 
 import pytest
 
-from mining.errors import FaultcastError
-from mining.fixes.reports import BugReports, Report
+from faultcast.mining.fixes.reports import BugReports, Issue
+from faultcast.mining.support.errors import FaultcastError
+from tests.support.trackers import WEEK
 
-WEEK = 7 * 86_400
 EXPECTED = BugReports(
-    {f"SHOP-{n}": Report(bug, n * WEEK) for n, bug in enumerate([True, False, None, True, True], 1)}
+    {f"SHOP-{n}": Issue(bug, n * WEEK) for n, bug in enumerate([True, False, None, True, True], 1)}
 )
-
-
-def stamp(week):
-    return time.strftime("%Y-%m-%dT%H:%M:%S.000+0200", time.gmtime(week * WEEK + 7200))
-
-
-@pytest.fixture(params=["data center", "cloud"])
-def jira(server, request):
-    is_cloud = request.param == "cloud"
-    server.issues = {
-        n: (kind, n) for n, kind in enumerate(["Bug", "Story", "Task", "Bug", "Bug"], 1)
-    }
-
-    def answer(request):
-        if request.path != (
-            "/jira/rest/api/3/search/jql" if is_cloud else "/jira/rest/api/2/search"
-        ):
-            return 410, {}, {}
-        jql = r'project = "SHOP"(?: AND updated >= (\d+))? ORDER BY key ASC'
-        since = int(re.fullmatch(jql, request.query["jql"])[1] or 0) / 1000
-        assert request.query["fields"] == "issuetype,created,updated"
-        found = [
-            {
-                "key": f"SHOP-{n}",
-                "fields": {
-                    "issuetype": {"name": kind},
-                    "created": stamp(n),
-                    "updated": stamp(week),
-                },
-            }
-            for n, (kind, week) in server.issues.items()
-            if week * WEEK >= since
-        ]
-        start = int(request.query.get("nextPageToken" if is_cloud else "startAt", 0))
-        more = {"nextPageToken": str(start + 2)} if found[start + 2 :] else {}
-        paging = more if is_cloud else {"total": len(found)}
-        return 200, {"issues": found[start : start + 2], **paging}, {}
-
-    server.answer = answer
-    server.settings = f"tracker:\n  jira:\n    url: {server.url}/jira/\n    project: SHOP\n"
-    return server
 
 
 def test_every_page_is_read(jira, fetch):
@@ -64,7 +21,7 @@ def test_only_what_is_new_is_fetched_again(jira, fetch):
     jira.issues[2] = ("Bug", 9)
     assert fetch(jira.settings, {}).reports == {
         **EXPECTED.reports,
-        "SHOP-2": Report(True, 2 * WEEK),
+        "SHOP-2": Issue(True, 2 * WEEK),
     }
     assert all("updated >=" in request.query["jql"] for request in jira.requests)
 

@@ -1,0 +1,106 @@
+"""Faultcast tells reviewers what to check in a change, and which files to read first.
+
+Each function does what the command of its name does; docs/api.md describes them. Progress goes to
+the logger `faultcast`. Bad input and failures raise `FaultcastError`.
+"""
+
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from faultcast.bot.batch.libraries import library_settings
+from faultcast.bot.messages.errors import as_faultcast_error
+from faultcast.mining.support.errors import FaultcastError
+
+if TYPE_CHECKING:
+    from faultcast.bot.report.schema import Report
+    from faultcast.bot.workspace.opening import Source
+    from faultcast.models.backtest.summary import BacktestSummary
+    from faultcast.models.storage.manifest import Manifest
+
+__all__ = ["FaultcastError", "backtest", "mine", "score", "train"]
+
+_Path = str | PathLike[str]
+
+
+def score(
+    repo: _Path = ".",
+    *,
+    base: str | None = None,
+    head: str | None = None,
+    model: _Path | None = None,
+) -> "Report":
+    """Score the change from the merge base of `base` and `head` up to `head`."""
+    with as_faultcast_error():
+        from faultcast.bot.commands.score import score_range
+
+        return score_range(Path(repo), base, head or "HEAD", _optional(model), use_cache=True)
+
+
+def mine(
+    repo: _Path = ".",
+    *,
+    out: _Path,
+    until: str | None = None,
+    issues: _Path | None = None,
+    fixes: _Path | None = None,
+) -> None:
+    """Write the history's fixes, SZZ links, versions, metrics and sources as tables in `out`."""
+    with as_faultcast_error(), library_settings():
+        from faultcast.bot.commands.mine import mine_repository
+
+        mine_repository(_source(repo, until, issues, fixes), Path(out))
+
+
+def train(
+    repo: _Path = ".",
+    *,
+    out: _Path | None = None,
+    until: str | None = None,
+    issues: _Path | None = None,
+    fixes: _Path | None = None,
+    profile: Literal["compact", "full"] | None = None,
+    device: Literal["cpu", "cuda"] | None = None,
+    budget: float | None = None,
+    seed: int = 0,
+    start_from: _Path | None = None,
+) -> "Manifest":
+    """Fit a model to the history. Without `out`, it goes where `score` finds it."""
+    with as_faultcast_error(), library_settings():
+        from faultcast.bot.commands.train import train_repository
+        from faultcast.models.training.options import TrainOptions
+
+        options = TrainOptions(profile, device, budget, seed, _optional(start_from))
+        return train_repository(_source(repo, until, issues, fixes), _optional(out), options)
+
+
+def backtest(
+    repo: _Path = ".",
+    *,
+    out: _Path,
+    cut: str | None = None,
+    issues: _Path | None = None,
+    fixes: _Path | None = None,
+    profile: Literal["compact", "full"] | None = None,
+    device: Literal["cpu", "cuda"] | None = None,
+    budget: float | None = None,
+    seed: int = 0,
+    start_from: _Path | None = None,
+) -> "BacktestSummary":
+    """Train up to `cut`, score every later change, and write the report in `out`."""
+    with as_faultcast_error(), library_settings():
+        from faultcast.bot.commands.backtest import backtest_repository
+        from faultcast.models.training.options import TrainOptions
+
+        options = TrainOptions(profile, device, budget, seed, _optional(start_from))
+        return backtest_repository(_source(repo, cut, issues, fixes), Path(out), options)
+
+
+def _source(repo: _Path, until: str | None, issues: _Path | None, fixes: _Path | None) -> "Source":
+    from faultcast.bot.workspace.opening import Source
+
+    return Source(Path(repo), until, _optional(issues), _optional(fixes), is_workflows_own=False)
+
+
+def _optional(path: _Path | None) -> Path | None:
+    return None if path is None else Path(path)

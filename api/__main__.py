@@ -1,0 +1,3 @@
+from faultcast.bot.cli.main import main
+
+main()

@@ -1,1 +1,0 @@
-"""`faultcast action`: what runs inside a GitHub workflow."""

@@ -1,0 +1,1 @@
+"""Runs a command on one repository or many, here or on a cluster."""

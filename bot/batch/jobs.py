@@ -1,0 +1,57 @@
+"""What `mine`, `train`, `backtest` and `pool` share: one repository or many, here or on Dask."""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from faultcast.bot.workspace.opening import Source
+from faultcast.mining.support.errors import FaultcastError
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Results(Generic[Result]):
+    by_name: dict[str, Result]  # a lone repository's name is empty
+    failed: list[str] = field(default_factory=list)
+
+    def check(self) -> None:
+        if self.failed:
+            raise FaultcastError(
+                f"Not done, for the causes above: {', '.join(self.failed)}. Mend them and rerun."
+            )
+
+
+@dataclass(frozen=True)
+class Batch:
+    repos: Sequence[Path]
+    until: str | None
+    issues: Path | None
+    fixes: Path | None
+    scheduler: str | None
+
+    def run(self, work: Callable[[Source, Any], Result], out: Path | None) -> Results[Result]:
+        """Call `work` with each repository and its folder, which is `out` or a subfolder of it."""
+        first, *others = repos = self.repos or [Path()]
+        source = Source(first, self.until, self.issues, self.fixes, is_workflows_own=False)
+        if not others:
+            with self._workers(repos, out=None):
+                return Results({"": work(source, out)})
+        from faultcast.bot.batch.fleet import name_sources, run_all
+
+        jobs = {
+            name: partial(work, own, out and out.absolute() / name)
+            for name, own in name_sources(repos, source).items()
+        }
+        with self._workers(repos, out):
+            return Results(*run_all(jobs))
+
+    def _workers(self, repos: Sequence[Path], out: Path | None) -> AbstractContextManager[None]:
+        if self.scheduler is None:
+            return nullcontext()
+        from faultcast.bot.batch.cluster import use_cluster
+
+        return use_cluster(self.scheduler, repos, out)

@@ -1,0 +1,13 @@
+"""The variables that worker processes and the training libraries must see."""
+
+from contextlib import AbstractContextManager
+
+from faultcast.mining.support.environment import lent_environment
+
+
+def library_settings() -> AbstractContextManager[None]:
+    return lent_environment(
+        PYTHONSAFEPATH="1",  # or workers import from the current folder: maybe a pull request
+        HF_HUB_DISABLE_TELEMETRY="1",
+        ORT_DISABLE_TELEMETRY="1",
+    )

@@ -1,0 +1,1 @@
+"""HTTP clients that forges and trackers share."""

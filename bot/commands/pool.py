@@ -1,0 +1,43 @@
+"""`faultcast pool`: one model from many repositories."""
+
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+
+from faultcast.bot.batch.jobs import Batch
+from faultcast.bot.workspace.opening import Source, open_workspace
+from faultcast.mining.dataset.building import build_dataset
+from faultcast.mining.support.arrays import write_arrays
+from faultcast.models.storage.folders import check_writable, write_model
+from faultcast.models.storage.manifest import Kind, Manifest
+from faultcast.models.storage.parts import RANKER_FILE
+from faultcast.models.training.pooling import Sample, fit_pool, take_sample
+
+log = logging.getLogger(__name__)
+
+
+def pool_repositories(batch: Batch, out: Path) -> None:
+    """Repositories that fail are left out of the model, and reported once it is written."""
+    check_writable(out)
+    samples = batch.run(lambda source, _: sample_repository(source), out=None)
+    if samples.by_name:
+        write_pooled_model(list(samples.by_name.values()), out)
+    samples.check()
+
+
+def sample_repository(source: Source) -> Sample:
+    with open_workspace(source) as workspace:
+        dataset = build_dataset(workspace.repository, workspace.until, workspace.options)
+        return take_sample(dataset, workspace.repository.blobs)
+
+
+def write_pooled_model(samples: Sequence[Sample], out: Path, kind: Kind = "pooled") -> Manifest:
+    ranker, levels = fit_pool(samples)
+
+    def write_parts(parts: Path) -> Manifest:
+        write_arrays(parts / RANKER_FILE, ranker.to_arrays())
+        return Manifest(kind=kind, levels=levels)
+
+    manifest = write_model(out, write_parts)
+    log.info(f"Wrote a model pooled over {len(samples)} repositories to {out}.")
+    return manifest

@@ -1,0 +1,1 @@
+"""GitHub: `faultcast action`, which runs inside a workflow."""

@@ -1,0 +1,99 @@
+"""Puts a report where reviewers see it. A part that fails stops no other part."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from faultcast.bot.clients.github import API_ERRORS, describe, is_forbidden
+from faultcast.bot.forges.github.api.code_scanning import upload_sarif
+from faultcast.bot.forges.github.api.comments import Draft, own_login, post_comment
+from faultcast.bot.forges.github.api.pulls import PullRequest, read_pull, set_label
+from faultcast.bot.forges.github.events import Target
+from faultcast.bot.forges.github.job import Job
+from faultcast.bot.forges.github.runner import MAX_ANNOTATIONS
+from faultcast.bot.report.render.formats import render
+from faultcast.bot.report.render.wording import finding, flagged_files
+from faultcast.bot.report.schema import Hotspot, Report
+
+logger = logging.getLogger(__name__)
+
+
+def give_feedback(job: Job, target: Target, report: Report, comment: str) -> None:
+    inputs, pull = job.inputs, target.pull
+    if inputs.annotations:
+        _annotate(job, report)
+    if pull and inputs.comment:
+        with _reporting_failure(job, pull, "The comment was not posted", "pull-requests"):
+            _comment(job, pull, comment, only_update=not report.files)
+    if pull and inputs.label:
+        with _reporting_failure(job, pull, "The label was not set", "pull-requests"):
+            now = pull_as_it_is_now(job, pull)
+            if _same_change(pull, now):
+                set_label(job.api, now, inputs.label, wanted=report.level == "high")
+    if inputs.sarif:
+        with _reporting_failure(job, pull, "The SARIF was not uploaded", "security-events"):
+            ref = f"refs/pull/{pull.number}/head" if pull else job.context.ref
+            upload_sarif(job.api, render(report, "sarif").encode(), report.head, ref)
+
+
+def pull_as_it_is_now(job: Job, pull: PullRequest) -> PullRequest:
+    """A run that is slow or started again still has its old event."""
+    try:
+        return read_pull(job.api, pull.number)
+    except API_ERRORS as error:
+        logger.warning("Taking the pull request as the event gave it. %s", describe(error))
+        return pull
+
+
+def _same_change(then: PullRequest, now: PullRequest) -> bool:
+    return (now.state, now.head.sha, now.base.ref) == ("open", then.head.sha, then.base.ref)
+
+
+def _comment(job: Job, pull: PullRequest, text: str, only_update: bool) -> None:
+    author = own_login(job.api, job.inputs.comment_author)
+    draft = Draft(text, author, job.context.run_id, only_update)
+    comment = post_comment(
+        job.api, pull.number, draft, lambda: _same_change(pull, pull_as_it_is_now(job, pull))
+    )
+    if comment is None:
+        logger.info("No comment: there is no Java code to score, or this run is out of date.")
+        return
+    address = f"{job.context.repository_url}/pull/{pull.number}#issuecomment-{comment.id}"
+    job.runner.output("comment-url", address)
+    if comment.user.login.casefold() != author.casefold():
+        job.runner.tell(
+            "warning",
+            f"Set the input comment-author to {comment.user.login}, "
+            "or every push will add another comment.",
+        )
+
+
+def _annotate(job: Job, report: Report) -> None:
+    for file in flagged_files(report)[:MAX_ANNOTATIONS]:
+        place = file.hotspots[0] if file.hotspots else Hotspot(start=1, end=1)
+        job.runner.annotate(
+            "warning" if file.level == "high" else "notice",
+            finding(file),
+            file=file.path,
+            line=place.start,
+            endLine=place.end,
+        )
+
+
+@contextmanager
+def _reporting_failure(
+    job: Job, pull: PullRequest | None, what: str, permission: str
+) -> Iterator[None]:
+    try:
+        yield
+    except API_ERRORS as error:
+        source = pull and pull.head.repo and pull.head.repo.full_name
+        from_fork = source != job.context.repository and job.context.event_name == "pull_request"
+        if not is_forbidden(error):
+            job.runner.tell("warning", f"{what}. {describe(error)} Run the job again.")
+        elif from_fork:
+            remedy = "The workflow for forks in the Faultcast set-up guide can write."
+            job.runner.tell("notice", f"{what}: a run from a fork is read-only. {remedy}")
+        else:
+            remedy = f"Give the job the {permission}: write permission."
+            job.runner.tell("warning", f"{what}. {describe(error)} {remedy}")

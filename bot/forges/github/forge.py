@@ -1,0 +1,62 @@
+"""GitHub's side of a review."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from faultcast.bot.forges.github.events import Target
+from faultcast.bot.forges.github.feedback import give_feedback, pull_as_it_is_now
+from faultcast.bot.forges.github.history import gather_change
+from faultcast.bot.forges.github.job import Job
+from faultcast.bot.forges.github.links import GitHubLinks
+from faultcast.bot.forges.github.model_sources import find_models
+from faultcast.bot.report.render.formats import render
+from faultcast.bot.report.schema import Report
+from faultcast.bot.review.forge import FetchedChange, NoModel, Severity
+
+
+@dataclass(frozen=True)
+class GitHubForge:
+    job: Job
+    target: Target
+
+    @property
+    def links(self) -> GitHubLinks:
+        number = self.target.pull.number if self.target.pull else None
+        return GitHubLinks(self.job.context.repository_url, self.target.head, number)
+
+    @property
+    def how_to_waive(self) -> str:
+        label = self.job.inputs.waiver_label
+        remedy = f"To waive the gate, add the label {label} and run the job again."
+        return remedy if self.target.pull else ""
+
+    def tell(self, severity: Severity, message: str) -> None:
+        self.job.runner.tell(severity, message)
+
+    def fetch(self) -> FetchedChange:
+        return FetchedChange(*gather_change(self.job, self.target), self.target.head)
+
+    def find_models(self, change: FetchedChange) -> Iterator[Path | NoModel]:
+        return find_models(self.job, change.clone, change.base, change.head)
+
+    def publish(self, report: Report, comment: str, full_comment: str) -> None:
+        runner, results = self.job.runner, self.job.results
+        runner.summarise(full_comment)
+        report_path, sarif_path = results / "report.json", results / "report.sarif"
+        report_path.write_text(render(report, "json"), encoding="utf-8")
+        sarif_path.write_text(render(report, "sarif"), encoding="utf-8")
+        runner.output("risk", f"{report.risk:.4f}")
+        runner.output("level", report.level)
+        runner.output("model", report.model.kind)
+        runner.output("report-path", report_path)
+        runner.output("sarif-path", sarif_path)
+        give_feedback(self.job, self.target, report, comment)
+
+    def gate_waiver(self) -> str | None:
+        if self.job.context.event_name == "merge_group":
+            return "The gate does not apply in a merge queue: each pull request has passed it."
+        label, pull = self.job.inputs.waiver_label, self.target.pull
+        if pull and pull_as_it_is_now(self.job, pull).has_label(label):
+            return f"The gate is waived by the label {label}."
+        return None

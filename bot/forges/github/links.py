@@ -1,0 +1,26 @@
+"""GitHub's addresses for files and commits."""
+
+import hashlib
+from dataclasses import dataclass
+from urllib.parse import quote
+
+from faultcast.bot.report.schema import Hotspot
+
+
+@dataclass(frozen=True)
+class GitHubLinks:
+    repository_url: str
+    head: str
+    pull_number: int | None = None
+
+    def commit(self, commit: str) -> str:
+        return f"{self.repository_url}/commit/{commit}"
+
+    def file(self, path: str, hotspot: Hotspot | None = None) -> str:
+        """The file in the pull request's diff or, without a pull request, as it is at the head."""
+        if self.pull_number is None:
+            span = f"#L{hotspot.start}-L{hotspot.end}" if hotspot else ""
+            return f"{self.repository_url}/blob/{self.head}/{quote(path)}{span}"
+        anchor = hashlib.sha256(path.encode()).hexdigest()
+        span = f"R{hotspot.start}-R{hotspot.end}" if hotspot else ""
+        return f"{self.repository_url}/pull/{self.pull_number}/files#diff-{anchor}{span}"

@@ -1,0 +1,1 @@
+"""What Faultcast says on standard error."""

@@ -1,0 +1,1 @@
+"""What scoring and backtests tell the user."""

@@ -1,0 +1,23 @@
+"""Where a repository's commits can be read on the web."""
+
+import os
+import re
+
+from faultcast.mining.git.repository import Repository
+
+# Only the named groups are kept, so a login never gets through. Over SSH a host may be an alias.
+_REMOTE = re.compile(
+    r"(?:(?P<scheme>https?)://(?:.*@)?(?P<server>[\w.-]+(?::\d+)?)/"
+    r"|(?:ssh://|git://)?(?:.*@)?(?P<host>github\.com|gitlab\.com|codeberg\.org)(?::\d+/|[:/]))"
+    r"(?P<path>[\w.-]+(?:/[\w.-]+?)+?)(?:\.git)?/?",
+    re.ASCII,
+)
+
+
+def web_address(repository: Repository) -> str | None:
+    remote = repository.origin.remote_url()
+    if not remote:  # the action's own clone names no remote
+        remote = f"{os.environ.get('GITHUB_SERVER_URL')}/{os.environ.get('GITHUB_REPOSITORY')}"
+    if not (found := _REMOTE.fullmatch(remote)):
+        return None
+    return f"{found['scheme'] or 'https'}://{found['server'] or found['host']}/{found['path']}"

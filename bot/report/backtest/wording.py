@@ -1,0 +1,97 @@
+"""Names and sentences that the page and the Markdown share."""
+
+from datetime import UTC, datetime
+
+from faultcast.bot.report.render.wording import count
+from faultcast.models.backtest.evaluation import Estimate
+from faultcast.models.backtest.labels import MIN_DEFECTIVE_CHANGES
+from faultcast.models.backtest.summary import BacktestSummary
+
+METHODS = {
+    "faultcast": "Faultcast",
+    "lines_added": "Lines added",
+    "alphabetical": "Alphabetical",
+    "hotspot": "Hotspot: recent fixes",
+    "kamei": "Kamei's features",
+    "builtin": "Built-in model",
+    "ldfr": "LDFR alone",
+    "ada4dp": "Ada4DP alone",
+    "ldfr_file": "LDFR, whole file only",
+    "ada4dp_file": "Ada4DP, whole file only",
+}
+MEASURES = {
+    "auc": "AUC",
+    "average_precision": "Average precision",
+    "recall_at_20": "Recall at 20% effort",
+    "first_file_right": "First file right",
+    "change_auc": "Change AUC",
+    "calibration_error": "Calibration error",
+}
+ORDERS = {
+    "risk": "Highest risk first",
+    "risk_per_effort": "Highest risk per effort first",
+    "flagged_then_shortest": "Flagged first, shortest first",
+    "alphabetical": "Alphabetical",
+}
+SOURCES = {"tracker": "the tracker", "message": "their message", "listed": "your list"}
+FINDINGS = {
+    "better": "Faultcast ranks files better than diff size here",
+    "unclear": "Faultcast is not clearly better or worse than diff size here",
+    "worse": "Faultcast ranks files worse than diff size here",
+    "too few defects": "There are too few known defects for a verdict",
+}
+
+
+def headline(summary: BacktestSummary) -> str:
+    return FINDINGS[summary.results.finding if summary.results else "too few defects"]
+
+
+def setting(summary: BacktestSummary) -> list[str]:
+    """What was tested, and what limits the result."""
+    results, labels = summary.results, summary.labels
+    age = count(round(labels.min_age_days), "day") if labels.is_young else "two years"
+    sentences = [
+        f"A model was trained on the history up to {day(summary.cut.time)}, and then scored each "
+        "later change as if it were a pull request."
+    ]
+    if results:
+        sentences.append(
+            f"Judged: {count(results.changes, 'change')} at least {age} old, with "
+            f"{count(results.rows, 'changed file')}. Of those, "
+            f"{count(results.defective_rows, 'file')} in "
+            f"{count(results.defective_changes, 'change')} later needed a fix."
+        )
+    else:
+        sentences.append(f"Changes at least {age} old do not hold both clean and defective files.")
+    if labels.is_young:
+        sentences.append(
+            "Too few defects are two years old, so that age is this repository's median wait for "
+            "a fix. Many defects are still unfound, which makes the risks look too high."
+        )
+    if not results or results.finding == "too few defects":
+        sentences.append(
+            f"A verdict needs {MIN_DEFECTIVE_CHANGES} defective changes. Name more fixes with "
+            "--issues or --fixes, or choose an earlier --cut."
+        )
+    if summary.settings_changed:
+        sentences.append(
+            "The settings have changed since the cut. The model used those of the cut, and the "
+            "labels use today's."
+        )
+    return sentences
+
+
+def day(time: int) -> str:
+    return datetime.fromtimestamp(time, UTC).date().isoformat()
+
+
+def value(estimate: Estimate | None, sign: str = "") -> str:
+    return f"{estimate.value:{sign}.3f}" if estimate else "n/a"
+
+
+def interval(estimate: Estimate | None, sign: str = "") -> str:
+    return f"{estimate.low:{sign}.2f} to {estimate.high:{sign}.2f}" if estimate else ""
+
+
+def with_interval(estimate: Estimate | None, sign: str = "") -> str:
+    return f"{value(estimate, sign)} ({interval(estimate, sign)})" if estimate else "n/a"

@@ -1,0 +1,57 @@
+"""Scores a change, reports on it and applies the gate."""
+
+import logging
+
+from faultcast.bot.commands.score import score_range
+from faultcast.bot.messages.errors import describe
+from faultcast.bot.report.render.comment import render_comment
+from faultcast.bot.report.schema import Report
+from faultcast.bot.review.forge import Console, Forge, NoModel
+from faultcast.mining.support.errors import FaultcastError
+from faultcast.models.storage.folders import ModelError
+
+log = logging.getLogger(__name__)
+
+DONE, GATE_TRIPPED, FAILED = 0, 1, 2
+
+
+def review(forge: Forge, fail_above: float | None) -> int:
+    """The job's exit status. A failure fails the job only under a gate."""
+    try:
+        report, notes = _score(forge)
+        brief, full = (render_comment(report, forge.links, notes, full=it) for it in (False, True))
+        forge.publish(report, brief, full)
+    except Exception as error:
+        return report_failure(forge, error, fail_above is not None and _gate_holds(forge))
+    if fail_above is None or report.risk <= fail_above or not _gate_holds(forge):
+        return DONE
+    problem = f"Risk {report.risk:.4f} is above the limit of {fail_above:g}."
+    forge.tell("error", f"{problem} {forge.how_to_waive}".strip())
+    return GATE_TRIPPED
+
+
+def report_failure(console: Console, error: Exception, strict: bool) -> int:
+    if not isinstance(error, FaultcastError):
+        log.error("Unexpected failure", exc_info=error)
+    console.tell("error" if strict else "warning", f"Faultcast could not finish. {describe(error)}")
+    return FAILED if strict else DONE
+
+
+def _gate_holds(forge: Forge) -> bool:
+    if waiver := forge.gate_waiver():
+        forge.tell("notice", waiver)
+    return waiver is None
+
+
+def _score(forge: Forge) -> tuple[Report, list[str]]:
+    change = forge.fetch()
+    model = next(forge.find_models(change))
+    if not isinstance(model, NoModel):
+        try:
+            return score_range(change.clone.folder, change.base, change.head, model), []
+        except ModelError as error:
+            forge.tell("warning", str(error))
+            model = NoModel("the trained one is damaged or does not fit this history or release")
+    note = f"Used the built-in model, because {model.cause}."
+    log.info("%s", note)
+    return score_range(change.clone.folder, change.base, change.head, None), [note]

@@ -1,0 +1,49 @@
+"""What the review flow needs from a forge, for the one change that a job is about."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, Protocol
+
+from faultcast.bot.report.render.links import Links
+from faultcast.bot.report.schema import Report
+from faultcast.mining.git.fetch import ScratchClone
+
+Severity = Literal["notice", "warning", "error"]
+
+
+@dataclass(frozen=True)
+class FetchedChange:
+    clone: ScratchClone
+    base: str
+    head: str
+
+
+@dataclass(frozen=True)
+class NoModel:
+    cause: str  # completes "because ..."
+
+
+class Console(Protocol):
+    def tell(self, severity: Severity, message: str) -> None:
+        """Say a plain sentence to whoever reads the job's result."""
+
+
+class Forge(Console, Protocol):
+    @property
+    def links(self) -> Links: ...
+
+    @property
+    def how_to_waive(self) -> str:
+        """A sentence, or nothing where the gate cannot be waived."""
+
+    def fetch(self) -> FetchedChange: ...
+
+    def find_models(self, change: FetchedChange) -> Iterator[Path | NoModel]:
+        """At least one answer, best first. The change itself never gets to supply one."""
+
+    def publish(self, report: Report, comment: str, full_comment: str) -> None:
+        """Keep one comment up to date, and hand on the report. Failures are told, not raised."""
+
+    def gate_waiver(self) -> str | None:
+        """Why the gate does not apply, if it does not."""

@@ -1,0 +1,239 @@
+"""Reads a tracker export: Jira's CSV, the JSON of `gh issue list`, or a plain list of keys."""
+
+import csv
+import io
+import json
+import logging
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from faultcast.bot.settings.schema import TrackerSettings
+from faultcast.bot.trackers.dates import read_dates
+from faultcast.mining.fixes.reports import BugKinds, BugReports, Issue, MergedPull, either_says_bug
+from faultcast.mining.support.errors import FaultcastError
+from faultcast.mining.support.userfiles import MAX_BYTES, excerpt, read_text
+
+log = logging.getLogger(__name__)
+
+_KEY = re.compile(
+    r"(?:https?://\S+/browse/)?(?!GH-)(?P<project>[A-Z][A-Z0-9_]*)[-\u2010-\u2015](?P<serial>\d+)"
+    r"|(?:https?://\S+/issues/|#|GH-)?0*(?P<number>\d+)(?:\.0)?",
+    re.IGNORECASE,
+)
+_REPOSITORY = re.compile(r"https?://[^/]+/([\w.-]+/[\w.-]+)/issues/\d+")
+_KEY_COLUMNS = ("issuekey", "workitemkey", "key", "number")
+_TYPE_COLUMNS = ("issuetype", "worktype", "workitemtype", "type")
+_DATE_COLUMNS = ("created", "createdat", "createddate", "creationdate")
+_LINES_ABOVE_HEADER = 20
+_NOTES = ("# ", "Total", "Generated at")  # rows that are no issues
+_USUAL = BugKinds()
+_GH_COMMAND = "gh issue list --state all --limit 100000 --json number,labels,createdAt,url"
+
+
+@dataclass(frozen=True, slots=True)
+class _Row:
+    place: str
+    key: str
+    types: tuple[str, ...] | None = None  # None where the export has no such field
+    labels: tuple[str, ...] | None = None
+    created: str = ""
+    url: str = ""
+    closed_by: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class ExportedIssues:
+    path: Path
+    settings: TrackerSettings
+
+    def read(self) -> BugReports:
+        github, jira = self.settings.github, self.settings.jira
+        labels, types = BugKinds(github.labels), BugKinds(jira.types + github.types)
+        reports = read_export(self.path, labels, types, self.settings.date_format)
+        return replace(reports, repository=reports.repository or github.repository)
+
+
+def read_export(
+    path: Path, labels: BugKinds = _USUAL, types: BugKinds = _USUAL, date_format: str | None = None
+) -> BugReports:
+    """An export with neither types nor labels is a list of bugs. `date_format` is for CSV."""
+    text = read_text(path)
+    if text.lstrip().startswith(("[", "{")):
+        rows, date_format = list(_json_rows(text, path)), None
+        _warn_if_cut(rows, 30, f"{path} holds exactly 30 issues, gh's default. Run {_GH_COMMAND}")
+    elif delimiter := _delimiter(text):
+        rows = list(_csv_rows(text, delimiter, path))
+        _warn_if_cut(rows, 1000, f"{path} holds exactly 1,000 issues, Jira's limit. Add the rest")
+    else:
+        rows = list(_listed_rows(text, path))
+    if not rows:
+        raise FaultcastError(f"{path} holds no issues. Export them again, closed ones included.")
+
+    dates = read_dates({row.created: row.place for row in rows[::-1] if row.created}, date_format)
+    reports = {row.key: Issue(_is_bug(row, labels, types), dates.get(row.created)) for row in rows}
+    if not any(report.is_bug for report in reports.values()):
+        log.warning(
+            "No issue in %s is marked as a bug. Name the types or labels that mark one in "
+            "tracker.jira.types or tracker.github.labels.",
+            path,
+        )
+    closes: dict[str, tuple[str, ...]] = {}
+    for row in rows:
+        for pull in row.closed_by:
+            closes[pull] = (*closes.get(pull, ()), row.key)
+    # These are found only through a change that names them, so they are as old as that change.
+    pulls = tuple(MergedPull(pull, None, 0, None, keys) for pull, keys in closes.items())
+    repository = next((found[1] for row in rows if (found := _REPOSITORY.match(row.url))), None)
+    return BugReports(reports, pulls, repository)
+
+
+def _is_bug(row: _Row, labels: BugKinds, types: BugKinds) -> bool | None:
+    if row.types is None and row.labels is None:
+        return True
+    return either_says_bug(labels.is_bug(row.labels or ()), types.is_bug(row.types or ()))
+
+
+def _warn_if_cut(rows: list[_Row], limit: int, message: str) -> None:
+    if len(rows) == limit:
+        log.warning("%s if there are more.", message)
+
+
+def _key(text: str, place: str) -> str:
+    match = _KEY.fullmatch(text.strip().strip("\"'\u200b\ufeff"))
+    if not match:
+        raise FaultcastError(
+            f"{place}: {excerpt(text)} is not an issue key such as PROJ-12 or #12. Give a list of "
+            "keys, Jira's CSV with its 'Issue key' column, or the JSON of `gh issue list`."
+        )
+    if match["number"]:
+        return f"#{match['number']}"
+    return f"{match['project'].upper()}-{match['serial']}"
+
+
+def _listed_rows(text: str, path: Path) -> Iterator[_Row]:
+    for number, line in enumerate(text.splitlines(), 1):
+        place = f"{path}, line {number}"
+        keys = re.split(r"#(?!\d)", line, maxsplit=1)[0].strip().lstrip("-*\u2022")
+        for word in re.findall(r"[^\s,;]+", keys):
+            yield _Row(place, _key(word, place), url=word)
+
+
+def _json_rows(text: str, path: Path) -> Iterator[_Row]:
+    for number, issue in enumerate(_json_values(text, path), 1):
+        place = f"{path}, issue {number}"
+        try:
+            if "pull_request" in issue:
+                continue
+            url = issue.get("html_url") or issue.get("url") or ""
+            pulls = issue.get("closedByPullRequestsReferences") or ()
+            yield _Row(
+                place,
+                _key(str(issue["number"]), place),
+                types=_names(issue, "issueType", "type"),
+                labels=_names(issue, "labels"),
+                created=str(issue.get("createdAt") or issue.get("created_at") or "").strip(),
+                url=str(url),
+                closed_by=tuple(
+                    f"#{pull['number']}"
+                    for pull in pulls
+                    if pull.get("url", url).startswith(url.partition("/issues/")[0] + "/")
+                    or not url
+                ),
+            )
+        except (AttributeError, KeyError, TypeError) as error:
+            raise FaultcastError(
+                f"{place} is not a GitHub issue with a number. Export with `{_GH_COMMAND}`."
+            ) from error
+
+
+def _json_values(text: str, path: Path) -> Iterator[Any]:
+    """The items of one array, of several in a row, or of one object a line."""
+    decoder, at = json.JSONDecoder(), 0
+    start = re.compile(r"\S")
+    while found := start.search(text, at):
+        try:
+            value, at = decoder.raw_decode(text, found.start())
+        except (ValueError, RecursionError) as error:
+            raise FaultcastError(
+                f"{path} is not valid JSON ({error}). Export it again with `{_GH_COMMAND}`."
+            ) from error
+        yield from value if isinstance(value, list) else [value]
+
+
+def _names(issue: dict[str, Any], *fields: str) -> tuple[str, ...] | None:
+    field = next((field for field in fields if field in issue), None)
+    if field is None:
+        return None
+    values = issue[field] if isinstance(issue[field], list) else [issue[field]]
+    return tuple(str(it["name"] if isinstance(it, dict) else it) for it in values if it)
+
+
+def _delimiter(text: str) -> str | None:
+    """The delimiter that yields a header with a key column, if any does."""
+    for line in islice(io.StringIO(text), _LINES_ABOVE_HEADER):
+        for delimiter in sorted(",;\t|", key=line.count, reverse=True):
+            if _column(_headings(line.split(delimiter)), _KEY_COLUMNS) is not None:
+                return delimiter
+    return None
+
+
+def _headings(cells: list[str]) -> list[str]:
+    return [re.sub(r"[\W_]", "", cell.lower()) for cell in cells]
+
+
+def _column(headings: list[str], names: tuple[str, ...]) -> int | None:
+    return next((headings.index(name) for name in names if name in headings), None)
+
+
+def _csv_rows(text: str, delimiter: str, path: Path) -> Iterator[_Row]:
+    """Jira repeats column names, and exports that were joined repeat the header in other shapes."""
+    headings: list[str] = []
+    key = kind = created = None
+    for place, cells in _csv_cells(text, delimiter, path):
+        if key is None or key >= len(cells) or not _KEY.fullmatch(cells[key]):
+            names = _headings(cells)
+            if _column(names, _KEY_COLUMNS) is not None:
+                headings = names
+                key, kind, created = (
+                    _column(names, it) for it in (_KEY_COLUMNS, _TYPE_COLUMNS, _DATE_COLUMNS)
+                )
+                continue
+            if key is None or "".join(cells).startswith(_NOTES):
+                continue
+        if cells[0] == "Total" and key < len(cells) and cells[key].isdecimal():
+            continue
+        cells += [""] * (len(headings) - len(cells))
+        if any(cells[len(headings) :]):
+            raise FaultcastError(
+                f"{place} has more cells than the header. Quote text that holds {delimiter!r}."
+            )
+        issue = _key(cells[key], place)
+        labels = [cell for name, cell in zip(headings, cells, strict=False) if name == "labels"]
+        yield _Row(
+            place,
+            issue,
+            types=None if kind is None else (cells[kind],),
+            # In Jira only the type makes a bug: labels there are free tags.
+            labels=tuple(",".join(labels).split(",")) if labels and issue[0] == "#" else None,
+            created="" if created is None else cells[created],
+        )
+
+
+def _csv_cells(text: str, delimiter: str, path: Path) -> Iterator[tuple[str, list[str]]]:
+    """Strict, since an unclosed quote would swallow the rows after it."""
+    csv.field_size_limit(MAX_BYTES)
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+    line = 1
+    try:
+        for row in reader:
+            if any(cells := [cell.strip() for cell in row]):
+                yield f"{path}, line {line}", cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise FaultcastError(
+            f"{path}, line {line}: a quote is misplaced or the file is cut short. Export it again."
+        ) from error

@@ -1,0 +1,1 @@
+"""Opens a repository with its settings, trackers and cache."""

@@ -1,0 +1,71 @@
+"""Opens a repository for mining, with its settings, tracker and fix list."""
+
+import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from faultcast.bot.settings.schema import SETTINGS_PATH, Settings, parse_settings
+from faultcast.bot.trackers.connect import build_finder_inputs
+from faultcast.bot.workspace.cache import cache_folder, mining_folder, prune_mining
+from faultcast.mining.dataset.building import MiningOptions
+from faultcast.mining.git.repository import Repository, open_repository
+from faultcast.mining.support.cache import Cache
+from faultcast.mining.support.errors import FaultcastError
+
+
+@dataclass(frozen=True)
+class Source:
+    repo: Path
+    until: str | None = None  # by default the tip of the default branch
+    issues: Path | None = None
+    fixes: Path | None = None
+    is_workflows_own: bool = True  # whether, in a workflow, GITHUB_REPOSITORY names its tracker
+
+
+@dataclass(frozen=True)
+class Workspace:
+    repository: Repository
+    until: str
+    settings: Settings
+    options: MiningOptions
+
+
+@contextmanager
+def open_workspace(source: Source) -> Iterator[Workspace]:
+    with open_repository(source.repo) as repository:
+        until = repository.resolve(source.until) if source.until else repository.default_branch()
+        settings = (_past_settings if source.until else _read_settings)(repository, until)
+        environ = dict(os.environ)
+        if not source.is_workflows_own:
+            environ.pop("GITHUB_REPOSITORY", None)
+        reports, fix_list = build_finder_inputs(
+            settings, source.issues, source.fixes, environ, cache_folder()
+        )
+        versions, cache = settings.versions, Cache(mining_folder(repository))
+        options = MiningOptions(
+            settings.scope(), reports, fix_list, versions.per_year, versions.tag_pattern, cache
+        )
+        run_start = time.time()
+        try:
+            yield Workspace(repository, until, settings, options)
+        finally:
+            prune_mining(repository, run_start)
+
+
+def _read_settings(repository: Repository, commit: str) -> Settings:
+    return parse_settings(repository.read_file(commit, SETTINGS_PATH))
+
+
+def _past_settings(repository: Repository, until: str) -> Settings:
+    """Where the tracker and the encoder are is no knowledge of the future, so today's may serve."""
+    settings = _read_settings(repository, until)
+    try:
+        tip = repository.default_branch()
+    except FaultcastError:  # `until` was named because there is no default branch
+        return settings
+    today = _read_settings(repository, tip)
+    unset = {"tracker", "encoder"} - settings.model_fields_set
+    return settings.model_copy(update={name: getattr(today, name) for name in unset})

@@ -1,0 +1,1 @@
+"""A whole history as labelled rows: its changes, fixes, SZZ links and features."""

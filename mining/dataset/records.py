@@ -1,0 +1,37 @@
+"""What one pass over a repository's history finds."""
+
+from array import array
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from faultcast.mining.features.table import FEATURES
+from faultcast.mining.fixes.verdict import DiffShape, Verdict
+from faultcast.mining.git.records import Change
+from faultcast.mining.history.state import NEVER, History
+from faultcast.mining.history.szz import Link
+
+
+@dataclass
+class Dataset:
+    """`verdicts` and `shapes` have an entry for each change; `paths` to `features`, each edit."""
+
+    changes: list[Change] = field(default_factory=list)
+    verdicts: list[Verdict] = field(default_factory=list)
+    history: History = field(default_factory=History)
+    links: list[Link] = field(default_factory=list)
+    paths: list[str] = field(default_factory=list)
+    blobs: list[str | None] = field(default_factory=list)  # None where the edit removes the file
+    written: list["array[int]"] = field(default_factory=list)  # lines of new code, counted from 1
+    features: np.ndarray = field(default_factory=lambda: np.zeros((0, len(FEATURES)), np.float32))
+    shapes: list[DiffShape] = field(default_factory=list)
+
+    @property
+    def reviewable(self) -> np.ndarray:
+        """The edits that leave a file to review."""
+        return np.flatnonzero([blob is not None for blob in self.blobs])
+
+    @property
+    def defective(self) -> np.ndarray:
+        """For each edit, whether a later fix blames it."""
+        return np.asarray(np.array(self.history.edits.fixed_by, np.int64) != NEVER)

@@ -1,0 +1,45 @@
+"""Whether a change is a fix, and what that is judged from."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Witness(StrEnum):
+    """Whose word a verdict rests on."""
+
+    NONE = ""
+    LIST = "listed"
+    VETO = "vetoed"
+    TRACKER = "tracker"
+    MESSAGE = "message"
+
+
+@dataclass(frozen=True, slots=True)
+class DiffShape:
+    """What a change did, as far as telling fixes from other work needs it.
+
+    Code lines are production Java lines, less comments, imports, moves and reformatting.
+    """
+
+    code_files: int
+    code_added: int
+    code_deleted: int
+    new_files: int
+    test_files: int
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """Whether a change repairs a defect, and how we know."""
+
+    is_fix: bool
+    witness: Witness = Witness.NONE
+    detail: str = ""  # the keys, the id or the words
+    reported_at: int | None = None  # when the bug report was opened
+    reverts: tuple[str, ...] = ()  # ids of the commits that the change says it reverts
+    inner_commit: str = ""  # the merged commit whose message it is
+
+    @property
+    def evidence(self) -> str:
+        whose = f" of {self.inner_commit[:10]}" if self.inner_commit else ""
+        return f"{self.witness}{whose}: {self.detail}" if self.witness else ""

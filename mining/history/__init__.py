@@ -1,0 +1,1 @@
+"""The state of a history, and how one change is read against it and added to it."""

@@ -1,0 +1,29 @@
+"""A clock for the history that never runs backwards and never looks ahead."""
+
+from dataclasses import dataclass
+
+from faultcast.mining.support.times import DAY, YEAR
+
+_SUSPECT_JUMP = 400 * DAY
+
+
+@dataclass(frozen=True, slots=True)
+class Clock:
+    """Commit dates can be out of order or far off, so a long jump counts once two dates agree."""
+
+    elapsed: int = 0  # seconds since the first change
+    believed: int | None = None  # the latest date that is trusted
+    previous: int = 0  # the date of the last change
+
+    def tick(self, date: int) -> "Clock":
+        if self.believed is None:
+            return Clock(0, date, date)
+        step = date - self.believed
+        if abs(step) <= _SUSPECT_JUMP:
+            return Clock(self.elapsed + max(step, 0), max(date, self.believed), date)
+        if step > 0 and self.previous - self.believed > _SUSPECT_JUMP:
+            agreed = min(date, self.previous)
+            return Clock(self.elapsed + min(agreed - self.believed, 3 * YEAR), agreed, date)
+        if step < 0 and self.believed - self.previous > _SUSPECT_JUMP:
+            return Clock(self.elapsed, date, date)
+        return Clock(self.elapsed, self.believed, date)

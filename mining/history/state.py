@@ -1,0 +1,147 @@
+"""All that scoring needs to know of a history. It holds no source, messages or names.
+
+An edit is one production file in one change. Changes, edits and files are numbered in the order
+in which they appear, and the tables are kept as columns so that they save and load quickly.
+"""
+
+import json
+from array import array
+from collections.abc import Mapping
+from dataclasses import astuple, dataclass, field, fields
+from itertools import accumulate, chain, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from faultcast.mining.history.clock import Clock
+from faultcast.mining.lines.marks import Marks, no_marks
+from faultcast.mining.support.times import YEAR
+
+NEVER = -1
+HALF_LIFE = YEAR
+EVERYWHERE = "/"  # the key of the whole repository among the folders
+
+
+@dataclass(slots=True)
+class ChangeTable:
+    date: list[int] = field(default_factory=list)  # as the commit states it
+    time: list[int] = field(default_factory=list)  # by the history's clock
+    author: list[int] = field(default_factory=list)
+    is_fix: list[int] = field(default_factory=list)
+    discounted: list[int] = field(default_factory=list)  # the root, a sweep or an import of code
+    first_edit: list[int] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class EditTable:
+    change: list[int] = field(default_factory=list)
+    file: list[int] = field(default_factory=list)
+    added: list[int] = field(default_factory=list)
+    deleted: list[int] = field(default_factory=list)
+    changes_code: list[int] = field(default_factory=list)
+    fixed_by: list[int] = field(default_factory=list)  # the first fix that blamed it, or NEVER
+
+
+@dataclass(slots=True)
+class FileState:
+    """A file, followed through renames. A deleted one is kept in case it comes back."""
+
+    number: int
+    path: str
+    blob: str = ""
+    exists: bool = True
+    marks: Marks = field(default_factory=no_marks)
+    edits: list[int] = field(default_factory=list)
+
+
+class Activity(NamedTuple):
+    """Counts of edits in a folder, each halving in weight every `HALF_LIFE`."""
+
+    time: int = 0
+    changes: float = 0.0
+    fixes: float = 0.0
+    blamed: float = 0.0
+
+    def at(self, time: int, changes: int = 0, fixes: int = 0, blamed: int = 0) -> "Activity":
+        """The counts as they stand at a later time, plus any new ones."""
+        kept = 0.5 ** ((time - self.time) / HALF_LIFE)
+        return Activity(
+            time,
+            self.changes * kept + changes,
+            self.fixes * kept + fixes,
+            self.blamed * kept + blamed,
+        )
+
+
+@dataclass(slots=True)
+class History:
+    clock: Clock = field(default_factory=Clock)
+    commits: list[str] = field(default_factory=list)
+    authors: dict[str, int] = field(default_factory=dict)  # opaque id -> number
+    changes: ChangeTable = field(default_factory=ChangeTable)
+    edits: EditTable = field(default_factory=EditTable)
+    files: list[FileState] = field(default_factory=list)
+    by_path: dict[str, int] = field(default_factory=dict)
+    folders: dict[str, Activity] = field(default_factory=dict)
+
+    @property
+    def head(self) -> str | None:
+        return self.commits[-1] if self.commits else None
+
+    def file_at(self, path: str) -> FileState | None:
+        return self.files[self.by_path[path]] if path in self.by_path else None
+
+    def activity(self, folder: str) -> Activity:
+        return self.folders.get(folder, Activity())
+
+    def edits_of(self, change: int) -> range:
+        starts = self.changes.first_edit
+        end = starts[change + 1] if change + 1 < len(starts) else len(self.edits.change)
+        return range(starts[change], end)
+
+    def to_arrays(self) -> dict[str, np.ndarray]:
+        header = {
+            "clock": astuple(self.clock),
+            "commits": self.commits,
+            "authors": list(self.authors),
+            "by_path": self.by_path,
+            "folders": self.folders,
+            "files": [(f.path, f.blob, f.exists, len(f.marks), len(f.edits)) for f in self.files],
+        }
+        arrays: dict[str, np.ndarray] = {
+            "header": np.frombuffer(json.dumps(header).encode(), np.uint8),
+            "marks": np.frombuffer(b"".join(file.marks for file in self.files), np.int32),
+            "file_edits": np.fromiter(chain(*(file.edits for file in self.files)), np.int32),
+        }
+        for table in (self.changes, self.edits):
+            columns = [getattr(table, column.name) for column in fields(table)]
+            arrays[type(table).__name__] = np.array(columns, np.int64)
+        return arrays
+
+    @staticmethod
+    def from_arrays(stored: Mapping[str, np.ndarray]) -> "History":
+        header = json.loads(stored["header"].tobytes())
+        changes = ChangeTable(*stored[ChangeTable.__name__].tolist())
+        edits = EditTable(*stored[EditTable.__name__].tolist())
+        marks = array("i", stored["marks"].astype(np.int32, copy=False).tobytes())
+        file_edits = stored["file_edits"].tolist()
+        mark_spans, edit_spans = (
+            pairwise(accumulate([file[column] for file in header["files"]], initial=0))
+            for column in (3, 4)
+        )
+        files = [
+            FileState(number, path, blob, exists, marks[slice(*lines)], file_edits[slice(*own)])
+            for number, ((path, blob, exists, _, _), lines, own) in enumerate(
+                zip(header["files"], mark_spans, edit_spans, strict=True)
+            )
+        ]
+        return History(
+            Clock(*header["clock"]),
+            header["commits"],
+            {author: number for number, author in enumerate(header["authors"])},
+            changes,
+            edits,
+            files,
+            header["by_path"],
+            {folder: Activity(*counts) for folder, counts in header["folders"].items()},
+        )

@@ -1,0 +1,1 @@
+"""Which files are code, and how each language is read."""

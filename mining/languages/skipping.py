@@ -1,0 +1,21 @@
+"""Why a changed file is not scored."""
+
+from enum import StrEnum
+
+
+class SkipReason(StrEnum):
+    NOT_SOURCE = "not source"
+    OTHER_LANGUAGE = "language"
+    EXCLUDED = "excluded"
+    TEST = "test"
+    GENERATED = "generated"
+    VENDORED = "vendored"
+    EXAMPLE = "example"
+    BENCHMARK = "benchmark"
+    DESCRIPTOR = "descriptor"
+    DELETED = "deleted"
+    LINK = "link or submodule"
+    TOO_LARGE = "over 1 MiB"
+    MISSING = "missing from the clone"
+    UTF_16 = "UTF-16"
+    LFS = "Git LFS pointer"

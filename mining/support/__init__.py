@@ -1,0 +1,1 @@
+"""What every room uses: errors, the cache, fan-out, retries, safe output and units."""

@@ -1,0 +1,98 @@
+"""Keeps results of mining under a digest of all that they depend on, the code included.
+
+An entry that is missing, damaged or cannot be written costs time and nothing else.
+"""
+
+import hashlib
+import os
+import platform
+import subprocess
+import tempfile
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+_LIBRARIES = ("numpy", "pydriller", "tree-sitter", "tree-sitter-java", "wcmatch")
+_CHECKSUM_BYTES = 4
+
+
+@cache
+def code_digest() -> str:
+    """Changes with any release of Faultcast, or of what it mines with."""
+    package = Path(__file__).parents[1]
+    git = subprocess.check_output(["git", "version"])
+    tools = platform.python_version(), zlib.ZLIB_RUNTIME_VERSION, git
+    digest = hashlib.sha256(repr((*tools, *map(version, _LIBRARIES))).encode())
+    for source in sorted(package.rglob("*.py")):
+        digest.update(source.read_bytes())
+    return digest.hexdigest()
+
+
+def key_for(kind: str, *inputs: object) -> str:
+    """Inputs count by their bytes, or else by their `repr`."""
+    digest = hashlib.sha256(code_digest().encode())
+    for each in inputs:
+        content = each if isinstance(each, bytes) else repr(each).encode()
+        digest.update(b"%d:%b" % (len(content), content))
+    return f"{kind}-{digest.hexdigest()[:32]}"
+
+
+@dataclass(frozen=True)
+class Cache:
+    folder: Path | None = None  # None keeps nothing
+
+    def keys(self, prefix: str) -> set[str]:
+        with suppress(OSError):
+            if self.folder:
+                return {entry.name for entry in self.folder.glob(f"{prefix}*")}
+        return set()
+
+    def get(self, key: str) -> bytes | None:
+        if self.folder is None:
+            return None
+        entry = self.folder / key
+        try:
+            with entry.open("rb", buffering=0) as file:
+                checksum, content = file.read(_CHECKSUM_BYTES), file.read()
+        except OSError:
+            return None
+        if checksum != _checksum(key, content):
+            return None
+        with suppress(OSError):
+            os.utime(entry)  # entries go when they have not been used for long
+        return content
+
+    def put(self, key: str, content: bytes) -> None:
+        """All or nothing, also beside another run."""
+        if self.folder is None:
+            return
+        with suppress(OSError):
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # it holds source code
+            with tempfile.NamedTemporaryFile(dir=self.folder, delete=False) as draft:
+                try:
+                    draft.writelines([_checksum(key, content), content])
+                    draft.flush()
+                    Path(draft.name).replace(self.folder / key)
+                finally:
+                    Path(draft.name).unlink(missing_ok=True)
+
+    def reuse(
+        self, keys: Sequence[str], make: Callable[[list[int]], Iterator[bytes]]
+    ) -> Iterator[bytes]:
+        """Each key's content. `make` gets the places of those that the cache lacks."""
+        stored = [self.get(key) for key in keys]
+        missing = [place for place, content in enumerate(stored) if content is None]
+        made = make(missing) if missing else iter(())
+        for key, content in zip(keys, stored, strict=True):
+            if content is None:
+                self.put(key, content := next(made))
+            yield content
+        yield from made  # nothing is left, but `make` gets to finish
+
+
+def _checksum(key: str, content: bytes) -> bytes:
+    return zlib.crc32(content, zlib.crc32(key.encode())).to_bytes(_CHECKSUM_BYTES)

@@ -1,0 +1,1 @@
+"""Cuts a history into versions, and measures the files of each."""

@@ -1,0 +1,108 @@
+"""The per-version data that both papers' models learn from: files, labels and metrics."""
+
+import io
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+from tqdm import tqdm
+
+from faultcast.mining.dataset.records import Dataset
+from faultcast.mining.languages.facts import FileFacts
+from faultcast.mining.support.cache import key_for
+from faultcast.mining.support.fan_out import fan_out
+from faultcast.mining.versions.choosing import Version
+from faultcast.mining.versions.metrics.process import PROCESS_COLUMNS, process_table
+from faultcast.mining.versions.metrics.structure import STRUCTURE_COLUMNS, Snapshot, measure_version
+from faultcast.mining.versions.parsing import FactStore
+
+METRIC_COLUMNS = (*STRUCTURE_COLUMNS, *PROCESS_COLUMNS)
+_SECONDS_PER_FILE = 0.0001
+
+
+@dataclass(frozen=True)
+class MeasuredVersion(Version):
+    """One version's production files, sorted by path."""
+
+    paths: list[str]
+    blobs: list[str]
+    structure: bytes  # as `Snapshot.to_arrays` gives it, in the form that the cache holds
+    metrics: np.ndarray  # [files, METRIC_COLUMNS]
+    fixed_by: np.ndarray  # the first change that repairs a defect held here, else infinity
+
+    @cached_property
+    def snapshot(self) -> Snapshot:
+        with np.load(io.BytesIO(self.structure)) as arrays:
+            return Snapshot.from_arrays(arrays)
+
+    @property
+    def defective(self) -> np.ndarray:
+        return np.asarray(np.isfinite(self.fixed_by))
+
+
+def measure_versions(
+    store: FactStore, dataset: Dataset, versions: Sequence[Version]
+) -> list[MeasuredVersion]:
+    filled = [
+        (version, tree)
+        for version, tree in zip(versions, _last_edits(dataset, versions), strict=True)
+        if tree
+    ]
+    paths = [[dataset.paths[edit_id] for edit_id in tree] for _, tree in filled]
+    blobs = [[blob for edit_id in tree if (blob := dataset.blobs[edit_id])] for _, tree in filled]
+
+    def measure_missing(places: list[int]) -> Iterator[bytes]:
+        needed = [file for at in places for file in zip(blobs[at], paths[at], strict=True)]
+        facts = store.facts_of(dict(needed))
+        tasks = [partial(_measure, paths[at], [facts[blob] for blob in blobs[at]]) for at in places]
+        with fan_out(tasks, len(needed) * _SECONDS_PER_FILE) as results:
+            yield from tqdm(results, "Measuring versions", len(tasks), disable=None)
+
+    keys = [key_for("version", *files) for files in zip(paths, blobs, strict=True)]
+    measured = []
+    for at, structure in enumerate(store.options.cache.reuse(keys, measure_missing)):
+        version, tree = filled[at]
+        files = [dataset.history.edits.file[edit_id] for edit_id in tree]
+        with np.load(io.BytesIO(structure)) as arrays:
+            process = process_table(dataset.history, version.change, files)
+            metrics = np.hstack([arrays["values"], process])
+        fixed_by = _first_fixes(dataset, version, files)
+        measured.append(
+            MeasuredVersion(
+                version.name, version.change, paths[at], blobs[at], structure, metrics, fixed_by
+            )
+        )
+    return measured
+
+
+def _measure(paths: Sequence[str], facts: Sequence[bytes]) -> bytes:
+    snapshot = measure_version(dict(zip(paths, map(FileFacts.from_json, facts), strict=True)))
+    np.savez(packed := io.BytesIO(), allow_pickle=False, **snapshot.to_arrays())
+    return packed.getvalue()
+
+
+def _last_edits(dataset: Dataset, versions: Sequence[Version]) -> Iterator[list[int]]:
+    """For each version, the last edit of every file that it holds."""
+    history = dataset.history
+    latest: dict[int, int] = {}
+    done = 0
+    for version in versions:
+        end = history.edits_of(version.change).stop
+        latest.update(zip(history.edits.file[done:end], range(done, end), strict=True))
+        latest = {file: edit_id for file, edit_id in latest.items() if dataset.blobs[edit_id]}
+        done = end
+        yield sorted(latest.values(), key=dataset.paths.__getitem__)
+
+
+def _first_fixes(dataset: Dataset, version: Version, files: list[int]) -> np.ndarray:
+    edits = dataset.history.edits
+    present = set(files)
+    first = np.full(len(dataset.history.files), np.inf)
+    for link in dataset.links:
+        if edits.change[link.inducing] <= version.change < edits.change[link.fix]:
+            # Code that later moved to a new file still lies where it was written.
+            holder = link.fix if edits.file[link.fix] in present else link.inducing
+            file = edits.file[holder]
+            first[file] = min(first[file], edits.change[link.fix])
+    return first[files]

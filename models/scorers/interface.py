@@ -1,0 +1,76 @@
+"""What a published model must offer. Its folder's module `scorer` names its `ScorerKind` KIND."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, Protocol
+
+import numpy as np
+
+from faultcast.mining.languages.source import SourceFile
+from faultcast.mining.versions.metrics.process import Revision
+
+if TYPE_CHECKING:
+    from faultcast.mining.versions.metrics.structure import Snapshot
+
+Profile = Literal["compact", "full"]
+
+
+@dataclass(frozen=True)
+class ChangedFile:
+    """A file as a change leaves it."""
+
+    path: str
+    source: SourceFile
+    written: Sequence[int]  # the lines of new code, counted from 1
+    features: np.ndarray  # of the change to it
+    revisions: Sequence[Revision]  # of the last year, this change included
+    snapshot: "Snapshot"  # the last measured version
+    snapshot_path: str | None  # its path there
+
+
+class Scorer(Protocol):
+    def score(self, files: Sequence[ChangedFile], budget_share: float = 1.0) -> np.ndarray:
+        """[files, outputs]: chances of a defect. Earlier files get more of the budget."""
+
+
+class Parts(Protocol):
+    """The files of a stored model."""
+
+    @property
+    def folder(self) -> Path: ...
+
+    def arrays(self, name: str) -> Mapping[str, np.ndarray]: ...
+
+
+@dataclass(frozen=True)
+class TrainingData:
+    """Files of versions, oldest first, and changes, with their labels as they stood at one time."""
+
+    metrics: np.ndarray
+    sources: Sequence[SourceFile]
+    defective: np.ndarray
+    unlabelled: Sequence[SourceFile]
+    change_features: np.ndarray
+    change_defective: np.ndarray
+
+    @property
+    def has_both_classes(self) -> bool:
+        return all(0 < side.sum() < len(side) for side in (self.defective, self.change_defective))
+
+
+@dataclass(frozen=True)
+class Effort:
+    profile: Profile
+    minutes: float
+    device: str
+    encoder: str | None = None
+    seed: int = 0
+    checkpoints: Path | None = None
+
+
+@dataclass(frozen=True)
+class ScorerKind:
+    outputs: tuple[str, ...]
+    fit: Callable[[Path, TrainingData, Effort], None]  # writes its files into the folder
+    open: Callable[[Parts], Scorer]

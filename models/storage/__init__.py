@@ -1,0 +1,1 @@
+"""Model folders: their manifest, their files, and the migration of older formats."""

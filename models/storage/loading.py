@@ -1,0 +1,83 @@
+"""Opens a model folder for scoring."""
+
+import zipfile
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from faultcast.mining.history.state import History
+from faultcast.mining.support.arrays import Arrays
+from faultcast.mining.support.errors import FaultcastError
+from faultcast.models.ranker.model import Ranker
+from faultcast.models.scorers.registry import SCORERS, Panel
+from faultcast.models.storage.folders import ModelError, damaged, read_manifest
+from faultcast.models.storage.manifest import Manifest
+from faultcast.models.storage.migrations import migrate
+from faultcast.models.storage.parts import HISTORY_FILE, RANKER_FILE, SNAPSHOT_FILE, StoredParts
+
+if TYPE_CHECKING:
+    from faultcast.mining.versions.metrics.structure import Snapshot
+
+_UNREADABLE = (
+    OSError,
+    EOFError,
+    ValueError,
+    LookupError,
+    TypeError,
+    zipfile.BadZipFile,
+    zlib.error,
+)
+
+
+@dataclass(frozen=True)
+class TrainedParts:
+    """What only a model trained on the repository has."""
+
+    panel: Panel
+    snapshot: "Snapshot"  # the version at the model's last commit
+    history: Arrays  # the history's state there
+
+
+@dataclass(frozen=True)
+class Model:
+    """Scoring alters nothing here, so one model serves any number of changes."""
+
+    manifest: Manifest
+    ranker: Ranker
+    trained: TrainedParts | None = None
+
+    def history(self) -> History:
+        """A new copy of the history that the model knows, which is empty unless it is trained."""
+        return History.from_arrays(self.trained.history) if self.trained else History()
+
+
+def load_model(folder: Path) -> Model:
+    try:
+        return _load(folder)
+    except ModelError:
+        return _load(folder)  # a training run may have replaced the model while it was read
+
+
+def _load(folder: Path) -> Model:
+    stored = read_manifest(folder)
+    parts = StoredParts(folder / stored.parts)
+    try:
+        manifest = migrate(stored, parts)
+        ranker = Ranker.from_arrays(parts.arrays(RANKER_FILE))
+        return Model(manifest, ranker, _trained(manifest, parts))
+    except FaultcastError as error:
+        raise ModelError(str(error)) from error
+    except _UNREADABLE as error:
+        raise damaged(folder, str(error)) from error
+
+
+def _trained(manifest: Manifest, parts: StoredParts) -> TrainedParts | None:
+    if manifest.kind != "trained":
+        return None
+    from faultcast.mining.versions.metrics.structure import Snapshot
+
+    if unknown := manifest.scorers.keys() - SCORERS.keys():
+        raise ValueError(f"it uses the unknown scorer {min(unknown)}")
+    snapshot = Snapshot.from_arrays(parts.arrays(SNAPSHOT_FILE))
+    return TrainedParts(Panel(manifest.scorers, parts), snapshot, parts.arrays(HISTORY_FILE))

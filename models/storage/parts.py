@@ -1,0 +1,23 @@
+"""The files of one model."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from faultcast.mining.support.arrays import Arrays, read_arrays
+
+RANKER_FILE = "ranker.npz"
+HISTORY_FILE = "summary.npz"
+SNAPSHOT_FILE = "snapshot.npz"
+
+
+@dataclass(frozen=True)
+class StoredParts:
+    """Each npz file is read once, so that a migration can alter its arrays in memory."""
+
+    folder: Path
+    _read: dict[str, Arrays] = field(default_factory=dict)
+
+    def arrays(self, name: str) -> Arrays:
+        if name not in self._read:
+            self._read[name] = read_arrays(self.folder / name)
+        return self._read[name]

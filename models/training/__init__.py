@@ -1,0 +1,1 @@
+"""Fits a model to one repository, or to a pool of them."""

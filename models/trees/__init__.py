@@ -1,0 +1,1 @@
+"""Decision trees as plain arrays, which the ranker and LDFR both score with."""
