@@ -4,7 +4,7 @@ from pathlib import Path
 
 from faultcast.bot.report.build import file_reports, missing_companions, skipped_files
 from faultcast.bot.report.schema import ModelInfo, Report
-from faultcast.bot.settings.schema import SETTINGS_PATH, parse_settings
+from faultcast.bot.settings.reading import read_settings
 from faultcast.bot.workspace.cache import cached_model
 from faultcast.mining.git.patches import changed_paths
 from faultcast.mining.git.repository import Repository, open_repository
@@ -34,7 +34,7 @@ def _score(repository: Repository, base_tip: str, head: str, model_folder: Path)
             f"{base_tip[:10]} and {head[:10]} share no history, so there is no change to score. "
             "Name the branch that the change started from with --base."
         )
-    settings = parse_settings(repository.read_file(base_tip, SETTINGS_PATH))
+    settings = read_settings(repository, base_tip)
     scope, model = settings.scope(), load_model(model_folder)
     cursor = HistoryCursor.start(repository, model, scope, base, settings.fixes)
     walk = cursor.walk_to(base)

@@ -140,9 +140,10 @@ class VersionSettings(_Section):
 class Settings(_Section):
     """Faultcast's settings. Every one is optional."""
 
-    include: _Globs = Field(
-        default=(), description="Java files to score though the defaults skip them."
+    branch: str | None = Field(
+        default=None, description="The branch where pull requests land, if it is not found rightly."
     )
+    include: _Globs = Field(default=(), description="Files to score though the defaults skip them.")
     exclude: _Globs = Field(default=(), description="Files to skip. This beats include.")
     fixes: Annotated[_Names, AfterValidator(_fix_entries)] = Field(
         default=(), description="Ids of commits that are fixes; '!id' vetoes one."
@@ -157,18 +158,18 @@ class Settings(_Section):
         return Scope(self.include, self.exclude)
 
 
-def parse_settings(content: bytes | None) -> Settings:
+def parse_settings(content: bytes | None, path: str = SETTINGS_PATH) -> Settings:
     """The settings in the file's bytes, or the defaults if there is no file."""
     if not content:
         return Settings()
     if len(content) > MAX_BYTES:
-        raise FaultcastError(f"{SETTINGS_PATH} is over 1 MiB. Pass long lists with --fixes.")
+        raise FaultcastError(f"{path} is over 1 MiB. Pass long lists with --fixes.")
     from faultcast.bot.settings.loose_yaml import load_yaml
 
     try:
-        return Settings.model_validate(load_yaml(content, SETTINGS_PATH) or {})
+        return Settings.model_validate(load_yaml(content, path) or {})
     except ValidationError as error:
-        raise FaultcastError(f"{SETTINGS_PATH}: {_explain(error.errors()[0])}") from None
+        raise FaultcastError(f"{path}: {_explain(error.errors()[0])}") from None
 
 
 def setting_names(section: type[BaseModel] = Settings, prefix: str = "") -> list[str]:

@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from faultcast.bot.settings.schema import SETTINGS_PATH, Settings, parse_settings
+from faultcast.bot.settings.reading import read_settings
+from faultcast.bot.settings.schema import Settings
 from faultcast.bot.trackers.connect import build_finder_inputs
 from faultcast.bot.workspace.cache import cache_folder, mining_folder, prune_mining
 from faultcast.mining.dataset.building import MiningOptions
@@ -37,7 +38,7 @@ class Workspace:
 def open_workspace(source: Source) -> Iterator[Workspace]:
     with open_repository(source.repo) as repository:
         until = repository.resolve(source.until) if source.until else repository.default_branch()
-        settings = (_past_settings if source.until else _read_settings)(repository, until)
+        settings = (_past_settings if source.until else read_settings)(repository, until)
         environ = dict(os.environ)
         if not source.is_workflows_own:
             environ.pop("GITHUB_REPOSITORY", None)
@@ -55,17 +56,13 @@ def open_workspace(source: Source) -> Iterator[Workspace]:
             prune_mining(repository, run_start)
 
 
-def _read_settings(repository: Repository, commit: str) -> Settings:
-    return parse_settings(repository.read_file(commit, SETTINGS_PATH))
-
-
 def _past_settings(repository: Repository, until: str) -> Settings:
     """Where the tracker and the encoder are is no knowledge of the future, so today's may serve."""
-    settings = _read_settings(repository, until)
+    settings = read_settings(repository, until)
     try:
         tip = repository.default_branch()
     except FaultcastError:  # `until` was named because there is no default branch
         return settings
-    today = _read_settings(repository, tip)
+    today = read_settings(repository, tip)
     unset = {"tracker", "encoder"} - settings.model_fields_set
     return settings.model_copy(update={name: getattr(today, name) for name in unset})

@@ -104,14 +104,20 @@ class Repository:
     def has(self, object_id: str) -> bool:
         return self.blobs.size(object_id) is not None
 
+    def read_files(self, commit: str, paths: Sequence[str]) -> dict[str, bytes]:
+        """The content at `commit` of those of the paths that are files there."""
+        found = {}
+        for entry in self.git("ls-tree", "-z", commit, "--", *paths).split("\0")[:-1]:
+            details, path = entry.split("\t", 1)
+            _, kind, blob = details.split()
+            if kind == "blob":
+                if (self.blobs.size(blob) or 0) > MAX_FILE_BYTES:
+                    raise FaultcastError(f"{path} is over {MAX_FILE_BYTES >> 20} MiB. Shorten it.")
+                found[path] = self.blobs.read(blob)
+        return found
+
     def read_file(self, commit: str, path: str) -> bytes | None:
-        """The file's content at `commit`, or None where there is no such file."""
-        entry = self.git("ls-tree", commit, "--", path).split()
-        if not entry or entry[1] != "blob":
-            return None
-        if (self.blobs.size(entry[2]) or 0) > MAX_FILE_BYTES:
-            raise FaultcastError(f"{path} is over {MAX_FILE_BYTES >> 20} MiB. Shorten it.")
-        return self.blobs.read(entry[2])
+        return self.read_files(commit, [path]).get(path)
 
 
 @contextmanager

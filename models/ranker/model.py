@@ -41,7 +41,7 @@ class Ranker:
     overlap: float
 
     def own_columns(self, table: np.ndarray) -> np.ndarray:
-        return table[:, columns_of(self.features)]
+        return table.take(columns_of(self.features), axis=1)
 
     def log_odds(self, table: np.ndarray) -> np.ndarray:
         """From the features alone, for rows that write code."""
