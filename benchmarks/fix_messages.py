@@ -27,20 +27,25 @@ def precision_recall_f1(found: Sequence[bool], truth: Sequence[bool]) -> tuple[f
     return right / max(sum(found), 1), right / sum(truth), 2 * right / (sum(found) + sum(truth))
 
 
+def read_sets(folder: Path) -> dict[str, list[tuple[str, bool]]]:
+    sets = {}
+    for path in sorted(folder.glob("*.csv")):
+        with path.open(encoding="utf-8", newline="") as file:
+            sets[path.stem] = [(it["message"], it["is_fix"] == "1") for it in csv.DictReader(file)]
+    return sets
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    sets = {}
-    for path in sorted(parser.parse_args().folder.glob("*.csv")):
-        with path.open(encoding="utf-8", newline="") as file:
-            sets[path.stem] = list(csv.DictReader(file))
+    sets = read_sets(parser.parse_args().folder)
 
     print(f"| F1 (precision, recall) | {' | '.join(sets)} | Mean F1 |")
     print("| --- " * (len(sets) + 2) + "|")
     for name, method in METHODS.items():
         scores = [
             precision_recall_f1(
-                [method(row["message"]) for row in rows], [row["is_fix"] == "1" for row in rows]
+                [method(message) for message, _ in rows], [is_fix for _, is_fix in rows]
             )
             for rows in sets.values()
         ]

@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from faultcast.mining.fixes.fixlist import FixList
 from faultcast.mining.fixes.links import Linker
-from faultcast.mining.fixes.messages import message_verdict, reverted_commits
+from faultcast.mining.fixes.messages import message_verdict
 from faultcast.mining.fixes.reports import BugReports
-from faultcast.mining.fixes.verdict import DiffShape, Verdict
+from faultcast.mining.fixes.reverts import reverted_by
+from faultcast.mining.fixes.verdict import DiffShape, Verdict, Witness
 from faultcast.mining.git.records import Change
 
 _NO_FIX = Verdict(False)
@@ -40,18 +41,17 @@ class FixFinder:
         listed = self._overrides.verdict(change) if self._overrides else None
         if listed and not listed.is_fix:
             return listed
-        if not listed and not (shape.code_added or shape.code_deleted):
+        if not listed and not shape.code_files:
             return _NO_FIX
         self._note_keys(change.message)
-        reverts = reverted_commits(change.message) if "reverts" in change.message else ()
+        reverts = reverted_by(change)
         linked = self._linker.verdict(change) if self._linker else None
         if listed:
             reported_at = linked.reported_at if linked else None
             return replace(listed, reported_at=reported_at, reverts=reverts)
         if reverts:
             # A revert quotes the subject that it undoes, so its keys describe that other change.
-            told = message_verdict(change, shape)
-            return replace(told, reverts=reverts) if told else _NO_FIX
+            return Verdict(True, Witness.MESSAGE, "revert", reverts=reverts)
         return linked or message_verdict(change, shape) or _NO_FIX
 
     def advice(self) -> str | None:

@@ -3,15 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from faultcast.mining.fixes.messages import split_message
+from faultcast.mining.fixes.merges import message_parts
 from faultcast.mining.fixes.reports import BugReports
 from faultcast.mining.fixes.verdict import Verdict, Witness
 from faultcast.mining.git.records import Change
 
 _CLOSING = r"\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?\s+(?:(?:issue|bug):? )?\[?"
+_NOT_AN_ORDINAL = r"(?<!\bthe )(?<!\bstep )(?<!\bpart )(?<!\btake )(?<!\btry )(?<!\battempt )"
 _GITHUB_KEY = (
     r"(?:https?://[^\s/]+/(?P<url>[\w.-]+/[\w.-]+)/(?:issues|pull)/"
-    r"|(?<![\w/.-])(?P<repository>[\w.-]+/[\w.-]+)#|(?<![\w&])(?:#|GH-|issue ))(?P<number>\d+)\b"
+    r"|(?<![\w/.-])(?P<repository>[\w.-]+/[\w.-]+)#"
+    rf"|(?<![\w&])(?:{_NOT_AN_ORDINAL}#|GH-|issue ))(?P<number>\d+)\b"
 )
 
 
@@ -41,9 +43,17 @@ class Linker:
         self._pulls = {pull.key: pull for pull in reports.pulls}
         self._pulls |= {pull.commit: pull for pull in reports.pulls if pull.commit}
         projects = "|".join(map(re.escape, sorted(reports.projects()))) or "(?!)"
-        key = rf"(?<![a-z0-9])({projects})[-_ ]?(\d+)(?!\d|\.\d)"
+        number = r"(\d+)(?!\d|\.\d)"
+        key = rf"(?<![a-z0-9])({projects})-{number}"
+        loose = rf"({projects})[-_ ]?{number}"
         self._jira_key = re.compile(key, re.IGNORECASE)
         self._closed_jira_key = re.compile(_CLOSING + key, re.IGNORECASE)
+        # Without its hyphen a key may be prose ("each shop 90 days"), so it must stand as a label.
+        self._loose_jira_key = re.compile(
+            rf"(?:^|[\[(/]|\b(?:issue|bug|ticket|jira):? |{_CLOSING}(?:for )?)"
+            rf"(?:(?=(?-i:[A-Z]{{2}}))|(?=[^\W_]+[_ ]?\d+ ?(?:[-_\]):;,.]|$))){loose}",
+            re.IGNORECASE | re.MULTILINE,
+        )
 
     def verdict(self, change: Change) -> Verdict | None:
         """A fix if any report is a bug, no fix if all are something else, and otherwise None."""
@@ -66,11 +76,11 @@ class Linker:
 
     def _keys(self, change: Change) -> Iterator[str]:
         for message in (change.message, *(merged.message for merged in change.merged)):
-            subject, body = split_message(message)
+            subject, body, branch = message_parts(message)
             first_line = message.lstrip().partition("\n")[0]
-            heading = subject if subject in first_line else f"{first_line}\n{subject}"
+            heading = f"{first_line}\n{subject}\n{branch}"
             yield from github_keys(heading, body, self._repository)
             # Beside a key in the subject, others in the body are mostly background.
-            found = self._jira_key.findall(heading)
+            found = self._jira_key.findall(heading) + self._loose_jira_key.findall(heading)
             found += (self._closed_jira_key if found else self._jira_key).findall(body)
             yield from (f"{project.upper()}-{number}" for project, number in found)

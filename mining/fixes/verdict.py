@@ -18,7 +18,8 @@ class Witness(StrEnum):
 class DiffShape:
     """What a change did, as far as telling fixes from other work needs it.
 
-    Code lines are production Java lines, less comments, imports, moves and reformatting.
+    Code lines are production lines, less comments, imports, moves and reformatting. A file whose
+    statements only change their order has none, and still counts among `code_files`.
     """
 
     code_files: int
@@ -36,7 +37,7 @@ class Verdict:
     witness: Witness = Witness.NONE
     detail: str = ""  # the keys, the id or the words
     reported_at: int | None = None  # when the bug report was opened
-    reverts: tuple[str, ...] = ()  # ids of the commits that the change says it reverts
+    reverts: tuple[str, ...] = ()  # the commit ids that it undoes, or else "#12" or "!12"
     inner_commit: str = ""  # the merged commit whose message it is
 
     @property

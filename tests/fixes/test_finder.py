@@ -15,6 +15,8 @@ SMALL = DiffShape(code_files=1, code_added=3, code_deleted=1, new_files=0, test_
 TESTED = DiffShape(1, 3, 1, 0, 1)
 SWEEP = DiffShape(40, 900, 900, 0, 0)
 NO_CODE = DiffShape(0, 0, 0, 0, 1)
+ONLY_DELETES = DiffShape(1, 0, 2, 0, 0)
+ONLY_REORDERS = DiffShape(1, 0, 0, 0, 0)
 ID = "abcdef12" * 5
 
 TRACKER = BugReports(
@@ -46,14 +48,14 @@ def change(message, *merged, commit=ID):
     [
         ("Fix the tokeniser", "fix"),
         ("fix(parser)!: keep entities", "fix:"),
-        ("SHOP-7 NullPointerException in the cart", "nullpointerexception, NullPointerException"),
+        ("SHOP-7 NullPointerException in the cart", "nullpointerexception"),
         ("Reader doesn\u2019t skip the mark", "doesnt"),
         ("Leave the infinite loop", "infinite_loop"),
         ("Fix the parser and add a test", "fix"),
         ("Fix a leak that the tests found", "fix, leak"),
         ("Close the stream\n\nIt leaks.", "close, leaks"),
         ("Merge pull request #4 from a/topic\n\nFix the cart", "fix"),
-        ("Merge branch 'bugfix/cart'", "bugfix"),
+        ("Merge branch 'bugfix/cart'", "fix:"),
     ],
 )
 def test_messages_that_are_fixes(message, evidence):
@@ -91,6 +93,8 @@ def test_messages_that_are_not(message):
         ("Tabs", TESTED, False),
         ("Various fixes", SWEEP, False),
         ("Fix a crash", NO_CODE, False),
+        ("Fix a crash", ONLY_DELETES, True),
+        ("Fix a crash", ONLY_REORDERS, True),
     ],
 )
 def test_the_diff_tips_the_balance(message, shape, is_fix):
@@ -120,14 +124,69 @@ def test_a_revert_inside_a_squashed_branch_undoes_nothing():
     assert FixFinder().judge(squashed, SMALL) == Verdict(False)
 
 
+def revert(subject, commit=ID):
+    return f'Revert "{subject}"\n\nThis reverts commit {commit}.'
+
+
+PULL = 'Merge pull request #13 from a/revert-12\n\nRevert "Cart"\n\nReverts acme/shop#12'
+
+
+@pytest.mark.parametrize(
+    ("reverting", "reverts"),
+    [
+        (change("Merge branch 'topic'", revert("Cart")), (ID,)),
+        (change("Merge branch 'topic'", "Tidy", revert("Cart"), "Log"), (ID,)),
+        (change("Merge", revert("Cart"), revert("Tax", "b" * 64)), (ID, "b" * 64)),
+        (change(PULL, revert("Cart")), (ID,)),
+        (change('Revert "Cart (#12)" (#13)\n\nReverts acme/shop#12'), ("#12",)),
+        (change('Revert "Cart"\n\nThis reverts merge request !12'), ("!12",)),
+        (change('Merged PR 13: Revert "Cart"\n\nReverted commit `abcdef12`.'), ("abcdef12",)),
+        (change(f"{revert('Merge')[:-1]}, reversing\nchanges made to {'b' * 40}."), (ID,)),
+        (change(f"[1.x] SHOP-2: {revert('feat: cart')}"), (ID,)),
+        (change(f"revert: cart\n\nReverts {ID} and 5d6e7f8."), (ID, "5d6e7f8")),
+        (change(f"Bring the old total back\n\nThis reverts commit {ID}."), (ID,)),
+        (change(f"Back out the cart (#13)\n\n* {revert('Cart')}"), (ID,)),
+        (change(revert('Reapply "Cart"')), (ID,)),
+    ],
+)  # fmt: skip
+@pytest.mark.parametrize("shape", [SMALL, DiffShape(1, 0, 242, 0, 0)])
+def test_a_revert_names_what_it_undoes_however_it_arrives(reverting, reverts, shape):
+    verdict = FixFinder(TRACKER).judge(reverting, shape)
+    assert verdict == Verdict(True, Witness.MESSAGE, "revert", None, reverts)
+
+
+@pytest.mark.parametrize(
+    "merge",
+    [
+        change("Merge branch 'topic'", "Try", revert("Try", "1" * 40), "Cart"),
+        change("Merge branch 'topic'", "Try", revert("Try", "1" * 7)),
+        change("Merge branch 'rebased'", "Try", revert("Try"), "Cart"),
+        change("Merge branch 'topic'", revert("Cart"), revert('Revert "Cart"', "1" * 40), "Tax"),
+        change("Merge branch 'topic'", revert('Revert "Cart"')),
+        change(f'Reapply "Cart"\n\nThis reverts commit {ID}.'),
+    ],
+)
+def test_a_revert_inside_its_own_branch_or_of_a_revert_undoes_no_change(merge):
+    assert FixFinder().judge(merge, SMALL) == Verdict(False)
+
+
 @pytest.mark.parametrize(
     ("message", "verdict"),
     [
         ("SHOP-1 Add a check", Verdict(True, Witness.TRACKER, "SHOP-1", 100)),
         ("[shop 1] Totals", Verdict(True, Witness.TRACKER, "SHOP-1", 100)),
-        ("Totals\n\nhttps://acme.example/browse/SHOP-1", Verdict(True, Witness.TRACKER, "SHOP-1", 100)),
+        ("Totals\n\nhttps://h/browse/SHOP-1", Verdict(True, Witness.TRACKER, "SHOP-1", 100)),
         ("SHOP-2, SHOP-1, SHOP-4 Totals", Verdict(True, Witness.TRACKER, "SHOP-1, SHOP-4", 400)),
         ("SHOP-2 Fix totals\n\nAs in SHOP-1", Verdict(False, Witness.TRACKER, "not a bug: SHOP-2")),
+        ("Shop 1: totals", Verdict(True, Witness.TRACKER, "SHOP-1", 100)),
+        ("SHOP 1 Totals", Verdict(True, Witness.TRACKER, "SHOP-1", 100)),
+        ("Merge branch 'topic/shop_1-totals'", Verdict(True, Witness.TRACKER, "SHOP-1", 100)),
+        ("Merged PR 7: shop-1 Totals", Verdict(True, Witness.TRACKER, "SHOP-1", 100)),
+        ("Show each shop 1 day ahead", Verdict(False)),
+        ("Shop 1 day ahead", Verdict(False)),
+        ("Rename shop1 and shop_4", Verdict(False)),
+        ("Totals\n\nShown for each shop 1 day ahead", Verdict(False)),
+        ("Show the #1 seller, part #1", Verdict(False)),
         ("SHOP-3 Fix totals", Verdict(True, Witness.MESSAGE, "fix")),
         ("SHOP-10 and WORKSHOP-1 for shop 1.2", Verdict(False)),
         ("Totals\n\nCloses: #1", Verdict(True, Witness.TRACKER, "#1", 100)),
@@ -217,6 +276,6 @@ def test_a_verdict_depends_on_its_change_alone(messages):
 
 def test_the_import_is_light(pytestconfig):
     heavy = {"pydantic", "requests", "github", "yaml", "wcmatch", "dateutil"}
-    code = f"import sys, mining.fixes.finder, mining.scope; print({heavy} & set(sys.modules))"
+    code = f"import sys, faultcast.mining.fixes.finder; print({heavy} & set(sys.modules))"
     output = subprocess.check_output([sys.executable, "-c", code], cwd=pytestconfig.rootpath)
     assert output.strip() == b"set()"
