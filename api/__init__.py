@@ -4,7 +4,7 @@ Each function does what the command of its name does; docs/api.md describes them
 the logger `faultcast`. Bad input and failures raise `FaultcastError`.
 """
 
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -13,12 +13,13 @@ from faultcast.bot.messages.errors import as_faultcast_error
 from faultcast.mining.support.errors import FaultcastError
 
 if TYPE_CHECKING:
+    from faultcast.bot.report.forecast.schema import Forecast, Story
     from faultcast.bot.report.schema import Report
     from faultcast.bot.workspace.opening import Source
     from faultcast.models.backtest.summary import BacktestSummary
     from faultcast.models.storage.manifest import Manifest
 
-__all__ = ["FaultcastError", "backtest", "mine", "score", "train"]
+__all__ = ["FaultcastError", "backtest", "explain", "forecast", "mine", "score", "train"]
 
 _Path = str | PathLike[str]
 
@@ -29,12 +30,52 @@ def score(
     base: str | None = None,
     head: str | None = None,
     model: _Path | None = None,
+    staged: bool = False,
 ) -> "Report":
-    """Score the change from the merge base of `base` and `head` up to `head`."""
+    """Score the change from the merge base of `base` and `head` up to `head`.
+
+    With no `head`, the working tree counts too, or with `staged` the index.
+    """
     with as_faultcast_error():
         from faultcast.bot.commands.score import score_range
 
-        return score_range(Path(repo), base, head or "HEAD", _optional(model), use_cache=True)
+        return score_range(Path(repo), base, head, _optional(model), use_cache=True, staged=staged)
+
+
+def forecast(
+    repo: _Path = ".",
+    *,
+    at: str | None = None,
+    since: str | None = None,
+    model: _Path | None = None,
+    issues: _Path | None = None,
+    fixes: _Path | None = None,
+) -> "Forecast":
+    """Rank every production file at `at` by the chance that a fix touches it within a year."""
+    with as_faultcast_error(), library_settings():
+        from faultcast.bot.commands.forecast import forecast_repository
+
+        return forecast_repository(
+            _source(repo, at, issues, fixes), since, _optional(model), use_cache=True
+        )
+
+
+def explain(
+    path: _Path,
+    *,
+    repo: _Path = ".",
+    at: str | None = None,
+    model: _Path | None = None,
+    issues: _Path | None = None,
+    fixes: _Path | None = None,
+) -> "Story":
+    """Tell the story of the file at `path`, or of a function if it ends with `:LINE`."""
+    with as_faultcast_error(), library_settings():
+        from faultcast.bot.commands.explain import explain_place
+
+        return explain_place(
+            _source(repo, at, issues, fixes), fspath(path), _optional(model), use_cache=True
+        )
 
 
 def mine(

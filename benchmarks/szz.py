@@ -1,14 +1,13 @@
-"""Our SZZ against PyDriller's, given true fixes whose inducing commits developers named.
+"""Our SZZ against PyDriller's, given true fixes whose inducing commits are known.
 
 Both methods get the same diff, the fix against its first parent, and no message. Every id, named
-or found, stands for the change that holds it on the fix's own first-parent line.
+or found, stands for the change that holds it, in each of two units.
 """
 
 import csv
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,14 +18,16 @@ from pydriller import Git
 from faultcast.mining.fixes.verdict import Verdict
 from faultcast.mining.git.commits import walk_changes
 from faultcast.mining.git.repository import Repository, open_repository
-from faultcast.mining.history.reading import ChangeReader, Rules, TracedChange
+from faultcast.mining.history.reading import ChangeReader, TracedChange
 from faultcast.mining.history.replay import Replay
+from faultcast.mining.history.rules import Rules
 from faultcast.mining.history.state import History
 from faultcast.mining.history.szz import blame_all_removed, blame_latest, is_discounted
 from faultcast.mining.languages.scope import Scope
 from faultcast.mining.support.errors import FaultcastError
 
 MAX_CHANGES = 8000  # a fix with a longer history is left out, to bound the run's time
+UNITS = ("first-parent changes", "changes, with long-lived branches opened")
 OURS, RIVAL = "Faultcast", "PyDriller"
 
 
@@ -42,16 +43,16 @@ class Scene:
 
     history: History
     traced: TracedChange
-    change_of: dict[str, str]
+    holders: dict[str, tuple[str, str]]  # for each commit, the change that holds it in each unit
 
 
 def read_bugs(data: Path) -> dict[str, list[Bug]]:
     bugs = defaultdict(list)
     for table in sorted(data.glob("*.csv")):
         for row in csv.DictReader(table.read_text().splitlines()):
-            bugs[row["repo"]].append(
-                Bug(row["fix_commit"].split(), row["inducing_commits"].split())
-            )
+            if "line_hash" not in row:
+                inducing = row.get("inducing_commits") or row["inducing_commit"]
+                bugs[row["repo"]].append(Bug(row["fix_commit"].split(), inducing.split()))
     return bugs
 
 
@@ -78,23 +79,32 @@ def usable_bugs(repository: Repository, bugs: list[Bug]) -> tuple[list[Bug], lis
 
 
 def scenes(
-    repository: Repository, lines: list[list[str]], history: History, change_of: dict[str, str]
+    repository: Repository,
+    lines: list[list[str]],
+    done: int,
+    history: History,
+    holders: dict[str, tuple[str, str]],
 ) -> Iterator[Scene]:
-    """Replay the lines, each shared stretch once."""
+    """Replay the lines past their first `done` commits, each shared stretch once."""
     forks = defaultdict(list)
     for line in lines:
-        if len(line) > len(history.commits):
-            forks[line[len(history.commits)]].append(line)
-    for fork in forks.values():
-        own = deepcopy(history) if len(forks) > 1 else history
-        known = dict(change_of)
-        end = [ids[0] for ids in zip(*fork, strict=False) if len(set(ids)) == 1][-1]
-        replay = Replay(ChangeReader(repository, own, Rules(Scope())), lambda *_: Verdict(False))
-        for traced in replay.changes(walk_changes(repository, end, own.head, end)):
-            known |= {inner.commit: traced.change.commit for inner in traced.change.merged}
-            if any(line[-1] == traced.change.commit for line in fork):
-                yield Scene(own, traced, known)
-        yield from scenes(repository, fork, own, known)
+        if len(line) > done:
+            forks[line[done]].append(line)
+    for left, fork in zip(range(len(forks), 0, -1), forks.values(), strict=True):
+        own = History.from_arrays(history.to_arrays()) if left > 1 else history
+        known, waiting = dict(holders), []
+        shared = [ids[0] for ids in zip(*fork, strict=False) if len(set(ids)) == 1]
+        reader, fixes = ChangeReader(repository, own, Rules(Scope())), {line[-1] for line in fork}
+        changes = walk_changes(repository, shared[-1], own.head)
+        for traced in Replay(reader, lambda *_: Verdict(False)).changes(changes):
+            change = traced.change
+            waiting += [(each.commit, change.commit) for each in (change, *change.merged)]
+            if not change.depth:
+                known |= {commit: (change.commit, holder) for commit, holder in waiting}
+                waiting = []
+                if change.commit in fixes:
+                    yield Scene(own, reader.read(change, traced.patches), known)
+        yield from scenes(repository, fork, len(shared), own, known)
 
 
 def our_answers(scene: Scene) -> dict[str, set[str]]:
@@ -123,22 +133,27 @@ def pydriller_answers(repository: Repository, fix: str) -> dict[str, set[str]]:
     return {RIVAL: everything, "PyDriller, production Java only": production}
 
 
-def judge(repository: Repository, bugs: list[Bug]) -> list[dict[str, list[int]]]:
-    """For each bug and method: the changes that are right, found and named."""
+def judge(repository: Repository, bugs: list[Bug]) -> list[dict[str, list[list[int]]]]:
+    """For each bug, method and unit: the changes that are right, found and named."""
     bugs, lines = usable_bugs(repository, bugs)
-    found: list[dict[str, set[str]]] = [defaultdict(set) for _ in bugs]
-    named: list[set[str]] = [set() for _ in bugs]
-    for scene in scenes(repository, lines, History(), {}):
+    found: list[dict[str, set[tuple[str, str]]]] = [defaultdict(set) for _ in bugs]
+    named: list[set[tuple[str, str]]] = [set() for _ in bugs]
+    for scene in scenes(repository, lines, 0, History(), {}):
         fix = scene.traced.change.commit
         answers = our_answers(scene) | pydriller_answers(repository, fix)
         for bug, bug_found, bug_named in zip(bugs, found, named, strict=True):
             if fix in bug.fixes:
-                bug_named |= {scene.change_of.get(commit, commit) for commit in bug.inducing}
+                bug_named |= {scene.holders.get(each, (each, each)) for each in bug.inducing}
                 for method, commits in answers.items():
-                    changes = {scene.change_of.get(commit, commit) for commit in commits}
-                    bug_found[method] |= changes - set(bug.fixes)
+                    holders = (scene.holders.get(each, (each, each)) for each in commits)
+                    bug_found[method] |= {each for each in holders if each[1] not in bug.fixes}
+
+    def count(own: set[tuple[str, str]], truth: set[tuple[str, str]], unit: int) -> list[int]:
+        mine, right = ({each[unit] for each in side} for side in (own, truth))
+        return [len(mine & right), len(mine), len(right)]
+
     return [
-        {method: [len(own & truth), len(own), len(truth)] for method, own in answers.items()}
+        {method: [count(own, truth, unit) for unit in (0, 1)] for method, own in answers.items()}
         for answers, truth in zip(found, named, strict=True)
     ]
 
@@ -148,11 +163,11 @@ def f1(counts: np.ndarray) -> np.ndarray:
     return np.asarray(2 * counts[..., 0] / (counts[..., 1] + counts[..., 2]))
 
 
-def report(title: str, bugs: Sequence[dict[str, list[int]]]) -> None:
-    counts = {method: np.array([bug[method] for bug in bugs]) for method in bugs[0]}
+def report(title: str, bugs: Sequence[dict[str, list[list[int]]]], unit: int) -> None:
+    counts = {method: np.array([bug[method][unit] for bug in bugs]) for method in bugs[0]}
     draws = np.random.default_rng(0).integers(len(bugs), size=(2000, len(bugs)))
     ours = f1(counts[OURS][draws].sum(1))
-    print(f"\n{title}, {len(bugs)} bugs\n")
+    print(f"\n{title}, {len(bugs)} bugs, in {UNITS[unit]}\n")
     print("| Method | Precision | Recall | F1 | Our lead, 95% interval | Mean F1 of a bug |")
     print("| --- | --- | --- | --- | --- | --- |")
     for method, own in counts.items():
@@ -168,7 +183,7 @@ def report(title: str, bugs: Sequence[dict[str, list[int]]]) -> None:
 @click.argument("clones", type=click.Path(exists=True, path_type=Path))
 def main(data: Path, clones: Path) -> None:
     """DATA holds the CSV files, and CLONES a folder `owner+name` for each repository."""
-    parts: dict[bool, list[dict[str, list[int]]]] = {False: [], True: []}
+    parts: dict[bool, list[dict[str, list[list[int]]]]] = {False: [], True: []}
     for name, bugs in read_bugs(data).items():
         if (clone := clones / name.replace("/", "+")).exists():
             try:
@@ -179,9 +194,9 @@ def main(data: Path, clones: Path) -> None:
                 continue
             click.echo(f"{name}: {len(judged)} of {len(bugs)} bugs", err=True)
             parts[is_held_out(name)] += judged
-    report("All", parts[False] + parts[True])
-    report("Used to choose the rules", parts[False])
-    report("Held out", parts[True])
+    for unit in range(len(UNITS)):
+        report("All", parts[False] + parts[True], unit)
+        report("Held out", parts[True], unit)
 
 
 if __name__ == "__main__":

@@ -5,14 +5,8 @@ from statistics import fmean
 
 from benchmarks.markdown import table
 from benchmarks.ranking.pool import DESIGN, HELD_OUT, NINE
-from faultcast.bot.report.backtest.wording import (
-    MEASURES,
-    METHODS,
-    ORDERS,
-    day,
-    value,
-    with_interval,
-)
+from faultcast.bot.report.backtest.wording import MEASURES, METHODS, ORDERS, value, with_interval
+from faultcast.bot.report.render.wording import day
 from faultcast.models.backtest.evaluation import Calibration, Evaluation
 from faultcast.models.backtest.summary import BacktestSummary
 

@@ -14,10 +14,13 @@ import click
 from faultcast.bot.batch.libraries import library_settings
 from faultcast.bot.messages.errors import describe
 from faultcast.bot.messages.logs import LOGGER, WarnOnce
+from faultcast.bot.report.render.escape import log_line
 
 if TYPE_CHECKING:
     from faultcast.bot.batch.jobs import Batch
+    from faultcast.bot.report.forecast.formats import ForecastFormat
     from faultcast.bot.report.render.formats import Format
+    from faultcast.bot.report.schema import Report
     from faultcast.models.training.options import TrainOptions
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -37,9 +40,20 @@ def _options(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
     return decorate
 
 
+def _format(*choices: str) -> Callable[[Command], Command]:
+    return click.option(
+        "--format", "output_format", type=click.Choice(choices), default="text", show_default=True
+    )
+
+
+_model = click.option(
+    "--model", type=_PATH, metavar="DIR", help="[default: the last trained, else the built-in]"
+)
+_at = click.option(
+    "--at", "until", metavar="REV", help="Know nothing after this.  [default: the work branch]"
+)
 _until = click.option("--until", metavar="REV", help="Know nothing after this commit.")
-_batch = _options(
-    click.argument("repos", type=_PATH, metavar="[REPO]...", nargs=-1),
+_labels = _options(
     click.option(
         "--issues",
         type=_PATH,
@@ -52,6 +66,10 @@ _batch = _options(
         metavar="FILE",
         help="Ids of fixes; !id vetoes one. For several repositories, a folder of such lists.",
     ),
+)
+_batch = _options(
+    click.argument("repos", type=_PATH, metavar="[REPO]...", nargs=-1),
+    _labels,
     click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster."),
 )
 _training = _options(
@@ -77,7 +95,7 @@ _training = _options(
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(package_name="faultcast")
 def cli() -> None:
-    """Tell reviewers which files and lines of a Java change to read first, and why.
+    """Tell reviewers what to check in a change, and which files to read first.
 
     Example: faultcast score --base main
     """
@@ -88,40 +106,121 @@ def cli() -> None:
 @click.option(
     "--base", metavar="REV", help="What the change merges into.  [default: the default branch]"
 )
-@click.option("--head", metavar="REV", default="HEAD", show_default=True, help="The change's tip.")
 @click.option(
-    "--model", type=_PATH, metavar="DIR", help="[default: the last trained, else the built-in]"
+    "--head", metavar="REV", help="The change's tip.  [default: the branch as it stands on disk]"
 )
-@click.option(
-    "--format",
-    "output_format",
-    type=click.Choice(["text", "markdown", "json", "sarif"]),
-    default="text",
-    show_default=True,
-)
+@click.option("--staged", is_flag=True, help="Take the index in place of the working tree.")
+@click.option("--each", is_flag=True, help="Score every change from --base to --head on its own.")
+@_model
+@_format("text", "markdown", "json", "sarif", "checks")
 @click.option(
     "--fail-above", type=click.FloatRange(0, 1), metavar="P", help="Exit 1 above this risk."
 )
 def score(
     repo: Path,
     base: str | None,
-    head: str,
+    head: str | None,
+    staged: bool,
+    each: bool,
     model: Path | None,
     output_format: "Format",
     fail_above: float | None,
 ) -> None:
-    """Rank a change's files by risk.
+    """Say what to check in a change, and rank its files by risk.
 
     Example: faultcast score --base main --head my-branch --format markdown
     """
     from faultcast.bot.commands.score import score_range
     from faultcast.bot.report.render.formats import render
 
-    report = score_range(repo, base, head, model, use_cache=True)
-    click.echo(render(report, output_format).encode(), nl=False)
-    if fail_above is not None and report.risk > fail_above:
-        click.echo(f"The risk, {report.risk:.3f}, is above {fail_above}.", err=True)
+    if each and (staged or output_format in ("sarif", "checks")):
+        raise click.UsageError("--each scores commits, as text, markdown or json.")
+    if each:
+        reports = _print_each(repo, base, head, model, output_format)
+    else:
+        reports = [score_range(repo, base, head, model, use_cache=True, staged=staged)]
+        _print(render(reports[0], output_format, _wants_colour()))
+    problems = (report.gate_problem(fail_above) for report in reports if fail_above is not None)
+    if problem := next(filter(None, problems), None):
+        click.echo(log_line(problem), err=True)
         sys.exit(GATE_TRIPPED)
+
+
+def _print_each(
+    repo: Path, base: str | None, head: str | None, model: Path | None, output_format: "Format"
+) -> list["Report"]:
+    from faultcast.bot.commands.score import score_each
+    from faultcast.bot.report.render.formats import json_line, render_many
+    from faultcast.mining.timeline.moment import subject_of
+
+    reports, listed = [], []
+    for change, report in score_each(repo, base, head, model, use_cache=True):
+        reports.append(report)
+        if output_format == "json":
+            _print(json_line(report.model_dump_json()))
+        elif not change.joins:  # its branch's changes are listed
+            listed.append((subject_of(change.message), report))
+    if output_format != "json":
+        _print(render_many(listed, output_format, _wants_colour()))
+    return reports
+
+
+def _print(text: str) -> None:
+    click.echo(text.encode(errors="replace"), nl=False)
+
+
+def _wants_colour() -> bool:
+    return (
+        sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    )
+
+
+@cli.command()
+@click.argument("repo", type=_PATH, default=".")
+@_at
+@click.option("--since", metavar="REV", help="The view before a release: what changed after this.")
+@_model
+@_format("text", "markdown", "json", "html")
+@_labels
+def forecast(
+    repo: Path, since: str | None, model: Path | None, output_format: "ForecastFormat", **given: Any
+) -> None:
+    """Rank every file by the chance that a fix touches it within a year.
+
+    Example: faultcast forecast --format html > forecast.html
+    """
+    from faultcast.bot.commands.forecast import forecast_repository
+    from faultcast.bot.report.forecast.formats import render_forecast
+    from faultcast.bot.workspace.opening import Source
+
+    found = forecast_repository(
+        Source(repo, **given, is_workflows_own=False), since, model, use_cache=True
+    )
+    _print(render_forecast(found, output_format, _wants_colour()))
+
+
+@cli.command()
+@click.argument("place", metavar="PATH[:LINE]")
+@click.option("--repo", type=_PATH, default=".", metavar="REPO")
+@_at
+@_model
+@_format("text", "markdown", "json")
+@_labels
+def explain(
+    place: str, repo: Path, model: Path | None, output_format: "ForecastFormat", **given: Any
+) -> None:
+    """Tell a file's or a function's story: its forecast, fixes, companions and tests.
+
+    Example: faultcast explain src/main/java/shop/Cart.java:41
+    """
+    from faultcast.bot.commands.explain import explain_place
+    from faultcast.bot.report.forecast.formats import render_story
+    from faultcast.bot.workspace.opening import Source
+
+    story = explain_place(
+        Source(repo, **given, is_workflows_own=False), place, model, use_cache=True
+    )
+    _print(render_story(story, output_format, _wants_colour()))
 
 
 @cli.command()

@@ -2,23 +2,34 @@
 
 import logging
 import tempfile
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
+
+import numpy as np
 
 from faultcast.bot.commands.train import train_repository
 from faultcast.bot.report.backtest.address import web_address
 from faultcast.bot.report.backtest.page import render_html
-from faultcast.bot.workspace.opening import Source, open_workspace
+from faultcast.bot.workspace.opening import Source, Workspace, open_workspace
 from faultcast.mining.dataset.building import build_dataset
+from faultcast.mining.dataset.records import Dataset
 from faultcast.mining.git.repository import Repository
+from faultcast.mining.history.rules import read_rules
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.mining.support.output import staged
+from faultcast.mining.versions.choosing import Version
+from faultcast.mining.versions.measuring import measure_versions
+from faultcast.mining.versions.outlook import Outlook
+from faultcast.mining.versions.parsing import FactStore
+from faultcast.models.backtest.checks import check_record, small_changes
+from faultcast.models.backtest.forecast import ForecastRecord, forecast_record, plain_lists
 from faultcast.models.backtest.labels import read_truth
-from faultcast.models.backtest.replay import predict
+from faultcast.models.backtest.replay import Replayer
 from faultcast.models.backtest.summary import BacktestSummary, summarise
-from faultcast.models.scoring.cursor import HistoryCursor
+from faultcast.models.forecast.predicting import predict
 from faultcast.models.storage.folders import BUILTIN
-from faultcast.models.storage.loading import load_model
+from faultcast.models.storage.loading import Model, load_model
 from faultcast.models.training.options import TrainOptions
 
 log = logging.getLogger(__name__)
@@ -30,7 +41,7 @@ SUMMARY_FILE = "summary.json"
 def backtest_repository(
     source: Source, out: Path, options: TrainOptions, keep_model: Path | None = None
 ) -> BacktestSummary:
-    """Train up to `source.until`, then score and judge the rest of the default branch."""
+    """Train up to `source.until`, then score and judge the rest of the work branch."""
     with open_workspace(replace(source, until=None)) as today:
         repository = today.repository
         cut = _find_cut(repository, source.until, today.until)
@@ -46,18 +57,53 @@ def backtest_repository(
             known = build_dataset(repository, cut, then.options)
             dataset = build_dataset(repository, today.until, today.options)
             truth = read_truth(repository, dataset, today.options.scope, len(known.changes) - 1)
-            model, scope = load_model(folder), then.options.scope
-            cursor = HistoryCursor.start(repository, model, scope, cut, then.settings.fixes)
-            base = load_model(options.start_from or BUILTIN).ranker
-            predictions = predict(cursor, base, known, truth)
-            settings_changed = then.settings != today.settings
-            summary = summarise(predictions, truth, manifest, settings_changed, options.seed)
+            base = load_model(options.start_from or BUILTIN)
+            rules = read_rules(repository, cut, then.options.scope)
+            replayer = Replayer(
+                repository.git_dir, folder, rules, then.settings.fixes, small_changes(truth)
+            )
+            predictions, checks = replayer.predict(repository, base.ranker, known, truth)
+            models = {"faultcast": load_model(folder), "builtin": base}
+            records = {
+                "checks": check_record(predictions, checks),
+                "forecast": _judge_forecast(then, known, today, dataset, models, options.seed),
+            }
+            summary = summarise(
+                predictions, truth, manifest, then.settings != today.settings, options.seed
+            ).model_copy(update=records)
             predictions.write(stage / "predictions.csv")
             (stage / SUMMARY_FILE).write_text(summary.model_dump_json(indent=2) + "\n", "utf-8")
             page = render_html(summary, predictions, web_address(repository))
             (stage / "report.html").write_text(page, "utf-8")
     log.info(f"Wrote report.html, {SUMMARY_FILE} and predictions.csv to {out}.")
     return summary
+
+
+def _judge_forecast(
+    then: Workspace,
+    known: Dataset,
+    today: Workspace,
+    dataset: Dataset,
+    models: Mapping[str, Model],
+    seed: int,
+) -> ForecastRecord | None:
+    """None unless a year has passed since the cut."""
+    at_cut, outlook = [Version(then.until, len(known.changes) - 1)], Outlook(dataset)
+    if not outlook.is_ripe(at_cut[0]):
+        return None
+    touched = [
+        path
+        for version in measure_versions(FactStore(today.repository, today.options), dataset, at_cut)
+        for path in np.array(version.paths)[outlook.fixed_within_a_year(version)]
+    ]
+    [version] = measure_versions(FactStore(then.repository, then.options), known, at_cut)
+    found = {
+        name: predict(model, then.repository, known, version, then.options.cache)
+        for name, model in models.items()
+    }
+    own = found["faultcast"]
+    lists = {name: it.risks for name, it in found.items()} | own.scores | plain_lists(own.columns)
+    return forecast_record(lists, own.columns["lines"], np.isin(version.paths, touched), seed)
 
 
 def _find_cut(repository: Repository, revision: str | None, tip: str) -> str:

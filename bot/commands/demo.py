@@ -9,7 +9,7 @@ from faultcast.bot.commands.score import score_range
 from faultcast.bot.commands.train import train_repository
 from faultcast.bot.report.render.text import render_text
 from faultcast.bot.workspace.opening import Source, open_workspace
-from faultcast.mining.git.patches import changed_paths
+from faultcast.mining.git.patches import stream_paths
 from faultcast.mining.languages.registry import SOURCE_GLOBS
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.mining.synthetic.made_up import build_history
@@ -46,12 +46,12 @@ def _latest_code_changes(repo: Path) -> tuple[str, str]:
         production = (
             (base, head)
             for head, base in pairs
-            if not all(map(scope.skip_reason, changed_paths(repository, base, head)))
+            for paths in stream_paths(repository, [(head, base)])
+            if not all(scope.skip_reason(patch.path) for patch in paths)
         )
         found = list(islice(production, _CODE_CHANGES))
     if not found:
         raise FaultcastError(
-            f"{repo} has no recent change to production Java files. Name a Java repository with "
-            "some history."
+            f"{repo} has no recent change to production code. Name a repository with some history."
         )
     return found[-1][0], found[0][1]

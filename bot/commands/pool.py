@@ -11,7 +11,8 @@ from faultcast.mining.support.arrays import write_arrays
 from faultcast.models.storage.folders import check_writable, write_model
 from faultcast.models.storage.manifest import Kind, Manifest
 from faultcast.models.storage.parts import RANKER_FILE
-from faultcast.models.training.pooling import Sample, fit_pool, take_sample
+from faultcast.models.training.pooling import fit_pool
+from faultcast.models.training.samples import Sample, take_sample
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +29,7 @@ def pool_repositories(batch: Batch, out: Path) -> None:
 def sample_repository(source: Source) -> Sample:
     with open_workspace(source) as workspace:
         dataset = build_dataset(workspace.repository, workspace.until, workspace.options)
-        return take_sample(dataset, workspace.repository.blobs)
+        return take_sample(workspace.repository, dataset, workspace.options.scope)
 
 
 def write_pooled_model(samples: Sequence[Sample], out: Path, kind: Kind = "pooled") -> Manifest:

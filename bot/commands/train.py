@@ -29,7 +29,7 @@ def train_repository(source: Source, out: Path | None, options: TrainOptions) ->
         trainer = Trainer.prepare(options, workspace.settings.encoder, checkpoints)
         log.info(f"Mining {source.repo} up to {workspace.until[:10]}.")
         store = FactStore(repository, workspace.options)
-        dataset = build_dataset(repository, workspace.until, workspace.options, store.parsing_ahead)
+        dataset = build_dataset(repository, workspace.until, workspace.options)
         versions = choose_versions_of(repository, dataset.changes, workspace.options)
         with FileLock(checkpoints.with_suffix(".lock")):  # two runs at once take turns
             manifest = write_model(
@@ -39,8 +39,8 @@ def train_repository(source: Source, out: Path | None, options: TrainOptions) ->
     if found := manifest.validation:
         log.info(
             f"AUC on later changes: {found.auc:.3f}; counting added lines gets "
-            f"{found.lines_added_auc:.3f} "
-            f"({found.defective_rows} of {found.rows:,} rows defective)."
+            f"{found.lines_added_auc:.3f}, and the model that training started from "
+            f"{found.builtin_auc:.3f} ({found.defective_rows} of {found.rows:,} rows defective)."
         )
     log.info(f"Wrote the model to {out}.")
     return manifest

@@ -1,94 +1,176 @@
-"""Turns an assessment into the parts of a report."""
+"""Turns an assessed change into a report."""
 
-from faultcast.bot.report.schema import FileReport, Hotspot, MissingCompanion, Reason, SkippedFile
-from faultcast.mining.features.coupling import companions, missing_companion
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from faultcast.bot.report.left_out import skipped_files, unassessed_files
+from faultcast.bot.report.reasons import reasons_for
+from faultcast.bot.report.schema import (
+    Check,
+    FileReport,
+    Hotspot,
+    MissingCompanion,
+    ModelInfo,
+    Report,
+    TestToRun,
+)
+from faultcast.mining.checks.inspecting import MAX_FILES
+from faultcast.mining.checks.places import line_now
+from faultcast.mining.checks.tests import FunctionEvidence, is_usually_tested, tests_to_run
 from faultcast.mining.features.syntax import written_code
+from faultcast.mining.git.patch_parser import Patch
 from faultcast.mining.history.reading import TracedChange
-from faultcast.mining.history.state import History
-from faultcast.mining.languages.registry import UNREAD_LANGUAGE_OF, extension_of, is_read
-from faultcast.mining.languages.scope import Scope
 from faultcast.mining.languages.skipping import SkipReason
 from faultcast.mining.lines.edits import FileEdit
 from faultcast.mining.support.output import printable
-from faultcast.models.ranker.levels import Levels
+from faultcast.mining.syntax.functions import function_at
+from faultcast.mining.timeline.moment import Moment
 from faultcast.models.ranker.lines import hotspots, line_shares
-from faultcast.models.ranker.reasons import explain
+from faultcast.models.scoring.advice import advise
 from faultcast.models.scoring.assessment import Assessment
+from faultcast.models.scoring.cursor import Cursor
 from faultcast.models.storage.loading import Model
 
-_FILES_WITH_METHODS = 100  # naming a method means parsing its file
 _FILES_WITH_COMPANIONS = 5
+_FILES_WITH_RANKED_LINES = 100  # in the others, all new lines count alike
+_MIN_TOGETHER, _MIN_SHARE = 4, 0.7  # for a companion to be missed
 
 
-def file_reports(
-    model: Model, history: History, traced: TracedChange, assessment: Assessment, levels: Levels
-) -> list[FileReport]:
-    reports = []
-    file_levels = levels.file_levels(assessment.risks, assessment.risk)
-    for row, place in enumerate(assessment.places):
-        edit, risk = traced.edits[place], float(assessment.risks[row])
-        reasons = explain(model.ranker, history, traced, place, assessment.features[row])
-        reports.append(
-            FileReport(
-                path=printable(edit.patch.path),
-                rank=row + 1,
-                risk=risk,
-                level=file_levels[row],
-                lines_added=edit.lines_added,
-                lines_deleted=edit.lines_deleted,
-                scores={
-                    name: float(assessment.scores[name][row]) for name in model.manifest.scorers
-                },
-                reasons=[Reason(text=each.text, commits=list(each.commits)) for each in reasons],
-                hotspots=_hotspots(model, edit, name_methods=row < _FILES_WITH_METHODS),
-            )
+def build_report(
+    cursor: Cursor,
+    traced: TracedChange,
+    paths: Sequence[Patch],
+    base: str,
+    head: str,
+    contents: str,
+) -> Report:
+    """`paths` are all the files that differ. The commit `contents` holds the files as changed."""
+    model, moment, levels = cursor.model, cursor.moment(contents), cursor.levels()
+    assessment = cursor.assess(traced)
+    level = levels.level(assessment.risk)
+    advice = advise(model, moment, traced, assessment, level == "low")
+    skipped = skipped_files(traced, moment.scope, paths)
+    files = [
+        FileReport(
+            path=printable(edit.patch.path),
+            rank=row + 1,
+            risk=(risk := float(assessment.risks[row])),
+            level=levels.level(risk),
+            lines_added=edit.lines_added,
+            lines_deleted=edit.lines_deleted,
+            scores=_scores(model, assessment, row),
+            places=_places(model, assessment, row),
+            reasons=reasons_for(moment, edit, advice.members, assessment.features[row]),
+            hotspots=_hotspots(model, edit, row),
         )
-    return reports
-
-
-def skipped_files(traced: TracedChange, scope: Scope, changed: list[str]) -> list[SkippedFile]:
-    others = {path: scope.skip_reason(path) for path in changed if not is_read(path)}
-    return [
-        SkippedFile(
-            path=printable(path),
-            reason=reason,
-            language=UNREAD_LANGUAGE_OF[extension_of(path)]
-            if reason is SkipReason.OTHER_LANGUAGE
-            else None,
-        )
-        for path, reason in sorted((others | traced.skipped).items())
-        if reason and reason is not SkipReason.NOT_SOURCE
+        for row, edit in enumerate(assessment.edits)
     ]
-
-
-def missing_companions(
-    history: History, traced: TracedChange, assessment: Assessment
-) -> list[MissingCompanion]:
-    found: dict[str, MissingCompanion] = {}
-    for place in assessment.places[:_FILES_WITH_COMPANIONS]:
-        edit = traced.edits[place]
-        missing = missing_companion(companions(history, traced.files[place]), traced.changed_files)
-        if missing and edit.changes_code and missing.file.path not in found:
-            found[missing.file.path] = MissingCompanion(
-                path=printable(edit.patch.path),
-                companion=printable(missing.file.path),
-                together=missing.together,
-                changes=missing.changes,
+    edited = {
+        edit.patch.old_path: float(risk)
+        for edit, risk in zip(assessment.edits, assessment.risks, strict=True)
+        if edit.tokens_differ
+    }
+    evidence = [
+        FunctionEvidence(it.edit.patch.old_path, it.function, it.past) for it in advice.members
+    ]
+    tests = tests_to_run(moment, edited, evidence, traced.test_paths) if edited else []
+    return Report(
+        base=base,
+        head=head,
+        risk=assessment.risk,
+        level=level,
+        usual_risk=levels.usual,
+        model=model_info(model, cursor.changes_since_training),
+        files=files,
+        skipped=skipped,
+        tests_changed=bool(traced.test_paths)
+        or any(it.reason is SkipReason.TEST for it in skipped),
+        missing_companions=_missing_companions(moment, traced, assessment),
+        checks=[
+            Check(
+                path=printable(check.path),
+                start=check.start,
+                end=check.end,
+                function=check.function,
+                kind=check.kind.value,
+                text=printable(check.text),
+                commits=[] if check.fix is None else [moment.timeline.commits[check.fix]],
             )
+            for check in advice.checks
+        ],
+        tests=[TestToRun(path=printable(test.path), why=printable(test.why)) for test in tests],
+        unassessed=unassessed_files(traced, moment.scope, paths, moment.blobs),
+        usually_tested=bool(edited) and is_usually_tested(moment, next(iter(edited))),
+        uncommitted=contents != head,
+    )
+
+
+def model_info(model: Model, changes_since: int | None) -> ModelInfo:
+    manifest = model.manifest
+    return ModelInfo(
+        kind=manifest.kind,
+        trained_until=manifest.trained_until,
+        trained_until_time=manifest.trained_until_time,
+        changes_since=changes_since,
+        validation=manifest.validation,
+    )
+
+
+def _scores(model: Model, assessment: Assessment, row: int) -> dict[str, float]:
+    scores = {name: float(assessment.scores[name][row]) for name in model.manifest.scorers}
+    return {name: score for name, score in scores.items() if not math.isnan(score)}
+
+
+def _places(model: Model, assessment: Assessment, row: int) -> dict[str, float]:
+    """A scorer's first output is its estimate for the whole file."""
+    places = {}
+    for name, quantiles in model.trained.places.items() if model.trained else ():
+        if not math.isnan(score := assessment.scores[model.manifest.scorers[name][0]][row]):
+            places[name] = float(np.mean(quantiles < score))
+    return places
+
+
+def _missing_companions(
+    moment: Moment, traced: TracedChange, assessment: Assessment
+) -> list[MissingCompanion]:
+    changed = {path for patch in traced.patches for path in (patch.old_path, patch.path)}
+    found: dict[str, MissingCompanion] = {}
+    for edit in assessment.edits[:_FILES_WITH_COMPANIONS]:
+        left = (it for it in moment.companions(edit.patch.old_path) if it.path not in changed)
+        closest = next((it for it in left if moment.blobs.find(moment.head, it.path)), None)
+        if (
+            edit.changes_code
+            and closest
+            and closest.together >= max(_MIN_TOGETHER, _MIN_SHARE * closest.changes)
+        ):
+            missing = MissingCompanion(
+                path=printable(edit.patch.path),
+                companion=printable(closest.path),
+                together=closest.together,
+                changes=closest.changes,
+            )
+            found.setdefault(closest.path, missing)
     return list(found.values())
 
 
-def _hotspots(model: Model, edit: FileEdit, name_methods: bool) -> list[Hotspot]:
-    if not (edit.written and edit.patch.blob):
+def _hotspots(model: Model, edit: FileEdit, row: int) -> list[Hotspot]:
+    """Where code is only removed, the place where it was."""
+    if not (edit.changes_code and edit.tokens_differ and edit.patch.blob):
         return []
-    shares = line_shares(model.ranker.line_weights, edit.language, written_code(edit))
-    methods = edit.after.functions if name_methods else []
-
-    def method_at(line: int) -> str | None:
-        """The outermost one, since an anonymous class's `run` tells a reviewer little."""
-        around = (method for method in methods if method.start <= line <= method.end)
-        outermost = min(around, key=lambda method: method.start, default=None)
-        return outermost.name if outermost else None
-
-    spans = hotspots(edit.written_lines, shares, method_at)
-    return [Hotspot(start=start, end=end, method=method_at(start)) for start, end in spans]
+    lines = edit.written_lines or sorted({line_now(edit, line + 1) for line, _ in edit.removed})
+    shares = np.ones(len(lines))
+    if edit.written and row < _FILES_WITH_RANKED_LINES:
+        shares = line_shares(model.ranker.line_weights, edit.language, written_code(edit))
+    spots = []
+    for start, end in hotspots(lines, shares):
+        function = function_at(edit.after, start) if row < MAX_FILES else None
+        spots.append(
+            Hotspot(
+                start=start,
+                end=min(end, function.end) if function else end,
+                method=function.name if function else None,
+            )
+        )
+    return spots

@@ -14,7 +14,7 @@ class Record(BaseModel):
 
 
 class Reason(Record):
-    """A fact that raised a file's score. `text` is plain text."""
+    """A fact about the changed code and its past. In `text`, code stands between backticks."""
 
     text: str
     commits: list[str] = []
@@ -36,6 +36,7 @@ class FileReport(Record):
     lines_added: int
     lines_deleted: int
     scores: dict[str, float] = {}
+    places: dict[str, float] = {}  # for each score, the share of this repository's files below it
     reasons: list[Reason] = []
     hotspots: list[Hotspot] = []
 
@@ -52,6 +53,32 @@ class SkippedFile(Record):
     @field_serializer("reason")
     def _in_words(self, _: SkipReason) -> str:
         return self.why
+
+
+class Check(Record):
+    """What now behaves differently in these lines of the new file. `text` is as a reason's."""
+
+    path: str
+    start: int
+    end: int
+    function: str | None = None
+    kind: str
+    text: str
+    commits: list[str] = []
+
+
+class TestToRun(Record):
+    path: str
+    why: str
+
+
+class Unassessed(Record):
+    """A changed file that may matter and was not read."""
+
+    path: str
+    reason: str
+    is_code: bool = False
+    trips_gate: bool = False  # it is production code in a language that Faultcast reads
 
 
 class MissingCompanion(Record):
@@ -83,3 +110,24 @@ class Report(Record):
     skipped: list[SkippedFile]
     tests_changed: bool
     missing_companions: list[MissingCompanion] = []
+    checks: list[Check] = []
+    tests: list[TestToRun] = []
+    unassessed: list[Unassessed] = []
+    usually_tested: bool = False  # most changes to the first file come with a change to a test
+    uncommitted: bool = False  # whether work beyond `head` was scored
+
+    @property
+    def has_news(self) -> bool:
+        """Whether it is worth a comment. A change to settings or documents alone is not."""
+        return bool(self.files) or any(file.is_code for file in self.unassessed)
+
+    def gate_problem(self, limit: float) -> str | None:
+        """Why `--fail-above` trips, if it does."""
+        if unread := [file for file in self.unassessed if file.trips_gate]:
+            more = f" and {len(unread) - 1} more" if unread[1:] else ""
+            return (
+                f"Production code could not be read: {unread[0].path} ({unread[0].reason}){more}."
+            )
+        return (
+            f"Risk {self.risk:.4f} is above the limit of {limit:g}." if self.risk > limit else None
+        )

@@ -10,6 +10,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from faultcast.mining.git.repository import Repository
+from faultcast.mining.support.cache import Cache
 from faultcast.mining.support.times import DAY
 
 MAX_MINING_BYTES = 1 << 30  # for each repository
@@ -42,6 +43,21 @@ def mining_folder(repository: Repository) -> Path:
     return repository_cache(repository) / "mining"
 
 
+def scoring_cache(repository: Repository) -> Cache:
+    """It keeps only a few entries, and goes once the clone has lain idle."""
+    folder = repository_cache(repository) / "scoring"
+    if not folder.exists():
+        _drop_idle("scoring")
+    return Cache(folder)
+
+
+def _drop_idle(kind: str) -> None:
+    for folder in cache_folder().glob(f"repositories/*/{kind}"):
+        with suppress(OSError):  # another run may be doing the same
+            if folder.stat().st_mtime < time.time() - MAX_IDLE_DAYS * DAY:
+                shutil.rmtree(folder)
+
+
 def prune_mining(repository: Repository, run_start: float) -> None:
     """Drop this clone's least recently used entries, and all of any clone that has lain idle.
 
@@ -50,9 +66,7 @@ def prune_mining(repository: Repository, run_start: float) -> None:
     own, oldest = mining_folder(repository), time.time() - MAX_IDLE_DAYS * DAY
     with suppress(OSError):  # another run may be doing the same
         os.utime(own)
-        for folder in cache_folder().glob("repositories/*/mining"):
-            if folder.stat().st_mtime < oldest:
-                shutil.rmtree(folder)
+        _drop_idle("mining")
         total = 0
         entries = [(entry.stat(), entry) for entry in own.iterdir()]
         for status, entry in sorted(entries, key=lambda each: -each[0].st_mtime):

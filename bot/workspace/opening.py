@@ -20,7 +20,7 @@ from faultcast.mining.support.errors import FaultcastError
 @dataclass(frozen=True)
 class Source:
     repo: Path
-    until: str | None = None  # by default the tip of the default branch
+    until: str | None = None  # by default the tip of the work branch
     issues: Path | None = None
     fixes: Path | None = None
     is_workflows_own: bool = True  # whether, in a workflow, GITHUB_REPOSITORY names its tracker
@@ -37,7 +37,7 @@ class Workspace:
 @contextmanager
 def open_workspace(source: Source) -> Iterator[Workspace]:
     with open_repository(source.repo) as repository:
-        until = repository.resolve(source.until) if source.until else repository.default_branch()
+        until = repository.resolve(source.until) if source.until else work_tip(repository)
         settings = (_past_settings if source.until else read_settings)(repository, until)
         environ = dict(os.environ)
         if not source.is_workflows_own:
@@ -56,11 +56,16 @@ def open_workspace(source: Source) -> Iterator[Workspace]:
             prune_mining(repository, run_start)
 
 
+def work_tip(repository: Repository) -> str:
+    """Of the branch where the work lands."""
+    return repository.work_branch(read_settings(repository, repository.default_branch()).branch)
+
+
 def _past_settings(repository: Repository, until: str) -> Settings:
     """Where the tracker and the encoder are is no knowledge of the future, so today's may serve."""
     settings = read_settings(repository, until)
     try:
-        tip = repository.default_branch()
+        tip = work_tip(repository)
     except FaultcastError:  # `until` was named because there is no default branch
         return settings
     today = read_settings(repository, tip)

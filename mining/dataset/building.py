@@ -4,7 +4,7 @@ import logging
 from array import array
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 from tqdm import tqdm
@@ -15,11 +15,11 @@ from faultcast.mining.features.table import feature_rows
 from faultcast.mining.fixes.finder import FixFinder
 from faultcast.mining.fixes.fixlist import FixList
 from faultcast.mining.fixes.reports import BugReports
-from faultcast.mining.git.commits import Walk
 from faultcast.mining.git.records import Change
 from faultcast.mining.git.repository import Repository
-from faultcast.mining.history.reading import ChangeReader, read_rules
+from faultcast.mining.history.reading import ChangeReader
 from faultcast.mining.history.replay import Replay
+from faultcast.mining.history.rules import read_rules
 from faultcast.mining.languages.scope import Scope
 from faultcast.mining.languages.skipping import SkipReason
 from faultcast.mining.support.cache import Cache
@@ -38,58 +38,60 @@ class MiningOptions:
     cache: Cache = field(default_factory=Cache)
 
 
-Meanwhile = Callable[[list[Change], Walk], AbstractContextManager[None]]
+Meanwhile = Callable[[list[Change], list[Change]], AbstractContextManager[None]]
 
 
 def build_dataset(
     repository: Repository, until: str, options: MiningOptions, meanwhile: Meanwhile | None = None
 ) -> Dataset:
-    """Mine the first-parent history of the commit `until`, knowing nothing later.
+    """Mine the history of the commit `until`, knowing nothing later.
 
     `meanwhile` is given all changes and those still to be read, and is open while they are read.
     """
     rules = read_rules(repository, until, options.scope)
     checkpoints = Checkpoints.find(repository, until, rules, options.cache)
-    start, walk = checkpoints.latest()
-    changes = start.changes + walk.changes
+    dataset, unread = checkpoints.latest()
+    changes = dataset.changes + unread
     if options.fix_list:
         options.fix_list.check(changes)
     finder = FixFinder(options.reports, options.fix_list, known_until=changes[-1].time)
-    if list(map(finder.judge, start.changes, start.shapes)) != start.verdicts:
+    known = zip(dataset.changes, dataset.shapes, dataset.verdicts, strict=True)
+    if any(not each.joins and finder.judge(each, shape) != was for each, shape, was in known):
         # The tracker or the list of fixes now tells another story, on which the rest depends.
-        start, walk = Dataset(), Walk(None, changes)
+        dataset, unread = Dataset(), changes
         finder = FixFinder(options.reports, options.fix_list, known_until=changes[-1].time)
-    replay = Replay(ChangeReader(repository, start.history, rules), finder.judge)
-    with meanwhile(changes, walk) if meanwhile else nullcontext():
-        dataset, is_whole = _extend(start, replay, walk)
+    replay = Replay(ChangeReader(repository, dataset.history, rules), finder.judge)
+    with meanwhile(changes, unread) if meanwhile else nullcontext():
+        is_whole = _extend(dataset, replay, unread)
     if not dataset.paths:
         raise FaultcastError(
-            f"{repository.origin.path} has no production Java files up to {until[:10]}. If they "
-            "are taken for tests or generated code, set `include` in .github/faultcast.yml."
+            f"{repository.origin.path} has no production code that Faultcast reads up to "
+            f"{until[:10]}. If it is taken for tests or generated code, set `include` "
+            "in the settings."
         )
     if advice := finder.advice():
         log.warning(advice)
-    if walk.changes and is_whole:
+    if unread and is_whole:
         checkpoints.save(dataset)
     return dataset
 
 
-def _extend(start: Dataset, replay: Replay, walk: Walk) -> tuple[Dataset, bool]:
-    """The longer dataset, which uses `start` up, and whether the clone had every file."""
-    features, is_whole = [start.features], True
-    for traced in tqdm(replay.changes(walk), "Reading changes", len(walk.changes), disable=None):
-        start.shapes.append(traced.shape)
+def _extend(dataset: Dataset, replay: Replay, changes: list[Change]) -> bool:
+    """Returns whether the clone had every file."""
+    features, is_whole, timeline = [dataset.features], True, dataset.timeline
+    for traced in tqdm(replay.changes(changes), "Reading changes", len(changes), disable=None):
+        dataset.shapes.append(traced.shape)
         for edit in traced.edits:
-            start.paths.append(edit.patch.path)
-            start.blobs.append(edit.patch.blob)
-            start.written.append(array("i", edit.written_lines))
-        features.append(feature_rows(start.history, traced))
+            dataset.paths.append(edit.patch.path)
+            dataset.blobs.append(edit.patch.blob if edit.stays else None)
+            dataset.old_blobs.append(edit.patch.old_blob)
+            dataset.is_read.append(edit.is_read)
+            dataset.written.append(array("i", edit.written_lines))
+        features.append(feature_rows(traced, timeline, len(timeline), dataset.history))
+        timeline.add(traced.change, traced.patches, replay.verdicts[-1].is_fix)
         is_whole &= SkipReason.MISSING not in traced.skipped.values()
-    longer = replace(
-        start,
-        changes=start.changes + walk.changes,
-        verdicts=start.verdicts + replay.verdicts,
-        links=start.links + replay.links,
-        features=np.concatenate(features),
-    )
-    return longer, is_whole
+    dataset.changes += changes
+    dataset.verdicts += replay.verdicts
+    dataset.links += replay.links
+    dataset.features = np.concatenate(features)
+    return is_whole

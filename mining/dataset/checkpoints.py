@@ -1,6 +1,5 @@
 """Keeps a mined history in the cache, so that a later run reads only the changes after it."""
 
-import io
 import json
 from array import array
 from collections.abc import Iterator
@@ -12,14 +11,16 @@ import numpy as np
 
 from faultcast.mining.dataset.records import Dataset
 from faultcast.mining.fixes.verdict import DiffShape, Verdict, Witness
-from faultcast.mining.git.commits import Walk, fold_changes, walk_changes
+from faultcast.mining.git.commits import fold_changes, walk_changes
 from faultcast.mining.git.log import drill_commits
 from faultcast.mining.git.records import Change, MergedCommit
 from faultcast.mining.git.repository import Repository
-from faultcast.mining.history.reading import Rules
+from faultcast.mining.history.rules import Rules
 from faultcast.mining.history.state import History
 from faultcast.mining.history.szz import Link
+from faultcast.mining.support.arrays import Arrays, from_bytes, to_bytes
 from faultcast.mining.support.cache import Cache, key_for
+from faultcast.mining.timeline.timeline import Timeline
 
 
 @dataclass(frozen=True)
@@ -37,14 +38,14 @@ class Checkpoints:
         prefix = key_for("history", rules.scope, sorted(rules.ignored), mailmap)
         return Checkpoints(repository, until, cache, f"{prefix}-")
 
-    def latest(self) -> tuple[Dataset, Walk]:
+    def latest(self) -> tuple[Dataset, list[Change]]:
         """The longest stored start of the history, which may be empty, and the changes after it."""
         for dataset in self._stored():
             head = dataset.history.head
-            walk = walk_changes(self.repository, self.until, head, mailmap_at=self.until)
+            later = walk_changes(self.repository, self.until, head, mailmap_at=self.until)
             # With dates out of order, git may list commits that `head` holds already.
-            if _commits(walk.changes).isdisjoint(_commits(dataset.changes)):
-                return dataset, walk
+            if _commits(later).isdisjoint(_commits(dataset.changes)):
+                return dataset, later
         commits = drill_commits(self.repository, self.until)
         return Dataset(), fold_changes(self.repository, commits, self.until, mailmap_at=self.until)
 
@@ -74,24 +75,21 @@ def _pack(dataset: Dataset) -> bytes:
         "links": _columns(dataset.links, Link),
         "paths": dataset.paths,
         "blobs": dataset.blobs,
+        "old_blobs": dataset.old_blobs,
+        "is_read": dataset.is_read,
         "written": list(map(len, dataset.written)),
     }
-    np.savez(
-        packed := io.BytesIO(),
-        allow_pickle=False,
-        listed=np.frombuffer(json.dumps(listed).encode(), np.uint8),
-        written=np.frombuffer(b"".join(dataset.written), np.int32),
-        features=dataset.features,
-        **dataset.history.to_arrays(),
-    )
-    return packed.getvalue()
+    arrays: Arrays = {
+        "listed": np.frombuffer(json.dumps(listed).encode(), np.uint8),
+        "written": np.frombuffer(b"".join(dataset.written), np.int32),
+        "features": dataset.features,
+    }
+    return to_bytes(arrays | dataset.history.to_arrays() | dataset.timeline.to_arrays())
 
 
 def _unpack(content: bytes) -> Dataset:
-    with np.load(io.BytesIO(content)) as stored:
-        listed = json.loads(stored["listed"].tobytes())
-        lines = array("i", stored["written"].tobytes())
-        history, features = History.from_arrays(stored), stored["features"]
+    stored = from_bytes(content)
+    listed, lines = json.loads(stored["listed"].tobytes()), array("i", stored["written"].tobytes())
     merged = [tuple(MergedCommit(*each) for each in inner) for inner in listed["merged"]]
     verdicts = [
         Verdict(is_fix, Witness(witness), detail, reported_at, tuple(reverts), inner)
@@ -100,14 +98,17 @@ def _unpack(content: bytes) -> Dataset:
         )
     ]
     return Dataset(
-        list(map(Change, *listed["changes"], merged)),
+        list(map(Change, *listed["changes"][:4], merged, *listed["changes"][4:])),
         verdicts,
-        history,
+        History.from_arrays(stored),
+        Timeline.from_arrays(stored),
         list(map(Link, *listed["links"])),
         listed["paths"],
         listed["blobs"],
+        listed["old_blobs"],
+        listed["is_read"],
         [lines[start:end] for start, end in pairwise(accumulate(listed["written"], initial=0))],
-        features,
+        stored["features"],
         list(map(DiffShape, *listed["shapes"])),
     )
 

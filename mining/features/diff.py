@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from faultcast.mining.fixes.finder import FixFinder
 from faultcast.mining.history.reading import TracedChange
-from faultcast.mining.languages.registry import language_of
+from faultcast.mining.languages.registry import language_of, stem_of
 from faultcast.mining.lines.edits import FileEdit
 
 _TIDYING = re.compile(
@@ -96,18 +96,14 @@ def share_features(traced: TracedChange) -> list[ShareFeatures]:
     sizes = [len(edit.written) for edit in traced.edits]
     larger = {size: place for place, size in reversed(list(enumerate(sorted(sizes, reverse=True))))}
     total = max(1, sum(sizes))
-    tested = {language_of(path).test_affixes.sub("", _stem(path)) for path in traced.test_paths}
+    tested = {language_of(path).paths.tested_stem(stem_of(path)) for path in traced.test_paths}
     copies = Counter(key for edit in traced.edits for _, key in edit.written)
     return [
         ShareFeatures(
             size / total,
             larger[size],
-            _stem(edit.patch.path) in tested,
+            stem_of(edit.patch.path) in tested,
             sum(copies[key] > 1 for _, key in edit.written) / max(1, size),
         )
         for size, edit in zip(sizes, traced.edits, strict=True)
     ]
-
-
-def _stem(path: str) -> str:
-    return path.rpartition("/")[2].rpartition(".")[0]

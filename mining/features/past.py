@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
+from faultcast.mining.features.activity import NO_AGE
 from faultcast.mining.history.state import EVERYWHERE, HALF_LIFE, NEVER, FileState, History
 from faultcast.mining.lines.edits import FileEdit
 from faultcast.mining.lines.marks import IS_CODE, ORIGIN_SHIFT, UNKNOWN
@@ -10,7 +11,6 @@ from faultcast.mining.support.times import DAY, YEAR
 
 RECENT_EDITS = 60  # how far back in a file's past we look
 NEARBY_LINES = 8
-NO_AGE = -1.0
 _PRIOR_EDITS = 10  # how many edits it takes for a file or folder to outweigh its surroundings
 
 

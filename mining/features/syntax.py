@@ -4,9 +4,12 @@ from collections import Counter
 from itertools import accumulate
 from typing import NamedTuple
 
-from faultcast.mining.languages.interface import TOKEN_KINDS
-from faultcast.mining.lines.edits import FileEdit
+from faultcast.mining.languages.interface import Language
+from faultcast.mining.languages.tokens import TOKEN_KINDS
+from faultcast.mining.lines.edits import CodeLine, FileEdit
 
+_AT, _OPEN = b"@("
+_PLACES = {kind: place for place, kind in enumerate(TOKEN_KINDS)}
 _NESTING = {b"{": 1, b"}": -1}
 
 
@@ -45,48 +48,73 @@ def indent(line: bytes) -> int:
 
 def written_code(edit: FileEdit) -> list[bytes]:
     """The code of each line in `edit.written`, with its layout."""
-    return _select(edit, [line for line, _ in edit.written], new=True)
+    return _select(edit, edit.written, new=True)
 
 
-def syntax_features(edit: FileEdit) -> SyntaxFeatures:
-    lines, tokenize = written_code(edit), edit.language.token.findall
-    kinds_of, branches = edit.language.kinds_of_token, edit.language.token_kinds["branches"]
-    written = tokenize(b"\n".join(lines))
-    removed = tokenize(b"\n".join(_select(edit, [line for line, _ in edit.removed], new=False)))
-    counts = Counter(written)
-    kinds = [0] * len(TOKEN_KINDS)
-    calls = strings = numbers = annotations = 0
-    for token, count in counts.items():
-        if token in kinds_of:
-            for kind in kinds_of[token]:
-                kinds[kind] += count
-        elif token[0] == ord("@"):
-            annotations += count
-        elif token[-1] == ord("("):
-            calls += count
-        elif token[0] in b"\"'":
-            strings += count
-        elif token[0] in b"0123456789":
-            numbers += count
-    depths = accumulate(map(_NESTING.__getitem__, filter(_NESTING.__contains__, written)))
+def removed_code(edit: FileEdit) -> list[bytes]:
+    return _select(edit, edit.removed, new=False)
+
+
+class Tally:
+    """The tokens of some lines, by kind."""
+
+    def __init__(self, language: Language, lines: list[bytes]) -> None:
+        self.lines, self.text = lines, b"\n".join(lines)
+        self.tokens: list[bytes] = language.token.findall(self.text) if lines else []
+        self.counts = Counter(self.tokens)
+        self.kinds = kinds = [0] * len(TOKEN_KINDS)
+        calls = strings = numbers = annotations = 0
+        kinds_of = language.token_kinds
+        for token, count in self.counts.items():
+            if token in kinds_of:
+                for kind in kinds_of[token]:
+                    kinds[kind] += count
+            elif token[0] == _AT:
+                annotations += count
+            elif token[-1] == _OPEN:
+                calls += count
+            elif token[0] in b"\"'`":
+                strings += count
+            elif token[0] in b"0123456789":
+                numbers += count
+        self.calls, self.strings, self.numbers, self.annotations = (
+            calls,
+            strings,
+            numbers,
+            annotations,
+        )
+
+    def of(self, kind: str) -> int:
+        return self.kinds[_PLACES[kind]]
+
+
+def syntax_features(edit: FileEdit, new: Tally, old: Tally) -> SyntaxFeatures:
+    depths = accumulate(map(_NESTING.__getitem__, filter(_NESTING.__contains__, new.tokens)))
     return SyntaxFeatures._make(
         [
-            *kinds,
-            *(calls, strings, numbers, annotations, len(written), len(counts)),
-            len(counts.keys() - removed),
-            kinds[0] - sum(map(frozenset(branches).__contains__, removed)),
+            *new.kinds,
+            *(
+                new.calls,
+                new.strings,
+                new.numbers,
+                new.annotations,
+                len(new.tokens),
+                len(new.counts),
+            ),
+            len(new.counts.keys() - old.counts.keys()),
+            new.of("branches") - old.of("branches"),
             max(depths, default=0),
-            sum(map(indent, lines)) / max(1, len(lines)),
-            max((len(key) for _, key in edit.written), default=0),
+            sum(map(indent, new.lines)) / max(1, len(new.lines)),
+            max([len(key) for _, key in edit.written], default=0),
         ]
     )
 
 
-def _select(edit: FileEdit, wanted: list[int], new: bool) -> list[bytes]:
+def _select(edit: FileEdit, wanted: list[CodeLine], new: bool) -> list[bytes]:
     if not wanted:
         return []
     code: dict[int, bytes] = {}
     for hunk in edit.hunks:
         start, lexed = (hunk.new_start, hunk.new) if new else (hunk.old_start, hunk.old)
         code.update(enumerate(lexed.code.split(b"\n")[:-1], start))
-    return [code[line] for line in wanted]
+    return [code[line] for line, _ in wanted]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from faultcast.mining.features.activity import ActivityFeatures, activity_features, usual_fix_share
 from faultcast.mining.features.coupling import CouplingFeatures, companions, coupling_features
 from faultcast.mining.features.diff import (
     ChangeFeatures,
@@ -14,12 +15,27 @@ from faultcast.mining.features.diff import (
     share_features,
 )
 from faultcast.mining.features.past import FileFeatures, LineFeatures, file_features, line_features
-from faultcast.mining.features.syntax import SyntaxFeatures, syntax_features
+from faultcast.mining.features.rework import (
+    LANGUAGE_FEATURES,
+    ReworkFeatures,
+    language_features,
+    rework_features,
+)
+from faultcast.mining.features.syntax import (
+    SyntaxFeatures,
+    Tally,
+    removed_code,
+    syntax_features,
+    written_code,
+)
 from faultcast.mining.history.reading import TracedChange
 from faultcast.mining.history.state import History
+from faultcast.mining.timeline.timeline import Timeline
 
 # Each of these is also given as a share of its highest value among the change's files.
 _COMPARED = ("code_added", "branches", "new_tokens", "calls", "file_lines", "recent_fixes")
+# Each of these is also given as its sum over the change's files.
+_SUMMED = ("inner_lines", "inner_branches", "is_new")
 
 GROUPS = {
     "diff": DiffFeatures._fields,
@@ -29,31 +45,64 @@ GROUPS = {
     "lines": LineFeatures._fields,
     "coupling": CouplingFeatures._fields,
     "relative": tuple(f"relative_{name}" for name in _COMPARED),
+    "rework": ReworkFeatures._fields,
+    "summed": tuple(f"change_{name}" for name in _SUMMED),
+    "activity": ActivityFeatures._fields,
+    "language": LANGUAGE_FEATURES,
 }
 FEATURES = tuple(name for names in GROUPS.values() for name in names)
 COLUMN = {name: number for number, name in enumerate(FEATURES)}
+# These need every line of the history traced. The others need the change and the timeline.
+TRACED_FEATURES = frozenset(
+    [*GROUPS["history"], *GROUPS["lines"], *GROUPS["coupling"], "relative_recent_fixes"]
+)
+_NOT_TRACED = (0,) * sum(len(GROUPS[group]) for group in ("history", "lines", "coupling"))
+_RELATIVE, _SUMS = (
+    slice(COLUMN[GROUPS[it][0]], COLUMN[GROUPS[it][-1]] + 1) for it in ("relative", "summed")
+)
 
 
-def feature_rows(history: History, traced: TracedChange) -> np.ndarray:
-    """[edits, features], from the history as it stands before the change."""
-    if not traced.edits:
-        return np.zeros((0, len(FEATURES)), np.float32)
-    now, whole, changed = traced.clock.elapsed, change_features(traced), traced.changed_files
-    rows = [
-        diff_features(edit)
-        + whole
-        + share
-        + syntax_features(edit)
-        + file_features(history, file, edit.patch.path, now)
-        + line_features(history, edit, now)
-        + coupling_features(companions(history, file), changed)
-        for edit, file, share in zip(
-            traced.edits, traced.files, share_features(traced), strict=True
+def feature_rows(
+    traced: TracedChange, timeline: Timeline, before: int, history: History | None
+) -> np.ndarray:
+    """[edits, features]. Of the timeline, only the first `before` changes are known.
+
+    `history` stands just before the change. Without it, TRACED_FEATURES are 0.
+    """
+    if not traced.edits or traced.change.joins:
+        return np.zeros((len(traced.edits), len(FEATURES)), np.float32)
+    whole, changed = change_features(traced), traced.changed_files
+    now, usual = (
+        timeline.clock(before).after(traced.change).elapsed,
+        usual_fix_share(timeline, before),
+    )
+    rows = []
+    for edit, file, share in zip(traced.edits, traced.files, share_features(traced), strict=True):
+        new, old = (Tally(edit.language, code(edit)) for code in (written_code, removed_code))
+        past: tuple[float, ...] = _NOT_TRACED
+        if history:
+            past = (
+                file_features(history, file, edit.patch.path, traced.clock.elapsed)
+                + line_features(history, edit, traced.clock.elapsed)
+                + coupling_features(companions(history, file), changed)
+            )
+        rows.append(
+            diff_features(edit)
+            + whole
+            + share
+            + syntax_features(edit, new, old)
+            + past
+            + (0,) * len(_COMPARED)
+            + rework_features(edit, new, old)
+            + (0,) * len(_SUMMED)
+            + activity_features(timeline, edit.patch.old_path, before, now, usual)
+            + language_features(edit.patch.path)
         )
-    ]
     table = np.array(rows, np.float32)
-    compared = table[:, [COLUMN[name] for name in _COMPARED]] + np.float32(0.1)
-    return np.hstack([table, compared / compared.max(axis=0)])
+    compared = table[:, columns_of(_COMPARED)] + np.float32(0.1)
+    table[:, _RELATIVE] = compared / compared.max(axis=0)
+    table[:, _SUMS] = table[:, columns_of(_SUMMED)].sum(axis=0)
+    return table
 
 
 def columns_of(names: Sequence[str]) -> list[int]:

@@ -1,51 +1,99 @@
 """File contents and sizes, each served by one long-lived git process."""
 
 import subprocess
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import IO
 
-from faultcast.mining.git.process import git_environment
+from faultcast.mining.git.process import encode, git_command, git_environment
 from faultcast.mining.support.errors import FaultcastError
 
 MAX_FILE_BYTES = 1 << 20
 MISSING_OBJECTS = (
     "If this is a partial clone, clone again without --filter; otherwise run `git fsck`."
 )
+_REMEMBERED_BYTES = 16 << 20
+_REQUEST_BYTES = 4000  # any pipe holds this much, so asking never waits for git to be read
 
 
 class BlobReader:
     def __init__(self, git_dir: Path) -> None:
         self._git_dir = git_dir
         self._processes: dict[str, subprocess.Popen[bytes]] = {}
+        self._recent: dict[str, bytes] = {}
+        self._recent_bytes = 0
 
     def read(self, blob: str) -> bytes:
-        size, replies = self._ask("--batch", blob)
-        content = replies.read(size or 0)
-        if size is None or not replies.read(1):
-            raise FaultcastError(f"git cannot read the file {blob}. {MISSING_OBJECTS}")
+        if (content := self._recent.get(blob)) is None:
+            [(size, replies)] = self._ask_sizes("--batch", [blob])
+            if size is None:
+                raise FaultcastError(f"git cannot read the file {blob}. {MISSING_OBJECTS}")
+            self._remember(blob, content := replies.read(size + 1)[:-1])
         return content
+
+    def read_small(self, blobs: Sequence[str | None]) -> list[bytes | None]:
+        """None for each that is missing or past the limit. Asking for many at once is quicker."""
+        found = {blob: self._recent.get(blob) for blob in blobs if blob}
+        wanted = [blob for blob, content in found.items() if content is None]
+        for blob, (size, replies) in zip(wanted, self._ask_sizes("--batch", wanted), strict=True):
+            if size is not None and size <= MAX_FILE_BYTES:
+                found[blob] = self._remember(blob, replies.read(size + 1)[:-1])
+            elif size is not None:
+                for left in range(size + 1, 0, -MAX_FILE_BYTES):
+                    replies.read(min(left, MAX_FILE_BYTES))
+        contents = (found[blob] if blob else None for blob in blobs)
+        return [None if it is None or len(it) > MAX_FILE_BYTES else it for it in contents]
 
     def size(self, blob: str) -> int | None:
         """None if the repository lacks the object."""
-        return self._ask("--batch-check", blob)[0]
+        if (content := self._recent.get(blob)) is not None:
+            return len(content)
+        [(size, _)] = self._ask_sizes("--batch-check", [blob])
+        return size
+
+    def find_all(self, commit: str, paths: Sequence[str]) -> list[str | None]:
+        """The id of the file at each path, if there is one."""
+        names = [f"{commit}:{path}".replace("\n", "\r") for path in paths]  # a line is a request
+        headers = (header for header, _ in self._ask("--batch-check", names))
+        return [
+            it[0].decode() if it[1:2] == [b"blob"] and it[-1].isdigit() else None for it in headers
+        ]
+
+    def find(self, commit: str, path: str) -> str | None:
+        return self.find_all(commit, [path])[0]
 
     def close(self) -> None:
         for process in self._processes.values():
             process.kill()
             process.communicate()
 
-    def _ask(self, mode: str, blob: str) -> tuple[int | None, IO[bytes]]:
-        if mode not in self._processes:
+    def _remember(self, blob: str, content: bytes) -> bytes:
+        self._recent[blob] = content
+        self._recent_bytes += len(content)
+        while self._recent_bytes > _REMEMBERED_BYTES:
+            self._recent_bytes -= len(self._recent.pop(next(iter(self._recent))))
+        return content
+
+    def _ask_sizes(self, mode: str, names: Sequence[str]) -> Iterator[tuple[int | None, IO[bytes]]]:
+        for header, replies in self._ask(mode, names):
+            yield int(header[2]) if len(header) == 3 else None, replies
+
+    def _ask(self, mode: str, names: Sequence[str]) -> Iterator[tuple[list[bytes], IO[bytes]]]:
+        """Each object's id, kind and size, and the stream that holds the rest of its reply."""
+        if names and mode not in self._processes:
             self._processes[mode] = subprocess.Popen(
-                ["git", "-C", self._git_dir, "cat-file", mode],
+                git_command(self._git_dir, "cat-file", mode),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
                 env=git_environment(),
             )
-        requests, replies = self._processes[mode].stdin, self._processes[mode].stdout
-        assert requests and replies
-        requests.write(f"{blob}\n".encode())
-        requests.flush()
-        header = replies.readline().split()
-        return int(header[2]) if len(header) == 3 else None, replies
+        lines = [encode(f"{name}\n") for name in names]
+        at_once = max(1, _REQUEST_BYTES // max(map(len, lines), default=1))
+        for start in range(0, len(lines), at_once):
+            requests, replies = self._processes[mode].stdin, self._processes[mode].stdout
+            assert requests and replies
+            requests.writelines(batch := lines[start : start + at_once])
+            requests.flush()
+            for _ in batch:
+                yield replies.readline().split(), replies

@@ -5,7 +5,6 @@ Every line of file content starts with "+" or "-", so no content can pass for a 
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from faultcast.mining.git.process import decode
@@ -29,8 +28,7 @@ class Hunk(NamedTuple):
     new_text: bytes
 
 
-@dataclass(frozen=True, slots=True)
-class Patch:
+class Patch(NamedTuple):
     """One file's diff. A blob is None where that side has no regular file."""
 
     old_path: str
@@ -56,12 +54,14 @@ def parse_patches(diff: bytes) -> list[Patch]:
         # A change between a file and a link is printed as a deletion and a creation.
         old = old_blob if old_mode.startswith(_REGULAR_FILE) else None
         new = blob if mode.startswith(_REGULAR_FILE) else None
-        nothing = b"0" * len(blob)
-        body = by_blobs.get(b"%b..%b" % (old or nothing, new or nothing), b"")
+        body, source = b"", _unquote(old_path)
+        if by_blobs:
+            nothing = b"0" * len(blob)
+            body = by_blobs.get(b"%b..%b" % (old or nothing, new or nothing), b"")
         patches.append(
             Patch(
-                _unquote(old_path),
-                _unquote(path or old_path),
+                source,
+                _unquote(path) if path else source,
                 old.decode() if old else None,
                 new.decode() if new else None,
                 body,

@@ -4,12 +4,10 @@ import os
 import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import pairwise
 
 from faultcast.mining.git.blobs import MAX_FILE_BYTES, MISSING_OBJECTS
 from faultcast.mining.git.patch_parser import BINARY, Patch, parse_patches
-from faultcast.mining.git.process import GitError, encode, git_environment, run_git
+from faultcast.mining.git.process import GitError, encode, git_command, git_environment, run_git
 from faultcast.mining.git.repository import Repository
 from faultcast.mining.support.errors import FaultcastError
 
@@ -22,54 +20,80 @@ _DIFF_TREE = (
     *("-c", f"core.bigFileThreshold={MAX_FILE_BYTES}", "-c", f"core.attributesFile={os.devnull}"),
     *("diff-tree", "--stdin", "--root", "--always", "-r", "--raw"),
 )
-_PATCHES = ("-M", "-l3000", "-p", "-U0", "--full-index")
+_RENAMES = ("-M", "-l3000")
+_PATCHES = (*_RENAMES, "-p", "-U0", "--full-index")
 _END_OF_COMMIT = b"\n=\n"  # diff-tree echoes an input line that names no commit
 _PIPE_BYTES = 1 << 20
 
 
+Pair = tuple[str, str | None]  # a commit, and what it is compared with
+
+
 def stream_patches(
-    repository: Repository, parent: str | None, commits: Sequence[str], globs: Sequence[str]
+    repository: Repository, pairs: Sequence[Pair], globs: Sequence[str]
 ) -> Iterator[list[Patch]]:
-    """Each commit's patches against the one before it; the first's against `parent`."""
-    pairs = [f"{commit} {before or ''}".strip() for before, commit in pairwise([parent, *commits])]
+    """The patches of each pair."""
+    return _stream_all(repository, pairs, _PATCHES, globs)
+
+
+def stream_listings(
+    repository: Repository, pairs: Sequence[Pair], globs: Sequence[str]
+) -> Iterator[list[Patch]]:
+    """The same files as `stream_patches` gives, with no lines."""
+    return _stream_all(repository, pairs, _RENAMES, globs)
+
+
+def stream_paths(repository: Repository, pairs: Sequence[Pair]) -> Iterator[list[Patch]]:
+    """Every file that differs, in any language. Reads none of them."""
+    return _stream(repository, pairs)
+
+
+def _stream_all(
+    repository: Repository, pairs: Sequence[Pair], options: Sequence[str], globs: Sequence[str]
+) -> Iterator[list[Patch]]:
     done = 0
     while done < len(pairs):
         try:
-            for patches in _stream(repository, pairs[done:], *_PATCHES, "--", *globs):
+            for patches in _stream(repository, pairs[done:], *options, "--", *globs):
                 yield patches
                 done += 1
         except GitError as error:
-            yield _around_missing_files(repository, pairs[done], globs, error)
+            yield _around_missing_files(repository, pairs[done], options, globs, error)
             done += 1
 
 
 def _around_missing_files(
-    repository: Repository, pair: str, globs: Sequence[str], error: GitError
+    repository: Repository,
+    pair: Pair,
+    options: Sequence[str],
+    globs: Sequence[str],
+    error: GitError,
 ) -> list[Patch]:
     """git stops at a file that the clone lacks. Pass it on as binary: it may not be needed."""
     [listed] = _stream(repository, [pair], "--", *globs)
     missing = [
-        replace(patch, body=BINARY)
+        patch._replace(body=BINARY)
         for patch in listed
         if not all(repository.has(blob) for blob in (patch.old_blob, patch.blob) if blob)
     ]
     if not 0 < len(missing) <= MAX_MISSING_FILES:
         raise error
     others = [os.fsdecode(b":(exclude,literal)" + encode(patch.path)) for patch in missing]
-    [readable] = _stream(repository, [pair], *_PATCHES, "--", *globs, *others)
+    [readable] = _stream(repository, [pair], *options, "--", *globs, *others)
     return readable + missing
 
 
-def _stream(repository: Repository, pairs: list[str], *options: str) -> Iterator[list[Patch]]:
+def _stream(repository: Repository, pairs: Sequence[Pair], *options: str) -> Iterator[list[Patch]]:
     with tempfile.TemporaryFile() as requests, tempfile.TemporaryFile() as errors:
-        requests.writelines(pair.encode() + _END_OF_COMMIT for pair in pairs)
+        lines = (f"{commit} {before or ''}".strip() for commit, before in pairs)
+        requests.writelines(line.encode() + _END_OF_COMMIT for line in lines)
         requests.seek(0)
         with subprocess.Popen(
-            ["git", "-C", repository.scratch, *_DIFF_TREE, *options],
+            git_command(repository.scratch, *_DIFF_TREE, *options),
             stdin=requests,
             stdout=subprocess.PIPE,
             stderr=errors,
-            env=git_environment(),
+            env=git_environment({"GIT_FLUSH": "0"}),
             pipesize=_PIPE_BYTES,
         ) as process:
             assert process.stdout
@@ -107,10 +131,5 @@ def diff_as_text(repository: Repository, old: bytes, new: bytes) -> bytes:
     files = repository.scratch / "old", repository.scratch / "new"
     for file, text in zip(files, (old, new), strict=True):
         file.write_bytes(text)
-    blobs = repository.git("hash-object", "-w", "--no-filters", "old", "new").split()
+    blobs = repository.write("hash-object", "-w", "--no-filters", "old", "new").split()
     return run_git(repository.scratch, "diff", "--text", "-U0", *blobs)
-
-
-def changed_paths(repository: Repository, base: str, head: str) -> list[str]:
-    """Every path that differs, in any language. Reads no file."""
-    return repository.git("diff-tree", "-r", "-z", "--name-only", base, head).split("\0")[:-1]

@@ -33,24 +33,37 @@ def encode(text: str) -> bytes:
     return text.encode(errors="surrogateescape")
 
 
-def git_environment(extra: Mapping[str, str] | None = None) -> dict[str, str]:
+def git_environment(extra: Mapping[str, str | None] | None = None) -> dict[str, str]:
+    """None in `extra` unsets a variable."""
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
-    return inherited | ISOLATION | dict(extra or {})
+    joined = {**inherited, **ISOLATION, **(extra or {})}
+    return {name: value for name, value in joined.items() if value is not None}
+
+
+def git_command(folder: Path, *arguments: str) -> list[str]:
+    """A bare repository is named outright, since git may be set to refuse one that it finds."""
+    is_bare = (folder / "HEAD").is_file() and not (folder / ".git").exists()
+    explicit = ["--git-dir=."] if is_bare and (folder / "objects").is_dir() else []
+    return ["git", "-C", str(folder), *explicit, *arguments]
 
 
 def run_git(
-    folder: Path, *arguments: str, stdin: bytes = b"", env: Mapping[str, str] | None = None
+    folder: Path,
+    *arguments: str,
+    stdin: bytes = b"",
+    env: Mapping[str, str | None] | None = None,
+    ok: int = 0,
 ) -> bytes:
-    """Run one git command in `folder` and return what it printed."""
+    """Run one git command in `folder` and return what it printed. `ok` is another good status."""
     try:
         done = subprocess.run(
-            ["git", "-C", folder, *arguments],
+            git_command(Path(folder), *arguments),
             input=stdin,
             capture_output=True,
             env=git_environment(env),
         )
     except FileNotFoundError as error:
         raise FaultcastError("git is not installed. Install git 2.34 or later.") from error
-    if done.returncode:
+    if done.returncode not in (0, ok):
         raise GitError(f"git {arguments[0]} failed: {done.stderr.decode(errors='replace').strip()}")
     return done.stdout

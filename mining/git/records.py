@@ -13,13 +13,19 @@ class MergedCommit:
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    """One first-parent commit: a merged or squashed pull request."""
+    """A merged or squashed pull request, or a commit. It is diffed against `parent`.
+
+    The changes of a long-lived branch stand one level deeper, just before the merge that joins it.
+    """
 
     commit: str
     time: int  # the committer's date, in seconds since the epoch
     author: str  # an opaque id
     message: str
     merged: tuple[MergedCommit, ...] = ()
+    parent: str | None = None
+    depth: int = 0  # 0 on the first-parent line
+    joins: bool = False  # a merge that only brings in work that other changes did
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,4 +33,4 @@ class Tag:
     """A tag, placed on the change where it meets the mined branch."""
 
     name: str
-    change: int  # position in the history
+    change: int  # position on the first-parent line

@@ -8,15 +8,18 @@ them runs, and nothing is written there.
 import os
 import re
 import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Container, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from faultcast.mining.git.blobs import MAX_FILE_BYTES, BlobReader
-from faultcast.mining.git.branches import default_tips
+from faultcast.mining.git.branches import Branches
 from faultcast.mining.git.process import GitError, decode, encode, run_git
 from faultcast.mining.support.errors import FaultcastError
+
+_OWN_OBJECTS = "own-objects"
 
 
 @dataclass(frozen=True)
@@ -68,28 +71,91 @@ class Repository:
 
     def default_branch(self) -> str:
         """The default branch's tip: the local one, unless it lacks commits of the remote one."""
-        local, remote = self._default_tips()
-        return local if local != remote and self.merge_base(local, remote) == remote else remote
+        return self._furthest(*self._default_tips)
 
-    def default_base(self) -> str:
-        """The default branch as the remote has it, so that unpushed commits count as a change."""
-        return self._default_tips()[1]
+    def work_branch(self, name: str | None = None) -> str:
+        """Likewise for the branch where pull requests land, or the one of this name."""
+        return self._furthest(*self._work_tips(name))
 
-    def _default_tips(self) -> tuple[str, str]:
+    @property
+    def default_base_tip(self) -> str:
+        """The default branch as the remote has it, whose settings may name the work branch."""
+        return self._default_tips[1]
+
+    def default_base(self, head: str, name: str | None = None) -> str:
+        """The work branch as the remote has it, so that unpushed commits count as a change.
+
+        A hotfix that starts from the default branch is held against that.
+        """
+        tips = dict.fromkeys([self._work_tips(name)[1], self._default_tips[1]])
+        if len(tips) == 1:
+            return next(iter(tips))
+        return min(tips, key=lambda tip: int(self.git("rev-list", "--count", head, f"^{tip}")))
+
+    def _furthest(self, local: str, remote: str) -> str:
+        return local if local != remote and self.merge_bases(local, remote) == [remote] else remote
+
+    def _work_tips(self, name: str | None) -> tuple[str, str]:
+        if name is None:
+            return self._branches.work_tips(self._default_tips, self.git)
+        if tips := self._branches.tips(name):
+            return tips
+        raise FaultcastError(
+            f"The setting `branch` names {name!r}, which this clone lacks. Correct it, or fetch it."
+        )
+
+    @cached_property
+    def _listing(self) -> str:
         fields = "--format=%(refname) %(objectname) %(symref)"
-        listing = self.origin.git("for-each-ref", fields, "refs/heads", "refs/remotes")
-        if not listing:
+        return self.origin.git("for-each-ref", fields, "refs/heads", "refs/remotes")
+
+    @property
+    def _branches(self) -> Branches:
+        return Branches(self._listing)
+
+    @cached_property
+    def _default_tips(self) -> tuple[str, str]:
+        if not self._listing:
             return (head := self.resolve("HEAD")), head
         # Asked in the shared folder, so that a bare clone's linked worktree counts as bare.
-        shared = replace(self.origin, path=self.git_dir)
-        is_bare = shared.git("rev-parse", "--is-bare-repository") == "true"
-        return default_tips(listing, self.git_dir, is_bare)
+        shared, guess = replace(self.origin, path=self.git_dir), self.git_dir.name != ".git"
+        is_bare = shared.git("config", "--bool", f"--default={guess}", "core.bare") == "true"
+        return self._branches.default_tips(self.git_dir, is_bare)
 
-    def merge_base(self, one: str, other: str) -> str | None:
+    def merge_bases(self, one: str, other: str) -> list[str]:
+        """The best common ancestors: none for unrelated commits, several after a criss-cross."""
+        return decode(run_git(self.scratch, "merge-base", "--all", one, other, ok=1)).split()
+
+    def joined(self, commits: Sequence[str]) -> str:
+        """A commit, in the scratch repository alone, that merges these, conflicts and all."""
+        merged, *others = commits
+        for other in others:
+            merging = ("merge-tree", "--write-tree", "--allow-unrelated-histories", merged, other)
+            with suppress(GitError):  # git can do this from 2.38
+                tree = decode(run_git(self.scratch, *merging, ok=1)).split()[0]
+                merged = self.commit_tree(tree, [merged, other])
+        return merged
+
+    def commit_tree(self, tree: str, parents: Sequence[str], date: int = 0) -> str:
+        """Written to the scratch repository alone."""
+        contact = f"Faultcast <> {date} +0000"
+        lines = [f"tree {tree}", *(f"parent {each}" for each in parents)]
+        text = "\n".join([*lines, f"author {contact}", f"committer {contact}", "\n"])
+        return self.write("hash-object", "-t", "commit", "-w", "--stdin", stdin=text.encode())
+
+    def write(
+        self, *arguments: str, stdin: bytes = b"", env: Mapping[str, str] | None = None
+    ) -> str:
+        """Run git with no sight of the user's objects, whose files it would touch if it had."""
+        own = {"GIT_OBJECT_DIRECTORY": str(self.scratch / _OWN_OBJECTS), **(env or {})}
+        return decode(run_git(self.scratch, *arguments, stdin=stdin, env=own)).removesuffix("\n")
+
+    def descendants(self, commit: str, head: str) -> list[str]:
+        """The commits up to `head` that descend from `commit`; none if it is unknown."""
         try:
-            return self.git("merge-base", one, other)
+            return self.git("rev-list", "--ancestry-path", f"{commit}..{head}").split()
         except GitError:
-            return None
+            return []
 
     def latest_changes(self, head: str, count: int, globs: Sequence[str]) -> list[str]:
         return self.git("rev-list", "--first-parent", f"-{count}", head, "--", *globs).split()
@@ -97,6 +163,16 @@ class Repository:
     def first_parent_line(self, head: str) -> list[str]:
         """Oldest first."""
         return self.git("rev-list", "--first-parent", "--reverse", head).split()
+
+    def nearest_first_parent(self, head: str, known: Container[str]) -> tuple[str, int] | None:
+        """The latest of `known` on the first-parent line, and how far back it lies."""
+        if head in known:
+            return head, 0
+        for limit in (["-200"], []):  # it is usually near
+            line = self.git("rev-list", "--first-parent", *limit, head).split()
+            if found := next(((it, at) for at, it in enumerate(line) if it in known), None):
+                return found
+        return None
 
     def ancestors(self, head: str) -> set[str]:
         return set(self.git("rev-list", head).split())
@@ -106,15 +182,16 @@ class Repository:
 
     def read_files(self, commit: str, paths: Sequence[str]) -> dict[str, bytes]:
         """The content at `commit` of those of the paths that are files there."""
-        found = {}
-        for entry in self.git("ls-tree", "-z", commit, "--", *paths).split("\0")[:-1]:
-            details, path = entry.split("\t", 1)
-            _, kind, blob = details.split()
-            if kind == "blob":
-                if (self.blobs.size(blob) or 0) > MAX_FILE_BYTES:
-                    raise FaultcastError(f"{path} is over {MAX_FILE_BYTES >> 20} MiB. Shorten it.")
-                found[path] = self.blobs.read(blob)
-        return found
+        blobs = {path: blob for path in paths if (blob := self.blobs.find(commit, path))}
+        for path, blob in blobs.items():
+            if (self.blobs.size(blob) or 0) > MAX_FILE_BYTES:
+                raise FaultcastError(f"{path} is over {MAX_FILE_BYTES >> 20} MiB. Shorten it.")
+        return {path: self.blobs.read(blob) for path, blob in blobs.items()}
+
+    def files_named(self, commit: str, name: str) -> list[str]:
+        """The paths of the files of this name, in any folder."""
+        paths = self.git("ls-tree", "-r", "-z", "--name-only", commit).split("\0")
+        return [path for path in paths if path.endswith(name) and path.rpartition("/")[2] == name]
 
     def read_file(self, commit: str, path: str) -> bytes | None:
         return self.read_files(commit, [path]).get(path)
@@ -129,7 +206,15 @@ def open_repository(path: Path) -> Iterator[Repository]:
         git_dir, object_format = _locate(origin)
         _borrow_objects(scratch, git_dir, object_format)
         with closing(BlobReader(scratch)) as blobs:
-            yield Repository(origin, git_dir, object_format, scratch, blobs)
+            try:
+                yield Repository(origin, git_dir, object_format, scratch, blobs)
+            except GitError as error:
+                if not any(git_dir.glob("objects/pack/*.promisor")):
+                    raise
+                raise FaultcastError(
+                    f"{path} is a partial clone, and lacks part of the history that Faultcast "
+                    "needs. Clone it again without --filter."
+                ) from error
 
 
 def _locate(origin: Origin) -> tuple[Path, str]:
@@ -153,6 +238,16 @@ def _locate(origin: Origin) -> tuple[Path, str]:
 
 
 def _borrow_objects(scratch: Path, git_dir: Path, object_format: str) -> None:
-    options = ("--template=", "--initial-branch=main", f"--object-format={object_format}")
-    run_git(scratch, "init", "--quiet", "--bare", *options)
-    (scratch / "objects/info/alternates").write_bytes(os.fsencode(git_dir / "objects") + b"\n")
+    """The least that git takes for a repository, which is quicker to write than `git init`."""
+    stores = git_dir / "objects", scratch / _OWN_OBJECTS
+    stores[1].mkdir()
+    (scratch / "refs").mkdir()
+    (scratch / "objects/info").mkdir(parents=True)
+    (scratch / "HEAD").write_bytes(b"ref: refs/heads/main\n")
+    (scratch / "config").write_text(
+        "[core]\nbare = true\ncompression = 0\nrepositoryformatversion = 1\n"
+        f"[extensions]\nobjectformat = {object_format}\n"
+    )
+    (scratch / "objects/info/alternates").write_bytes(
+        b"".join(os.fsencode(it) + b"\n" for it in stores)
+    )

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from faultcast.mining.git.records import Change
 from faultcast.mining.support.times import DAY, YEAR
 
 _SUSPECT_JUMP = 400 * DAY
@@ -14,6 +15,11 @@ class Clock:
     elapsed: int = 0  # seconds since the first change
     believed: int | None = None  # the latest date that is trusted
     previous: int = 0  # the date of the last change
+
+    def after(self, change: Change) -> "Clock":
+        """A side branch's changes may be far older than the line that they join."""
+        is_late = change.depth and self.believed is not None and change.time < self.believed
+        return self if is_late else self.tick(change.time)
 
     def tick(self, date: int) -> "Clock":
         if self.believed is None:

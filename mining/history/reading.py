@@ -1,75 +1,55 @@
-"""Reads one change against the history before it, altering nothing."""
+"""Reads one change against the history before it, altering nothing.
 
-from dataclasses import dataclass, replace
+With an empty history, each old file is read from git, and its lines' origins are unknown.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
 
 from faultcast.mining.fixes.verdict import DiffShape
 from faultcast.mining.git.blobs import MISSING_OBJECTS
-from faultcast.mining.git.patch_parser import Patch
+from faultcast.mining.git.patch_parser import BINARY, Patch
 from faultcast.mining.git.records import Change
 from faultcast.mining.git.repository import Repository
 from faultcast.mining.history.clock import Clock
+from faultcast.mining.history.contents import blob_skip_reason, may_change_reason, text_skip_reason
+from faultcast.mining.history.rules import Rules
 from faultcast.mining.history.state import FileState, History
 from faultcast.mining.languages.registry import language_of
-from faultcast.mining.languages.scope import Scope
-from faultcast.mining.languages.skipping import SkipReason
+from faultcast.mining.languages.skipping import UNREADABLE, SkipReason
 from faultcast.mining.lines.edits import (
     FileEdit,
-    content_skip_reason,
-    header_skip_reason,
+    blank_edit,
     lex_blob,
     lex_edit,
     read_hunks,
     recover_marks,
-    source_file,
 )
 from faultcast.mining.lines.marks import Marks, no_marks
-from faultcast.mining.lines.tracing import Tracing, trace_lines
+from faultcast.mining.lines.tracing import trace_lines
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.mining.support.output import printable
 
-IGNORE_REVS_PATH = ".git-blame-ignore-revs"
 
-
-@dataclass(frozen=True)
-class Rules:
-    scope: Scope
-    ignored: frozenset[str] = frozenset()
-    see_through: bool = True  # False follows lines exactly as git blame does
-
-    def tracing(self, change: Change) -> Tracing:
-        if not self.see_through:
-            return Tracing.PLAIN
-        merged = {inner.commit for inner in change.merged}
-        ignored = change.commit in self.ignored or (merged and merged <= self.ignored)
-        return Tracing.IGNORE if ignored else Tracing.SEE_THROUGH
-
-
-def read_rules(repository: Repository, commit: str, scope: Scope) -> Rules:
-    listing = (repository.read_file(commit, IGNORE_REVS_PATH) or b"").decode("utf-8-sig", "replace")
-    ignored = {line.partition("#")[0].strip().lower() for line in listing.splitlines()}
-    return Rules(scope, frozenset(ignored))
-
-
-@dataclass(frozen=True, slots=True)
+@dataclass
 class TracedChange:
-    """One change. `edits[i]` turns `files[i]` (None if it is new) into its next state.
-
-    An edit whose patch has no blob removes the file, or takes it out of scope.
-    """
+    """One change. `edits[i]` turns `files[i]` (None if it is new) into its next state."""
 
     change: Change
     clock: Clock
-    edits: list[FileEdit]
-    files: list[FileState | None]
-    skipped: dict[str, SkipReason]  # by path
-    test_paths: list[str]
-    test_lines: int
+    patches: list[Patch]  # of all its source files
+    edits: list[FileEdit] = field(default_factory=list)
+    files: list[FileState | None] = field(default_factory=list)
+    skipped: dict[str, SkipReason] = field(default_factory=dict)  # by path
+    test_paths: list[str] = field(default_factory=list)
+    test_lines: int = 0
 
     @property
     def changed_files(self) -> set[int]:
         return {file.number for file in self.files if file}
 
-    @property
+    @cached_property
     def shape(self) -> DiffShape:
         return DiffShape(
             code_files=sum(edit.changes_code for edit in self.edits),
@@ -87,71 +67,103 @@ class ChangeReader:
     rules: Rules
 
     def read(self, change: Change, patches: list[Patch]) -> TracedChange:
-        edits, files, skipped, test_paths, test_lines = [], [], {}, [], 0
-        for patch in patches:
-            file = self.history.file_at(patch.old_path)
-            reason = self.rules.scope.skip_reason(patch.path)
+        traced = TracedChange(change, self.history.clock.after(change), patches)
+        for patch in self._with_hidden_moves(patches):
+            file = self.history.file_of(patch)
+            edit, reason = self._edit(patch, file)
+            if edit:
+                traced.edits.append(edit)
+                traced.files.append(file)
+            if reason and not (edit and edit.is_read):
+                traced.skipped[patch.path] = reason
             if reason is SkipReason.TEST:
-                test_paths.append(patch.path)
-                test_lines += patch.lines_added
-            outcome = reason or self._edit(patch, file)
-            if isinstance(outcome, SkipReason):
-                skipped[patch.path] = outcome
-                if not (file and file.exists):
-                    continue
-                nothing = source_file(self.repository.blobs, patch.path, None)
-                outcome = FileEdit(replace(patch, blob=None), nothing, 0, 0, no_marks(), [])
-            elif patch.blob is None:
-                skipped[patch.path] = SkipReason.DELETED
-            edits.append(outcome)
-            files.append(file)
-        trace_lines(edits, len(self.history.edits.change), self.rules.tracing(change))
-        clock = self.history.clock.tick(change.time)
-        return TracedChange(change, clock, edits, files, skipped, test_paths, test_lines)
+                traced.test_paths.append(patch.path)
+                traced.test_lines += patch.lines_added
+            elif edit and (lines := _inline_test_lines(edit)):
+                traced.test_paths.append(patch.path)
+                traced.test_lines += lines
+        trace_lines(traced.edits, len(self.history.edits.change), self.rules.tracing(change))
+        return traced
 
-    def _edit(self, patch: Patch, file: FileState | None) -> FileEdit | SkipReason:
-        """The edit, or the reason why the file is left out."""
-        repository, scope = self.repository, self.rules.scope
-        followed = file is not None and file.exists
-        if patch.blob is None and not (patch.old_blob and followed):
-            return SkipReason.DELETED if patch.old_blob else SkipReason.LINK
+    def _edit(
+        self, patch: Patch, file: FileState | None
+    ) -> tuple[FileEdit | None, SkipReason | None]:
+        """The edit, and why the file is no production code afterwards.
+
+        What was production code before is read, whatever the change now calls it.
+        """
+        blobs, scope = self.repository.blobs, self.rules.scope
+        reason, was_production = scope.skip_reason(patch.path), self._was_production(patch, file)
+        if not was_production and (reason or patch.blob is None):
+            return None, reason or (SkipReason.DELETED if patch.old_blob else SkipReason.LINK)
+        is_same_language = language_of(patch.old_path).lexer is language_of(patch.path).lexer
+        if patch.old_blob and not (was_production and is_same_language):
+            patch = patch._replace(old_blob=None, body=BINARY)  # all of it is new to us
+        found = None
         if patch.is_binary:
-            reason, old_reason = (
-                content_skip_reason(repository, scope, patch.path, blob) if blob else None
-                for blob in (patch.blob, patch.old_blob)
-            )
-            # A missing file does no harm if it was left out already.
-            if SkipReason.MISSING in (reason, old_reason) and (followed or not patch.old_blob):
-                raise FaultcastError(
-                    f"The repository lacks a version of {printable(patch.path)}. {MISSING_OBJECTS}"
-                )
-            if reason:
-                return reason
-            if old_reason:
-                patch = replace(patch, old_blob=None)
-        hunks = read_hunks(repository, patch)
-        # The content is judged when a file comes into view, and when new text would skip it.
-        first_text = hunks[0].new_text if hunks else b""
-        if patch.blob and (not followed or header_skip_reason(scope, patch.path, first_text)):
-            content = repository.blobs.read(patch.blob) if patch.old_blob else first_text
-            if reason := header_skip_reason(scope, patch.path, content):
-                return reason
-        if file and self.rules.see_through and not file.exists and file.blob == patch.blob:
-            source = source_file(repository.blobs, patch.path, patch.blob)
-            return FileEdit(
-                patch, source, len(file.marks), 0, file.marks, [], moved=len(file.marks)
-            )
-        return lex_edit(repository.blobs, patch, hunks, self._old_marks(patch, file))
+            if was_production:
+                self._check_present(patch)
+            found = blob_skip_reason(blobs, scope, patch.path, patch.blob) if patch.blob else None
+        hunks = [] if found in UNREADABLE else read_hunks(self.repository, patch)
+        if patch.blob and not patch.is_binary:
+            if patch.old_blob is None:
+                found = text_skip_reason(scope, patch.path, hunks[0].new_text if hunks else b"")
+            elif any(may_change_reason(hunk.new_text, hunk.new_count) for hunk in hunks):
+                found = text_skip_reason(scope, patch.path, blobs.read(patch.blob))
+        if found and not was_production:
+            return None, found
+        if found in UNREADABLE:
+            edit = blank_edit(blobs, patch)
+            edit.is_read = edit.stays = False
+            return edit, found
+        edit = lex_edit(blobs, patch, hunks, self.old_marks(patch, file))
+        edit.stays = not (reason or found or patch.blob is None)
+        return edit, reason or found
 
-    def _old_marks(self, patch: Patch, file: FileState | None) -> Marks:
+    def _was_production(self, patch: Patch, file: FileState | None) -> bool:
+        scope = self.rules.scope
+        if patch.old_blob is None or scope.skip_reason(patch.old_path):
+            return False
+        if file and file.exists and file.blob == patch.old_blob:
+            return True
+        return not blob_skip_reason(self.repository.blobs, scope, patch.old_path, patch.old_blob)
+
+    def _check_present(self, patch: Patch) -> None:
+        if not all(map(self.repository.has, filter(None, (patch.old_blob, patch.blob)))):
+            raise FaultcastError(
+                f"The repository lacks a version of {printable(patch.path)}. {MISSING_OBJECTS}"
+            )
+
+    def _with_hidden_moves(self, patches: list[Patch]) -> Iterator[Patch]:
+        """git takes a file that is moved out of scope and much changed for two unrelated files."""
+        skip_reason = self.rules.scope.skip_reason
+        gone = {
+            patch.path.rpartition("/")[2]: patch
+            for patch in patches
+            if patch.blob is None and patch.old_blob and not skip_reason(patch.path)
+        }
+        moves = {}
+        for patch in patches if gone else ():
+            is_new = patch.old_blob is None and patch.blob and skip_reason(patch.path)
+            if is_new and (old := gone.pop(patch.path.rpartition("/")[2], None)):
+                moves[patch.path] = Patch(old.path, patch.path, old.old_blob, patch.blob, BINARY)
+        sources = {patch.old_path for patch in moves.values()}
+        return (moves.get(patch.path, patch) for patch in patches if patch.path not in sources)
+
+    def old_marks(self, patch: Patch, file: FileState | None) -> Marks:
         if patch.old_blob is None:
             return no_marks()
         if file and file.blob == patch.old_blob:
             return file.marks
-        # The file has just come into scope, or the change branched off before the history's end.
+        # The change lies on a branch that left before the file's last change, or nothing is known.
         blobs, language = self.repository.blobs, language_of(patch.path)
         lexed = lex_blob(blobs, language, patch.old_blob)
-        if file and self.repository.has(file.blob):
-            known = zip(lex_blob(blobs, language, file.blob).keys, file.marks, strict=True)
+        if file and file.marks and blobs.read_small([file.blob])[0] is not None:
+            known = zip(lex_blob(blobs, language, file.blob).keys, file.marks, strict=False)
             return recover_marks(lexed, known)
         return recover_marks(lexed)
+
+
+def _inline_test_lines(edit: FileEdit) -> int:
+    state = edit.language.lexer.inline_tests
+    return sum(hunk.new.states.count(state) for hunk in edit.hunks) if state else 0

@@ -1,15 +1,17 @@
 """Carries a history's state forward, one change at a time."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from faultcast.mining.fixes.verdict import DiffShape, Verdict
-from faultcast.mining.git.commits import Walk
+from faultcast.mining.git.patch_parser import Patch
 from faultcast.mining.git.patches import stream_patches
 from faultcast.mining.git.records import Change
 from faultcast.mining.history.reading import ChangeReader, TracedChange
+from faultcast.mining.history.side_branches import SideBranches
 from faultcast.mining.history.state import EVERYWHERE, NEVER, FileState, History
-from faultcast.mining.history.szz import Blame, Link, blame_latest, is_discounted
+from faultcast.mining.history.szz import Blame, Link, blame_latest, is_discounted, note_deletions
 from faultcast.mining.languages.registry import SOURCE_GLOBS
 
 Judge = Callable[[Change, DiffShape], Verdict]
@@ -23,67 +25,93 @@ class Replay:
     verdicts: list[Verdict] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
 
-    def changes(self, walk: Walk) -> Iterator[TracedChange]:
+    def changes(self, changes: Sequence[Change]) -> Iterator[TracedChange]:
         """Yield each change while the history still stands just before it, then add it."""
-        commits = [change.commit for change in walk.changes]
-        patches = stream_patches(self.reader.repository, walk.parent, commits, SOURCE_GLOBS)
-        for change, change_patches in zip(walk.changes, patches, strict=True):
-            traced = self.reader.read(change, change_patches)
+        pairs = [(change.commit, change.parent) for change in changes]
+        patches = stream_patches(self.reader.repository, pairs, SOURCE_GLOBS)
+        for change, own in zip(changes, patches, strict=True):
+            traced = self.read(change, own)
             yield traced
-            self._add(traced)
+            self.add(traced)
 
-    def _add(self, traced: TracedChange) -> None:
-        history, shape = self.reader.history, traced.shape
+    def read(self, change: Change, patches: list[Patch]) -> TracedChange:
+        """Read a change and judge it. `add` must follow."""
+        traced = (self._sides.join if change.joins else self.reader.read)(change, patches)
+        self.verdicts.append(Verdict(False) if change.joins else self.judge(change, traced.shape))
+        return traced
+
+    def add(self, traced: TracedChange) -> None:
+        history, change = self.reader.history, traced.change
         number = len(history.commits)
-        verdict = self.judge(traced.change, shape)
-        discounted = is_discounted(shape, is_root=number == 0)
-        self.verdicts.append(verdict)
+        verdict = self.verdicts[-1]
+        discounted = change.joins or is_discounted(traced.shape, is_root=change.parent is None)
         if verdict.is_fix and not discounted:
-            for link in self.blame(history, traced, verdict):
-                self.links.append(link)
-                excused = history.changes.discounted[history.edits.change[link.inducing]]
-                if not excused and history.edits.fixed_by[link.inducing] == NEVER:
-                    history.edits.fixed_by[link.inducing] = number
-                    path = history.files[history.edits.file[link.inducing]].path
-                    _count(history, path, traced, blamed=1)
+            self._blame(traced, verdict)
         history.clock = traced.clock
-        history.commits.append(traced.change.commit)
+        history.commits.append(change.commit)
         changes = history.changes
-        changes.date.append(traced.change.time)
+        changes.date.append(change.time)
         changes.time.append(traced.clock.elapsed)
-        changes.author.append(
-            history.authors.setdefault(traced.change.author, len(history.authors))
-        )
+        changes.author.append(history.authors.setdefault(change.author, len(history.authors)))
         changes.is_fix.append(verdict.is_fix)
         changes.discounted.append(discounted)
         changes.first_edit.append(len(history.edits.change))
-        _add_edits(history, traced, number)
+        self._add_edits(traced, number, discounted)
         for edit in traced.edits:
             if edit.changes_code and not discounted:
                 _count(history, edit.patch.path, traced, changes=1, fixes=verdict.is_fix)
+
+    @cached_property
+    def _sides(self) -> SideBranches:
+        return SideBranches(self.reader)
+
+    def _blame(self, traced: TracedChange, verdict: Verdict) -> None:
+        history = self.reader.history
+        if verdict.reverts:
+            holders = (self._change_holding(commit, traced.change) for commit in verdict.reverts)
+            verdict = replace(verdict, reverts=tuple(filter(None, holders)))
+        for link in self.blame(history, traced, verdict):
+            self.links.append(link)
+            excused = history.changes.discounted[history.edits.change[link.inducing]]
+            if not excused and history.edits.fixed_by[link.inducing] == NEVER:
+                history.edits.fixed_by[link.inducing] = len(history.commits)
+                _count(
+                    history, history.files[history.edits.file[link.inducing]].path, traced, blamed=1
+                )
+
+    def _change_holding(self, commit: str, revert: Change) -> str | None:
+        """A reverted commit may lie inside a merged pull request."""
+        commits = self.reader.history.commits
+        if found := next((each for each in reversed(commits) if each.startswith(commit)), None):
+            return found
+        later = set(self.reader.repository.descendants(commit, revert.parent or revert.commit))
+        return next((each for each in commits if each in later), None)
+
+    def _add_edits(self, traced: TracedChange, change: int, discounted: bool) -> None:
+        history, edits = self.reader.history, self.reader.history.edits
+        is_work = not traced.change.joins
+        for edit, known in zip(traced.edits, traced.files, strict=True):
+            file = known or FileState(len(history.files), edit.patch.path)
+            if known is None:
+                history.files.append(file)
+            self._sides.keep(file, traced.change.depth)
+            if is_work:
+                file.edits.append(len(edits.change))
+            if edit.removed and not discounted:
+                note_deletions(file, edit, len(edits.change))
+            edits.change.append(change)
+            edits.file.append(file.number)
+            edits.added.append(edit.lines_added)
+            edits.deleted.append(edit.lines_deleted)
+            edits.changes_code.append(edit.changes_code)
+            edits.fixed_by.append(NEVER)
+            edits.is_work.append(is_work)
+            file.exists = edit.stays
+            if edit.stays and edit.patch.blob:
+                file.path, file.blob, file.marks = edit.patch.path, edit.patch.blob, edit.marks
+            history.by_path[file.path] = file.number
 
 
 def _count(history: History, path: str, traced: TracedChange, **counts: int) -> None:
     for folder in (path.rpartition("/")[0], EVERYWHERE):
         history.folders[folder] = history.activity(folder).at(traced.clock.elapsed, **counts)
-
-
-def _add_edits(history: History, traced: TracedChange, change: int) -> None:
-    edits = history.edits
-    for edit, known in zip(traced.edits, traced.files, strict=True):
-        file = known or FileState(len(history.files), edit.patch.path)
-        if known is None:
-            history.files.append(file)
-        file.edits.append(len(edits.change))
-        edits.change.append(change)
-        edits.file.append(file.number)
-        edits.added.append(edit.lines_added)
-        edits.deleted.append(edit.lines_deleted)
-        edits.changes_code.append(edit.changes_code)
-        edits.fixed_by.append(NEVER)
-        file.exists = edit.patch.blob is not None
-        if edit.patch.blob is not None:
-            if history.by_path.get(file.path) == file.number:
-                del history.by_path[file.path]
-            file.path, file.blob, file.marks = edit.patch.path, edit.patch.blob, edit.marks
-            history.by_path[file.path] = file.number

@@ -1,4 +1,4 @@
-"""All that scoring needs to know of a history. It holds no source, messages or names.
+"""Who wrote each line, and which edits a fix has blamed. It holds no source, messages or names.
 
 An edit is one production file in one change. Changes, edits and files are numbered in the order
 in which they appear, and the tables are kept as columns so that they save and load quickly.
@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from faultcast.mining.git.patch_parser import Patch
 from faultcast.mining.history.clock import Clock
 from faultcast.mining.lines.marks import Marks, no_marks
 from faultcast.mining.support.times import YEAR
@@ -28,7 +29,7 @@ class ChangeTable:
     time: list[int] = field(default_factory=list)  # by the history's clock
     author: list[int] = field(default_factory=list)
     is_fix: list[int] = field(default_factory=list)
-    discounted: list[int] = field(default_factory=list)  # the root, a sweep or an import of code
+    discounted: list[int] = field(default_factory=list)  # the root, a sweep, an import or a join
     first_edit: list[int] = field(default_factory=list)
 
 
@@ -40,6 +41,7 @@ class EditTable:
     deleted: list[int] = field(default_factory=list)
     changes_code: list[int] = field(default_factory=list)
     fixed_by: list[int] = field(default_factory=list)  # the first fix that blamed it, or NEVER
+    is_work: list[int] = field(default_factory=list)  # not a merge that passes on others' edits
 
 
 @dataclass(slots=True)
@@ -52,6 +54,7 @@ class FileState:
     exists: bool = True
     marks: Marks = field(default_factory=no_marks)
     edits: list[int] = field(default_factory=list)
+    gone: dict[int, int] = field(default_factory=dict)  # a deleted line's hash -> the edit
 
 
 class Activity(NamedTuple):
@@ -89,7 +92,13 @@ class History:
         return self.commits[-1] if self.commits else None
 
     def file_at(self, path: str) -> FileState | None:
+        """Also under a former name, which a side branch may still use."""
         return self.files[self.by_path[path]] if path in self.by_path else None
+
+    def file_of(self, patch: Patch) -> FileState | None:
+        """A new file at a name that another has given up is a file of its own."""
+        file = self.file_at(patch.old_path)
+        return file if file and (patch.old_blob or file.path == patch.path) else None
 
     def activity(self, folder: str) -> Activity:
         return self.folders.get(folder, Activity())
@@ -112,11 +121,22 @@ class History:
             "header": np.frombuffer(json.dumps(header).encode(), np.uint8),
             "marks": np.frombuffer(b"".join(file.marks for file in self.files), np.int32),
             "file_edits": np.fromiter(chain(*(file.edits for file in self.files)), np.int32),
+            "gone": np.array(
+                [(file.number, *pair) for file in self.files for pair in file.gone.items()],
+                np.int64,
+            ),
         }
         for table in (self.changes, self.edits):
             columns = [getattr(table, column.name) for column in fields(table)]
             arrays[type(table).__name__] = np.array(columns, np.int64)
         return arrays
+
+    @staticmethod
+    def labels_in(stored: Mapping[str, np.ndarray]) -> dict[str, bool]:
+        """Whether each change is a fix, without the cost of the rest."""
+        is_fix = ChangeTable(*stored[ChangeTable.__name__].tolist()).is_fix
+        commits = json.loads(stored["header"].tobytes())["commits"]
+        return dict(zip(commits, map(bool, is_fix), strict=True))
 
     @staticmethod
     def from_arrays(stored: Mapping[str, np.ndarray]) -> "History":
@@ -135,6 +155,8 @@ class History:
                 zip(header["files"], mark_spans, edit_spans, strict=True)
             )
         ]
+        for number, line, edit_id in stored["gone"].tolist():
+            files[number].gone[line] = edit_id
         return History(
             Clock(*header["clock"]),
             header["commits"],

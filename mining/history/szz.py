@@ -1,24 +1,29 @@
 """SZZ: which earlier edits wrote the lines that a fix had to change.
 
 A file's suspects are the origins of the code that the fix removes and of the code line above each
-insertion, if they are older than the bug report. Each file votes for its latest suspect. The change
+insertion, if they are older than the bug report. Where the fix mostly puts back deleted lines, they
+are the edits that deleted them. Each file votes for its latest suspect. The change
 with the most votes is blamed, and so is any with two, in every file where it is a suspect. A revert
 blames the change that it names.
 """
 
+import zlib
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
 from faultcast.mining.fixes.verdict import DiffShape, Verdict
 from faultcast.mining.history.reading import TracedChange
-from faultcast.mining.history.state import History
+from faultcast.mining.history.state import FileState, History
 from faultcast.mining.lines.edits import FileEdit
 from faultcast.mining.lines.marks import IS_CODE, ORIGIN_SHIFT, UNKNOWN
 
 SWEEP_FILES = 100
 IMPORT_FILES = 50
+_MIN_DELETED_LENGTH = 8  # shorter lines come back by chance
+_REMEMBERED_DELETIONS = 200  # lines of each file
+_RESTORED_SHARE = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,10 +49,12 @@ def blame_latest(history: History, traced: TracedChange, verdict: Verdict) -> li
     suspects = {
         edit_id: [
             suspect
-            for suspect in removed_origins(edit) | _origins_above_insertions(edit)
+            for suspect in _suspects(edit, file)
             if verdict.reported_at is None or dates[change_of[suspect]] <= verdict.reported_at
         ]
-        for edit_id, edit in _repaired_files(history, traced)
+        for edit_id, (edit, file) in enumerate(
+            zip(traced.edits, traced.files, strict=True), len(history.edits.change)
+        )
     }
     votes = Counter(change_of[max(own)] for own in suspects.values() if own)
     winner = max(votes, key=lambda change: (votes[change], change), default=None)
@@ -90,10 +97,29 @@ def _blame_reverted(history: History, traced: TracedChange, reverts: tuple[str, 
     ]
 
 
-def _repaired_files(history: History, traced: TracedChange) -> Iterator[tuple[int, FileEdit]]:
-    for edit_id, edit in enumerate(traced.edits, len(history.edits.change)):
-        if edit.patch.blob and edit.patch.old_blob:
-            yield edit_id, edit
+def note_deletions(file: FileState, edit: FileEdit, edit_id: int) -> None:
+    """Remember, by their hashes, the lines that the edit took away."""
+    for _, key in edit.removed[:_REMEMBERED_DELETIONS]:
+        if len(key) >= _MIN_DELETED_LENGTH:
+            file.gone.pop(line := zlib.crc32(key), None)
+            file.gone[line] = edit_id
+    for line in list(islice(file.gone, max(0, len(file.gone) - _REMEMBERED_DELETIONS))):
+        del file.gone[line]
+
+
+def _suspects(edit: FileEdit, file: FileState | None) -> set[int]:
+    if file and file.gone:
+        keys = [
+            key
+            for _, key in edit.written[:_REMEMBERED_DELETIONS]
+            if len(key) >= _MIN_DELETED_LENGTH
+        ]
+        restored = [file.gone[line] for line in map(zlib.crc32, keys) if line in file.gone]
+        if restored and len(restored) >= _RESTORED_SHARE * len(keys):
+            return {Counter(restored).most_common(1)[0][0]}
+    if edit.patch.blob and edit.patch.old_blob:
+        return removed_origins(edit) | _origins_above_insertions(edit)
+    return set()
 
 
 def _origins_above_insertions(edit: FileEdit) -> set[int]:

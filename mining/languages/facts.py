@@ -1,8 +1,14 @@
 """All that the metrics need from one file. docs/metrics.md defines the counts."""
 
 import json
+import re
 from dataclasses import dataclass, fields
 from typing import NamedTuple, Self
+
+from faultcast.mining.languages.lexing import Lexed
+
+_WORDS = bytes(c if c > 127 or chr(c).isalnum() or c in b"_$(" else 32 for c in range(256))
+_NOT_CALLS = (b"", *b"if for while switch catch return function func sizeof".split())
 
 
 class DeclaredType(NamedTuple):
@@ -33,3 +39,12 @@ class FileFacts:
         loc, wmc, rfc, lcom, package, types, *names = json.loads(text)
         declared = tuple(map(DeclaredType._make, types))
         return cls(loc, wmc, rfc, lcom, package, declared, *map(tuple, names))
+
+
+def count_facts(lexed: Lexed, function_start: re.Pattern[bytes]) -> FileFacts:
+    """Size and complexity alone, for a language whose types and dependencies are not read."""
+    functions = [found[found.lastindex or 0] for found in function_start.finditer(lexed.code)]
+    words = set(lexed.code.translate(_WORDS).replace(b"(", b"( ").split())
+    calls = {word[:-1] for word in words if word.endswith(b"(")}.difference(functions, _NOT_CALLS)
+    loc = len(lexed.keys) - lexed.keys.count(b"") + len(lexed.imports)
+    return FileFacts(loc, len(functions), len(functions) + len(calls), 0, "", (), (), (), ())

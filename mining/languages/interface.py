@@ -4,58 +4,70 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from faultcast.mining.languages.facts import FileFacts
-from faultcast.mining.languages.lexing import Lexed
-from faultcast.mining.languages.skipping import SkipReason
+from faultcast.mining.languages.facts import FileFacts, count_facts
+from faultcast.mining.languages.lexing import Lexer
+from faultcast.mining.languages.limits import within_limits
+from faultcast.mining.languages.paths import PathRules
+from faultcast.mining.languages.tokens import TOKEN
+from faultcast.mining.languages.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
     import tree_sitter
-
-TOKEN_KINDS = (
-    *("branches", "loops", "comparisons", "arithmetic", "assignments", "nulls", "exits"),
-    *("handlers", "throws", "concurrency", "allocations", "public_members", "private_members"),
-)
 
 
 @dataclass(frozen=True, eq=False)
 class Language:
     name: str
-    skip_path: Callable[[str, str], SkipReason | None]  # from a file's folder and stem
-    test_affixes: re.Pattern[str]  # what a test's stem adds to that of the file that it tests
-    looks_generated: Callable[[bytes], bool]  # from the start of a file
+    paths: PathRules
 
-    # Reading a history, which parses nothing.
-    lex: Callable[[bytes, int], Lexed]  # whole lines, and the state at their start
-    token: re.Pattern[bytes]
-    token_kinds: Mapping[str, Sequence[bytes]]  # the tokens of each of TOKEN_KINDS
-    declared_names: Callable[[bytes], set[bytes]]  # in a few lines of code
+    # Reading a history, which parses nothing. Patterns apply to code without comments.
+    lexer: Lexer
+    token_kinds: Mapping[bytes, Sequence[int]]
+    function_header: bytes  # a line that starts a function; its last group is the name
+    declaration: bytes  # of a type or variable; its last group is the name
 
     # Reading one file.
-    grammar: Callable[[], object]  # imports the tree-sitter package and gives its language
-    parsable: Callable[[bytes], bytes]  # the text for the grammar, within the limits on nesting
-    queries: Path  # the folder of functions.scm and words.scm
-    read_facts: Callable[[bytes], FileFacts]
+    grammar: str  # the tree-sitter package and its function, as "package:function"
+    vocabulary: Vocabulary
+    words: Path  # the query for the words that Ada4DP reads
+
+    token: re.Pattern[bytes] = TOKEN
+    may_be_minified: bool = False
+    parsable: Callable[[bytes], bytes] | None = None  # if the grammar needs more than the limits
+    structure: Callable[[bytes], FileFacts] | None = None  # for CK and dependency metrics
 
     @cached_property
-    def kinds_of_token(self) -> dict[bytes, list[int]]:
-        """Places in TOKEN_KINDS."""
-        found: dict[bytes, list[int]] = {}
-        for place, kind in enumerate(TOKEN_KINDS):
-            for token in self.token_kinds[kind]:
-                found.setdefault(token, []).append(place)
-        return found
+    def function_start(self) -> re.Pattern[bytes]:
+        return re.compile(self.function_header, re.MULTILINE)
+
+    @cached_property
+    def _declaration(self) -> re.Pattern[bytes]:
+        return re.compile(self.declaration, re.MULTILINE)
+
+    def declared_names(self, code: bytes) -> set[bytes]:
+        """A function's name ends with "(", since it shares nothing with a variable of that name."""
+        functions = {m[m.lastindex or 0] + b"(" for m in self.function_start.finditer(code)}
+        return functions | {m[m.lastindex or 0] for m in self._declaration.finditer(code)}
+
+    def read_facts(self, source: bytes) -> FileFacts:
+        if self.structure:
+            return self.structure(source)
+        return count_facts(self.lexer.lex(source + b"\n"), self.function_start)
 
     @cached_property
     def loaded_grammar(self) -> "tree_sitter.Language":
         import tree_sitter
 
-        return tree_sitter.Language(self.grammar())
+        package, function = self.grammar.split(":")
+        return tree_sitter.Language(getattr(import_module(package), function)())
 
     def parse(self, source: bytes) -> "tree_sitter.Tree":
         """Broken code still gives a tree. Take text from its nodes, since `source` is recoded."""
         import tree_sitter
 
-        return tree_sitter.Parser(self.loaded_grammar).parse(self.parsable(source))
+        text = self.parsable(source) if self.parsable else within_limits(self.lexer, source)
+        return tree_sitter.Parser(self.loaded_grammar).parse(text)

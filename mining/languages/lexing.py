@@ -1,18 +1,135 @@
-"""Lines reduced to their code, which is all that the history compares.
+"""Reduces lines to their code, starting anywhere in a file. The history compares nothing else.
 
 A line's key is its code without comments, imports or layout, so two lines with one key differ
 only in looks. A line's state tells where its end lies, which is all that the next line needs.
 """
 
+import re
+from codecs import BOM_UTF8
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
-IN_CODE = 0
+IN_CODE, IN_COMMENT = 0, 1
+OPAQUE = 15  # lexing cannot start here, as inside a raw string with its own delimiter
+
+# Parts of patterns. Each matches even if its closing mark is missing, so no search backtracks.
+LINE_COMMENT = rb"//[^\r\n]*+"
+BLOCK_COMMENT = rb"/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
+STRING = rb'"(?:[^"\\\r\n]++|\\[^\r\n])*+"?'
+CHARACTER = rb"'(?:[^'\\\r\n][\x80-\xbf]{0,3}|\\[^\r\n][0-9a-fA-F{}]*+)'"
+MAX_NESTING = 8  # of comments, or of strings in templates; anything deeper closes early
+
+# Control characters stand for the layout and brackets inside a literal, and for a line's state.
+_HIDDEN = b" \t\f([{)]}", b"\x03\x04\x05\x01\x02\x06\x07\x08\x0e"
+_HIDE = bytes.maketrans(*_HIDDEN)
+_FIRST_MARK = 0x10
+_MARKS = bytes(range(_FIRST_MARK, _FIRST_MARK + OPAQUE + 1))
+_LAYOUT = b" \t\r\f"
 
 
 class Lexed(NamedTuple):
     code: bytes  # the text without comments and imports, with its layout
     keys: list[bytes]
     states: list[int]
+    imports: Sequence[tuple[int, bytes]] = ()  # each with its line, counted from 0
 
 
 NOTHING = Lexed(b"", [], [])
+
+
+class Span(NamedTuple):
+    """A comment or literal that lexing can resume inside."""
+
+    start: bytes
+    unless: bytes = b"\0"  # it cannot be resumed if it holds this after its start
+    resume: bytes = b""  # what opens it anew, if more than `start`
+
+
+def nested_comment() -> bytes:
+    comment = BLOCK_COMMENT
+    for _ in range(MAX_NESTING):
+        comment = rb"/\*(?:[^*/]++|\*(?!/)|/(?!\*)|%b)*+(?:\*/)?" % comment
+    return comment
+
+
+def braced_code(literal: bytes, depth: int = 3) -> bytes:
+    """The code in a template's `{...}`, which may hold `literal` and more braces."""
+    code = rb"\{[^{}]*+\}?"
+    for _ in range(depth):
+        code = rb"\{(?:%b|[^{}]|%b)*+\}?" % (literal, code)
+    return code
+
+
+@dataclass(frozen=True, eq=False)
+class Lexer:
+    pattern: bytes  # matches each comment and literal
+    comment_starts: tuple[bytes, ...]
+    spans: tuple[Span, ...]  # state n lies inside spans[n - 1]
+    imports: bytes  # matches an import on one line
+    import_words: tuple[bytes, ...]  # one of these is in every import
+    directives: tuple[bytes, ...] = ()  # starts of comments that a compiler obeys
+    inline_tests: int | None = None  # the state inside tests that stand in a production file
+
+    @cached_property
+    def literal_or_comment(self) -> re.Pattern[bytes]:
+        return re.compile(self.pattern, re.DOTALL | re.MULTILINE)
+
+    @cached_property
+    def _import(self) -> re.Pattern[bytes]:
+        return re.compile(self.imports, re.MULTILINE)
+
+    def is_comment(self, found: bytes) -> bool:
+        return found.startswith(self.comment_starts) and not found.startswith(self.directives)
+
+    def lex(self, text: bytes, state: int = IN_CODE) -> Lexed:
+        """`text` is whole lines, each ending with a newline, that start in `state`."""
+        if not text:
+            return NOTHING
+        opener = self._opener(state) if state else b""
+        code = opener + text.translate(None, _MARKS)
+        if not code.isascii():
+            code = code.replace(BOM_UTF8, b"")
+        return self._finish(self.literal_or_comment.sub(self._reduce, code), opener.count(b"\n"))
+
+    def _opener(self, state: int) -> bytes:
+        span = self.spans[state - 1]
+        return (span.resume or span.start) + b"\n"
+
+    def _reduce(self, match: re.Match[bytes]) -> bytes:
+        found = match[0]
+        if b"\n" not in found:
+            return b" " if self.is_comment(found) else found.translate(_HIDE)
+        line_end = bytes([_FIRST_MARK + self._state_in(found), 10])
+        if self.is_comment(found):
+            return b" " + line_end * found.count(b"\n")
+        return found.translate(_HIDE).replace(b"\r\n", b"\n").replace(b"\n", line_end)
+
+    def _state_in(self, found: bytes) -> int:
+        for state, span in enumerate(self.spans, 1):
+            if found.startswith(span.start):
+                return OPAQUE if span.unless in found[len(span.start) :] else state
+        return OPAQUE
+
+    def _finish(self, code: bytes, opener_lines: int) -> Lexed:
+        if opener_lines:
+            code = code.split(b"\n", opener_lines)[-1]
+        imports: list[tuple[int, bytes]] = []
+        if any(map(code.__contains__, self.import_words)):
+            code = self._take_imports(code, imports)
+        squeezed = code.translate(None, _LAYOUT)
+        plain = squeezed.translate(None, _MARKS)
+        keys = plain.split(b"\n")[:-1]
+        if len(plain) == len(squeezed):
+            return Lexed(code, keys, [IN_CODE] * len(keys), imports)
+        ends = [line[-1] - _FIRST_MARK if line else 0 for line in squeezed.split(b"\n")[:-1]]
+        return Lexed(code, keys, [end if 0 < end <= OPAQUE else 0 for end in ends], imports)
+
+    def _take_imports(self, code: bytes, imports: list[tuple[int, bytes]]) -> bytes:
+        kept, line, end = [], 0, 0
+        for found in self._import.finditer(code):
+            kept.append(between := code[end : found.start()])
+            line, end = line + between.count(b"\n"), found.end()
+            imports.append((line, found[0].strip()))
+        return b"".join([*kept, code[end:]])

@@ -5,45 +5,54 @@ from importlib import import_module
 
 from faultcast.mining.languages.interface import Language
 
-# Each language's folder, and its extensions.
+# Each language's folder and its extensions. "folder:NAME" is a variant with its own grammar.
 LANGUAGES = {
     "java": "java",
+    "kotlin": "kt kts",
+    "python": "py",
+    "javascript": "js jsx mjs cjs",
+    "typescript": "ts mts cts",
+    "typescript:TSX": "tsx",
+    "go": "go",
+    "csharp": "cs",
+    "c": "c",
+    "cpp": "cc cpp cxx h hh hpp hxx",
+    "rust": "rs",
 }
 # Source code that is named in a report, but not read.
 _UNREAD = {
-    "C": "c h",
-    "C#": "cs",
-    "C++": "cc cpp cxx hh hpp",
+    "AspectJ": "aj",
     "Clojure": "clj cljc cljs",
     "Dart": "dart",
-    "Go": "go",
+    "Elixir": "ex",
+    "F#": "fs",
     "Groovy": "groovy",
-    "JavaScript": "js jsx mjs cjs vue",
     "JSP": "jsp",
-    "AspectJ": "aj",
-    "Kotlin": "kt kts",
     "Lua": "lua",
     "Objective-C": "m mm",
     "Perl": "pl pm",
     "PHP": "php",
-    "Python": "py",
     "Ruby": "rb",
-    "Rust": "rs",
     "Scala": "scala",
     "Shell": "sh bash bat cmd ps1",
     "SQL": "sql",
+    "Svelte": "svelte",
     "Swift": "swift",
-    "TypeScript": "ts tsx",
+    "Visual Basic": "vb",
+    "Vue": "vue",
     "Xtend": "xtend",
 }
-_FOLDER_OF = {each: folder for folder, listed in LANGUAGES.items() for each in listed.split()}
+_ENTRY_OF = {each: entry for entry, listed in LANGUAGES.items() for each in listed.split()}
 UNREAD_LANGUAGE_OF = {each: name for name, listed in _UNREAD.items() for each in listed.split()}
-SOURCE_GLOBS = tuple(f"*.{extension}" for extension in _FOLDER_OF)
+SOURCE_GLOBS = tuple(f"*.{extension}" for extension in _ENTRY_OF)
+FOLDERS = tuple(entry for entry in LANGUAGES if ":" not in entry)
 
 
 @cache
-def load_language(folder: str) -> Language:
-    language: Language = import_module(f"{__package__}.{folder}.language").LANGUAGE
+def load_language(entry: str) -> Language:
+    folder, _, variant = entry.partition(":")
+    module = import_module(f"{__package__}.{folder}.language")
+    language: Language = getattr(module, variant or "LANGUAGE")
     return language
 
 
@@ -53,9 +62,17 @@ def extension_of(path: str) -> str:
 
 
 def is_read(path: str) -> bool:
-    return extension_of(path) in _FOLDER_OF
+    return extension_of(path) in _ENTRY_OF
+
+
+def stem_of(path: str) -> str:
+    return path.rpartition("/")[2].rpartition(".")[0]
+
+
+def folder_of_language(path: str) -> str:
+    return _ENTRY_OF[extension_of(path)].partition(":")[0]
 
 
 def language_of(path: str) -> Language:
     """A file in an unread language follows Java's habits for tests and folders."""
-    return load_language(_FOLDER_OF.get(extension_of(path), "java"))
+    return load_language(_ENTRY_OF.get(extension_of(path), "java"))

@@ -19,3 +19,9 @@ class SkipReason(StrEnum):
     MISSING = "missing from the clone"
     UTF_16 = "UTF-16"
     LFS = "Git LFS pointer"
+
+
+# A file that these keep from being read may be production code all the same.
+UNREADABLE = frozenset(
+    {SkipReason.TOO_LARGE, SkipReason.MISSING, SkipReason.UTF_16, SkipReason.LFS}
+)

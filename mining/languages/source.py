@@ -1,15 +1,15 @@
 """One version of one file, read and parsed when first needed and then only once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, overload
 
 from faultcast.mining.languages.facts import FileFacts
 from faultcast.mining.languages.interface import Language
 
 if TYPE_CHECKING:
-    from tree_sitter import Query, QueryCursor, Tree
+    from tree_sitter import Query, Tree
 
 _WORD_PREFIXES = {"call": ".", "keyword": "", "variable": "var ", "parameter": "arg "}
 
@@ -20,15 +20,6 @@ class Tokens:
 
     words: tuple[str, ...]
     lines: tuple[int, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class Function:
-    """A function, method or constructor, from its first annotation or modifier to its last line."""
-
-    name: str
-    start: int  # lines count from 1 and end at "\n", as in git
-    end: int
 
 
 @dataclass(frozen=True)
@@ -45,19 +36,23 @@ class SourceFile:
         return self.read()
 
     @cached_property
+    def lines(self) -> list[bytes]:
+        return self.text.split(b"\n")
+
+    @cached_property
     def tree(self) -> "Tree":
         return self.language.parse(self.text)
 
     @cached_property
-    def functions(self) -> list[Function]:
-        """In the order in which they start, so a function precedes those inside it."""
-        matches = [found for _, found in self._cursor("functions").matches(self.tree.root_node)]
-        named = [(found["function"][0], found["name"][0].text) for found in matches]
-        return [
-            Function(name.decode(errors="replace"), node.start_point[0] + 1, node.end_point[0] + 1)
-            for node, name in sorted(named, key=lambda pair: pair[0].start_byte)
-            if name
-        ]
+    def is_parsed_whole(self) -> bool:
+        """Whether the tree stands for all of the text, with no error and nothing past a limit."""
+        root = self.tree.root_node
+        if root.has_error:
+            return False
+        parsed, lex = (root.text or b"").strip(), self.language.lexer.lex
+        return parsed == self.text.strip() or (
+            b"".join(lex(parsed + b"\n").keys) == b"".join(lex(self.text.strip() + b"\n").keys)
+        )
 
     @property
     def facts(self) -> FileFacts:
@@ -68,10 +63,12 @@ class SourceFile:
 
         `if (s.isEmpty()) throw new Oops();` gives `if`, `.isEmpty`, `throw`, `new Oops`.
         """
+        from tree_sitter import QueryCursor
+
         found: list[tuple[int, str, int]] = []
         # Training reads thousands of files for their tokens alone, and must not keep their trees.
         tree = vars(self).get("tree") or self.language.parse(self.read())
-        for kind, nodes in self._cursor("words").captures(tree.root_node).items():
+        for kind, nodes in QueryCursor(_words(self.language)).captures(tree.root_node).items():
             prefix = _WORD_PREFIXES.get(kind, f"{kind} ")
             found += [
                 (node.start_byte, prefix + text.decode(errors="replace"), node.start_point[0] + 1)
@@ -81,14 +78,26 @@ class SourceFile:
         found.sort()
         return Tokens(tuple(word for _, word, _ in found), tuple(line for _, _, line in found))
 
-    def _cursor(self, query: str) -> "QueryCursor":
-        from tree_sitter import QueryCursor
-
-        return QueryCursor(_query(self.language, query))
-
 
 @cache
-def _query(language: Language, name: str) -> "Query":
+def _words(language: Language) -> "Query":
     from tree_sitter import Query
 
-    return Query(language.loaded_grammar, (language.queries / f"{name}.scm").read_text("utf-8"))
+    return Query(language.loaded_grammar, language.words.read_text("utf-8"))
+
+
+@dataclass(frozen=True)
+class LazyTokens(Sequence[Tokens]):
+    """The tokens of many files, each read only if it is asked for."""
+
+    sources: Sequence[SourceFile]
+
+    def __len__(self) -> int:
+        return len(self.sources)
+
+    @overload
+    def __getitem__(self, at: int) -> Tokens: ...
+    @overload
+    def __getitem__(self, at: slice) -> Sequence[Tokens]: ...
+    def __getitem__(self, at: int | slice) -> Tokens | Sequence[Tokens]:
+        return LazyTokens(self.sources[at]) if isinstance(at, slice) else self.sources[at].tokens()

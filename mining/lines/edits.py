@@ -1,22 +1,20 @@
 """Turns one file's patch into lexed hunks over the lines that are remembered for it."""
 
 import re
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
+from operator import ne
 from typing import NamedTuple
 
-from faultcast.mining.git.blobs import MAX_FILE_BYTES, BlobReader
+from faultcast.mining.git.blobs import BlobReader
 from faultcast.mining.git.patch_parser import Hunk, Patch, parse_hunks
 from faultcast.mining.git.patches import diff_as_text
 from faultcast.mining.git.repository import Repository
 from faultcast.mining.languages.interface import Language
-from faultcast.mining.languages.lexing import IN_CODE, Lexed
+from faultcast.mining.languages.lexing import IN_CODE, OPAQUE, Lexed
 from faultcast.mining.languages.registry import language_of
-from faultcast.mining.languages.scope import Scope
-from faultcast.mining.languages.skipping import SkipReason
 from faultcast.mining.languages.source import SourceFile
 from faultcast.mining.lines.marks import (
     ORIGIN_SHIFT,
@@ -46,19 +44,25 @@ class CodeLine(NamedTuple):
 
 @dataclass(slots=True)
 class FileEdit:
-    """What one change does to one file. `trace_lines` fills in the fields with defaults."""
+    """What one change does to one file. `trace_lines` fills in the fields from `marks` on."""
 
     patch: Patch
-    after: SourceFile  # read only if it is asked for
-    lines_added: int
-    lines_deleted: int
-    old_marks: Marks
-    hunks: list[CodeHunk]
+    before: SourceFile  # each is read only if it is asked for
+    after: SourceFile
+    lines_added: int = 0
+    lines_deleted: int = 0
+    old_marks: Marks = field(default_factory=no_marks)
+    hunks: list[CodeHunk] = field(default_factory=list)
+    is_read: bool = True  # False if it only records that the file is gone or now unreadable
+    stays: bool = True  # whether the file is production code afterwards
     marks: Marks = field(default_factory=no_marks)
     written: list[CodeLine] = field(default_factory=list)  # new code, in the new file
     removed: list[CodeLine] = field(default_factory=list)  # code that is gone, in the old file
     insertions: list[int] = field(default_factory=list)  # old lines that new code went above
     moved: int = 0
+    reordered: int = 0  # of the new code: statements that stood elsewhere in the file
+    renamed: int = 0  # lines in which only names changed
+    tokens_differ: bool = False  # more than comments and layout changed
 
     @property
     def language(self) -> Language:
@@ -79,28 +83,6 @@ class FileEdit:
         return bool(self.written or self.removed)
 
 
-def content_skip_reason(
-    repository: Repository, scope: Scope, path: str, blob: str
-) -> SkipReason | None:
-    """Why a file that is in scope by its path is left out all the same."""
-    size = repository.blobs.size(blob)
-    if size is None:
-        return SkipReason.MISSING
-    if size > MAX_FILE_BYTES:
-        return SkipReason.TOO_LARGE
-    return header_skip_reason(scope, path, repository.blobs.read(blob))
-
-
-def header_skip_reason(scope: Scope, path: str, content: bytes) -> SkipReason | None:
-    if content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
-        return SkipReason.UTF_16
-    if content.startswith(b"version https://git-lfs."):
-        return SkipReason.LFS
-    if language_of(path).looks_generated(content) and not scope.is_included(path):
-        return SkipReason.GENERATED
-    return None
-
-
 def read_hunks(repository: Repository, patch: Patch) -> list[Hunk]:
     hunks = list(parse_hunks(patch.body))
     if patch.is_binary or (hunks and _may_have_cr_lines(hunks[0])):
@@ -111,16 +93,21 @@ def read_hunks(repository: Repository, patch: Patch) -> list[Hunk]:
     return hunks
 
 
+def blank_edit(blobs: BlobReader, patch: Patch) -> FileEdit:
+    before = source_file(blobs, patch.old_path, patch.old_blob)
+    return FileEdit(patch, before, source_file(blobs, patch.path, patch.blob))
+
+
 def lex_edit(blobs: BlobReader, patch: Patch, hunks: list[Hunk], old_marks: Marks) -> FileEdit:
-    language = language_of(patch.path)
-    lexed = _lex_hunks(language, hunks, old_marks)
+    edit = blank_edit(blobs, patch)
+    lexed = _lex_hunks(edit.language, hunks, old_marks)
     if lexed is None:
-        old, new = (lex_blob(blobs, language, blob) for blob in (patch.old_blob, patch.blob))
+        old, new = (lex_blob(blobs, edit.language, blob) for blob in (patch.old_blob, patch.blob))
         lexed = list(_cut_hunks(hunks, old, new))
-    added, deleted = sum(h.new_count for h in hunks), sum(h.old_count for h in hunks)
-    return FileEdit(
-        patch, source_file(blobs, patch.path, patch.blob), added, deleted, old_marks, lexed
-    )
+    edit.lines_added = sum(hunk.new_count for hunk in hunks)
+    edit.lines_deleted = sum(hunk.old_count for hunk in hunks)
+    edit.old_marks, edit.hunks = old_marks, lexed
+    return edit
 
 
 def source_file(blobs: BlobReader, path: str, blob: str | None) -> SourceFile:
@@ -128,15 +115,19 @@ def source_file(blobs: BlobReader, path: str, blob: str | None) -> SourceFile:
 
 
 def lex_blob(blobs: BlobReader, language: Language, blob: str | None) -> Lexed:
-    return language.lex(read_lines(blobs, blob), IN_CODE)
+    return language.lexer.lex(read_lines(blobs, blob))
 
 
 def recover_marks(lexed: Lexed, known: Iterable[tuple[bytes, int]] = ()) -> Marks:
     """Marks for a blob that was not followed, with the origins of `known` lines that it shares."""
-    sources = dict(known)
     marks = no_marks()
-    for key, mark in zip(lexed.keys, mark_lines(lexed, UNKNOWN), strict=True):
-        marks.append(with_origin_of(mark, sources.get(key, mark)))
+    marks.fromlist(mark_lines(lexed, UNKNOWN))
+    sources: defaultdict[bytes, list[int]] = defaultdict(list)
+    for key, mark in reversed(list(known)):
+        sources[key].append(mark)
+    for line, key in enumerate(lexed.keys if sources else ()):
+        if equal := sources.get(key):  # equal lines pair up in order
+            marks[line] = with_origin_of(marks[line], equal.pop() if len(equal) > 1 else equal[0])
     return marks
 
 
@@ -157,14 +148,18 @@ def _may_have_cr_lines(first: Hunk) -> bool:
 
 
 def _lex_hunks(language: Language, hunks: list[Hunk], old_marks: Marks) -> list[CodeHunk] | None:
-    """None if a hunk opens or closes a comment, and so changes the meaning of other lines."""
+    """None if a hunk cannot be read on its own, or changes the meaning of other lines."""
     lexed = []
     for old_start, old_count, new_start, _, old_text, new_text in hunks:
         state = old_marks[old_start - 1] & STATE if old_start else IN_CODE
-        old, new = language.lex(old_text, state), language.lex(new_text, state)
+        if state == OPAQUE:
+            return None
+        old, new = language.lexer.lex(old_text, state), language.lexer.lex(new_text, state)
         old_end = old.states[-1] if old_text else state
         new_end = new.states[-1] if new_text else state
-        if old_end != new_end and old_start + old_count < len(old_marks):
+        end = old_start + old_count
+        known_end = old_marks[end - 1] & STATE if old_text else state
+        if end < len(old_marks) and not old_end == new_end == known_end != OPAQUE:
             return None
         lexed.append(CodeHunk(old_start, new_start, old, new))
     return lexed
@@ -172,26 +167,34 @@ def _lex_hunks(language: Language, hunks: list[Hunk], old_marks: Marks) -> list[
 
 def _cut_hunks(hunks: list[Hunk], old: Lexed, new: Lexed) -> Iterator[CodeHunk]:
     """The hunks of two whole files, and the lines between them whose meaning changes."""
-    old_lines, new_lines = (
-        list(zip(side.code.split(b"\n"), side.keys, side.states, strict=False))
-        for side in (old, new)
-    )
+    old_code, new_code = old.code.split(b"\n"), new.code.split(b"\n")
+
+    def cut(old_lines: slice, new_lines: slice, same_text: bool) -> CodeHunk:
+        parts = _part(old, old_code, old_lines), _part(new, new_code, new_lines)
+        return CodeHunk(old_lines.start, new_lines.start, *parts, same_text)
+
     old_at = new_at = 0
     for hunk in (*hunks, None):
-        old_end, new_end = (hunk.old_start, hunk.new_start) if hunk else (None, None)
-        between = zip(old_lines[old_at:old_end], new_lines[new_at:new_end], strict=True)
-        for differs, run in groupby(between, key=lambda pair: pair[0][1:] != pair[1][1:]):
-            before, after = zip(*run, strict=True)
+        length = (hunk.old_start if hunk else len(old.keys)) - old_at
+        before, after = (
+            list(zip(side.keys[at : at + length], side.states[at : at + length], strict=True))
+            for side, at in ((old, old_at), (new, new_at))
+        )
+        runs = groupby(map(ne, before, after)) if before != after else [(False, before)]
+        for differs, run in runs:
+            count = len(list(run))
             if differs:
-                yield CodeHunk(old_at, new_at, _join(before), _join(after), same_text=True)
-            old_at, new_at = old_at + len(before), new_at + len(after)
+                yield cut(slice(old_at, old_at + count), slice(new_at, new_at + count), True)
+            old_at, new_at = old_at + count, new_at + count
         if hunk:
-            removed = old_lines[old_at : old_at + hunk.old_count]
-            added = new_lines[new_at : new_at + hunk.new_count]
-            yield CodeHunk(old_at, new_at, _join(removed), _join(added))
-            old_at, new_at = old_at + hunk.old_count, new_at + hunk.new_count
+            old_end, new_end = old_at + hunk.old_count, new_at + hunk.new_count
+            yield cut(slice(old_at, old_end), slice(new_at, new_end), False)
+            old_at, new_at = old_end, new_end
 
 
-def _join(lines: Sequence[tuple[bytes, bytes, int]]) -> Lexed:
-    code = b"".join(code + b"\n" for code, _, _ in lines)
-    return Lexed(code, [key for _, key, _ in lines], [state for _, _, state in lines])
+def _part(whole: Lexed, code: list[bytes], lines: slice) -> Lexed:
+    imports = [
+        (at - lines.start, text) for at, text in whole.imports if lines.start <= at < lines.stop
+    ]
+    text = b"".join(line + b"\n" for line in code[lines])
+    return Lexed(text, whole.keys[lines], whole.states[lines], imports)

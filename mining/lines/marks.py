@@ -1,6 +1,6 @@
 """What is remembered of each line, packed in one integer.
 
-From the low bits up: the lexer's state at the line's end (2 bits), whether the line holds code
+From the low bits up: the lexer's state at the line's end (4 bits), whether the line holds code
 (1 bit), and its origin, the number of the edit that wrote it. No text is kept.
 """
 
@@ -11,10 +11,10 @@ from faultcast.mining.languages.lexing import Lexed
 
 Marks: TypeAlias = "array[int]"
 
-STATE = 0b011
-IS_CODE = 0b100
+STATE = 0b01111
+IS_CODE = 0b10000
 FLAGS = STATE | IS_CODE
-ORIGIN_SHIFT = 3
+ORIGIN_SHIFT = 5
 UNKNOWN = -1  # the origin of a line that was written before its file came into view
 
 

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from faultcast.mining.languages.interface import Language
 from faultcast.mining.lines.edits import CodeHunk
 
-_NAME = re.compile(rb"[\w$]+")
+# A string, which no rename reaches into; or a name, with the "(" that makes it a function's.
+_NAME = re.compile(rb"""["'`][^"'`\n]*["'`]?|[\w$]+\(?""")
 _NAMES_AND_LAYOUT = (string.ascii_letters + string.digits + "_$ \t\r\f\n").encode()
 
 Substitutions = set[tuple[bytes, bytes]]
@@ -18,19 +19,22 @@ def find_renames(hunks: Sequence[CodeHunk], languages: Sequence[Language]) -> li
     renamed: Substitutions = set()
     for hunk, language, swapped in zip(hunks, languages, substitutions, strict=True):
         if swapped:
-            old, new = (
-                language.declared_names(hunk.old.code),
-                language.declared_names(hunk.new.code),
-            )
+            old, new = map(language.declared_names, (hunk.old.code, hunk.new.code))
             gone, added = old - new, new - old
             renamed |= {(a, b) for a, b in swapped if a in gone and b in added}
+    renamed |= {(a + b"(", b + b"(") for a, b in renamed if a[:1].isupper()}  # constructors
     return [bool(swapped) and swapped <= renamed for swapped in substitutions]
+
+
+def has_only_other_names(hunk: CodeHunk) -> bool:
+    old, new = (side.code.translate(None, _NAMES_AND_LAYOUT) for side in (hunk.old, hunk.new))
+    return old == new
 
 
 def _substitutions(hunk: CodeHunk) -> Substitutions:
     """The names that the hunk swaps, if it does nothing else."""
     old, new = hunk.old.code, hunk.new.code
-    if old.translate(None, _NAMES_AND_LAYOUT) != new.translate(None, _NAMES_AND_LAYOUT):
+    if not has_only_other_names(hunk):
         return set()
     old_names, new_names = _NAME.findall(old), _NAME.findall(new)
     if len(old_names) != len(new_names):

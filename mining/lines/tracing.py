@@ -1,22 +1,31 @@
 """Gives each line of a change its origin.
 
-A line keeps its origin when the change only reformats it, renames something in it, or moves it,
-within its file or to another. Other lines originate in this change.
+A line keeps its origin when the change only reformats it, renames something in it, or moves it
+with its function, into a new one or to another file. Other lines originate in this change: a
+statement that runs in another order, and an import that gives a name another meaning, too.
 """
 
-from bisect import bisect_right
+import re
+from bisect import bisect_right, insort
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 from itertools import accumulate
 
+from faultcast.mining.languages.registry import stem_of
 from faultcast.mining.lines.edits import CodeHunk, CodeLine, FileEdit
 from faultcast.mining.lines.marks import mark_lines, with_origin_of
 from faultcast.mining.lines.renames import find_renames
 
 # Shorter lines, such as "}" or "return null;", recur by chance, so they move only in a block.
 MIN_MOVED_LENGTH = 12
+_EXACT_TOKEN = re.compile(rb"[\w$\x80-\xff]+|\+\+|--|&&|\|\||[<>=!]=|\S")
+_MEMBER = re.compile(
+    rb"^[ \t]*(?:public|private|protected|static|class|pub|export)\b", re.MULTILINE
+)
+_LAST_WORD = re.compile(rb"(\w+)\W*$")
 
 
 class Tracing(Enum):
@@ -25,7 +34,7 @@ class Tracing(Enum):
     IGNORE = auto()  # the change is listed in .git-blame-ignore-revs
 
 
-@dataclass(slots=True)
+@dataclass
 class _Open:
     """A hunk's code lines that are not matched yet, by their place in the hunk."""
 
@@ -34,6 +43,11 @@ class _Open:
     marks: list[int]
     old: dict[int, bytes]
     new: dict[int, bytes]
+
+    @cached_property
+    def declares_functions(self) -> bool:
+        code, language = self.hunk.old.code + self.hunk.new.code, self.edit.language
+        return bool(_MEMBER.search(code) or language.function_start.search(code))
 
     def inherit(self, place: int, source: "_Open", old_place: int) -> None:
         old_mark = source.edit.old_marks[source.hunk.old_start + old_place]
@@ -53,20 +67,59 @@ def trace_lines(edits: Sequence[FileEdit], first_edit: int, tracing: Tracing) ->
                 for place in range(len(hunk.marks)):
                     hunk.inherit(place, hunk, place)
     else:
-        rewrites = [hunk for hunk in hunks if hunk.old and hunk.new]
-        found = find_renames([h.hunk for h in rewrites], [h.edit.language for h in rewrites])
-        for hunk, renames in zip(rewrites, found, strict=True):
-            same_code = b"".join(hunk.old.values()) == b"".join(hunk.new.values())
-            if same_code or renames or tracing is Tracing.IGNORE:
-                _inherit_in_order(hunk)
-            else:
-                _inherit_moved([hunk], min_length=1)
-        _inherit_moved(hunks, MIN_MOVED_LENGTH)
+        _see_through(hunks, tracing is Tracing.IGNORE)
     for hunk in hunks:
         _close(hunk)
+    moved_files = {stem_of(each.patch.path).encode() for each in edits if _is_elsewhere(each)}
     for edit in edits:
         done = edit.hunks[-1].old_start + len(edit.hunks[-1].old.keys) if edit.hunks else 0
         edit.marks += edit.old_marks[done:]
+        edit.tokens_differ = edit.changes_code or any(map(_tokens_differ, edit.hunks))
+        if tracing is Tracing.SEE_THROUGH and edit.patch.old_blob:
+            _note_rebound_imports(edit, moved_files)
+
+
+def _see_through(hunks: list[_Open], is_ignored: bool) -> None:
+    rewrites = [hunk for hunk in hunks if hunk.old and hunk.new]
+    found = find_renames([h.hunk for h in rewrites], [h.edit.language for h in rewrites])
+    for hunk, renames in zip(rewrites, found, strict=True):
+        if renames:
+            hunk.edit.renamed += len(hunk.new)
+        if renames or is_ignored or b"".join(hunk.old.values()) == b"".join(hunk.new.values()):
+            _inherit_in_order(hunk)
+        else:
+            _inherit_moved([hunk], min_length=1)
+    _inherit_moved(hunks, MIN_MOVED_LENGTH)
+
+
+def _tokens_differ(hunk: CodeHunk) -> bool:
+    old, new = hunk.old, hunk.new
+    return (
+        b"".join(old.keys) != b"".join(new.keys)
+        or [text for _, text in old.imports] != [text for _, text in new.imports]
+        or (any(old.keys) and _EXACT_TOKEN.findall(old.code) != _EXACT_TOKEN.findall(new.code))
+    )
+
+
+def _is_elsewhere(edit: FileEdit) -> bool:
+    return edit.patch.old_blob is None or edit.patch.old_path != edit.patch.path
+
+
+def _note_rebound_imports(edit: FileEdit, moved_files: set[bytes]) -> None:
+    """`java.sql.Date` for `java.util.Date` is new code, unless the change itself moved the type."""
+    old = {text: h.old_start + at for h in edit.hunks for at, text in h.old.imports}
+    new = {text: h.new_start + at for h in edit.hunks for at, text in h.new.imports}
+    if not (old and new):
+        return
+    gone = {name[1]: text for text in old if text not in new and (name := _LAST_WORD.search(text))}
+    for text, line in new.items():
+        name = _LAST_WORD.search(text)
+        is_rebound = name and name[1] in gone and name[1] not in moved_files and text not in old
+        if name and is_rebound and not text.startswith(b"package") and b"*" not in text:
+            before = gone.pop(name[1])
+            if before.split() != text.split():
+                insort(edit.written, CodeLine(line, text))
+                insort(edit.removed, CodeLine(old[before], before))
 
 
 def _code(keys: list[bytes]) -> dict[int, bytes]:
@@ -99,8 +152,18 @@ def _inherit_moved(hunks: list[_Open], min_length: int) -> None:
             sources = gone[hunk.new[place]] if place in hunk.new else []
             while sources and place in hunk.new:
                 source, old_place = sources.pop()
-                if old_place in source.old:
-                    _move_block(hunk, place, source, old_place)
+                if old_place not in source.old:
+                    continue
+                if _only_reorders(hunk, source):
+                    hunk.edit.reordered += 1
+                    break
+                _move_block(hunk, place, source, old_place)
+
+
+def _only_reorders(hunk: _Open, source: _Open) -> bool:
+    if hunk is source or hunk.edit is not source.edit:
+        return False
+    return not (hunk.declares_functions or source.declares_functions)
 
 
 def _move_block(hunk: _Open, place: int, source: _Open, old_place: int) -> None:

@@ -1,6 +1,7 @@
 """Named arrays in npz files, which hold no pickle."""
 
-from collections.abc import Mapping
+import io
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -16,3 +17,23 @@ def read_arrays(path: Path) -> Arrays:
 def write_arrays(path: Path, arrays: Mapping[str, np.ndarray]) -> None:
     with path.open("wb") as file:
         np.savez_compressed(file, allow_pickle=False, **arrays)
+
+
+def pack_texts(texts: Sequence[str]) -> np.ndarray:
+    joined = "\0".join([*texts, ""])
+    return np.frombuffer(joined.encode(errors="surrogatepass"), np.uint8)
+
+
+def unpack_texts(packed: np.ndarray) -> list[str]:
+    return packed.tobytes().decode(errors="surrogatepass").split("\0")[:-1]
+
+
+def to_bytes(arrays: Mapping[str, np.ndarray]) -> bytes:
+    """Not compressed, for the cache."""
+    np.savez(packed := io.BytesIO(), allow_pickle=False, **arrays)
+    return packed.getvalue()
+
+
+def from_bytes(content: bytes) -> Arrays:
+    with np.load(io.BytesIO(content), allow_pickle=False) as stored:
+        return dict(stored)

@@ -5,29 +5,31 @@ An entry that is missing, damaged or cannot be written costs time and nothing el
 
 import hashlib
 import os
-import platform
-import subprocess
+import sys
 import tempfile
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
-from importlib.metadata import version
 from pathlib import Path
 
-_LIBRARIES = ("numpy", "pydriller", "tree-sitter", "tree-sitter-java", "wcmatch")
+import numpy
+
+_LIBRARIES = ("numpy", "pydriller", "tree_sitter", "wcmatch")
 _CHECKSUM_BYTES = 4
 
 
 @cache
 def code_digest() -> str:
-    """Changes with any release of Faultcast, or of what it mines with."""
-    package = Path(__file__).parents[1]
-    git = subprocess.check_output(["git", "version"])
-    tools = platform.python_version(), zlib.ZLIB_RUNTIME_VERSION, git
-    digest = hashlib.sha256(repr((*tools, *map(version, _LIBRARIES))).encode())
-    for source in sorted(package.rglob("*.py")):
+    """Changes with any release of Faultcast, or of Python or a library that it mines with."""
+    digest = hashlib.sha256(repr((sys.version, zlib.ZLIB_RUNTIME_VERSION)).encode())
+    # An installed library's folder of metadata has its version in its name.
+    installed = Path(numpy.__file__).parents[1].glob("*.dist-info")
+    digest.update(
+        repr(sorted(it.name for it in installed if it.name.startswith(_LIBRARIES))).encode()
+    )
+    for source in sorted(Path(__file__).parents[1].rglob("*.py")):
         digest.update(source.read_bytes())
     return digest.hexdigest()
 
@@ -51,6 +53,20 @@ class Cache:
                 return {entry.name for entry in self.folder.glob(f"{prefix}*")}
         return set()
 
+    def newest(self, prefix: str) -> list[str]:
+        """The keys, the most recently used first."""
+        used = {}
+        for key in self.keys(prefix):
+            with suppress(OSError):
+                used[key] = (self.folder / key).stat().st_mtime_ns if self.folder else 0
+        return sorted(used, key=used.__getitem__, reverse=True)
+
+    def drop(self, keys: Iterable[str]) -> None:
+        for key in keys:
+            with suppress(OSError):
+                if self.folder:
+                    (self.folder / key).unlink()
+
     def get(self, key: str) -> bytes | None:
         if self.folder is None:
             return None
@@ -72,13 +88,13 @@ class Cache:
             return
         with suppress(OSError):
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # it holds source code
-            with tempfile.NamedTemporaryFile(dir=self.folder, delete=False) as draft:
-                try:
-                    draft.writelines([_checksum(key, content), content])
-                    draft.flush()
-                    Path(draft.name).replace(self.folder / key)
-                finally:
-                    Path(draft.name).unlink(missing_ok=True)
+            descriptor, draft = tempfile.mkstemp(dir=self.folder)
+            try:
+                with os.fdopen(descriptor, "wb") as file:
+                    file.writelines([_checksum(key, content), content])
+                Path(draft).replace(self.folder / key)
+            finally:
+                Path(draft).unlink(missing_ok=True)
 
     def reuse(
         self, keys: Sequence[str], make: Callable[[list[int]], Iterator[bytes]]

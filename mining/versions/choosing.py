@@ -13,9 +13,9 @@ from fnmatch import fnmatchcase
 from itertools import accumulate
 
 from faultcast.mining.dataset.building import MiningOptions
-from faultcast.mining.git.commits import place_tags
 from faultcast.mining.git.records import Change, Tag
 from faultcast.mining.git.repository import Repository
+from faultcast.mining.git.tags import place_tags
 from faultcast.mining.history.clock import Clock
 from faultcast.mining.support.times import DAY, LAST_DATE, YEAR
 
@@ -40,9 +40,12 @@ class Version:
 def choose_versions_of(
     repository: Repository, changes: list[Change], options: MiningOptions
 ) -> list[Version]:
-    _, *clocks = accumulate((change.time for change in changes), Clock.tick, initial=Clock())
-    tags, times = place_tags(repository, changes), [clock.elapsed for clock in clocks]
-    return choose_versions(tags, times, options.versions_per_year, options.tag_pattern)
+    """Each ends with a change on the first-parent line."""
+    _, *clocks = accumulate(changes, Clock.after, initial=Clock())
+    line = [at for at, change in enumerate(changes) if not change.depth]
+    tags, times = place_tags(repository, changes), [clocks[at].elapsed for at in line]
+    chosen = choose_versions(tags, times, options.versions_per_year, options.tag_pattern)
+    return [Version(version.name, line[version.change]) for version in chosen]
 
 
 def choose_versions(

@@ -27,6 +27,7 @@ class MeasuredVersion(Version):
 
     paths: list[str]
     blobs: list[str]
+    files: list[int]  # their numbers in the history
     structure: bytes  # as `Snapshot.to_arrays` gives it, in the form that the cache holds
     metrics: np.ndarray  # [files, METRIC_COLUMNS]
     fixed_by: np.ndarray  # the first change that repairs a defect held here, else infinity
@@ -70,7 +71,14 @@ def measure_versions(
         fixed_by = _first_fixes(dataset, version, files)
         measured.append(
             MeasuredVersion(
-                version.name, version.change, paths[at], blobs[at], structure, metrics, fixed_by
+                version.name,
+                version.change,
+                paths[at],
+                blobs[at],
+                files,
+                structure,
+                metrics,
+                fixed_by,
             )
         )
     return measured
@@ -89,7 +97,10 @@ def _last_edits(dataset: Dataset, versions: Sequence[Version]) -> Iterator[list[
     done = 0
     for version in versions:
         end = history.edits_of(version.change).stop
-        latest.update(zip(history.edits.file[done:end], range(done, end), strict=True))
+        on_line = (
+            at for at in range(done, end) if not dataset.changes[history.edits.change[at]].depth
+        )
+        latest.update((history.edits.file[at], at) for at in on_line)
         latest = {file: edit_id for file, edit_id in latest.items() if dataset.blobs[edit_id]}
         done = end
         yield sorted(latest.values(), key=dataset.paths.__getitem__)

@@ -15,7 +15,6 @@ from tqdm import tqdm
 from faultcast.mining.dataset.building import MiningOptions
 from faultcast.mining.git.blobs import MAX_FILE_BYTES
 from faultcast.mining.git.bulk import read_blobs
-from faultcast.mining.git.commits import Walk
 from faultcast.mining.git.records import Change
 from faultcast.mining.git.repository import Repository, open_repository
 from faultcast.mining.languages.registry import SOURCE_GLOBS, language_of
@@ -39,14 +38,14 @@ class FactStore:
         self._has_news = False
 
     @contextmanager
-    def parsing_ahead(self, changes: list[Change], unread: Walk) -> Iterator[None]:
+    def parsing_ahead(self, changes: list[Change], unread: list[Change]) -> Iterator[None]:
         """While a history is read, other cores parse the files that its versions will hold."""
         wanted = {}
-        if len(unread.changes) >= _CHANGES_FOR_PARSING_AHEAD:
+        if len(unread) >= _CHANGES_FOR_PARSING_AHEAD:
             versions = choose_versions_of(self.repository, changes, self.options)
-            first = len(changes) - len(unread.changes)
+            first = len(changes) - len(unread)
             commits = [changes[each.change].commit for each in versions if each.change >= first]
-            wanted = self._blobs_to_come(unread.parent, commits)
+            wanted = self._blobs_to_come(changes[first - 1].commit if first else None, commits)
         with self._parsing(wanted) as parsed:
             yield
             self._facts.update(parsed)

@@ -47,6 +47,10 @@ class LevelShare(BaseModel, frozen=True):
     changes: int
     defective: int
 
+    @property
+    def rate(self) -> float:
+        return self.defective / max(1, self.changes)
+
 
 class Order(BaseModel, frozen=True):
     """Means over the defective changes of several files, until a defective file has been read."""
@@ -65,6 +69,7 @@ class Evaluation(BaseModel, frozen=True):
     finding: Finding  # on AUC, against lines added
     methods: dict[str, dict[str, Estimate | None]]
     gain: dict[str, Estimate | None]  # over lines added, on the same resamples
+    training_gain: Estimate | None  # in AUC, over the model that training started from
     file_calibration: Calibration
     change_calibration: Calibration
     levels: dict[str, LevelShare]
@@ -108,6 +113,7 @@ def evaluate(rows: Predictions, defective: np.ndarray, seed: int) -> Evaluation 
             for method, own in values.items()
         },
         gain=gain,
+        training_gain=Estimate.of(ours["auc"] - values["builtin"]["auc"]),
         file_calibration=calibrate(files, rows.risk),
         change_calibration=calibrate(changes, rows.change_risk[rows.starts]),
         levels={

@@ -1,29 +1,21 @@
 """What the whole history says of each later row, and which rows are old enough to judge."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from pydantic import BaseModel
-from tqdm import tqdm
 
+from faultcast.mining.dataset.plain_labels import plain_defects
 from faultcast.mining.dataset.records import Dataset
-from faultcast.mining.fixes.verdict import DiffShape, Verdict
-from faultcast.mining.git.commits import Walk
-from faultcast.mining.git.records import Change
 from faultcast.mining.git.repository import Repository
-from faultcast.mining.history.reading import ChangeReader, Rules
-from faultcast.mining.history.replay import Replay
-from faultcast.mining.history.state import NEVER, History
-from faultcast.mining.history.szz import blame_all_removed
+from faultcast.mining.history.state import NEVER
 from faultcast.mining.languages.scope import Scope
 from faultcast.mining.support.times import DAY, YEAR
 
 MIN_AGE = 2 * YEAR
 MIN_DEFECTIVE_CHANGES = 10  # for a verdict
-_KEYWORD = re.compile("fix|bug", re.IGNORECASE)
 
 Row = tuple[str, str]  # a commit and a path
 
@@ -65,13 +57,13 @@ def read_truth(repository: Repository, dataset: Dataset, scope: Scope, cut: int)
     counted = (change_of > cut) & ~np.array(history.changes.discounted, bool)[change_of]
     old_defects = np.unique(change_of[counted & defective & (ages >= MIN_AGE)])
     min_age = MIN_AGE if len(old_defects) >= MIN_DEFECTIVE_CHANGES else min(MIN_AGE, median_delay)
-    plain = plain_defects(repository, dataset.changes, scope)
+    plain = plain_defects(repository, dataset, scope)
     outcomes = {}
     for edit_id in rows[change_of[rows] > cut].tolist():
         row = history.commits[change_of[edit_id]], dataset.paths[edit_id]
         fix = history.commits[fixed_by[edit_id]] if defective[edit_id] else ""
         judged = bool(counted[edit_id] and ages[edit_id] >= min_age)
-        outcomes[row] = Outcome(judged, bool(fix), row in plain, fix)
+        outcomes[row] = Outcome(judged, bool(fix), plain[edit_id] != NEVER, fix)
     sources = Counter(it.witness.value for it in dataset.verdicts if it.is_fix)
     quality = LabelQuality(
         changes=len(dataset.changes),
@@ -83,21 +75,3 @@ def read_truth(repository: Repository, dataset: Dataset, scope: Scope, cut: int)
         is_young=min_age < MIN_AGE,
     )
     return Truth(dataset, outcomes, quality)
-
-
-def plain_defects(repository: Repository, changes: list[Change], scope: Scope) -> set[Row]:
-    """Textbook labels: a message with "fix" or "bug" blames each code line that it removes."""
-    history = History()
-    reader = ChangeReader(repository, history, Rules(scope, see_through=False))
-    steps = Replay(reader, _by_keyword, blame_all_removed).changes(Walk(None, changes))
-    rows = [
-        (traced.change.commit, edit.patch.path)
-        for traced in tqdm(steps, "Labelling by keyword", len(changes), disable=None)
-        for edit in traced.edits
-    ]
-    return {row for row, fix in zip(rows, history.edits.fixed_by, strict=True) if fix != NEVER}
-
-
-def _by_keyword(change: Change, shape: DiffShape) -> Verdict:
-    messages = [change.message, *(inner.message for inner in change.merged)]
-    return Verdict(any(map(_KEYWORD.search, messages)))

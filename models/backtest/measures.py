@@ -41,8 +41,8 @@ class Resampled:
         return ratio((bad * precision).sum(axis=0), bad.sum(axis=0))
 
     def recall_at_effort(self, scores: np.ndarray, effort: np.ndarray) -> np.ndarray:
-        """Only rows read in full count. Tied rows share their defects and their effort evenly."""
-        steps = self._steps(scores / effort)
+        """Reading the highest scores first. Only rows read in full count, and ties share evenly."""
+        steps = self._steps(scores)
         bad, rows, cost = self._sums(steps, self.defective, np.ones(len(effort)), effort)
         left = EFFORT_SHARE * cost.sum(axis=0) - (cost.cumsum(axis=0) - cost)
         read = np.clip(np.floor(left * rows / np.maximum(cost, 1)), 0, rows)

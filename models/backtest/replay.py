@@ -1,60 +1,127 @@
-"""Scores every change after the cut, through the code that `score` uses."""
+"""Scores every change after the cut, through the code that `score` uses, on all cores."""
 
 from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
-from tqdm import tqdm
+from joblib import cpu_count
 
 from faultcast.mining.dataset.records import Dataset
+from faultcast.mining.git.commits import walk_changes
+from faultcast.mining.git.records import Change
+from faultcast.mining.git.repository import Repository, open_repository
+from faultcast.mining.history.rules import Rules
+from faultcast.mining.support.cache import Cache
 from faultcast.mining.support.errors import FaultcastError
+from faultcast.mining.support.fan_out import fan_out
 from faultcast.models.backtest.baselines import baseline_scores
 from faultcast.models.backtest.labels import Outcome, Truth
 from faultcast.models.backtest.predictions import Predictions
 from faultcast.models.ranker.model import Ranker
-from faultcast.models.scoring.cursor import HistoryCursor
+from faultcast.models.scoring.advice import advise
+from faultcast.models.scoring.cursor import Cursor
+from faultcast.models.scoring.walking import visit
+from faultcast.models.storage.loading import load_model
+
+_CHANGES_PER_TASK = 300  # at least, since each task first catches up with the history
+_SECONDS_PER_CHANGE = 0.02
 
 
-def predict(cursor: HistoryCursor, base: Ranker, known: Dataset, truth: Truth) -> Predictions:
-    """`follower` and `known` stand at the cut. Only the label columns come from `truth`."""
-    model, history = cursor.assessor.model, cursor.reader.history
-    levels, walk = model.manifest.levels, cursor.walk_to(truth.dataset.changes[-1].commit)
-    table: defaultdict[str, list[Any]] = defaultdict(list)
-    edits, features = [], []
-    later = tqdm(cursor.changes(walk), "Scoring later changes", len(walk.changes), disable=None)
-    for traced in later:
-        found = cursor.assessor.assess(traced)
-        if not found.places:
-            continue
-        features.append(found.features)
-        file_levels = levels.file_levels(found.risks, found.risk)
-        for row, place in enumerate(found.places):
-            edit = traced.edits[place]
-            edits.append(len(history.edits.change) + place)
-            cells = {
-                "commit": traced.change.commit,
-                "path": edit.patch.path,
-                "risk": found.risks[row],
-                "rank": row + 1,
-                "level": file_levels[row],
-                "change_risk": found.risk,
-                "change_level": levels.level(found.risk),
-                "lines_added": edit.lines_added,
-                "lines_deleted": edit.lines_deleted,
-                "code_added": len(edit.written),
-                **{name: column[row] for name, column in found.scores.items()},
-                **truth.outcomes.get((traced.change.commit, edit.patch.path), Outcome())._asdict(),
-            }
-            for name, value in cells.items():
+@dataclass
+class _Stretch:
+    rows: list[dict[str, Any]] = field(default_factory=list)
+    features: list[np.ndarray] = field(default_factory=list)
+    checks: dict[str, list[str]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Replayer:
+    """The trained model, with the settings of the cut."""
+
+    git_dir: Path
+    model: Path
+    rules: Rules
+    fixes: Sequence[str]
+    inspected: Collection[str]  # the changes whose checks are wanted
+
+    def predict(
+        self, repository: Repository, base: Ranker, known: Dataset, truth: Truth
+    ) -> tuple[Predictions, Mapping[str, list[str]]]:
+        """Also the kinds of the inspected changes' checks. Only labels come from `truth`."""
+        cut, tip = known.changes[-1].commit, truth.dataset.changes[-1].commit
+        later = walk_changes(repository, tip, cut, mailmap_at=cut)
+        tasks = [partial(self._score, stretch) for stretch in _stretches(later)]
+        with fan_out(tasks, len(later) * _SECONDS_PER_CHANGE) as results:
+            stretches = list(results)
+        table: defaultdict[str, list[Any]] = defaultdict(list)
+        for row in (row for stretch in stretches for row in stretch.rows):
+            outcome = truth.outcomes.get((row["commit"], row["path"]), Outcome())
+            for name, value in (row | outcome._asdict()).items():
                 table[name].append(value)
-    if not edits:
-        raise FaultcastError(
-            "No production Java file changes after the cut, so there is nothing to score. "
-            "Name an earlier commit with --cut."
+        if not table:
+            raise FaultcastError(
+                "No production file changes after the cut, so there is nothing to score. "
+                "Name an earlier commit with --cut."
+            )
+        features = np.concatenate([rows for it in stretches for rows in it.features])
+        predictions = Predictions(
+            **{name: np.array(column) for name, column in table.items()},
+            **baseline_scores(
+                known, later, list(zip(table["commit"], table["path"], strict=True)), features
+            ),
+            builtin=base.risks(features),
         )
-    rows = np.concatenate(features)
-    return Predictions(
-        **{name: np.array(column) for name, column in table.items()},
-        **baseline_scores(known, history, np.array(edits), rows),
-        builtin=base.risks(rows),
-    )
+        return predictions, {
+            commit: kinds for it in stretches for commit, kinds in it.checks.items()
+        }
+
+    def _score(self, changes: Sequence[Change]) -> _Stretch:
+        stretch, model = _Stretch(), load_model(self.model)
+        levels = model.manifest.levels
+        with open_repository(self.git_dir) as repository:
+            cursor = Cursor(repository, model, self.rules, self.fixes, Cache())
+            for change, _, traced in visit(repository, changes, lambda _: cursor):
+                if change.joins or not (found := cursor.assess(traced, every_file=True)).edits:
+                    continue
+                level = levels.level(found.risk)
+                if change.commit in self.inspected:
+                    advice = advise(
+                        model, cursor.moment(change.commit), traced, found, level == "low"
+                    )
+                    stretch.checks[change.commit] = [check.kind.value for check in advice.checks]
+                stretch.features.append(found.features)
+                stretch.rows += [
+                    {
+                        "commit": change.commit,
+                        "path": edit.patch.path,
+                        "risk": found.risks[row],
+                        "rank": row + 1,
+                        "level": levels.level(found.risks[row]),
+                        "change_risk": found.risk,
+                        "change_level": level,
+                        "lines_added": edit.lines_added,
+                        "lines_deleted": edit.lines_deleted,
+                        "code_added": len(edit.written),
+                        **{
+                            name: np.nan_to_num(column[row])
+                            for name, column in found.scores.items()
+                        },
+                    }
+                    for row, edit in enumerate(found.edits)
+                ]
+        return stretch
+
+
+def _stretches(changes: list[Change]) -> list[list[Change]]:
+    """One for each core. None parts a branch from its merge."""
+    size = max(_CHANGES_PER_TASK, len(changes) // cpu_count() + 1)
+    found: list[list[Change]] = [[]]
+    for change in changes:
+        if len(found[-1]) >= size and not found[-1][-1].depth:
+            found.append([])
+        found[-1].append(change)
+    return found

@@ -7,7 +7,9 @@ from pydantic import BaseModel
 
 from faultcast.mining.git.records import Change
 from faultcast.mining.support.output import printable
+from faultcast.models.backtest.checks import CheckRecord
 from faultcast.models.backtest.evaluation import Evaluation, evaluate
+from faultcast.models.backtest.forecast import ForecastRecord
 from faultcast.models.backtest.labels import LabelQuality, Truth
 from faultcast.models.backtest.predictions import Predictions
 from faultcast.models.storage.manifest import Manifest
@@ -52,7 +54,9 @@ class BacktestSummary(BaseModel, frozen=True):
     rows_defective_on_both: int  # judged rows, by Faultcast's labels and the plain ones
     results: Evaluation | None
     plain_results: Evaluation | None
-    new_code_results: Evaluation | None  # without the rows that SZZ could never blame
+    new_code_results: Evaluation | None  # without the rows that only delete, move or comment
+    checks: CheckRecord | None = None  # on small changes
+    forecast: ForecastRecord | None = None
     catches: list[Example]
     misses: list[Example]
 

@@ -2,7 +2,7 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from faultcast.mining.features.syntax import indent
 from faultcast.mining.languages.interface import Language
 
 LINE_SLOTS = 4096
-_REACH = 2  # unremarkable lines that a hotspot may span between two suspicious ones
+_REACH = 2  # unchanged lines that a hotspot may span
 _MAX_SPAN = 15
 _MAX_HOTSPOTS = 3
 
@@ -49,25 +49,19 @@ def line_shares(weights: np.ndarray, language: Language, lines: Sequence[bytes])
     return np.asarray(odds / odds.sum())
 
 
-def hotspots(
-    numbers: Sequence[int], shares: np.ndarray, method_at: Callable[[int], object]
-) -> list[tuple[int, int]]:
-    """Runs of the most suspicious lines, best first, none crossing from one method to another.
-
-    `numbers` are the lines' numbers, rising.
-    """
-    best = np.argsort(-shares, kind="stable")[: min(12, 2 + len(numbers) // 4)]
-    runs: list[list[int]] = []
-    for place in sorted(best.tolist()):
-        line = numbers[place]
-        if (
-            runs
-            and line - numbers[runs[-1][-1]] <= _REACH + 1
-            and line - numbers[runs[-1][0]] < _MAX_SPAN
-            and method_at(line) == method_at(numbers[runs[-1][0]])
-        ):
-            runs[-1].append(place)
-        else:
-            runs.append([place])
-    runs.sort(key=lambda run: -shares[run].sum())
-    return [(numbers[run[0]], numbers[run[-1]]) for run in runs[:_MAX_HOTSPOTS]]
+def hotspots(numbers: Sequence[int], shares: np.ndarray) -> list[tuple[int, int]]:
+    """The runs of new lines that hold the most risk, best first. `numbers` are rising."""
+    lines, left = np.array(numbers), shares.copy()
+    breaks = np.flatnonzero(np.diff(lines, append=np.inf) > _REACH + 1) + 1
+    places = np.arange(len(lines))
+    ends = np.minimum(
+        np.searchsorted(lines, lines + _MAX_SPAN), breaks[np.searchsorted(breaks, places, "right")]
+    )
+    spans: list[tuple[int, int]] = []
+    while len(spans) < _MAX_HOTSPOTS and left.any():
+        totals = np.append(0, left.cumsum())
+        start = int(np.argmax(totals[ends] - totals[:-1]))
+        inside = start + np.flatnonzero(left[start : ends[start]])
+        spans.append((int(lines[inside[0]]), int(lines[inside[-1]])))
+        left[start : ends[start]] = 0
+    return spans

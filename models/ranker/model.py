@@ -11,17 +11,16 @@ from faultcast.mining.support.arrays import Arrays
 from faultcast.mining.support.numbers import logit, sigmoid, signed_log
 from faultcast.models.trees.arrays import Trees
 
-# SZZ can only blame a change that writes code, so there is nothing to learn about the others.
-RISK_WITHOUT_NEW_CODE = 0.005
 RISK_WITHOUT_CODE_CHANGE = 0.001
+LEAST_RISK = 0.006  # of an edit that changes any code
 
 
 def combine_risks(risks: np.ndarray, overlap: float) -> float:
     """The risk of a whole change: as for independent files at `overlap` 1, and less above it.
 
-    Files without new code do not add up, so a rename stays low however large it is.
+    Files at the least risk do not add up, so a rename stays low however large it is.
     """
-    hazards = -np.log1p(-np.minimum(risks[risks > RISK_WITHOUT_NEW_CODE], 0.999))
+    hazards = -np.log1p(-np.minimum(risks[risks > LEAST_RISK], 0.999))
     combined = -np.expm1(-((hazards**overlap).sum() ** (1 / overlap)))
     return float(max(combined, risks.max(initial=0)))
 
@@ -36,15 +35,15 @@ class Ranker:
     bias: float
     scorer_weights: Mapping[str, float]  # on the log odds of the scorers' outputs, by name
     spread: np.ndarray  # of each signed log in the pool; the unit of local adjustments
-    plain: np.ndarray  # the features of an unremarkable edit, which reasons are measured against
     line_weights: np.ndarray
     overlap: float
+    fallback: "Ranker | None" = None  # for the edits that this one does not know; never stored
 
     def own_columns(self, table: np.ndarray) -> np.ndarray:
         return table.take(columns_of(self.features), axis=1)
 
     def log_odds(self, table: np.ndarray) -> np.ndarray:
-        """From the features alone, for rows that write code."""
+        """From the features alone."""
         rows = self.own_columns(table)
         linear = (signed_log(rows) * self.weights).sum(axis=1)
         return np.asarray(self.trees.total(rows) + linear + self.bias)
@@ -55,17 +54,27 @@ class Ranker:
         log_odds = self.log_odds(table)
         if scores:
             weights = self.scorer_weights.items()
-            log_odds = log_odds + sum(logit(scores[name]) * weight for name, weight in weights)
-        other_code = table[:, [COLUMN["code_deleted"], COLUMN["code_moved"]]].any(axis=1)
-        floor = np.where(other_code, RISK_WITHOUT_NEW_CODE, RISK_WITHOUT_CODE_CHANGE)
-        return np.where(table[:, COLUMN["code_added"]] > 0, sigmoid(log_odds), floor)
+            log_odds = log_odds + np.nan_to_num(sum(logit(scores[it]) * by for it, by in weights))
+        risks = np.maximum(sigmoid(log_odds), LEAST_RISK)
+        if self.fallback and not (known := self.knows(table)).all():
+            risks = np.where(known, risks, self.fallback.risks(table))
+        return np.where(table[:, COLUMN["tokens_differ"]] > 0, risks, RISK_WITHOUT_CODE_CHANGE)
+
+    @property
+    def knows_every_edit(self) -> bool:
+        """A ranker from before deletions and other languages were learned knows only new Java."""
+        return "is_deleted" in self.features
+
+    def knows(self, table: np.ndarray) -> np.ndarray:
+        writes_java = table[:, [COLUMN["is_java"], COLUMN["code_added"]]].all(axis=1)
+        return np.asarray(writes_java | self.knows_every_edit)
 
     def to_arrays(self) -> Arrays:
         own = vars(self) | {
             "scorer_outputs": np.array(list(self.scorer_weights), str),
             "scorer_weights": list(self.scorer_weights.values()),
         }
-        del own["trees"]
+        del own["trees"], own["fallback"]
         return {name: np.asarray(value) for name, value in own.items()} | self.trees.to_arrays()
 
     @classmethod
@@ -79,7 +88,6 @@ class Ranker:
             float(stored["bias"]),
             dict(zip(outputs, weights, strict=True)),
             stored["spread"],
-            stored["plain"],
             stored["line_weights"],
             float(stored["overlap"]),
         )

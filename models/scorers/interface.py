@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, Protocol
 
 import numpy as np
 
-from faultcast.mining.languages.source import SourceFile
+from faultcast.mining.languages.source import SourceFile, Tokens
 from faultcast.mining.versions.metrics.process import Revision
 
 if TYPE_CHECKING:
@@ -30,8 +30,11 @@ class ChangedFile:
 
 
 class Scorer(Protocol):
-    def score(self, files: Sequence[ChangedFile], budget_share: float = 1.0) -> np.ndarray:
+    def score(self, files: Sequence[ChangedFile]) -> np.ndarray:
         """[files, outputs]: chances of a defect. Earlier files get more of the budget."""
+
+    def score_whole(self, metrics: np.ndarray, tokens: Sequence[Tokens]) -> np.ndarray:
+        """The chance of each file as it stands, which is the first output of `score` too."""
 
 
 class Parts(Protocol):
@@ -44,19 +47,21 @@ class Parts(Protocol):
 
 
 @dataclass(frozen=True)
+class ChangeRows:
+    names: Sequence[str]
+    features: np.ndarray
+    defective: np.ndarray
+
+
+@dataclass(frozen=True)
 class TrainingData:
     """Files of versions, oldest first, and changes, with their labels as they stood at one time."""
 
     metrics: np.ndarray
-    sources: Sequence[SourceFile]
+    tokens: Sequence[Tokens]
     defective: np.ndarray
-    unlabelled: Sequence[SourceFile]
-    change_features: np.ndarray
-    change_defective: np.ndarray
-
-    @property
-    def has_both_classes(self) -> bool:
-        return all(0 < side.sum() < len(side) for side in (self.defective, self.change_defective))
+    unlabelled: Sequence[Tokens] = ()
+    changes: ChangeRows | None = None  # a pool has none, since it only forecasts
 
 
 @dataclass(frozen=True)
@@ -67,6 +72,7 @@ class Effort:
     encoder: str | None = None
     seed: int = 0
     checkpoints: Path | None = None
+    start: Parts | None = None  # a pooled model to adapt
 
 
 @dataclass(frozen=True)
@@ -74,3 +80,4 @@ class ScorerKind:
     outputs: tuple[str, ...]
     fit: Callable[[Path, TrainingData, Effort], None]  # writes its files into the folder
     open: Callable[[Parts], Scorer]
+    reads_source: bool  # then a file's score depends on its content alone, and is slow to get

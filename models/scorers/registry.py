@@ -26,15 +26,18 @@ class Panel:
         self.outputs = {name: scorer_kind(name).outputs for name in names}
         self._scorers = {name: scorer_kind(name).open(parts) for name in self.outputs}
 
-    def score(self, files: Sequence[ChangedFile], budget_share: float = 1.0) -> Scores:
+    def score(self, files: Sequence[ChangedFile]) -> Scores:
         scores: dict[str, np.ndarray] = {}
         for name, scorer in self._scorers.items():
-            scores.update(zip(self.outputs[name], scorer.score(files, budget_share).T, strict=True))
+            outputs = self.outputs[name]
+            columns = scorer.score(files).T if files else np.zeros((len(outputs), 0))
+            scores.update(zip(outputs, columns, strict=True))
         return scores
 
-    def estimates(self, scores: Scores) -> Scores:
-        """One column for each scorer: its outputs joined by their mean log odds."""
-        return {
+    def score_with_estimates(self, files: Sequence[ChangedFile]) -> Scores:
+        """Also a column for each scorer: its outputs joined by their mean log odds."""
+        scores = self.score(files)
+        return dict(scores) | {
             name: sigmoid(np.mean([logit(scores[output]) for output in outputs], axis=0))
             for name, outputs in self.outputs.items()
         }

@@ -1,72 +1,136 @@
 """Scores one change. `score` and `backtest` both come through here."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
 from faultcast.mining.features.table import COLUMN, feature_rows
 from faultcast.mining.history.reading import TracedChange
 from faultcast.mining.history.state import History
+from faultcast.mining.lines.edits import FileEdit
+from faultcast.mining.lines.renames import has_only_other_names
+from faultcast.mining.timeline.timeline import Timeline
 from faultcast.mining.versions.metrics.process import Revision, revisions_in_year
-from faultcast.models.ranker.model import combine_risks
+from faultcast.models.ranker.model import Ranker, combine_risks
 from faultcast.models.scorers.interface import ChangedFile
 from faultcast.models.scorers.registry import Scores
 from faultcast.models.storage.loading import Model, TrainedParts
 
 _NEW_AUTHOR = -1
+_MAX_COMPARED = 40  # files whose syntax trees are asked whether anything changed
+_MAX_ESTIMATED = 50  # files that get the scorers' estimates, unless the risk depends on those
+_NOT_WORDS = bytes(c for c in range(128) if not chr(c).isalnum())
 
 
 @dataclass(frozen=True)
 class Assessment:
     """The files that a change leaves to review, in inspection order."""
 
-    places: list[int]  # in the change's edits
+    edits: list[FileEdit]
     features: np.ndarray
-    scores: Scores  # each scorer's outputs, and under its own name their joint estimate
+    scores: Scores  # each scorer's outputs, and under its own name their joint estimate; or NaN
     risks: np.ndarray
     risk: float  # of the whole change
 
 
-@dataclass(frozen=True)
-class Assessor:
-    model: Model
-    history: History  # must stand just before each change that is assessed
-    snapshot_paths: Mapping[int, str]  # by file number
+def plain_risk(
+    ranker: Ranker, traced: TracedChange, timeline: Timeline, before: int
+) -> float | None:
+    """Of a past change, with nothing parsed. None if it has nothing to score."""
+    rows = feature_rows(traced, timeline, before, None)[[edit.is_read for edit in traced.edits]]
+    return combine_risks(ranker.risks(rows), ranker.overlap) if len(rows) else None
 
-    def assess(self, traced: TracedChange) -> Assessment:
-        ranker, trained = self.model.ranker, self.model.trained
-        places = np.flatnonzero([edit.patch.blob is not None for edit in traced.edits])
-        features = feature_rows(self.history, traced)[places]
-        risks, scores = ranker.risks(features), {}
-        if trained and len(places):
-            riskiest_first = np.argsort(-risks, kind="stable")
-            places, features = places[riskiest_first], features[riskiest_first]
-            rows = zip(places.tolist(), features, strict=True)
-            outputs = trained.panel.score([self._file(trained, traced, *row) for row in rows])
-            scores = {**outputs, **trained.panel.estimates(outputs)}
-            risks = ranker.risks(features, scores)
-        order = np.lexsort((places, -features[:, COLUMN["lines_added"]], -risks))
-        return Assessment(
-            places[order].tolist(),
-            features[order],
-            {name: column[order] for name, column in scores.items()},
-            risks[order],
-            combine_risks(risks, ranker.overlap),
-        )
 
-    def _file(
-        self, trained: TrainedParts, traced: TracedChange, place: int, features: np.ndarray
-    ) -> ChangedFile:
-        edit, file = traced.edits[place], traced.files[place]
-        author = self.history.authors.get(traced.change.author, _NEW_AUTHOR)
-        past = revisions_in_year(self.history, file.edits if file else [], traced.clock.elapsed)
-        return ChangedFile(
-            edit.patch.path,
-            edit.after,
-            edit.written_lines,
-            features,
-            [Revision(author, edit.lines_added, edit.lines_deleted), *past],
-            trained.snapshot,
-            self.snapshot_paths.get(file.number) if file else None,
+def assess(
+    model: Model,
+    traced: TracedChange,
+    timeline: Timeline,
+    history: History | None,
+    every_file: bool,
+) -> Assessment:
+    """The timeline and the history must stand just before the change.
+
+    With `every_file`, the scorers estimate all files that remain, and not only the riskiest.
+    """
+    ranker, trained = model.ranker, model.trained
+    places = np.flatnonzero([edit.is_read for edit in traced.edits])
+    features = feature_rows(traced, timeline, len(timeline), history)[places]
+    _ask_the_grammars([traced.edits[place] for place in places], features)
+    risks, scores = ranker.risks(features), {}
+    if trained and history and len(places):
+        rows = [
+            row for row in np.argsort(-risks, kind="stable") if traced.edits[places[row]].patch.blob
+        ]
+        rows = rows if every_file or any(ranker.scorer_weights.values()) else rows[:_MAX_ESTIMATED]
+        files = [
+            _file(trained, traced, history, timeline, places[row], features[row]) for row in rows
+        ]
+        for name, column in trained.panel.score_with_estimates(files).items():
+            scores[name] = np.full(len(places), np.nan)
+            scores[name][rows] = column
+        risks = ranker.risks(features, scores)
+    order = np.lexsort((places, -features[:, COLUMN["lines_added"]], -risks))
+    return Assessment(
+        [traced.edits[place] for place in places[order]],
+        features[order],
+        {name: column[order] for name, column in scores.items()},
+        risks[order],
+        combine_risks(risks, ranker.overlap),
+    )
+
+
+def _ask_the_grammars(edits: list[FileEdit], features: np.ndarray) -> None:
+    """Lines alone cannot tell a local's new name or a formatter's work from a change of meaning."""
+    for row in [row for row, edit in enumerate(edits) if _is_in_doubt(edit)][:_MAX_COMPARED]:
+        from faultcast.mining.syntax.sameness import mean_the_same
+
+        if (is_same := mean_the_same(edits[row].before, edits[row].after)) is not None:
+            edits[row].tokens_differ = features[row, COLUMN["tokens_differ"]] = not is_same
+
+
+def _is_in_doubt(edit: FileEdit) -> bool:
+    if not (edit.hunks and edit.patch.old_blob and edit.patch.blob):
+        return False
+    old = [key for hunk in edit.hunks for key in hunk.old.keys if key]
+    new = [key for hunk in edit.hunks for key in hunk.new.keys if key]
+    if edit.changes_code:
+        one, other = (
+            b"".join(keys).translate(None, _NOT_WORDS).replace(b"final", b"") for keys in (old, new)
         )
+        return one == other or (
+            len(edit.written) > 1 and all(map(has_only_other_names, edit.hunks))
+        )
+    # An escape may end a Java comment, and JSX's text may look like one.
+    return (
+        edit.tokens_differ
+        or old != new
+        or b"\\u" in edit.patch.body
+        or edit.language.may_be_minified
+    )
+
+
+def _file(
+    trained: TrainedParts,
+    traced: TracedChange,
+    history: History,
+    timeline: Timeline,
+    place: int,
+    features: np.ndarray,
+) -> ChangedFile:
+    edit, file = traced.edits[place], traced.files[place]
+    author = history.authors.get(traced.change.author, _NEW_AUTHOR)
+    past = revisions_in_year(history, file.edits if file else [], traced.clock.elapsed)
+    names = chain(
+        [edit.patch.old_path],
+        map(timeline.path_of, timeline.past(edit.patch.old_path, len(timeline))),
+    )
+    return ChangedFile(
+        edit.patch.path,
+        edit.after,
+        edit.written_lines,
+        features,
+        [Revision(author, edit.lines_added, edit.lines_deleted), *past],
+        trained.snapshot,
+        next(filter(trained.snapshot_paths.__contains__, names), None),
+    )

@@ -2,19 +2,28 @@
 
 import zipfile
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from faultcast.mining.history.state import History
 from faultcast.mining.support.arrays import Arrays
 from faultcast.mining.support.errors import FaultcastError
+from faultcast.mining.timeline.timeline import Timeline
 from faultcast.models.ranker.model import Ranker
 from faultcast.models.scorers.registry import SCORERS, Panel
-from faultcast.models.storage.folders import ModelError, damaged, read_manifest
+from faultcast.models.storage.folders import BUILTIN, ModelError, damaged, read_manifest
 from faultcast.models.storage.manifest import Manifest
 from faultcast.models.storage.migrations import migrate
-from faultcast.models.storage.parts import HISTORY_FILE, RANKER_FILE, SNAPSHOT_FILE, StoredParts
+from faultcast.models.storage.parts import (
+    HISTORY_FILE,
+    PLACES_FILE,
+    RANKER_FILE,
+    SNAPSHOT_FILE,
+    TIMELINE_FILE,
+    StoredParts,
+)
 
 if TYPE_CHECKING:
     from faultcast.mining.versions.metrics.structure import Snapshot
@@ -37,6 +46,17 @@ class TrainedParts:
     panel: Panel
     snapshot: "Snapshot"  # the version at the model's last commit
     history: Arrays  # the history's state there
+    timeline: Arrays | None
+    places: Arrays  # for each scorer, quantiles of its estimates for that version's files
+
+    @cached_property
+    def snapshot_paths(self) -> frozenset[str]:
+        return frozenset(self.snapshot.paths)
+
+    @cached_property
+    def labels(self) -> dict[str, bool]:
+        """Whether each change that the model has read is a fix, as its tracker told too."""
+        return History.labels_in(self.history)
 
 
 @dataclass(frozen=True)
@@ -45,11 +65,25 @@ class Model:
 
     manifest: Manifest
     ranker: Ranker
+    parts: StoredParts
     trained: TrainedParts | None = None
+
+    def parts_with(self, name: str) -> StoredParts:
+        """Its own, or the built-in model's where it was made without such a file."""
+        return self.parts if name in self.manifest.digests else builtin_parts()
 
     def history(self) -> History:
         """A new copy of the history that the model knows, which is empty unless it is trained."""
         return History.from_arrays(self.trained.history) if self.trained else History()
+
+    def timeline(self) -> Timeline:
+        stored = self.trained and self.trained.timeline
+        return Timeline.from_arrays(stored) if stored else Timeline()
+
+
+@cache
+def builtin_parts() -> StoredParts:
+    return StoredParts(BUILTIN / read_manifest(BUILTIN).parts)
 
 
 def load_model(folder: Path) -> Model:
@@ -65,7 +99,11 @@ def _load(folder: Path) -> Model:
     try:
         manifest = migrate(stored, parts)
         ranker = Ranker.from_arrays(parts.arrays(RANKER_FILE))
-        return Model(manifest, ranker, _trained(manifest, parts))
+        if not ranker.knows_every_edit:
+            ranker = replace(
+                ranker, fallback=Ranker.from_arrays(builtin_parts().arrays(RANKER_FILE))
+            )
+        return Model(manifest, ranker, parts, _trained(manifest, parts))
     except FaultcastError as error:
         raise ModelError(str(error)) from error
     except _UNREADABLE as error:
@@ -80,4 +118,8 @@ def _trained(manifest: Manifest, parts: StoredParts) -> TrainedParts | None:
     if unknown := manifest.scorers.keys() - SCORERS.keys():
         raise ValueError(f"it uses the unknown scorer {min(unknown)}")
     snapshot = Snapshot.from_arrays(parts.arrays(SNAPSHOT_FILE))
-    return TrainedParts(Panel(manifest.scorers, parts), snapshot, parts.arrays(HISTORY_FILE))
+    timeline, places = (
+        parts.arrays(it) if it in manifest.digests else None for it in (TIMELINE_FILE, PLACES_FILE)
+    )
+    panel = Panel(manifest.scorers, parts)
+    return TrainedParts(panel, snapshot, parts.arrays(HISTORY_FILE), timeline, places or {})

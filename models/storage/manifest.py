@@ -18,6 +18,7 @@ class Validation(BaseModel, frozen=True):
 
     auc: float
     lines_added_auc: float
+    builtin_auc: float | None = None  # of the model that training started from
     rows: int
     defective_rows: int
 

@@ -29,6 +29,11 @@ def _from_1(manifest: Manifest, parts: StoredParts) -> Manifest:
     parts.arrays("ldfr-change.npz")["columns"] = ranker["features"]
     history = parts.arrays("summary.npz")
     history["EditTable"], history["file_edits"] = map(history.pop, ("TouchTable", "file_touches"))
+    # Edits gained a column, lines' states two bits, and files a memory of their deleted lines.
+    history["EditTable"] = np.vstack([history["EditTable"], np.ones_like(history["EditTable"][:1])])
+    marks = history["marks"].astype(np.int32)
+    history["marks"] = marks >> 3 << 5 | (marks & 0b100) << 2 | marks & 0b011
+    history["gone"] = np.zeros((0, 3), np.int64)
     return manifest.model_copy(update={"scorers": scorers})
 
 

@@ -1,20 +1,22 @@
-"""Moves a ranker towards a repository's own evidence."""
+"""Fits log odds to labels: anew on a pool, or as a step from a pooled ranker."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize
 
-from faultcast.mining.support.numbers import logit, sigmoid, signed_log
+from faultcast.mining.support.numbers import sigmoid, signed_log
 from faultcast.mining.support.times import YEAR
 from faultcast.models.ranker.model import Ranker
-from faultcast.models.scorers.registry import Scores
 from faultcast.models.training.labels import Labels
+from faultcast.models.trees.arrays import Trees
 
 # The weight of the pull towards no adjustment: one over the variance of its prior.
 _SCALE_PULL = 30.0
 _BIAS_PULL = 2.0
-_SCORER_PULL = 40.0
+_LINEAR_PULL = 200.0
 _RATE_HALF_LIFE = YEAR  # how often defects occur drifts much faster than what causes them
 
 
@@ -42,18 +44,27 @@ def adapt(base: Ranker, features: np.ndarray, labels: Labels, pull: float | None
     return replace(adapted, bias=adapted.bias + float(shift + rate))
 
 
-def fit_scorer_weights(log_odds: np.ndarray, scores: Scores, labels: Labels) -> dict[str, float]:
-    """What the scorers' out-of-time scores add to `log_odds`. A score never counts in reverse."""
-    columns = logit(np.column_stack(list(scores.values())))
-    pulls = np.full(len(scores), _SCORER_PULL)
-    fitted = fit_offsets(log_odds, columns - columns.mean(axis=0), labels, pulls, lowest=0.0)
-    return dict(zip(scores, fitted[1:].tolist(), strict=True))
+def fit_blend(
+    rows: np.ndarray, labels: np.ndarray, weights: np.ndarray, boosting: Mapping[str, Any]
+) -> tuple[Trees, np.ndarray, float]:
+    """The mean, in log odds, of boosted trees and a linear model: trees, slopes and a bias.
 
+    `labels` may lie between 0 and 1. The slopes apply to signed logs.
+    """
+    from faultcast.models.trees.boosting import boost  # only a pool needs LightGBM
 
-def with_scorers(ranker: Ranker, weights: dict[str, float], usual_scores: Scores) -> Ranker:
-    """Add the scorers' outputs, such that the usual ones leave the risk as it is."""
-    usual = sum(float(logit(usual_scores[name]).mean()) * each for name, each in weights.items())
-    return replace(ranker, scorer_weights=weights, bias=ranker.bias - usual)
+    trees, logged = boost(rows, labels, weights, boosting), signed_log(rows)
+    centre, spread = logged.mean(axis=0), logged.std(axis=0) + 0.01
+    logged -= centre
+    logged /= spread
+    known = Labels(np.arange(len(rows)), labels, weights, np.zeros(len(rows)))
+    signs = boosting.get("monotone_constraints", [0] * len(spread))
+    lowest = [0.0 if sign > 0 else None for sign in signs]
+    bias, *fitted = fit_offsets(
+        np.zeros(len(rows)), logged, known, np.full(len(spread), _LINEAR_PULL), lowest
+    )
+    slopes = np.array(fitted) / spread
+    return replace(trees, value=trees.value / 2), slopes / 2, float(bias - slopes @ centre) / 2
 
 
 def fit_offsets(
@@ -61,7 +72,7 @@ def fit_offsets(
     columns: np.ndarray,
     labels: Labels,
     pulls: np.ndarray,
-    lowest: float | None = None,
+    lowest: Sequence[float | None] | None = None,
 ) -> np.ndarray:
     """A ridge logistic regression on top of `log_odds`. Returns the intercept, then the slopes."""
     design = np.column_stack([np.ones(len(columns)), columns])
@@ -73,6 +84,6 @@ def fit_offsets(
         gradient = design.T @ (labels.weights * (sigmoid(total) - labels.defective))
         return loss + penalties @ slopes**2 / 2, gradient + penalties * slopes
 
-    bounds = [(None, None)] + [(lowest, None)] * len(pulls)
+    bounds = [(None, None)] + [(least, None) for least in lowest or [None] * len(pulls)]
     start = np.zeros(len(penalties))
     return np.asarray(minimize(loss_and_gradient, start, jac=True, bounds=bounds).x)

@@ -27,15 +27,20 @@ class Labels:
         return Labels(self.edits[keep], self.defective[keep], self.weights[keep], self.ages[keep])
 
 
-def labels_at(dataset: Dataset, last_change: int, new_code_only: bool = True) -> Labels:
-    """The rows up to `last_change`, less sweeps. No later fix is known."""
+def labels_at(
+    dataset: Dataset, last_change: int, code_only: bool = True, fixed_by: np.ndarray | None = None
+) -> Labels:
+    """The rows up to `last_change`, less sweeps. No later fix is known.
+
+    `fixed_by` is another labeller's word on each edit.
+    """
     history = dataset.history
     times, change = np.array(history.changes.time), np.array(history.edits.change)
     wanted = (change <= last_change) & ~np.array(history.changes.discounted, bool)[change]
-    if new_code_only:
-        wanted &= dataset.features[:, COLUMN["code_added"]] > 0
+    if code_only:
+        wanted &= dataset.features[:, COLUMN["tokens_differ"]] > 0
     edits = np.intersect1d(np.flatnonzero(wanted), dataset.reviewable)
-    fixed_by = np.array(history.edits.fixed_by)[edits]
+    fixed_by = np.array(history.edits.fixed_by if fixed_by is None else fixed_by)[edits]
     defective = (fixed_by != NEVER) & (fixed_by <= last_change)
     ages = times[last_change] - times[change[edits]]
     waited = np.where(defective, times[fixed_by] - times[change[edits]], ages)

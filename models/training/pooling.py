@@ -1,126 +1,88 @@
 """Fits a ranker on many repositories. The built-in model is made this way."""
 
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import vstack
 from sklearn.linear_model import LogisticRegression
 
-from faultcast.mining.dataset.records import Dataset
-from faultcast.mining.features.table import FEATURES
-from faultcast.mining.git.blobs import BlobReader
-from faultcast.mining.history.szz import Link
-from faultcast.mining.languages.lexing import Lexed
-from faultcast.mining.languages.registry import language_of
-from faultcast.mining.lines.edits import lex_blob
+from faultcast.mining.features.rework import LANGUAGE_FEATURES
+from faultcast.mining.features.table import FEATURES, TRACED_FEATURES, columns_of
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.mining.support.numbers import signed_log
 from faultcast.models.ranker.levels import Levels
-from faultcast.models.ranker.lines import LINE_SLOTS, line_slots
+from faultcast.models.ranker.lines import LINE_SLOTS
 from faultcast.models.ranker.model import Ranker, combine_risks
-from faultcast.models.training.labels import labels_at
-from faultcast.models.trees.boosting import boost
+from faultcast.models.training.fitting import fit_blend, fit_offsets
+from faultcast.models.training.labels import Labels
+from faultcast.models.training.samples import Sample
 
 MIN_DEFECTS = 50
-_LINKS_FOR_LINES = 1000  # from each repository
+# Scoring stays quick because no line of the history needs tracing for these.
+POOLED_FEATURES = tuple(name for name in FEATURES if name not in TRACED_FEATURES)
+_PLAIN_SHARE = 0.3  # of a row's label
+_RISING = ("busy_with_fixes", "past_fix_share")
 _BOOSTING = {
     "num_iterations": 400,
     "learning_rate": 0.05,
-    "num_leaves": 6,
+    "num_leaves": 8,
     "min_data_in_leaf": 100,
     "lambda_l2": 10,
     "feature_fraction_bynode": 0.15,
+    "monotone_constraints": [int(name in _RISING) for name in POOLED_FEATURES],
 }
+_CALIBRATION_PULL = 10.0
 _OVERLAPS = (1.0, 1.1, 1.2, 1.3, 1.5, 1.75, 2.0)
 
 
-@dataclass(frozen=True)
-class Sample:
-    """What one repository gives to a pool: numbers only."""
-
-    features: np.ndarray
-    defective: np.ndarray
-    weights: np.ndarray
-    changes: np.ndarray  # each row's change, rising
-    lines: csr_array  # [lines of defective rows, LINE_SLOTS]
-    line_defective: np.ndarray
-    line_weights: np.ndarray
-
-
-def take_sample(dataset: Dataset, blobs: BlobReader) -> Sample:
-    labels = labels_at(dataset, len(dataset.changes) - 1)
-    usable = set(labels.edits.tolist())
-    links = [link for link in dataset.links if link.inducing in usable]
-    slots: list[list[int]] = []
-    guilt: list[bool] = []
-    weights: list[float] = []
-    for link in links[:: 1 + len(links) // _LINKS_FOR_LINES]:
-        lines, guilty = _label_lines(dataset, blobs, link)
-        if any(guilty) and not all(guilty):
-            slots += line_slots(language_of(dataset.paths[link.inducing]), lines)
-            guilt += guilty
-            # Each file counts once, and evenly for both sides: only the order within it matters.
-            sides = Counter(guilty)
-            weights += [1 / sides[side] for side in guilty]
-    indices = np.array([slot for line in slots for slot in line], np.int32)
-    starts = np.cumsum([0, *map(len, slots)], dtype=np.int32)
-    return Sample(
-        dataset.features[labels.edits],
-        labels.defective,
-        labels.weights,
-        np.array(dataset.history.edits.change)[labels.edits],
-        csr_array((np.ones(len(indices), np.float32), indices, starts), (len(slots), LINE_SLOTS)),
-        np.array(guilt, bool),
-        np.array(weights),
-    )
-
-
 def fit_pool(samples: Sequence[Sample]) -> tuple[Ranker, Levels]:
-    features = np.concatenate([sample.features for sample in samples])
-    defective = np.concatenate([sample.defective for sample in samples])
-    if defective.sum() < MIN_DEFECTS:
+    table = np.concatenate([sample.features for sample in samples])
+    ours = np.concatenate([sample.ours.defective for sample in samples])
+    if ours.sum() < MIN_DEFECTS:
         raise FaultcastError(
-            f"These repositories have {defective.sum()} changed files that a fix blames, and a "
+            f"These repositories have {ours.sum()} changed files that a fix blames, and a "
             f"pooled model needs {MIN_DEFECTS}. Add repositories, or set their trackers."
         )
+    plain = np.concatenate([sample.plain.defective for sample in samples])
     # A repository counts by the square root of its size, so that no single one rules.
-    weights = np.concatenate([s.weights / np.sqrt(len(s.weights) + 1) for s in samples])
+    weights = np.concatenate([it.ours.weights / np.sqrt(len(it.changes) + 1) for it in samples])
     weights /= weights.mean()
-    trees = boost(features, defective, weights, _BOOSTING)
-    logged = signed_log(features)
-    centre, spread = logged.mean(axis=0), logged.std(axis=0) + 0.01
-    linear = LogisticRegression(C=0.02, max_iter=500)
-    linear.fit((logged - centre) / spread, defective, sample_weight=weights)
-    slopes = linear.coef_[0] / spread
+    rows = table[:, columns_of(POOLED_FEATURES)]
+    labels = (1 - _PLAIN_SHARE) * ours + _PLAIN_SHARE * plain
     ranker = Ranker(
-        features=FEATURES,
-        trees=replace(trees, value=trees.value / 2),
-        weights=slopes / 2,
-        bias=float(linear.intercept_[0] - slopes @ centre) / 2,
+        POOLED_FEATURES,
+        *fit_blend(rows, labels, weights, _BOOSTING),
         scorer_weights={},
-        spread=spread,
-        plain=_plain_row(features),
+        spread=signed_log(rows).std(axis=0) + 0.01,
         line_weights=_fit_lines(samples),
         overlap=1.0,
     )
-    return _fit_changes(ranker, samples)
+    known = Labels(np.arange(len(ours)), ours, weights, np.zeros(len(ours)))
+    return _fit_changes(_calibrate(ranker, table, known), samples)
 
 
-def _plain_row(features: np.ndarray) -> np.ndarray:
-    """A small edit to quiet, old code: the low end of each count and the high end of each age."""
-    low, high = np.quantile(features, [0.2, 0.8], axis=0)
-    rising_is_safer = [name.endswith("_age_days") or name == "larger_files" for name in FEATURES]
-    return np.asarray(np.where(rising_is_safer, high, low))
+def _calibrate(ranker: Ranker, table: np.ndarray, labels: Labels) -> Ranker:
+    """Whatever taught it the order, a risk is the chance of our label, in each language."""
+    log_odds, languages = (
+        ranker.log_odds(table),
+        signed_log(table[:, columns_of(LANGUAGE_FEATURES)]),
+    )
+    columns = np.column_stack([log_odds, languages])
+    pulls = np.full(columns.shape[1], _CALIBRATION_PULL)
+    shift, stretch, *offsets = fit_offsets(log_odds, columns, labels, pulls)
+    weights = ranker.weights * (1 + stretch)
+    weights[[ranker.features.index(name) for name in LANGUAGE_FEATURES]] += offsets
+    trees = replace(ranker.trees, value=ranker.trees.value * (1 + stretch))
+    return replace(ranker, trees=trees, weights=weights, bias=ranker.bias * (1 + stretch) + shift)
 
 
 def _fit_lines(samples: Sequence[Sample]) -> np.ndarray:
-    guilty = np.concatenate([sample.line_defective for sample in samples])
+    guilty = np.concatenate([sample.lines.defective for sample in samples])
     if not guilty.any():
         return np.zeros(LINE_SLOTS)
-    weights = np.concatenate([sample.line_weights for sample in samples])
-    lines = vstack([sample.lines for sample in samples])
+    weights = np.concatenate([sample.lines.weights for sample in samples])
+    lines = vstack([sample.lines.slots for sample in samples])
     fitted = LogisticRegression(C=0.05, max_iter=300).fit(lines, guilty, sample_weight=weights)
     return np.asarray(fitted.coef_[0])
 
@@ -132,7 +94,7 @@ def _fit_changes(ranker: Ranker, samples: Sequence[Sample]) -> tuple[Ranker, Lev
     for sample in samples:
         starts = np.unique(sample.changes, return_index=True)[1]
         files += np.split(ranker.risks(sample.features), starts)[1:]
-        both = np.column_stack([sample.defective, sample.weights])
+        both = np.column_stack([sample.ours.defective, sample.ours.weights])
         outcomes += [change.max(axis=0) for change in np.split(both, starts)[1:]]
     defective, weights = np.transpose(outcomes)
 
@@ -141,19 +103,6 @@ def _fit_changes(ranker: Ranker, samples: Sequence[Sample]) -> tuple[Ranker, Lev
         return float(weights @ (risks - defective) ** 2)
 
     overlap = min(_OVERLAPS, key=loss)
-    return replace(ranker, overlap=overlap), Levels.of(files, overlap)
-
-
-def _label_lines(dataset: Dataset, blobs: BlobReader, link: Link) -> tuple[list[bytes], list[bool]]:
-    """The lines that the inducing edit wrote, and whether the fix removed each."""
-    history = dataset.history
-
-    def code_after(edit_id: int) -> Lexed:
-        return lex_blob(blobs, language_of(dataset.paths[edit_id]), dataset.blobs[edit_id])
-
-    own = history.files[history.edits.file[link.fix]].edits
-    before_fix = code_after(own[own.index(link.fix) - 1])
-    removed = Counter(before_fix.keys) - Counter(code_after(link.fix).keys)
-    induced, numbers = code_after(link.inducing), dataset.written[link.inducing]
-    code = induced.code.split(b"\n")
-    return [code[n - 1] for n in numbers], [induced.keys[n - 1] in removed for n in numbers]
+    return replace(ranker, overlap=overlap), Levels.of(
+        [combine_risks(change, overlap) for change in files]
+    )

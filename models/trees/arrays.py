@@ -1,7 +1,7 @@
 """Decision trees as flat arrays, so that scoring needs numpy alone."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -54,6 +54,16 @@ class Trees:
 
     def to_arrays(self) -> dict[str, np.ndarray]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def followed_by(self, other: "Trees") -> "Trees":
+        shift = np.int32(len(self.left))
+        moved = replace(
+            other, left=other.left + shift, right=other.right + shift, roots=other.roots + shift
+        )
+        later = moved.to_arrays()
+        return Trees.from_arrays(
+            {name: np.append(own, later[name]) for name, own in self.to_arrays().items()}
+        )
 
     def total(self, rows: np.ndarray) -> np.ndarray:
         """The sum of the trees' leaf values for each row."""

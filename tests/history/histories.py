@@ -4,8 +4,9 @@ from faultcast.mining.dataset.building import MiningOptions, build_dataset
 from faultcast.mining.fixes.verdict import Verdict
 from faultcast.mining.git.commits import walk_changes
 from faultcast.mining.git.repository import open_repository
-from faultcast.mining.history.reading import ChangeReader, Rules
+from faultcast.mining.history.reading import ChangeReader
 from faultcast.mining.history.replay import Replay
+from faultcast.mining.history.rules import Rules
 from faultcast.mining.history.state import History
 from faultcast.mining.languages.scope import Scope
 from faultcast.mining.lines.marks import ORIGIN_SHIFT

@@ -1,9 +1,10 @@
 import pytest
 
-from faultcast.mining.git.commits import BOT, place_tags, walk_changes
+from faultcast.mining.git.commits import BOT, walk_changes
 from faultcast.mining.git.log import drill_commits, log_commits
 from faultcast.mining.git.process import run_git
 from faultcast.mining.git.repository import open_repository
+from faultcast.mining.git.tags import place_tags
 from faultcast.mining.history.clock import Clock
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.mining.support.times import DAY, LAST_DATE, YEAR

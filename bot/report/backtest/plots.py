@@ -23,7 +23,7 @@ def effort_plot(rows: Predictions) -> str:
         ("lines_added", "By lines added", _ORANGE),
         ("faultcast", "By Faultcast's risk", _BLUE),
     ):
-        steps = np.unique(-rows.scores(method) / rows.effort, return_inverse=True)[1] + 1
+        steps = np.unique(-rows.scores(method), return_inverse=True)[1] + 1
         read, found = (np.bincount(steps, each).cumsum() for each in (rows.effort, rows.defective))
         axes.plot(read / read[-1], found / found[-1], color=colour, linewidth=2, label=name)
     return _image(axes)

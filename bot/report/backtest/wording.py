@@ -1,8 +1,7 @@
 """Names and sentences that the page and the Markdown share."""
 
-from datetime import UTC, datetime
-
-from faultcast.bot.report.render.wording import count
+from faultcast.bot.report.render.wording import count, day
+from faultcast.models.backtest.checks import SMALL_CHANGE
 from faultcast.models.backtest.evaluation import Estimate
 from faultcast.models.backtest.labels import MIN_DEFECTIVE_CHANGES
 from faultcast.models.backtest.summary import BacktestSummary
@@ -32,6 +31,16 @@ ORDERS = {
     "risk_per_effort": "Highest risk per effort first",
     "flagged_then_shortest": "Flagged first, shortest first",
     "alphabetical": "Alphabetical",
+}
+LISTS = {
+    "faultcast": "Faultcast",
+    "builtin": "Built-in model",
+    "ldfr": "LDFR alone",
+    "ada4dp": "Ada4DP alone",
+    "size": "Size",
+    "recent_changes": "Changes in the last year",
+    "size_times_changes": "Size times changes",
+    "recent_fixes": "Fixes in the last year",
 }
 SOURCES = {"tracker": "the tracker", "message": "their message", "listed": "your list"}
 FINDINGS = {
@@ -81,8 +90,42 @@ def setting(summary: BacktestSummary) -> list[str]:
     return sentences
 
 
-def day(time: int) -> str:
-    return datetime.fromtimestamp(time, UTC).date().isoformat()
+def findings(summary: BacktestSummary) -> list[str]:
+    """What the levels, the checks and the training were worth."""
+    if not (results := summary.results) or results.finding == "too few defects":
+        return []
+    sentences, high, medium = [], results.levels["high"], results.levels["medium"]
+    if high.changes and medium.changes and high.rate <= medium.rate:
+        sentences.append(
+            f"High changes fared no worse than medium ones here: {high.rate:.0%} needed a fix, "
+            f"against {medium.rate:.0%}. Treat the two levels alike."
+        )
+    if (checks := summary.checks) and checks.with_check.changes and checks.without.changes:
+        sentences.append(
+            f"Among changes of at most {SMALL_CHANGE} lines of code, {checks.with_check.rate:.0%} "
+            f"of the {checks.with_check.changes:,} with a check needed a fix, and "
+            f"{checks.without.rate:.0%} of the {checks.without.changes:,} without."
+        )
+    sentences += _training("ranking changed files", results.training_gain)
+    sentences += _training(
+        "the forecast", summary.forecast.training_gain if summary.forecast else None
+    )
+    return sentences
+
+
+def _training(job: str, gain: Estimate | None) -> list[str]:
+    if gain is None:
+        return []
+    verdict = (
+        "did better than"
+        if gain.low > 0
+        else "did worse than"
+        if gain.high < 0
+        else "was no clear gain on"
+    )
+    return [
+        f"For {job}, the trained model {verdict} the built-in one: AUC {with_interval(gain, '+')}."
+    ]
 
 
 def value(estimate: Estimate | None, sign: str = "") -> str:

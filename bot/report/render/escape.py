@@ -1,6 +1,8 @@
 """Keeps text from a repository as text, in a terminal, a workflow's log and Markdown."""
 
 import re
+from collections.abc import Mapping
+from types import MappingProxyType
 
 LONGEST = 240
 
@@ -8,6 +10,8 @@ LONGEST = 240
 PLAIN_WORD = re.compile(
     r"\(?(?![0-9a-fA-F]{7})(?:[A-Za-z]+(?:['-][A-Za-z]+)*|[0-9]+(?:[,.][0-9]+)*%?)\)?[,.;:]?"
 )
+QUOTATION = re.compile(r"`([^`]+)`([,.;:]?)")
+WORD_OR_QUOTATION = re.compile(r"`[^`]+`[,.;:]?(?!\S)|\S+")
 
 
 def visible(text: str) -> str:
@@ -31,12 +35,21 @@ def code(text: str) -> str:
     return f"{fence}{padding}{shown or ' '}{padding}{fence}"
 
 
-def prose(text: str) -> str:
-    """A sentence as Markdown: anything but plain words goes into code spans."""
+def prose(text: str, links: Mapping[str, str] = MappingProxyType({})) -> str:
+    """A sentence as Markdown. What it quotes between backticks, and all but plain words, is code.
+
+    `links` holds the Markdown for some quotations.
+    """
     shown = visible(text)
     if len(shown) > 3 * LONGEST:
         shown = shown[: 3 * LONGEST] + "…"
-    return " ".join(word if PLAIN_WORD.fullmatch(word) else _name(word) for word in shown.split())
+    return " ".join(_word(word, links) for word in WORD_OR_QUOTATION.findall(shown))
+
+
+def _word(word: str, links: Mapping[str, str]) -> str:
+    if quotation := QUOTATION.fullmatch(word):
+        return links.get(quotation[1], code(quotation[1])) + quotation[2]
+    return word if PLAIN_WORD.fullmatch(word) else _name(word)
 
 
 def _name(word: str) -> str:

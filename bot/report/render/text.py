@@ -1,59 +1,121 @@
-"""The report for a terminal."""
+"""The report for a terminal. Places are written `path:line`, which editors can follow."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
-from faultcast.bot.report.render.escape import log_line
-from faultcast.bot.report.render.wording import count, lines, percent
-from faultcast.bot.report.schema import FileReport, ModelInfo, Report
+import click
+
+from faultcast.bot.report.render.escape import QUOTATION, log_line
+from faultcast.bot.report.render.wording import count, headline, percent, wants_a_test
+from faultcast.bot.report.schema import Check, FileReport, ModelInfo, Report
 
 INDENT = " " * 6
+LEVEL_COLOURS = {"low": "green", "medium": "yellow", "high": "red"}
 
 
-def render_text(report: Report) -> str:
-    return "".join(f"{log_line(line)}\n" for line in _report_lines(report))
+@dataclass(frozen=True)
+class Pen:
+    """Escapes each piece of text, and colours it if asked to."""
+
+    colour: bool
+
+    def __call__(
+        self, text: str, fg: str | None = None, bold: bool | None = None, dim: bool | None = None
+    ) -> str:
+        shown = log_line(text)
+        return click.style(shown, fg=fg, bold=bold, dim=dim) if self.colour else shown
+
+    def sentence(self, text: str) -> str:
+        shown = log_line(text)
+        return (
+            QUOTATION.sub(lambda it: click.style(it[1], fg="cyan") + it[2], shown)
+            if self.colour
+            else shown
+        )
 
 
-def _report_lines(report: Report) -> Iterator[str]:
-    span = f"{report.base[:7]}..{report.head[:7]}"
+def render_text(report: Report, colour: bool = False) -> str:
+    return "".join(f"{line}\n" for line in _report_lines(report, Pen(colour)))
+
+
+def render_checks(report: Report, colour: bool = False) -> str:
+    """The checks and what could not be read, and nothing if there is neither."""
+    pen = Pen(colour)
+    lines = [line for check in report.checks for line in check_lines(check, pen)]
+    lines += [
+        pen(f"Not assessed ({it.reason}): {it.path}") for it in report.unassessed if it.trips_gate
+    ]
+    return "".join(f"{line}\n" for line in lines)
+
+
+def render_each_text(changes: Sequence[tuple[str, Report]], colour: bool = False) -> str:
+    pen, lines = Pen(colour), []
+    for subject, report in changes:
+        risk = pen(f"{percent(report.risk):>4} {report.level:<6}", LEVEL_COLOURS[report.level])
+        lines.append(f"{risk} {pen(report.head[:7], bold=True)} {pen(subject)}")
+        lines += [INDENT + line for check in report.checks for line in check_lines(check, pen)]
+    return "".join(f"{line}\n" for line in lines or ["No change here has code to score."])
+
+
+def _report_lines(report: Report, pen: Pen) -> Iterator[str]:
+    span = f"{report.base[:7]}..{report.head[:7]}" + " and uncommitted work" * report.uncommitted
     if report.files:
-        yield (
-            f"{report.level.capitalize()} risk: {percent(report.risk)} for {span} "
+        yield pen(headline(report).capitalize(), LEVEL_COLOURS[report.level], bold=True) + (
+            f": {percent(report.risk)} for {span} "
             f"(recent changes average {percent(report.usual_risk)})"
         )
     else:
-        yield f"No Java code to score in {span}"
+        yield f"{'Nothing assessed' if report.has_news else 'No code to score'} in {span}"
+    for check in report.checks:
+        yield ""
+        yield from check_lines(check, pen)
     for file in report.files:
         yield ""
-        yield from _file_lines(file)
+        yield from _file_lines(file, pen)
     yield ""
-    if report.level != "low" and not report.tests_changed:
-        yield "No test changed."
+    for test in report.tests:
+        yield pen.sentence(f"Run {test.path}, which {test.why}.")
+    if wants_a_test(report):
+        yield pen(f"No test changed, though most changes to {report.files[0].path} come with one.")
     for missing in report.missing_companions:
-        yield (
+        yield pen(
             f"Not changed: {missing.companion}, which changed with {missing.path} "
             f"in {missing.together} of its last {missing.changes} changes."
         )
-    for skipped in report.skipped:
-        yield f"Skipped ({skipped.why}): {skipped.path}"
-    yield from _model_lines(report.model)
-
-
-def _file_lines(file: FileReport) -> Iterator[str]:
-    yield (
-        f"{file.rank:>4}. {file.path}  {percent(file.risk)} {file.level}  "
-        f"+{file.lines_added} -{file.lines_deleted}"
-    )
-    if file.hotspots:
-        places = (
-            lines(spot) + (f" in {spot.method}" if spot.method else "") for spot in file.hotspots
+    for unread in report.unassessed:
+        yield pen(
+            f"Not assessed ({unread.reason}): {unread.path}", "red" if unread.trips_gate else None
         )
-        yield f"{INDENT}Look at {', '.join(places)}"
+    named = {file.path for file in report.unassessed}
+    yield from (
+        pen(f"Skipped ({it.why}): {it.path}", dim=True)
+        for it in report.skipped
+        if it.path not in named
+    )
+    yield from (pen(line, dim=True) for line in model_lines(report.model))
+
+
+def check_lines(check: Check, pen: Pen) -> Iterator[str]:
+    yield pen(f"{check.path}:{check.start}", bold=True) + (
+        pen(f" in {check.function}") if check.function else ""
+    )
+    yield f"  {pen.sentence(check.text)}"
+
+
+def _file_lines(file: FileReport, pen: Pen) -> Iterator[str]:
+    risk = pen(f"{percent(file.risk)} {file.level}", LEVEL_COLOURS[file.level])
+    yield f"{file.rank:>4}. {pen(file.path)}  {risk}  +{file.lines_added} -{file.lines_deleted}"
+    for spot in file.hotspots:
+        extent = f" (to line {spot.end})" if spot.end > spot.start else ""
+        yield INDENT + pen(
+            f"Look at {file.path}:{spot.start}{extent}"
+            + (f" in {spot.method}" if spot.method else "")
+        )
     for reason in file.reasons:
-        commits = ", ".join(commit[:7] for commit in reason.commits)
-        yield f"{INDENT}{reason.text}" + (f" ({commits})" if commits else "")
+        yield INDENT + pen.sentence(reason.text)
 
 
-def _model_lines(model: ModelInfo) -> Iterator[str]:
+def model_lines(model: ModelInfo) -> Iterator[str]:
     if model.kind == "builtin":
         yield "Model: built-in. `faultcast train` fits one to this repository."
     elif model.trained_until is None:

@@ -1,8 +1,14 @@
 """Phrases and choices that every format shares."""
 
+import re
 from collections import Counter
+from collections.abc import Iterable
+from datetime import UTC, datetime
 
-from faultcast.bot.report.schema import FileReport, Hotspot, Report
+from faultcast.bot.report.schema import Check, FileReport, Hotspot, Report
+
+_NUMBERS = {1: "one", 2: "two", 3: "three"}
+_COMMON_NAME = re.compile(r"(__init__|index|mod|main|lib|utils?|types)\.\w+")
 
 
 def percent(share: float) -> str:
@@ -12,11 +18,11 @@ def percent(share: float) -> str:
     return ">99%" if share >= 0.995 else f"{share:.0%}"
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def lines(hotspot: Hotspot) -> str:
+def lines(hotspot: Hotspot | Check) -> str:
     if hotspot.start == hotspot.end:
         return f"line {hotspot.start}"
     return f"lines {hotspot.start}-{hotspot.end}"
@@ -35,7 +41,46 @@ def flagged_files(report: Report) -> list[FileReport]:
     return [file for file in report.files if file.level != "low" or file.rank == 1]
 
 
-def unscored_languages(report: Report) -> str:
-    """Such as "2 Kotlin files and 1 Scala file", or nothing."""
-    languages = Counter(file.language for file in report.skipped if file.language)
-    return " and ".join(count(files, f"{name} file") for name, files in languages.most_common())
+def headline(report: Report) -> str:
+    """Such as "medium risk, two things to check". What was not read is never called low."""
+    risk = f"{report.level} risk"
+    if any(file.trips_gate for file in report.unassessed):
+        risk = f"not fully assessed, {risk} in the rest"
+    if not report.checks:
+        return risk
+    number = len(report.checks)
+    return f"{risk}, {_NUMBERS.get(number, number)} thing{'s' * (number > 1)} to check"
+
+
+def wants_a_test(report: Report) -> bool:
+    is_notable = report.level != "low" or bool(report.checks)
+    return is_notable and report.usually_tested and not report.tests_changed
+
+
+def short_names(paths: Iterable[str]) -> dict[str, str]:
+    """Each path's module, and its shortest ending that tells it from the others."""
+    endings = {}
+    for path in paths:
+        parts = path.split("/")
+        endings[path] = ["/".join(parts[start:]) for start in reversed(range(len(parts)))]
+    uses = Counter(
+        (module_of(path), ending) for path, options in endings.items() for ending in options
+    )
+    names = {}
+    for path, options in endings.items():
+        module = module_of(path)
+        ending = next(
+            (it for it in options if uses[module, it] == 1 and not _COMMON_NAME.fullmatch(it)), path
+        )
+        left_out = len(path) - len(module) - len(ending)
+        names[path] = ending if not module else f"{module}/…/{ending}" if left_out > 5 else path
+    return names
+
+
+def module_of(path: str) -> str:
+    module, found, _ = f"/{path}".partition("/src/")
+    return module[1:] if found else path.partition("/")[0] * ("/" in path)
+
+
+def day(timestamp: int) -> str:
+    return datetime.fromtimestamp(timestamp, UTC).date().isoformat()

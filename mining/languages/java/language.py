@@ -1,55 +1,33 @@
 """Java."""
 
-import re
 from pathlib import Path
 
 from faultcast.mining.languages.facts import FileFacts
 from faultcast.mining.languages.interface import Language
-from faultcast.mining.languages.java.headers import looks_generated
-from faultcast.mining.languages.java.lexer import lex
+from faultcast.mining.languages.java.lexer import LEXER
 from faultcast.mining.languages.java.lexical import parsable
-from faultcast.mining.languages.java.paths import skip_path
+from faultcast.mining.languages.java.paths import JVM_PATHS
+from faultcast.mining.languages.tokens import token_kinds
+from faultcast.mining.languages.vocabulary import Vocabulary, kinds
 
-# A word, with the "(" that makes it a call or the "@" that makes it an annotation; or an operator.
-_TOKEN = re.compile(
-    rb"""@?[A-Za-z_$][\w$]*+\(?|"(?:[^"\\\n]++|\\.)*+"?|'[^\n][^'\n]{0,5}'|\d[\w.]*+"""
-    rb"|&&|\|\||->|[=!<>+*/|&-]=|\+\+|--|<<|[=+*/%&|^!\[{}-]| [<>?] "
+_NOT_TYPES = (
+    rb"(?!(?:return|new|throw|else|case|assert|yield|instanceof|extends|implements|throws"
+    rb"|await|goto)\b)"
 )
-_KINDS = {
-    "branches": [*b"if for while case catch && || if( for( while( catch(".split(), b" ? "],
-    "loops": b"for while for( while(".split(),
-    "comparisons": [*b"== != <= >= instanceof equals(".split(), b" < ", b" > "],
-    "arithmetic": b"+ - * / % ++ -- += -= *= /= << & | ^ |= &= [".split(),
-    "assignments": b"= += -= *= /= |= &=".split(),
-    "nulls": [b"null"],
-    "exits": b"return break continue return(".split(),
-    "handlers": b"try catch finally try( catch(".split(),
-    "throws": [b"throw"],
-    "concurrency": b"synchronized synchronized( volatile lock( unlock( wait( notifyAll( await( "
-    b"compareAndSet( countDown( submit( execute( schedule( Thread Thread(".split(),
-    "allocations": [b"new"],
-    "public_members": b"public protected".split(),
-    "private_members": [b"private"],
-}
-_DECLARATION = re.compile(
-    rb"\b(?:class|interface|enum|record)\s+([\w$]+)"
-    rb"|(?:(?<![\w$])"
-    rb"(?!(?:return|new|throw|else|case|assert|yield|instanceof|extends|implements|throws)\b)"
-    rb"[\w$]++|\S(?<![->])>{1,3}|\[\])\s+([A-Za-z_$][\w$]*+)(?=\s*[=;,(){:])"
+# C# and the C family declare things in the same way: a type, then the name.
+TYPED_DECLARATION = (
+    rb"\b(?:class|interface|enum|record|struct)\s+([\w$]+)"
+    rb"|(?:(?<![\w$])%b[\w$]++|\S(?<![->])>{1,3}|\[\])[\s*&]+([A-Za-z_$][\w$]*+)(?=\s*[=;,){:])"
+    % _NOT_TYPES
+)
+TYPED_FUNCTION = (
+    rb"^[ \t]*+%b[\w<][\w$<>\[\],.?:&* \t]{0,200}[\w>\]?][ \t*&]++"
+    rb"(?!(?:if|for|while|switch|catch|new)\b)([A-Za-z_$][\w$]*+)(?:<[\w, ]*>)?[ \t]*\("
+    % _NOT_TYPES
 )
 
 
-def _grammar() -> object:
-    import tree_sitter_java
-
-    return tree_sitter_java.language()
-
-
-def _declared_names(code: bytes) -> set[bytes]:
-    return {type_name or member for type_name, member in _DECLARATION.findall(code)}
-
-
-def _read_facts(source: bytes) -> FileFacts:
+def _structure(source: bytes) -> FileFacts:
     from faultcast.mining.languages.java.facts import read_facts
 
     return read_facts(source)
@@ -57,15 +35,48 @@ def _read_facts(source: bytes) -> FileFacts:
 
 LANGUAGE = Language(
     name="Java",
-    skip_path=skip_path,
-    test_affixes=re.compile(r"^Test|(Tests?|TestCase|IT)$"),
-    looks_generated=looks_generated,
-    lex=lex,
-    token=_TOKEN,
-    token_kinds=_KINDS,
-    declared_names=_declared_names,
-    grammar=_grammar,
+    paths=JVM_PATHS,
+    lexer=LEXER,
+    token_kinds=token_kinds(
+        comparisons="instanceof equals(",
+        nulls="null",
+        throws="throw",
+        concurrency="synchronized synchronized( volatile lock( unlock( wait( notifyAll( await( "
+        "compareAndSet( countDown( submit( execute( schedule( Thread Thread(",
+        allocations="new",
+        public_members="public protected",
+        private_members="private",
+    ),
+    function_header=TYPED_FUNCTION,
+    declaration=TYPED_DECLARATION,
+    grammar="tree_sitter_java:language",
+    vocabulary=Vocabulary(
+        functions=kinds(
+            "method_declaration constructor_declaration compact_constructor_declaration "
+            "annotation_type_element_declaration"
+        ),
+        blocks=kinds(
+            "block class_body interface_body enum_body enum_body_declarations annotation_type_body "
+            "constructor_body switch_block"
+        ),
+        controls=kinds(
+            "if_statement for_statement enhanced_for_statement while_statement do_statement"
+        ),
+        clauses=kinds("catch_clause finally_clause switch_block_statement_group switch_rule"),
+        literals=kinds("string_literal character_literal"),
+        annotations=kinds("annotation marker_annotation"),
+        arguments=kinds("argument_list"),
+        locals=dict.fromkeys(
+            kinds(
+                "variable_declarator formal_parameter catch_formal_parameter resource "
+                "enhanced_for_statement instanceof_expression"
+            ),
+            "name",
+        )
+        | {"lambda_expression": "parameters", "inferred_parameters": ""},
+        optional_tokens=kinds("final"),
+    ),
+    words=Path(__file__).with_name("words.scm"),
     parsable=parsable,
-    queries=Path(__file__).parent,
-    read_facts=_read_facts,
+    structure=_structure,
 )

@@ -46,7 +46,7 @@ def process_table(history: History, change: int, files: Sequence[int]) -> np.nda
     year = slice(changes.first_edit[oldest], history.edits_of(change).stop)
     author = [changes.author[each] for each in table.change[year]]
     columns = np.array([table.file[year], author, table.added[year], table.deleted[year]], np.int64)
-    return _tally(len(history.files), *columns)[list(files)]
+    return _tally(len(history.files), *columns[:, np.array(table.is_work[year], bool)])[list(files)]
 
 
 def _tally(files: int, file: Ints, author: Ints, added: Ints, deleted: Ints) -> np.ndarray:

@@ -31,6 +31,7 @@ class Ada4DPConfig:
     gru_width: int = 16  # in each direction
     window: int = 32  # tokens
     token_budget: int = 500_000  # tokens read for one pull request
+    file_budget: int = 768  # and from one file
 
     # The paper's three ablations.
     adversary: Adversary = "fgm"
@@ -62,6 +63,7 @@ FULL = Ada4DPConfig(
     gru_width=128,
     window=128,
     token_budget=12_000,
+    file_budget=1024,
     embedding_rate=1e-2,
     encoder_rate=5e-5,
     head_rate=5e-4,

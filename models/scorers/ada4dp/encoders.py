@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from pathlib import Path
 
 from tokenizers import Tokenizer
 from tokenizers.models import BPE
@@ -15,11 +16,15 @@ from faultcast.models.scorers.ada4dp.windows import spelling
 
 
 def make_encoder(
-    encoder: EncoderShape | str, files: Sequence[Tokens]
+    encoder: EncoderShape | str, files: Sequence[Tokens], vocabulary: Path | None = None
 ) -> tuple[T5EncoderModel, Tokenizer]:
     if isinstance(encoder, str):
         return _load(encoder)
-    tokenizer = _learn_vocabulary(files, encoder.vocabulary)
+    tokenizer = (
+        Tokenizer.from_file(str(vocabulary))
+        if vocabulary
+        else _learn_vocabulary(files, encoder.vocabulary)
+    )
     config = T5Config(
         vocab_size=tokenizer.get_vocab_size(),
         num_layers=encoder.layers,

@@ -24,6 +24,7 @@ with lent_environment(ORT_DISABLE_TELEMETRY="1"):  # it reports its use by defau
 NETWORK_FILE = "network.onnx"
 TOKENIZER_FILE = "tokenizer.json"
 SETTINGS_FILE = "settings.json"
+WEIGHTS_FILE = "weights.npz"  # in a pooled model, for training to start from
 
 _CACHED_WINDOWS = 200_000
 _TOKENS_PER_RUN = 2048
@@ -41,6 +42,7 @@ class Ada4DPScorer:
         try:
             settings = json.loads((folder / SETTINGS_FILE).read_bytes())
             self.token_budget: int = settings["token_budget"]
+            self.file_budget: int = settings.get("file_budget", self.token_budget)
             self._window: int = settings["window"]
             self._slopes = np.array(settings["slopes"])
             self._centres = np.array(settings["centres"])

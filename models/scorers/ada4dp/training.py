@@ -12,6 +12,7 @@ import torch
 from numpy.typing import NDArray
 
 from faultcast.mining.languages.source import Tokens
+from faultcast.mining.support.arrays import read_arrays, write_arrays
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.mining.support.numbers import spread
 from faultcast.models.scorers.ada4dp.checkpoints import Checkpoint
@@ -19,7 +20,12 @@ from faultcast.models.scorers.ada4dp.config import Ada4DPConfig
 from faultcast.models.scorers.ada4dp.encoders import make_encoder
 from faultcast.models.scorers.ada4dp.network import Ada4DPNetwork
 from faultcast.models.scorers.ada4dp.runner import DeviceRunner, out_of_memory
-from faultcast.models.scorers.ada4dp.scoring import NETWORK_FILE, SETTINGS_FILE, TOKENIZER_FILE
+from faultcast.models.scorers.ada4dp.scoring import (
+    NETWORK_FILE,
+    SETTINGS_FILE,
+    TOKENIZER_FILE,
+    WEIGHTS_FILE,
+)
 from faultcast.models.scorers.ada4dp.stages import Examples, Stage
 from faultcast.models.scorers.ada4dp.windows import WindowCutter, Windows
 
@@ -34,7 +40,7 @@ class TrainedAda4DP:
         windows = [self.cutter.cut(file) for file in files]
         return self.runner.chances(windows, max(map(len, windows))).mean(dim=1).numpy()
 
-    def export(self, folder: Path) -> None:
+    def export(self, folder: Path, with_weights: bool = False) -> None:
         """Write what `Ada4DPScorer` reads: 32-bit weights for a CPU, wherever they were trained."""
         network, config = self.runner.network, self.runner.config
         folder.mkdir(parents=True, exist_ok=True)
@@ -49,11 +55,17 @@ class TrainedAda4DP:
                 dynamic_axes={"ids": {0: "windows"}, "evidence": {0: "windows"}},
                 dynamo=False,  # the newer exporter cannot trace this encoder with a Bi-GRU
             )
+        if with_weights:
+            write_arrays(
+                folder / WEIGHTS_FILE,
+                {name: it.numpy() for name, it in network.state_dict().items()},
+            )
         network.to(device)
         (folder / TOKENIZER_FILE).write_bytes(self.cutter.tokenizer.to_str().encode())
         settings = {
             "window": config.window,
             "token_budget": config.token_budget,
+            "file_budget": config.file_budget,
             "slopes": network.slopes.tolist(),
             "centres": network.centres.tolist(),
         }
@@ -80,14 +92,15 @@ def train(
     config: Ada4DPConfig,
     device: str,
     checkpoints: Path | None,
+    start: Path | None = None,
 ) -> TrainedAda4DP:
     """Both sequences may be lazy: only the items that the plan can use are read, once each.
 
     `validation` marks the rows that choose the stopping point. `checkpoints` is a folder for
-    this model alone.
+    this model alone. `start` is the folder of a pooled model to carry on from.
     """
     try:
-        model, training, held_out = prepare(files, labels, validation, config, device)
+        model, training, held_out = prepare(files, labels, validation, config, device, start)
         chosen = spread(len(unlabelled), config.unlabelled_files if config.dual else 0)
         recent = [model.cutter.cut(unlabelled[row]) for row in chosen.tolist()]
         digest = _digest(model, training, held_out, recent) if checkpoints else ""
@@ -108,6 +121,7 @@ def prepare(
     validation: np.ndarray,
     config: Ada4DPConfig,
     device: str,
+    start: Path | None = None,
 ) -> tuple[TrainedAda4DP, Examples, Examples]:
     """A model that has learned only its vocabulary, and its training and validation examples."""
     if not len(files):
@@ -125,8 +139,11 @@ def prepare(
     centre = np.mean([sizes[labels[rows] == label].mean() for label in np.unique(labels[rows])])
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(config.seed)
-        encoder, tokenizer = make_encoder(config.encoder, tokens)
+        encoder, tokenizer = make_encoder(config.encoder, tokens, start and start / TOKENIZER_FILE)
         network = Ada4DPNetwork(encoder, config, float(centre)).train()
+    if start:
+        weights = read_arrays(start / WEIGHTS_FILE)
+        network.load_state_dict({name: torch.from_numpy(it) for name, it in weights.items()})
     cutter = WindowCutter(tokenizer, config.window)
     return (
         TrainedAda4DP(DeviceRunner(network, config, device), cutter),

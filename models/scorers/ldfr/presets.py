@@ -1,6 +1,6 @@
 """LDFR's settings: the paper's, and the tuned default."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -55,3 +55,12 @@ PRESETS = {
         metrics_leaf=2,
     ),
 }
+# For the rows of many repositories: larger leaves carry over better, and make a smaller file.
+PRESETS["pooled"] = replace(
+    PRESETS["default"],
+    schedule=((1000, 5e-3),),
+    input_noise=0.5,
+    trees=30,
+    embedding_leaf=40,
+    metrics_leaf=20,
+)

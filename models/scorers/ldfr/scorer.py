@@ -5,7 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from faultcast.mining.features.table import FEATURES, columns_of
+from faultcast.mining.features.table import columns_of
+from faultcast.mining.languages.source import Tokens
 from faultcast.mining.versions.metrics.process import process_metrics
 from faultcast.models.scorers.interface import ChangedFile, Effort, Parts, ScorerKind, TrainingData
 from faultcast.models.scorers.ldfr.scoring import LDFRScorer
@@ -16,10 +17,11 @@ ON_FILES, ON_CHANGES = "ldfr.npz", "ldfr-change.npz"
 class ChangeLDFR:
     def __init__(self, parts: Parts) -> None:
         self._on_files = LDFRScorer(parts.arrays(ON_FILES))
-        self._on_changes = LDFRScorer(parts.arrays(ON_CHANGES))
-        self._columns = columns_of(parts.arrays(ON_CHANGES)["columns"].tolist())
+        if (parts.folder / ON_CHANGES).exists():
+            self._on_changes = LDFRScorer(parts.arrays(ON_CHANGES))
+            self._columns = columns_of(parts.arrays(ON_CHANGES)["columns"].tolist())
 
-    def score(self, files: Sequence[ChangedFile], budget_share: float = 1.0) -> np.ndarray:
+    def score(self, files: Sequence[ChangedFile]) -> np.ndarray:
         structure = [
             file.snapshot.measure_changed(file.path, file.source.facts, file.snapshot_path)
             for file in files
@@ -30,13 +32,26 @@ class ChangeLDFR:
             [self._on_files.predict(metrics), self._on_changes.predict(features)]
         )
 
+    def score_whole(self, metrics: np.ndarray, tokens: Sequence[Tokens]) -> np.ndarray:
+        return self._on_files.predict(metrics)
+
 
 def _fit(folder: Path, data: TrainingData, effort: Effort) -> None:
-    from faultcast.models.scorers.ldfr.training import train
+    from faultcast.models.scorers.ldfr.training import adapt, train
 
-    train(data.metrics, data.defective, seed=effort.seed).export(folder / ON_FILES)
-    on_changes = train(data.change_features, data.change_defective, seed=effort.seed)
-    on_changes.export(folder / ON_CHANGES, FEATURES)
+    if effort.start:
+        adapt(
+            LDFRScorer(effort.start.arrays(ON_FILES)),
+            data.metrics,
+            data.defective,
+            effort.seed,
+            folder / ON_FILES,
+        )
+    else:
+        train(data.metrics, data.defective, "pooled", effort.seed).export(folder / ON_FILES)
+    if changes := data.changes:
+        rows = changes.features[:, columns_of(changes.names)]
+        train(rows, changes.defective, seed=effort.seed).export(folder / ON_CHANGES, changes.names)
 
 
-KIND = ScorerKind(("ldfr_file", "ldfr_change"), _fit, ChangeLDFR)
+KIND = ScorerKind(("ldfr_file", "ldfr_change"), _fit, ChangeLDFR, reads_source=False)

@@ -21,13 +21,13 @@ class LDFRScorer:
     def __init__(self, stored: Path | str | Mapping[str, np.ndarray]) -> None:
         """`stored` is the exported file, or the arrays in it."""
         arrays = stored if isinstance(stored, Mapping) else read_arrays(Path(stored))
-        self._trees = Trees.from_arrays(arrays)
-        self._embedder = Embedder(
+        self.trees = Trees.from_arrays(arrays)
+        self.embedder = Embedder(
             Scaler(*(arrays[field.name] for field in fields(Scaler))),
             Networks(*(arrays[field.name] for field in fields(Networks))),
         )
 
     def predict(self, metrics: np.ndarray) -> np.ndarray:
         """The probability of a defect for each row of [rows, columns]."""
-        totals = self._trees.total(self._embedder.features(metrics))
-        return np.asarray(totals / len(self._trees.roots))
+        totals = self.trees.total(self.embedder.features(metrics))
+        return np.asarray(totals / len(self.trees.roots))

@@ -11,7 +11,7 @@ from faultcast.mining.support.errors import FaultcastError
 from faultcast.models.scorers.ldfr.embedding import Embedder
 from faultcast.models.scorers.ldfr.networks import fit_embedders
 from faultcast.models.scorers.ldfr.presets import PRESETS, Preset
-from faultcast.models.scorers.ldfr.scoring import save
+from faultcast.models.scorers.ldfr.scoring import LDFRScorer, save
 from faultcast.models.scorers.ldfr.triplets import Task
 from faultcast.models.trees.arrays import Tree, Trees
 
@@ -67,6 +67,17 @@ def train(
         )
     [embedder] = fit_embedders([task], PRESETS[preset])
     return fit_forests(task, embedder, PRESETS[preset])
+
+
+def adapt(
+    pooled: LDFRScorer, metrics: np.ndarray, labels: np.ndarray, seed: int, path: Path
+) -> None:
+    """Keep the pool's embedding and forests, and add as many trees grown on these rows."""
+    own = fit_forests(
+        Task(metrics, np.asarray(labels, dtype=bool), seed), pooled.embedder, PRESETS["pooled"]
+    )
+    grown = Trees.join([tree for forest in own.forests for tree in forest.trees()])
+    save(path, pooled.embedder, pooled.trees.followed_by(grown), ())
 
 
 def fit_forests(task: Task, embedder: Embedder, preset: Preset) -> TrainedLDFR:

@@ -1,0 +1,79 @@
+"""The repositories, and what is read from each once for all the fits and measurements."""
+
+import logging
+import pickle
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from benchmarks.builtin.checks import CheckSample, sample_checks
+from benchmarks.builtin.forecast import VersionSample, sample_versions
+from faultcast.bot.workspace.opening import Source, open_workspace
+from faultcast.mining.dataset.building import build_dataset
+from faultcast.mining.dataset.records import Dataset
+from faultcast.mining.support.cache import Cache
+from faultcast.mining.support.output import staged
+from faultcast.mining.versions.parsing import FactStore
+from faultcast.models.training.samples import Sample, take_sample
+
+log = logging.getLogger(__name__)
+
+NINE = (
+    *("jhy+jsoup", "google+gson", "mockito+mockito", "netty+netty", "apache+commons-lang"),
+    *("apache+commons-compress", "apache+zookeeper", "apache+activemq", "apache+kafka"),
+)
+_BY_LANGUAGE = {
+    "Java": " ".join(NINE)
+    + """ mybatis+mybatis-3 AsyncHttpClient+async-http-client ReactiveX+RxJava google+guice
+    apache+commons-math apache+maven AntennaPod+AntennaPod resilience4j+resilience4j
+    spring-projects+spring-petclinic traccar+traccar triplea-game+triplea JabRef+jabref""",
+    "Kotlin": "detekt+detekt ktorio+ktor kotest+kotest square+okhttp Kotlin+kotlinx.coroutines",
+    "Python": "pytest-dev+pytest scrapy+scrapy pylint-dev+pylint python+mypy pydata+xarray",
+    "JavaScript": "eslint+eslint mochajs+mocha",
+    "TypeScript": "vuejs+core ReactiveX+rxjs",
+    "Go": "grpc+grpc-go gohugoio+hugo rclone+rclone junegunn+fzf syncthing+syncthing",
+    "C#": """NLog+NLog MassTransit+MassTransit akkadotnet+akka.net dotnet+BenchmarkDotNet
+    jstedfast+MailKit""",
+    "C": "redis+redis libuv+libuv",
+    "C++": "fmtlib+fmt facebook+rocksdb catchorg+Catch2",
+    "Rust": "tokio-rs+tokio actix+actix-web rust-lang+cargo alacritty+alacritty hyperium+hyper",
+}
+LANGUAGES = {language: tuple(names.split()) for language, names in _BY_LANGUAGE.items()}
+POOL = tuple(name for names in LANGUAGES.values() for name in names)
+# No choice of features or settings was made by looking at these.
+HELD_OUT = (
+    *("mockito+mockito", "apache+commons-compress", "apache+activemq"),
+    *(names[-1] for names in LANGUAGES.values()),
+)
+
+
+@dataclass(frozen=True)
+class Mined:
+    dataset: Dataset
+    sample: Sample
+    checks: CheckSample | None  # these two for the pool alone
+    versions: list[VersionSample]
+
+
+@dataclass(frozen=True)
+class Clones:
+    folder: Path  # holds each as OWNER+NAME
+    out: Path
+
+    def mined(self, name: str) -> Mined:
+        path = self.out / "mined" / f"{name}.pickle"
+        if not path.exists():
+            log.info(f"Mining {name}.")
+            with staged(path.parent) as stage:
+                (stage / path.name).write_bytes(pickle.dumps(self._mine(name)))
+        return pickle.loads(path.read_bytes())
+
+    def _mine(self, name: str) -> Mined:
+        with open_workspace(Source(self.folder / name)) as opened:
+            repository, options = opened.repository, replace(opened.options, cache=Cache())
+            dataset = build_dataset(repository, opened.until, options)
+            sample = take_sample(repository, dataset, options.scope)
+            if name not in POOL:
+                return Mined(dataset, sample, None, [])
+            checks = sample_checks(repository, dataset, options.scope)
+            versions = sample_versions(FactStore(repository, options), dataset)
+            return Mined(dataset, sample, checks, versions)

@@ -1,0 +1,1 @@
+"""The forecast of a version, and the story of one file."""

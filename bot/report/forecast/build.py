@@ -1,0 +1,134 @@
+"""Turns a prediction into a forecast."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+
+import numpy as np
+
+from faultcast.bot.report.forecast.schema import CitedChange, FileForecast, ModuleForecast, Plan
+from faultcast.bot.report.render.wording import count, module_of, percent
+from faultcast.bot.report.schema import Reason
+from faultcast.mining.dataset.records import Dataset
+from faultcast.mining.git.records import Change
+from faultcast.mining.support.output import printable
+from faultcast.mining.timeline.moment import subject_of
+from faultcast.mining.versions.measuring import MeasuredVersion
+from faultcast.mining.versions.outlook import PLAN_SHARE, plan_order
+from faultcast.models.forecast.predicting import Prediction
+from faultcast.models.scorers.registry import SCORERS
+
+_LATEST_FIXES = 3
+_MAX_REASONS = 3
+_NOTABLE_PLACE = 0.9
+_NOTABLE_RISK = 0.3  # expected defects in edits that no fix has settled
+
+
+def cited(change: Change) -> CitedChange:
+    return CitedChange(
+        commit=change.commit, time=change.time, subject=printable(subject_of(change.message))
+    )
+
+
+def fixes_to(dataset: Dataset, file: int) -> list[int]:
+    """The file's edits that were fixes, newest first."""
+    edits, changes = dataset.history.edits, dataset.history.changes
+    return [
+        edit_id
+        for edit_id in reversed(dataset.history.files[file].edits)
+        if changes.is_fix[change := edits.change[edit_id]]
+        and edits.changes_code[edit_id]
+        and not changes.discounted[change]
+    ]
+
+
+def reading_plan(
+    version: MeasuredVersion, prediction: Prediction, among: Collection[str] | None
+) -> Plan:
+    """`among` limits it to some files, whose lines are then the whole."""
+    rows = np.flatnonzero([among is None or path in among for path in version.paths])
+    risks, lines = prediction.risks[rows], prediction.columns["lines"][rows]
+    order = plan_order(risks, lines)
+    chosen = order[
+        : max(1, np.searchsorted(lines[order].cumsum(), PLAN_SHARE * lines.sum(), "right"))
+    ]
+    return Plan(
+        paths=[printable(version.paths[row]) for row in rows[chosen]],
+        lines=int(lines[chosen].sum()),
+        line_share=float(lines[chosen].sum() / max(1, lines.sum())),
+        defect_share=float(risks[chosen].sum() / (risks.sum() or 1)),
+    )
+
+
+def file_forecasts(
+    dataset: Dataset,
+    version: MeasuredVersion,
+    prediction: Prediction,
+    plan: Plan,
+    changed: Collection[str] | None,
+) -> list[FileForecast]:
+    planned, files = set(plan.paths), []
+    columns = {name: column.tolist() for name, column in prediction.columns.items()}
+    for rank, row in enumerate(np.argsort(-prediction.risks, kind="stable").tolist(), 1):
+        path, fixes = version.paths[row], fixes_to(dataset, version.files[row])
+        latest = [
+            cited(dataset.changes[dataset.history.edits.change[it]]) for it in fixes[:_LATEST_FIXES]
+        ]
+        value = {name: column[row] for name, column in columns.items()}
+        files.append(
+            FileForecast(
+                path=printable(path),
+                rank=rank,
+                risk=float(prediction.risks[row]),
+                lines=int(value["lines"]),
+                scores={name: float(own[row]) for name, own in prediction.scores.items()},
+                places={name: value[f"{name}_place"] for name in prediction.scores},
+                reasons=list(_reasons(value, latest))[:_MAX_REASONS],
+                in_plan=printable(path) in planned,
+                changed=None if changed is None else path in changed,
+                fixes=len(fixes),
+                latest_fixes=latest,
+            )
+        )
+    return files
+
+
+def module_totals(files: Sequence[FileForecast]) -> list[ModuleForecast]:
+    """A repository that is one module is totalled by folder."""
+    is_one = len({module_of(file.path) for file in files}) == 1
+    groups: defaultdict[str, list[FileForecast]] = defaultdict(list)
+    for file in files:
+        groups[(file.path.rpartition("/")[0] if is_one else module_of(file.path)) or "."].append(
+            file
+        )
+    totals = (
+        ModuleForecast(
+            path=path,
+            files=len(own),
+            lines=sum(it.lines for it in own),
+            expected=sum(it.risk for it in own),
+        )
+        for path, own in groups.items()
+    )
+    return sorted(totals, key=lambda module: -module.expected)
+
+
+def _reasons(value: dict[str, float], latest: Sequence[CitedChange]) -> Iterator[Reason]:
+    fixes, changes = int(value["fixes_last_year"]), int(value["changes_last_year"])
+    if fixes:
+        text = f"{count(fixes, 'fix', 'fixes')} among {count(changes, 'change')} in the last year"
+        yield Reason(text=text, commits=[fix.commit for fix in latest[:fixes]])
+    elif changes > 1:
+        yield Reason(text=f"{changes} changes in the last year")
+    if value["unsettled_risk"] >= _NOTABLE_RISK:
+        yield Reason(
+            text=f"Its recent changes should hold {value['unsettled_risk']:.1f} defects "
+            "that no fix has found"
+        )
+    for name, title in SCORERS.items():
+        if (place := value[f"{name}_place"]) >= _NOTABLE_PLACE:
+            yield Reason(text=f"{title} finds it riskier than {percent(place)} of the files")
+    if not fixes and value["all_fixes"] > 1:
+        yield Reason(
+            text=f"{value['all_fixes']:.0f} fixes in earlier years",
+            commits=[fix.commit for fix in latest],
+        )

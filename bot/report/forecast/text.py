@@ -1,0 +1,114 @@
+"""A forecast or a story, for a terminal."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from faultcast.bot.report.forecast.schema import CitedChange, FileForecast, Forecast, Since, Story
+from faultcast.bot.report.render.text import INDENT, LEVEL_COLOURS, Pen, check_lines, model_lines
+from faultcast.bot.report.render.wording import count, day, percent
+
+SHOWN_FILES = 15
+SHOWN_MODULES = 8
+
+
+def forecast_text(forecast: Forecast, colour: bool = False) -> str:
+    return "".join(f"{line}\n" for line in _forecast_lines(forecast, Pen(colour)))
+
+
+def story_text(story: Story, colour: bool = False) -> str:
+    return "".join(f"{line}\n" for line in _story_lines(story, Pen(colour)))
+
+
+def in_view(forecast: Forecast) -> list[FileForecast]:
+    """With `since`, only the files that changed."""
+    return [file for file in forecast.files if file.changed is not False]
+
+
+def summary(forecast: Forecast) -> str:
+    files = in_view(forecast)
+    which = "changed since" if forecast.since else "at"
+    commit = forecast.since.commit if forecast.since else forecast.at
+    return (
+        f"Of {count(len(files), 'file')} {which} `{commit[:7]}`, fixes should touch about "
+        f"{sum(file.risk for file in files):,.0f} within a year."
+    )
+
+
+def plan_summary(forecast: Forecast) -> str:
+    plan = forecast.plan
+    return (
+        f"{count(len(plan.paths), 'file')}, with {percent(plan.line_share)} of the lines, should "
+        f"hold {percent(plan.defect_share)} of those."
+    )
+
+
+def _forecast_lines(forecast: Forecast, pen: Pen) -> Iterator[str]:
+    yield pen.sentence(summary(forecast))
+    if forecast.since:
+        yield from _since_lines(forecast.since, pen)
+    if files := in_view(forecast):
+        yield f"\n{pen('Riskiest files', bold=True)}"
+        for file in files[:SHOWN_FILES]:
+            yield from _file_lines(file, pen)
+        yield f"\n{pen('Reading plan', bold=True)}: {plan_summary(forecast)}"
+        yield from (INDENT + pen(path) for path in forecast.plan.paths[:SHOWN_FILES])
+        if more := forecast.plan.paths[SHOWN_FILES:]:
+            yield f"{INDENT}and {len(more):,} more, which --format json and html list"
+        yield f"\n{pen('Files that fixes should touch, by module', bold=True)}"
+        for module in forecast.modules[:SHOWN_MODULES]:
+            yield f"{module.expected:>8.1f} of {module.files:<6,} {pen(module.path)}"
+    yield ""
+    yield from (pen(line, dim=True) for line in islice(model_lines(forecast.model), 1))
+
+
+def _since_lines(since: Since, pen: Pen) -> Iterator[str]:
+    if since.riskiest:
+        yield "\n" + pen(f"Riskiest of {count(since.changes, 'change')}", bold=True)
+    for change in since.riskiest:
+        risk = pen(f"{percent(change.risk):>5}", LEVEL_COLOURS[change.level])
+        yield f"{risk} {_change(change, pen)}"
+        yield from (
+            INDENT + line for check in change.checks[:1] for line in check_lines(check, pen)
+        )
+    if since.tests:
+        yield f"\n{pen('Tests to run', bold=True)}"
+    yield from (INDENT + pen.sentence(f"{test.path}, which {test.why}") for test in since.tests)
+
+
+def _file_lines(file: FileForecast, pen: Pen) -> Iterator[str]:
+    risk = pen(percent(file.risk), bold=True)
+    yield f"{file.rank:>4}. {pen(file.path)}  {risk}  {count(file.lines, 'line')}"
+    yield from (INDENT + pen.sentence(reason.text) for reason in file.reasons)
+
+
+def _story_lines(story: Story, pen: Pen) -> Iterator[str]:
+    file = story.file
+    yield pen(
+        f"{file.path}:{story.start} {story.function}" if story.function else file.path, bold=True
+    )
+    yield (
+        f"The chance that a fix touches this file within a year is {percent(file.risk)}, "
+        f"number {file.rank:,} of {story.files:,}."
+    )
+    yield from (INDENT + pen.sentence(reason.text) for reason in file.reasons)
+    subject = story.function or "this file"
+    yield "\n" + pen(
+        f"Latest fixes to {subject}" if story.fixes else f"No known fix changed {subject}.",
+        bold=True,
+    )
+    for fix in story.fixes:
+        yield f"  {_change(fix, pen)}"
+        yield from (f"{INDENT}caused by {_change(cause, pen)}" for cause in fix.caused_by)
+    if story.companions:
+        yield f"\n{pen('Changes along with', bold=True)}"
+    yield from (
+        pen(f"  {it.path}, in {it.together} of its last {it.changes} changes")
+        for it in story.companions
+    )
+    if story.tests:
+        yield f"\n{pen('Tests', bold=True)}"
+    yield from (pen.sentence(f"  {test.path}, which {test.why}") for test in story.tests)
+
+
+def _change(change: CitedChange, pen: Pen) -> str:
+    return f"{pen(change.commit[:7], 'yellow')} {day(change.time)} {pen(change.subject)}".rstrip()

@@ -1,0 +1,71 @@
+"""Facts about a changed file that the diff does not show. None restates its size."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from faultcast.bot.report.render.wording import count
+from faultcast.bot.report.schema import Reason
+from faultcast.mining.checks.inspecting import ChangedMember, cite
+from faultcast.mining.features.table import COLUMN
+from faultcast.mining.lines.edits import FileEdit
+from faultcast.mining.support.times import DAY, YEAR
+from faultcast.mining.syntax.quoting import quote
+from faultcast.mining.timeline.moment import Moment
+
+MAX_REASONS = 3
+_MAX_COMMITS = 3
+_OLD_FIX = 3 * YEAR  # one fix says little once it is this old
+_MANY_USERS = 5
+
+
+def reasons_for(
+    moment: Moment, edit: FileEdit, members: Sequence[ChangedMember], features: np.ndarray
+) -> list[Reason]:
+    if not edit.tokens_differ:
+        return []
+    functions = sorted(
+        (it for it in members if it.edit is edit and it.function), key=lambda it: -len(it.fixes)
+    )
+    fixed = [reason for member in functions for reason in _fixes(moment, member)]
+    found = [*fixed[:2], *_uses(functions), *_kind_of_code(features)]
+    return found[:MAX_REASONS]
+
+
+def _fixes(moment: Moment, member: ChangedMember) -> Iterator[Reason]:
+    if not (fixes := member.fixes):
+        return
+    timeline, name = moment.timeline, quote(member.function or "")
+    commits = [timeline.commits[fix.change] for fix in fixes[:_MAX_COMMITS]]
+    latest, age = (
+        cite(moment, fixes[0].change),
+        timeline.elapsed[moment.before - 1] - timeline.elapsed[fixes[0].change],
+    )
+    if len(fixes) > 1:
+        yield Reason(
+            text=f"{len(fixes)} fixes changed {name}, most recently {latest}", commits=commits
+        )
+    elif age < _OLD_FIX:
+        yield Reason(text=f"{name} was changed {_ago(age)} by {latest}", commits=commits)
+
+
+def _ago(seconds: int) -> str:
+    days = seconds // DAY
+    return (
+        "within a day of this"
+        if not days
+        else f"{count(days, 'day') if days < 60 else count(days // 30, 'month')} ago"
+    )
+
+
+def _uses(functions: Sequence[ChangedMember]) -> Iterator[Reason]:
+    busiest = max(functions, key=lambda member: member.users, default=None)
+    if busiest and busiest.users >= _MANY_USERS:
+        yield Reason(
+            text=f"{busiest.users} neighbouring files call {quote(busiest.function or '')}"
+        )
+
+
+def _kind_of_code(features: np.ndarray) -> Iterator[Reason]:
+    if features[COLUMN["concurrency"]] > features[COLUMN["removed_concurrency"]] + 1:
+        yield Reason(text="The new code deals with locks, threads or waiting")

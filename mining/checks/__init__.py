@@ -1,0 +1,1 @@
+"""Says what a change makes a function do differently. The kinds serve all languages."""

@@ -1,0 +1,38 @@
+"""Why a file that is production code by its path is left out all the same."""
+
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+
+from faultcast.mining.git.blobs import BlobReader
+from faultcast.mining.languages.generated import looks_generated, may_say_generated
+from faultcast.mining.languages.registry import language_of
+from faultcast.mining.languages.scope import Scope
+from faultcast.mining.languages.skipping import SkipReason
+
+_UTF_16 = (BOM_UTF16_LE, BOM_UTF16_BE)
+_LFS = b"version https://git-lfs."
+_LONG_LINE = 2000  # with which a script may turn out to be minified
+
+
+def blob_skip_reason(blobs: BlobReader, scope: Scope, path: str, blob: str) -> SkipReason | None:
+    if (content := blobs.read_small([blob])[0]) is None:
+        return SkipReason.MISSING if blobs.size(blob) is None else SkipReason.TOO_LARGE
+    return text_skip_reason(scope, path, content)
+
+
+def text_skip_reason(scope: Scope, path: str, content: bytes) -> SkipReason | None:
+    if content.startswith(_UTF_16):
+        return SkipReason.UTF_16
+    if content.startswith(_LFS):
+        return SkipReason.LFS
+    if looks_generated(language_of(path), content) and not scope.is_written_by_hand(path):
+        return SkipReason.GENERATED
+    return None
+
+
+def may_change_reason(new_text: bytes, lines: int) -> bool:
+    """Whether a file is worth judging again after these lines were added to it."""
+    return (
+        may_say_generated(new_text)
+        or new_text.startswith((*_UTF_16, _LFS))
+        or len(new_text) > _LONG_LINE * lines
+    )

@@ -1,0 +1,93 @@
+"""Keeps a side branch's versions of files apart, until the merge that joins the branch."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from faultcast.mining.git.patch_parser import Patch
+from faultcast.mining.git.records import Change
+from faultcast.mining.history.contents import blob_skip_reason
+from faultcast.mining.history.reading import ChangeReader, TracedChange
+from faultcast.mining.history.state import FileState
+from faultcast.mining.languages.registry import language_of
+from faultcast.mining.lines.edits import blank_edit, lex_blob, recover_marks
+from faultcast.mining.lines.marks import FLAGS, ORIGIN_SHIFT, UNKNOWN, Marks
+
+
+class _Version(NamedTuple):
+    path: str
+    blob: str
+    exists: bool
+    marks: Marks
+
+    @staticmethod
+    def of(file: FileState) -> "_Version":
+        return _Version(file.path, file.blob, file.exists, file.marks)
+
+
+@dataclass
+class SideBranches:
+    reader: ChangeReader
+    # For each open branch, by file number: how the line that it will join has each file.
+    _open: list[dict[int, _Version]] = field(default_factory=list)
+
+    def keep(self, file: FileState, depth: int) -> None:
+        """Call before a change at `depth` alters the file."""
+        self._open += [{} for _ in range(depth - len(self._open))]
+        if depth:
+            self._open[depth - 1].setdefault(file.number, _Version.of(file))
+
+    def join(self, change: Change, patches: list[Patch]) -> TracedChange:
+        """Go back to the merge's first parent, and give each line its origin from a side."""
+        history = self.reader.history
+        sides = self._close(change.depth)
+        traced = TracedChange(change, history.clock.after(change), patches)
+        for patch in patches:
+            file = history.file_of(patch)
+            known = [sides[path] for path in {patch.path: 0, patch.old_path: 0} if path in sides]
+            if file:
+                outer = [kept[file.number] for kept in self._open if file.number in kept]
+                known = [_Version.of(file), *known, *outer]
+            edit = blank_edit(self.reader.repository.blobs, patch)
+            marks = self._marks(patch, known, len(history.edits.change) + len(traced.edits))
+            edit.is_read, edit.stays = False, marks is not None
+            if marks is not None:
+                edit.marks = marks
+            if edit.stays or (file and file.exists):
+                traced.edits.append(edit)
+                traced.files.append(file)
+        return traced
+
+    def _close(self, depth: int) -> dict[str, _Version]:
+        """The versions on the branch, under the paths on both sides."""
+        history, sides = self.reader.history, {}
+        while len(self._open) > depth:
+            for number, version in self._open.pop().items():
+                file = history.files[number]
+                sides[file.path] = sides[version.path] = _Version.of(file)
+                if version.blob:
+                    file.path, file.blob, file.exists, file.marks = version
+                else:  # it was born there
+                    file.exists = False
+                if file.exists:
+                    history.by_path[file.path] = number
+        return sides
+
+    def _marks(self, patch: Patch, known: list[_Version], edit_id: int) -> "Marks | None":
+        """None if the file is no production code."""
+        blobs, scope = self.reader.repository.blobs, self.reader.rules.scope
+        if patch.blob is None or scope.skip_reason(patch.path):
+            return None
+        if same := next((each for each in known if each.blob == patch.blob and each.exists), None):
+            return same.marks
+        if blob_skip_reason(blobs, scope, patch.path, patch.blob):
+            return None
+        language, lines = language_of(patch.path), list[tuple[bytes, int]]()
+        for version in {each.blob: each for each in known if each.marks}.values():
+            keys = lex_blob(blobs, language, version.blob).keys
+            pairs = zip(keys, version.marks, strict=False)
+            lines += [pair for pair in pairs if pair[1] >> ORIGIN_SHIFT != UNKNOWN]
+        marks = recover_marks(lex_blob(blobs, language, patch.blob), lines)
+        for line, mark in enumerate(marks):
+            if mark >> ORIGIN_SHIFT == UNKNOWN:  # written to settle a conflict
+                marks[line] = edit_id << ORIGIN_SHIFT | mark & FLAGS
+        return marks

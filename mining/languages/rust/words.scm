@@ -1,0 +1,13 @@
+(call_expression function: (identifier) @call)
+(call_expression function: (field_expression field: (_) @call))
+(call_expression function: (scoped_identifier name: (_) @call))
+(macro_invocation macro: (identifier) @call)
+(struct_expression name: (type_identifier) @new)
+(struct_item name: (_) @class)
+(enum_item name: (_) @enum)
+(trait_item name: (_) @interface)
+(function_item name: (_) @method)
+(let_declaration pattern: (identifier) @variable)
+(parameter pattern: (identifier) @parameter)
+(try_expression "?" @keyword)
+["if" "else" "for" "while" "loop" "match" "break" "continue" "return" "unsafe" "await" "&&" "||"] @keyword

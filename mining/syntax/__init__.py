@@ -1,0 +1,1 @@
+"""Compares the syntax trees of a file before and after a change, in any language."""

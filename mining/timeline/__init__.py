@@ -1,0 +1,1 @@
+"""Which changes touched which files: all of a history that scoring needs, and quick to read."""

@@ -1,0 +1,144 @@
+"""The changes that lead to a commit, and the source files of each. No line is read for it.
+
+Everything is kept in columns that only grow, so that it saves, loads and rewinds quickly.
+"""
+
+import math
+from array import array
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Self
+
+import numpy as np
+
+from faultcast.mining.git.patch_parser import Patch
+from faultcast.mining.git.records import Change
+from faultcast.mining.history.clock import Clock
+from faultcast.mining.history.szz import SWEEP_FILES
+from faultcast.mining.support.arrays import Arrays, pack_texts, unpack_texts
+
+NONE = -1
+_CHANGE_COLUMNS = ("elapsed", "believed", "date", "depth", "is_fix", "first_edit")
+_EDIT_COLUMNS = ("change", "path", "previous")
+
+
+class Timeline:
+    def __init__(self) -> None:
+        self.commits: list[str] = []
+        self.elapsed, self.believed, self.date = array("q"), array("q"), array("q")  # the clock
+        self.depth, self.is_fix, self.first_edit = array("q"), array("q"), array("q")
+        self.risk = array("d")  # of each change, by the model in use; NaN until it is needed
+        # For each edit: its change, its path's number, and the file's edit before it.
+        self.change, self.path, self.previous = array("q"), array("q"), array("q")
+        self._blobs = bytearray()  # for each edit, the old id and the new one; zeros for none
+        self.paths: list[str] = []
+        self._numbers: dict[str, int] = {}
+        self._latest = array("q")  # the latest edit under each path
+
+    def __len__(self) -> int:
+        return len(self.commits)
+
+    @property
+    def head(self) -> str | None:
+        return self.commits[-1] if self.commits else None
+
+    def clock(self, before: int) -> Clock:
+        at = before - 1
+        return Clock(self.elapsed[at], self.believed[at], self.date[at]) if before else Clock()
+
+    def add(self, change: Change, patches: Sequence[Patch], is_fix: bool) -> None:
+        number, clock = len(self), self.clock(len(self)).after(change)
+        self.commits.append(change.commit)
+        row = (
+            clock.elapsed,
+            clock.believed,
+            clock.previous,
+            change.depth,
+            is_fix,
+            len(self.change),
+        )
+        for name, value in zip(_CHANGE_COLUMNS, row, strict=True):
+            getattr(self, name).append(value)
+        self.risk.append(math.nan)
+        nothing, numbers, latest = "0" * len(change.commit), self._numbers, self._latest
+        for patch in () if change.joins else patches:
+            if patch.path not in numbers:
+                numbers[patch.path] = len(self.paths)
+                self.paths.append(patch.path)
+                latest.append(NONE)
+            self.previous.append(
+                latest[numbers[patch.old_path]] if patch.old_path in numbers else NONE
+            )
+            latest[numbers[patch.path]] = len(self.change)
+            self.change.append(number)
+            self.path.append(numbers[patch.path])
+            self._blobs += bytes.fromhex((patch.old_blob or nothing) + (patch.blob or nothing))
+
+    def rewind(self, length: int) -> None:
+        """Forget all but the first changes."""
+        if length >= len(self):
+            return
+        edits = self.first_edit[length]
+        del self._blobs[edits * len(self.commits[0]) :]
+        del self.commits[length:], self.risk[length:]
+        for names, kept in ((_CHANGE_COLUMNS, length), (_EDIT_COLUMNS, edits)):
+            for name in names:
+                del getattr(self, name)[kept:]
+        self._index()
+
+    def edits_of(self, change: int) -> range:
+        end = self.first_edit[change + 1] if change + 1 < len(self) else len(self.change)
+        return range(self.first_edit[change], end)
+
+    def path_of(self, edit: int) -> str:
+        return self.paths[self.path[edit]]
+
+    def blobs_of(self, edit: int) -> tuple[str | None, str | None]:
+        """The file before and after."""
+        width = len(self.commits[0])
+        both = self._blobs[edit * width : (edit + 1) * width].hex()
+        old, new = (each if each.strip("0") else None for each in (both[:width], both[width:]))
+        return old, new
+
+    def latest_edit(self, path: str) -> int:
+        return self._latest[self._numbers[path]] if path in self._numbers else NONE
+
+    def past(self, path: str, before: int) -> Iterator[int]:
+        """The edits of the file that had this path, newest first, less sweeps and later changes."""
+        edit = self.latest_edit(path)
+        while edit != NONE:
+            change = self.change[edit]
+            if change < before and len(self.edits_of(change)) < SWEEP_FILES:
+                yield edit
+            edit = self.previous[edit]
+
+    def to_arrays(self) -> Arrays:
+        columns = {name: np.array(getattr(self, name), np.int64) for name in _CHANGE_COLUMNS}
+        columns |= {name: np.array(getattr(self, name), np.int32) for name in _EDIT_COLUMNS}
+        texts = {"commits": pack_texts(self.commits), "paths": pack_texts(self.paths)}
+        return (
+            columns
+            | texts
+            | {"blobs": np.array(self._blobs, np.uint8), "risk": np.array(self.risk)}
+        )
+
+    @classmethod
+    def from_arrays(cls, stored: Mapping[str, np.ndarray]) -> Self:
+        timeline = cls()
+        for name in (*_CHANGE_COLUMNS, *_EDIT_COLUMNS):
+            getattr(timeline, name).frombytes(stored[name].astype(np.int64).tobytes())
+        timeline.commits, timeline.paths = (
+            unpack_texts(stored["commits"]),
+            unpack_texts(stored["paths"]),
+        )
+        timeline._blobs = bytearray(stored["blobs"].tobytes())
+        timeline.risk.frombytes(stored["risk"].tobytes())
+        timeline._index()
+        return timeline
+
+    def _index(self) -> None:
+        numbers = np.array(self.path, np.int64)
+        del self.paths[numbers.max(initial=NONE) + 1 :]
+        self._numbers = dict(zip(self.paths, range(len(self.paths)), strict=True))
+        latest = np.full(len(self.paths), NONE, np.int64)
+        np.maximum.at(latest, numbers, np.arange(len(numbers)))
+        self._latest = array("q", latest.tobytes())

@@ -1,0 +1,50 @@
+"""Joins the scorers' estimates for a file with its history."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from faultcast.mining.support.arrays import Arrays
+from faultcast.mining.support.numbers import logit, sigmoid, signed_log
+from faultcast.mining.versions.outlook import OUTLOOK_COLUMNS, places
+from faultcast.models.trees.arrays import Trees
+
+Columns = Mapping[str, np.ndarray]
+
+
+def forecast_columns(outlook: np.ndarray, scores: Columns) -> dict[str, np.ndarray]:
+    """`scores` holds each scorer's estimates. Their places carry over between repositories."""
+    columns = dict(zip(OUTLOOK_COLUMNS, outlook.T, strict=True))
+    for name, own in scores.items():
+        columns |= {name: logit(own), f"{name}_place": places(own)}
+    return columns
+
+
+@dataclass(frozen=True, eq=False)
+class Forecaster:
+    """Boosted trees plus a linear term, on the log-odds scale."""
+
+    features: tuple[str, ...]
+    trees: Trees
+    weights: np.ndarray  # on the signed logs of the features
+    bias: float
+
+    def rows(self, columns: Columns) -> np.ndarray:
+        return np.column_stack([columns[name] for name in self.features])
+
+    def log_odds(self, rows: np.ndarray) -> np.ndarray:
+        return np.asarray(self.trees.total(rows) + signed_log(rows) @ self.weights + self.bias)
+
+    def risks(self, columns: Columns) -> np.ndarray:
+        return sigmoid(self.log_odds(self.rows(columns)))
+
+    def to_arrays(self) -> Arrays:
+        own = {"features": self.features, "weights": self.weights, "bias": self.bias}
+        return {name: np.asarray(value) for name, value in own.items()} | self.trees.to_arrays()
+
+    @classmethod
+    def from_arrays(cls, stored: Mapping[str, np.ndarray]) -> Self:
+        features = tuple(stored["features"].tolist())
+        return cls(features, Trees.from_arrays(stored), stored["weights"], float(stored["bias"]))

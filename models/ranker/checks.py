@@ -1,0 +1,58 @@
+"""Which of a change's checks are worth a reviewer's time, and in what order."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from faultcast.mining.checks.findings import Kind
+from faultcast.mining.checks.inspecting import Check, CheckFeatures
+from faultcast.mining.features.table import columns_of
+from faultcast.mining.support.arrays import Arrays
+from faultcast.mining.support.numbers import sigmoid
+from faultcast.models.trees.arrays import Trees
+
+MAX_CHECKS = 3
+_OF_THE_EDIT = (
+    *("code_added", "code_deleted", "inner_lines", "inner_branches", "change_inner_lines"),
+    *("change_files", "change_is_fix", "change_is_tidying", "test_files", "busy_with_fixes"),
+    "usual_fix_share",
+)
+CHECK_FEATURES = (*(kind.value for kind in Kind), *CheckFeatures._fields, *_OF_THE_EDIT)
+
+
+def check_rows(checks: Sequence[Check], edit_rows: np.ndarray) -> np.ndarray:
+    """[checks, CHECK_FEATURES]. `edit_rows` holds the features of each one's edit."""
+    own = [[*(check.kind is kind for kind in Kind), *check.features] for check in checks]
+    return np.hstack([np.array(own, np.float32), edit_rows[:, columns_of(_OF_THE_EDIT)]])
+
+
+@dataclass(frozen=True)
+class CheckOrder:
+    trees: Trees
+
+    def chances(self, rows: np.ndarray) -> np.ndarray:
+        """That a fix will have to mend the code that each check is about."""
+        return sigmoid(self.trees.total(rows))
+
+    def to_arrays(self) -> Arrays:
+        return self.trees.to_arrays()
+
+    @classmethod
+    def from_arrays(cls, stored: Mapping[str, np.ndarray]) -> Self:
+        return cls(Trees.from_arrays(stored))
+
+
+def choose_checks(checks: Sequence[Check], chances: np.ndarray, is_low: bool) -> list[Check]:
+    chosen: list[Check] = []
+    for at in np.argsort(-chances, kind="stable"):
+        check = checks[at]
+        if not any(_repeats(check, other) for other in chosen):
+            chosen.append(check)
+    return chosen[:MAX_CHECKS]
+
+
+def _repeats(check: Check, other: Check) -> bool:
+    overlaps = check.path == other.path and check.start <= other.end and other.start <= check.end
+    return overlaps or check.text == other.text

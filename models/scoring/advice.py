@@ -1,0 +1,33 @@
+"""What to check in an assessed change, and which tests to run."""
+
+from dataclasses import dataclass
+
+from faultcast.mining.checks.inspecting import ChangedMember, Check, inspect
+from faultcast.mining.history.reading import TracedChange
+from faultcast.mining.timeline.moment import Moment
+from faultcast.models.ranker.checks import CheckOrder, check_rows, choose_checks
+from faultcast.models.scoring.assessment import Assessment
+from faultcast.models.storage.loading import Model
+from faultcast.models.storage.parts import CHECKS_FILE
+
+
+@dataclass(frozen=True)
+class Advice:
+    members: list[ChangedMember]
+    checks: list[Check]  # the most important first
+
+
+def advise(
+    model: Model, moment: Moment, traced: TracedChange, assessment: Assessment, is_low: bool
+) -> Advice:
+    found = inspect(moment, assessment.edits, traced.edits)
+    if not found.checks:
+        return Advice(found.members, [])
+    row_of = {id(edit): row for row, edit in enumerate(assessment.edits)}
+    rows = check_rows(
+        found.checks, assessment.features[[row_of[id(it.member.edit)] for it in found.checks]]
+    )
+    chances = CheckOrder.from_arrays(model.parts_with(CHECKS_FILE).arrays(CHECKS_FILE)).chances(
+        rows
+    )
+    return Advice(found.members, choose_checks(found.checks, chances, is_low))

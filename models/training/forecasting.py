@@ -1,0 +1,112 @@
+"""What one repository's own versions teach the scorers and the forecaster."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from faultcast.mining.git.blobs import BlobReader
+from faultcast.mining.languages.source import LazyTokens
+from faultcast.mining.lines.edits import source_file
+from faultcast.mining.support.numbers import signed_log
+from faultcast.mining.support.times import YEAR
+from faultcast.mining.versions.measuring import MeasuredVersion
+from faultcast.mining.versions.outlook import Outlook
+from faultcast.models.forecast.forecaster import Forecaster, forecast_columns
+from faultcast.models.scorers.interface import ChangeRows, TrainingData
+from faultcast.models.scorers.registry import SCORERS, scorer_kind
+from faultcast.models.storage.parts import FORECASTER_FILE, StoredParts
+from faultcast.models.training.fitting import fit_offsets
+from faultcast.models.training.labels import Labels
+
+RECENT_VERSIONS = 15  # that one repository's model learns from
+_PULL = 300.0
+_HALF_LIFE = 2 * YEAR  # of a version's weight
+
+
+def own_data(
+    outlook: Outlook, versions: Sequence[MeasuredVersion], blobs: BlobReader, changes: ChangeRows
+) -> TrainingData:
+    """The latest version has no labels yet, so its files are the unlabelled ones.
+
+    In a history of under a year, the fixes so far stand in for a year's.
+    """
+    labelled = _labelled(outlook, versions)
+
+    def tokens(of: Sequence[MeasuredVersion]) -> LazyTokens:
+        return LazyTokens(
+            [
+                source_file(blobs, *file)
+                for it in of
+                for file in zip(it.paths, it.blobs, strict=True)
+            ]
+        )
+
+    fixed = np.concatenate([outlook.fixed_within_a_year(version) for version in labelled])
+    return TrainingData(
+        np.concatenate([it.metrics for it in labelled]),
+        tokens(labelled),
+        fixed,
+        tokens(versions[-1:]),
+        changes,
+    )
+
+
+def adapt_forecaster(
+    pooled: StoredParts, outlook: Outlook, risks: np.ndarray, versions: Sequence[MeasuredVersion]
+) -> Forecaster:
+    """Reweigh the pool's forecaster on versions whose year is over.
+
+    It sees only the pool's quick scorers here, since adapted ones know these labels already.
+    """
+    base = Forecaster.from_arrays(pooled.arrays(FORECASTER_FILE))
+    if not (
+        ripe := [version for version in versions if outlook.is_ripe(version)][-RECENT_VERSIONS:]
+    ):
+        return base
+    quick = {
+        name: scorer_kind(name).open(pooled)
+        for name in SCORERS
+        if not scorer_kind(name).reads_source
+    }
+    tables, times = [], outlook.times
+    for version in ripe:
+        scores = {name: scorer.score_whole(version.metrics, []) for name, scorer in quick.items()}
+        stand_in = np.mean(list(scores.values()), axis=0)
+        tables.append(
+            base.rows(
+                forecast_columns(
+                    outlook.table(version, risks),
+                    dict.fromkeys(SCORERS, np.asarray(stand_in)) | scores,
+                )
+            )
+        )
+    rows = np.concatenate(tables)
+    ages = np.repeat(
+        [times[ripe[-1].change] - times[it.change] for it in ripe], list(map(len, tables))
+    )
+    fixed = np.concatenate([outlook.fixed_within_a_year(version) for version in ripe])
+    labels = Labels(np.arange(len(rows)), fixed, 0.5 ** (ages / _HALF_LIFE), ages)
+    # Only what differs between the files of one version can be learned from so few versions.
+    logged = np.concatenate(
+        [signed_log(table) - signed_log(table).mean(axis=0) for table in tables]
+    )
+    logged[:, [name.removesuffix("_place") in SCORERS for name in base.features]] = 0
+    spreads = logged.std(axis=0) + 1e-3
+    slopes = (
+        fit_offsets(base.log_odds(rows), logged / spreads, labels, np.full(len(spreads), _PULL))[1:]
+        / spreads
+    )
+    return replace(
+        base,
+        weights=base.weights + slopes,
+        bias=base.bias - float(signed_log(tables[-1]).mean(axis=0) @ slopes),
+    )
+
+
+def _labelled(outlook: Outlook, versions: Sequence[MeasuredVersion]) -> list[MeasuredVersion]:
+    ripe = [version for version in versions if outlook.is_ripe(version)]
+    enough = len(ripe) > 1 and any(
+        outlook.fixed_within_a_year(it).any() for it in ripe[-RECENT_VERSIONS:]
+    )
+    return list(ripe if enough else versions[: (len(versions) + 1) // 2])[-RECENT_VERSIONS:]
