@@ -2,6 +2,7 @@
 
 import base64
 import gzip
+import json
 import logging
 from pathlib import Path
 
@@ -85,6 +86,40 @@ def test_sarif_is_uploaded_for_the_head_commit(pull, act, github):
     )
     sent = gzip.decompress(base64.b64decode(upload["sarif"]))
     assert sent == Path(outcome.outputs["sarif-path"]).read_bytes()
+
+
+def test_a_file_keeps_its_alert_while_its_lines_and_risk_move(pull, act, verdict):
+    def fingerprints(risk, line):
+        moved = {"risk": risk, "level": "high", "hotspots": [Hotspot(start=line, end=line)]}
+        files = [reports.file_report(path, **moved) for path in ("A.java", "B.java")]
+        verdict(reports.risky_report(files=files))
+        (run,) = json.loads(Path(act(pull).outputs["sarif-path"]).read_bytes())["runs"]
+        return [it["partialFingerprints"]["primaryLocationLineHash"] for it in run["results"]]
+
+    first, second = fingerprints(0.3, 10)
+    assert first != second
+    assert fingerprints(0.4, 25) == [first, second]
+
+
+@pytest.mark.parametrize(
+    ("route", "message", "remedy"),
+    [
+        (
+            "/labels",
+            "You do not have permission to create labels on this repository.",
+            "Create the label, or give the job `issues: write`.",
+        ),
+        (
+            "/sarifs",
+            "Code Security must be enabled for this repository to use code scanning.",
+            "Turn on GitHub Code Security",
+        ),
+    ],
+)
+def test_a_refusal_names_its_own_remedy(pull, act, github, route, message, remedy):
+    github.faults.append(Fault("POST", route, 403, message))
+    log = act(pull, label="risky", sarif="true").log
+    assert (remedy in log, "write permission" in log) == (True, False)
 
 
 def test_3000_files_give_a_comment(pull, act, github, verdict):

@@ -1,6 +1,7 @@
 """Puts a report where reviewers see it. A part that fails stops no other part."""
 
 import logging
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -16,6 +17,12 @@ from faultcast.bot.report.render.wording import finding, flagged_files
 from faultcast.bot.report.schema import Hotspot, Report
 
 logger = logging.getLogger(__name__)
+
+# GitHub answers these with 403 too, though the job has the permission that the call needs.
+_OTHER_REFUSALS = {
+    "permission to create labels": "Create the label, or give the job `issues: write`.",
+    "must be enabled|is not enabled": "Turn on GitHub Code Security, or set sarif to false.",
+}
 
 
 def give_feedback(job: Job, target: Target, report: Report, comment: str) -> None:
@@ -95,5 +102,8 @@ def _reporting_failure(
             remedy = "The workflow for forks in the Faultcast set-up guide can write."
             job.runner.tell("notice", f"{what}: a run from a fork is read-only. {remedy}")
         else:
-            remedy = f"Give the job the {permission}: write permission."
+            remedy = next(
+                (it for cause, it in _OTHER_REFUSALS.items() if re.search(cause, describe(error))),
+                f"Give the job the {permission}: write permission.",
+            )
             job.runner.tell("warning", f"{what}. {describe(error)} {remedy}")

@@ -1,5 +1,6 @@
 """The report as SARIF 2.1.0, for code scanning: one result for each flagged file."""
 
+import hashlib
 import json
 import re
 from typing import Any
@@ -38,8 +39,14 @@ def _result(file: FileReport) -> dict[str, Any]:
         "message": {"text": text.replace("{", "{{").replace("}", "}}")},
         "locations": [_location(file.path, first)],
         "relatedLocations": [_location(file.path, hotspot) for hotspot in others],
+        "partialFingerprints": _fingerprints(file.path),
         "properties": {"risk": file.risk, "rank": file.rank},
     }
+
+
+def _fingerprints(path: str) -> dict[str, str]:
+    """GitHub matches alerts by this name alone. A file keeps its alert while its lines move."""
+    return {"primaryLocationLineHash": f"{hashlib.sha256(path.encode()).hexdigest()[:16]}:1"}
 
 
 def _location(path: str, hotspot: Hotspot) -> dict[str, Any]:
