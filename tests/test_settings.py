@@ -52,10 +52,22 @@ def test_globs_need_no_quotes_and_aliases_still_work():
     assert parse_settings(b"exclude: *Dto.java").exclude == ("*Dto.java",)
 
 
-def test_a_jira_address_copied_from_the_browser():
-    text = b"tracker: {jira: {url: 'https://acme.example/jira/browse/SHOP-1', project: shop}}"
-    jira = parse_settings(text).tracker.jira
-    assert (jira.url, jira.project) == ("https://acme.example/jira", ("SHOP",))
+@pytest.mark.parametrize(
+    ("root", "page"),
+    [
+        ("https://acme.example/jira", "/browse/SHOP-1"),
+        ("https://acme.example/jira", "/secure/RapidBoard.jspa?rapidView=7"),
+        ("https://issues/jira", "/"),
+        ("https://acme.atlassian.net", "/jira/software/c/projects/SHOP/boards/1?selectedIssue=2"),
+        ("https://acme.atlassian.net", "/jira/your-work"),
+        ("https://work.acme.example", "/jira/software/projects/SHOP/boards/1"),
+        ("https://api.atlassian.com/ex/jira/1a2b-3c", ""),
+    ],
+)
+def test_a_jira_address_copied_from_the_browser(root, page):
+    text = f"tracker: {{jira: {{url: '{root}{page}', project: shop}}}}"
+    jira = parse_settings(text.encode()).tracker.jira
+    assert (jira.url, jira.project) == (root, ("SHOP",))
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""The settings in `.github/faultcast.yml`. docs/settings.md describes each."""
+"""What the settings file may hold. docs/settings.md describes each."""
 
 import difflib
 import re
@@ -56,6 +56,15 @@ def _shaped(pattern: str, example: str) -> AfterValidator:
     return AfterValidator(check)
 
 
+def _jira_root(address: str) -> str:
+    """The site's root, from the address of any of its pages."""
+    site = re.sub(r"[?#].*", "", address)
+    if cloud := re.match(r"https://[\w-]+\.atlassian\.net(?=/|$)", site):
+        return cloud[0]
+    pages = r"(?<!/)/(jira/(software|core)|browse|projects|secure|issues)(/.*)?$"
+    return re.sub(pages, "", site).rstrip("/")
+
+
 _List = BeforeValidator(_as_list, json_schema_input_type=list[str] | str)
 _Names = Annotated[tuple[str, ...], _List]
 _Globs = Annotated[tuple[Annotated[str, AfterValidator(_glob)], ...], _List]
@@ -65,8 +74,8 @@ _Project = Annotated[
 ]
 _JiraUrl = Annotated[
     str,
-    _shaped(r"https?://[^\s/@?#]+(/[^\s?#]*)?", "https://acme.atlassian.net, with no password"),
-    AfterValidator(lambda url: re.sub(r"(/(browse|projects|secure)/.*|/+)$", "", url)),
+    _shaped(r"https?://[^\s/@?#]+(/\S*)?", "https://acme.atlassian.net, with no password"),
+    AfterValidator(_jira_root),
 ]
 _DateFormat = Annotated[str, _shaped(r".*%[Yy].*", "'%d/%m/%Y %H:%M', with strptime's codes")]
 

@@ -11,7 +11,7 @@ import requests
 from pydantic import AwareDatetime, BaseModel, Field, ValidationError
 from requests.adapters import HTTPAdapter, Retry
 
-from faultcast.bot.settings.schema import SETTINGS_PATH, JiraSettings
+from faultcast.bot.settings.schema import JiraSettings
 from faultcast.bot.trackers import store
 from faultcast.mining.fixes.reports import BugKinds, BugReports, Issue
 from faultcast.mining.support.errors import FaultcastError
@@ -25,7 +25,8 @@ _RETRY = Retry(
     total=4, backoff_factor=1, status_forcelist=(429, 500, 502, 503, 504), raise_on_status=False
 )
 _SIGN_IN = "Check JIRA_TOKEN, and for Jira Cloud JIRA_EMAIL."
-_CHECK_SETTINGS = f"Check tracker.jira in {SETTINGS_PATH}."
+_CHECK_SETTINGS = "Check the setting tracker.jira."
+CLOUD_GATEWAY = "https://api.atlassian.com/ex/jira"
 
 
 class _IssueType(BaseModel):
@@ -49,9 +50,13 @@ class _Page(BaseModel):
     next_page_token: str | None = Field(None, alias="nextPageToken")
 
 
+class _Tenant(BaseModel):
+    cloud_id: str = Field(alias="cloudId", pattern=r"^[\w-]+$")
+
+
 class _Site:
     def __init__(self, url: str, session: requests.Session) -> None:
-        self.url = url
+        self.url = self._api_root = url
         self._session = session
         self._is_cloud = False
 
@@ -71,15 +76,30 @@ class _Site:
             else:
                 raise self.failure(f"It sent {seen} of {page.total} issues. Try again later.")
 
+    def try_gateway(self) -> bool:
+        """Cloud takes a token with scopes only there. The site itself treats it as no login."""
+        if self._api_root != self.url or not self._session.auth:
+            return False
+        try:
+            reply = self._get(f"{self.url}/_edge/tenant_info", {})
+            tenant = _Tenant.model_validate_json(reply.content)
+        except (requests.RequestException, ValueError):  # Data Center has no such page
+            return False
+        self._api_root, self._is_cloud = f"{CLOUD_GATEWAY}/{tenant.cloud_id}", True
+        return True
+
     def failure(self, reason: str) -> FaultcastError:
         return FaultcastError(f"Cannot read the issues from Jira at {self.url}. {reason}")
+
+    def _get(self, address: str, query: dict[str, str]) -> requests.Response:
+        return self._session.get(
+            address, params=query, timeout=_TIMEOUT_SECONDS, allow_redirects=False
+        )
 
     def _page(self, query: dict[str, str]) -> _Page:
         path = "/rest/api/3/search/jql" if self._is_cloud else "/rest/api/2/search"
         try:
-            response = self._session.get(
-                self.url + path, params=query, timeout=_TIMEOUT_SECONDS, allow_redirects=False
-            )
+            response = self._get(self._api_root + path, query)
         except (requests.RequestException, ValueError) as error:
             # Only the kind of error is shown, since its text may quote the token.
             raise self.failure(
@@ -93,6 +113,8 @@ class _Site:
         if status == HTTPStatus.TOO_MANY_REQUESTS or status >= HTTPStatus.INTERNAL_SERVER_ERROR:
             raise self.failure(f"It answered {status}. Try again later.")
         if status != HTTPStatus.OK:
+            if self.try_gateway():
+                return self._page(query)
             raise self.failure(f"It answered {status}. {_CHECK_SETTINGS} {_SIGN_IN}")
         try:
             return _Page.model_validate_json(response.content)
@@ -136,7 +158,7 @@ def _sign_in(session: requests.Session, url: str, environ: Mapping[str, str]) ->
     site = urlsplit(url)
     if urlsplit(own_site.strip().lower())[:2] != (site.scheme, site.netloc.lower()):
         raise FaultcastError(
-            f"{SETTINGS_PATH} names Jira at {url}, but JIRA_URL does not say that JIRA_TOKEN is "
+            f"The settings name Jira at {url}, but JIRA_URL does not say that JIRA_TOKEN is "
             "for that site. Set JIRA_URL to it, or unset JIRA_TOKEN to read it anonymously."
         )
     if site.scheme != "https" and site.hostname not in ("localhost", "127.0.0.1"):
@@ -158,6 +180,8 @@ def _sync(site: _Site, project: str, path: Path) -> dict[str, store.Item]:
     if not issues:
         stored = store.Listing()
         issues += site.search(f'project = "{project}" ORDER BY key ASC')
+    if not issues and site.try_gateway():
+        return _sync(site, project, path)
     if not issues:  # which is how Cloud answers an expired token
         raise site.failure(f"It shows no issue in {project}. {_CHECK_SETTINGS} {_SIGN_IN}")
     for issue in issues:

@@ -4,7 +4,7 @@ import pytest
 
 from faultcast.mining.fixes.reports import BugReports, Issue
 from faultcast.mining.support.errors import FaultcastError
-from tests.support.trackers import WEEK
+from tests.support.trackers import WEEK, play_jira
 
 EXPECTED = BugReports(
     {f"SHOP-{n}": Issue(bug, n * WEEK) for n, bug in enumerate([True, False, None, True, True], 1)}
@@ -46,6 +46,32 @@ def test_signing_in(jira, fetch, tmp_path, environ, header):
     assert {request.auth for request in jira.requests} == {header}
     (stored,) = tmp_path.glob("cache/**/*.json")
     assert "hunter2" not in stored.read_text()
+
+
+@pytest.mark.parametrize("refusal", [(401, {}, {}), (200, {"issues": []}, {})])
+def test_a_token_with_scopes_goes_through_the_gateway(server, fetch, monkeypatch, refusal):
+    search = play_jira(server, is_cloud=True).answer
+
+    def answer(request):
+        if request.path == "/jira/_edge/tenant_info":
+            return 200, {"cloudId": "1a2b-3c"}, {}
+        if not request.path.startswith("/ex/jira/1a2b-3c/"):
+            return refusal
+        request.path = request.path.replace("/ex/jira/1a2b-3c", "/jira")
+        return search(request)
+
+    server.answer = answer
+    monkeypatch.setattr("faultcast.bot.trackers.jira.CLOUD_GATEWAY", f"{server.url}/ex/jira")
+    login = {"JIRA_TOKEN": "hunter2", "JIRA_EMAIL": "a@b.example", "JIRA_URL": server.url}
+    assert fetch(server.settings, login) == EXPECTED
+
+
+def test_a_refused_data_center_token_goes_nowhere_else(server, fetch, monkeypatch):
+    play_jira(server, is_cloud=False).answer = lambda _: (401, {}, {})
+    monkeypatch.setattr("faultcast.bot.trackers.jira.CLOUD_GATEWAY", f"{server.url}/ex/jira")
+    with pytest.raises(FaultcastError, match="answered 401"):
+        fetch(server.settings, {"JIRA_TOKEN": "hunter2", "JIRA_URL": server.url})
+    assert all(request.path.startswith("/jira/") for request in server.requests)
 
 
 def test_a_clone_cannot_choose_where_the_token_goes(jira, fetch):
