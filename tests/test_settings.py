@@ -8,7 +8,9 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
+from faultcast.bot.settings.reading import read_settings
 from faultcast.bot.settings.schema import MAX_BYTES, Settings, parse_settings, setting_names
+from faultcast.mining.git.repository import open_repository
 from faultcast.mining.languages.scope import Scope
 from faultcast.mining.support.errors import FaultcastError
 
@@ -44,6 +46,15 @@ def test_the_documented_example(encoding):
 )
 def test_ids_and_vetoes_need_no_quotes(text):
     assert parse_settings(text.encode()).fixes == ("0123456", "1234e56", "!abcdef1", "!7654321")
+
+
+def test_the_file_may_be_at_the_root_but_not_in_two_places(repo):
+    at_root = repo.commit("Set up", {".faultcast.yml": "exclude: a"})
+    twice = repo.commit("Again", {".github/faultcast.yml": "exclude: b"})
+    with open_repository(repo.path) as repository:
+        assert read_settings(repository, at_root).exclude == ("a",)
+        with pytest.raises(FaultcastError, match="Keep one of them"):
+            read_settings(repository, twice)
 
 
 def test_globs_need_no_quotes_and_aliases_still_work():
@@ -90,6 +101,7 @@ def test_a_jira_address_copied_from_the_browser(root, page):
         (b"tracker: {jira: {project: A}}", "set both url and project"),
         (b"tracker: {date_format: dd/MM/yy}", "with strptime's codes"),
         (b"tracker: {github: {repository: a/..}}", "write it like owner/name"),
+        (b"tracker: {gitlab: {project: a/../b}}", "write it like group/name"),
         (b"exclude: [a]\nexclude: [b]", "line 2: 'exclude' is set twice"),
         (b"versions:\n\tper_year: 2", "line 2: found character '\\t'"),
         (b"exclude: [a]\n---\ninclude: [b]", "several documents"),

@@ -4,7 +4,7 @@ from faultcast.bot.settings.schema import SETTINGS_PATH, Settings, parse_setting
 from faultcast.mining.git.repository import Repository
 from faultcast.mining.support.errors import FaultcastError
 
-SETTINGS_PATHS = (SETTINGS_PATH, ".github/faultcast.yaml")
+SETTINGS_PATHS = (SETTINGS_PATH, ".github/faultcast.yaml", ".faultcast.yml", ".faultcast.yaml")
 
 
 def read_settings(repository: Repository, commit: str) -> Settings:

@@ -69,6 +69,7 @@ _List = BeforeValidator(_as_list, json_schema_input_type=list[str] | str)
 _Names = Annotated[tuple[str, ...], _List]
 _Globs = Annotated[tuple[Annotated[str, AfterValidator(_glob)], ...], _List]
 _Repository = Annotated[str, _shaped(r"[\w-]+/(?!\.+$)[\w.-]+", "owner/name")]
+_ProjectPath = Annotated[str, _shaped(r"\w[\w.-]*(/\w[\w.-]*)+", "group/name")]
 _Project = Annotated[
     str, _shaped(r"[A-Za-z][A-Za-z0-9_]*", "KAFKA, or [KAFKA, AMQ]"), AfterValidator(str.upper)
 ]
@@ -106,6 +107,18 @@ class GitHubSettings(_Section):
     )
 
 
+class GitLabSettings(_Section):
+    """GitLab issues. A pipeline with GITLAB_TOKEN reads its own project's with no set-up."""
+
+    enabled: bool = Field(default=True, description="Set to false to leave GitLab issues unread.")
+    project: _ProjectPath | None = Field(
+        default=None, description="The group/name that holds the issues. Needed outside a pipeline."
+    )
+    labels: _Names = Field(
+        default=(), description="The labels that mark a bug, in place of the usual."
+    )
+
+
 class JiraSettings(_Section):
     """Jira Cloud or Data Center. The token comes from JIRA_TOKEN, never from this file."""
 
@@ -128,6 +141,7 @@ class TrackerSettings(_Section):
     """Where bug reports come from."""
 
     github: GitHubSettings = GitHubSettings()
+    gitlab: GitLabSettings = GitLabSettings()
     jira: JiraSettings = JiraSettings()
     date_format: _DateFormat | None = Field(
         default=None,
@@ -195,7 +209,7 @@ def _explain(error: ErrorDetails) -> str:
     name = ".".join(part for part in error["loc"] if isinstance(part, str))
     if error["type"] == "extra_forbidden":
         if re.search("token|password|secret", name, re.IGNORECASE):
-            return f"remove {excerpt(name)}. Tokens come from GITHUB_TOKEN and JIRA_TOKEN."
+            return f"remove {excerpt(name)}. Use GITHUB_TOKEN, GITLAB_TOKEN or JIRA_TOKEN."
         if name in setting_names():
             return f"write {name} as nested sections, one name on each line."
         return f"there is no setting {excerpt(name)}. Did you mean {_nearest(name)}?"
