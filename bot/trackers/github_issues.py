@@ -14,15 +14,31 @@ from pydantic import AwareDatetime, BaseModel
 from requests.utils import parse_header_links
 
 from faultcast.bot.clients.github import API_ERRORS, describe, with_retries
-from faultcast.bot.settings.schema import SETTINGS_PATH, GitHubSettings
+from faultcast.bot.settings.schema import GitHubSettings
 from faultcast.bot.trackers import store
+from faultcast.bot.trackers.forge_issues import Update, bug_reports, sync
 from faultcast.mining.fixes.links import github_keys
-from faultcast.mining.fixes.reports import BugKinds, BugReports, Issue, MergedPull, either_says_bug
+from faultcast.mining.fixes.reports import BugReports
 from faultcast.mining.support.errors import FaultcastError
 
 log = logging.getLogger(__name__)
 
-_OVERLAP = 600  # seconds fetched again, since an update can reach the list late
+ISSUES_QUERY = """
+query($owner: String!, $name: String!, $after: String) {
+  repository(owner: $owner, name: $name) {
+    issues(first: 100, after: $after, orderBy: {field: UPDATED_AT, direction: DESC}) {
+      pageInfo { hasNextPage endCursor }
+      nodes {
+        number
+        created_at: createdAt
+        updated_at: updatedAt
+        type: issueType { name }
+        labels(first: 100) { nodes { name } }
+      }
+    }
+  }
+}
+"""
 
 
 class _Named(BaseModel):
@@ -54,10 +70,9 @@ class GitHubIssues:
     def read(self) -> BugReports:
         repository, settings = self.repository, self.settings
         log.info("Reading the issues and pull requests of %s.", repository)
-        sync = partial(_sync, self.client, repository, self.cache)
         try:
-            issues = sync("issues", "all", _issue)
-            pulls = sync("pulls", "closed", partial(_pull, repository))
+            issues = self._sync("issues", self._issues(), _issue)
+            pulls = self._sync("pulls", self._listed("pulls", "closed"), partial(_pull, repository))
         except (*API_ERRORS, ValueError, RuntimeError) as error:
             cause = (
                 describe(error) if isinstance(error, API_ERRORS) else "The answer was not a list."
@@ -65,26 +80,66 @@ class GitHubIssues:
             raise FaultcastError(
                 f"Cannot read the issues of {repository}. {cause} Try again later, check that "
                 "GITHUB_TOKEN may read issues and pull requests (permissions `issues: read` and "
-                f"`pull-requests: read`), or set tracker.github.enabled to false "
-                f"in {SETTINGS_PATH}."
+                "`pull-requests: read`), or set tracker.github.enabled to false."
             ) from None
-
-        labels, types = BugKinds(settings.labels), BugKinds(settings.types)
-        reports = {
-            key: Issue(either_says_bug(labels.is_bug(it.labels), types.is_bug(it.types)), it.time)
-            for key, it in issues.items()
-        }
-        merged = tuple(
-            MergedPull(key, it.commit, it.time, labels.is_bug(it.labels), it.closes)
-            for key, it in sorted(pulls.items())
+        return bug_reports(
+            repository, issues, pulls, "tracker.github", settings.labels, settings.types
         )
-        if not any(it.is_bug for it in reports.values()) and not any(it.is_bug for it in merged):
-            log.log(
-                logging.WARNING if settings.labels or settings.types else logging.INFO,
-                "Nothing in %s is marked as a bug, so messages decide. See tracker.github.labels.",
-                repository,
+
+    def _sync(
+        self,
+        listing: str,
+        entries: Iterator[_Entry],
+        convert: Callable[[_Entry], store.Item | None],
+    ) -> dict[str, store.Item]:
+        source = self.client.requester.base_url, self.repository.lower(), listing
+        updates = (
+            Update(f"#{it.number}", int(it.updated_at.timestamp()), convert(it)) for it in entries
+        )
+        try:
+            return sync(store.listing_path(self.cache, *source), updates)
+        except GithubException as error:
+            if error.status != HTTPStatus.GONE:
+                raise
+            log.info("%s has its %s turned off.", self.repository, listing)
+            return {}
+
+    def _issues(self) -> Iterator[_Entry]:
+        """Only GraphQL lists issues without every pull request among them."""
+        try:
+            yield from self._queried_issues()
+        except (GithubException, LookupError, TypeError):  # no token, or a server without types
+            yield from self._listed("issues", "all")
+
+    def _queried_issues(self) -> Iterator[_Entry]:
+        owner, name = self.repository.split("/")
+        variables = {"owner": owner, "name": name, "after": None}
+        while True:
+            _, reply = with_retries(
+                partial(self.client.requester.graphql_query, ISSUES_QUERY, variables)
             )
-        return BugReports(reports, merged, repository)
+            page = reply["data"]["repository"]["issues"]
+            for node in page["nodes"]:
+                yield _Entry.model_validate(node | {"labels": node["labels"]["nodes"]})
+            if not page["pageInfo"]["hasNextPage"]:
+                return
+            variables["after"] = page["pageInfo"]["endCursor"]
+
+    def _listed(self, listing: str, state: str) -> Iterator[_Entry]:
+        path = f"/repos/{self.repository}/{listing}"
+        first = query = {"state": state, "sort": "updated", "direction": "desc", "per_page": "100"}
+        while True:
+            headers, page = with_retries(
+                partial(self.client.requester.requestJsonAndCheck, "GET", path, query)
+            )
+            if not isinstance(page, list):
+                raise ValueError(path)
+            yield from map(_Entry.model_validate, page)
+            links = {it.get("rel"): it["url"] for it in parse_header_links(headers.get("link", ""))}
+            if "next" not in links or not page:
+                return
+            # Only the link's query is used, so the token stays with the host that it is for.
+            query = first | dict(parse_qsl(urlsplit(links["next"]).query))
 
 
 def _issue(entry: _Entry) -> store.Item | None:
@@ -106,50 +161,3 @@ def _pull(repository: str, entry: _Entry) -> store.Item | None:
         commit=entry.merge_commit_sha,
         closes=tuple(github_keys(entry.title, entry.body or "", repository)),
     )
-
-
-def _sync(
-    client: Github,
-    repository: str,
-    cache: Path,
-    listing: str,
-    state: str,
-    convert: Callable[[_Entry], store.Item | None],
-) -> dict[str, store.Item]:
-    """Newest update first: an edit during the walk then repeats an entry and never hides one."""
-    path = store.listing_path(cache, client.requester.base_url, repository.lower(), listing)
-    stored = store.load(path)
-    oldest = (stored.updated or 0) - _OVERLAP
-    try:
-        for entry in _entries(client, f"/repos/{repository}/{listing}", state):
-            updated = int(entry.updated_at.timestamp())
-            if updated < oldest:
-                break
-            stored.updated = max(stored.updated or 0, updated)
-            if item := convert(entry):
-                stored.items[f"#{entry.number}"] = item
-    except GithubException as error:
-        if error.status != HTTPStatus.GONE:
-            raise
-        log.info("%s has its %s turned off.", repository, listing)
-        return {}
-    store.save(path, stored)
-    return stored.items
-
-
-def _entries(client: Github, path: str, state: str) -> Iterator[_Entry]:
-    first = query = {"state": state, "sort": "updated", "direction": "desc", "per_page": "100"}
-    while True:
-        headers, page = with_retries(
-            partial(client.requester.requestJsonAndCheck, "GET", path, query)
-        )
-        if not isinstance(page, list):
-            raise ValueError(path)
-        yield from map(_Entry.model_validate, page)
-        links = {
-            link.get("rel"): link["url"] for link in parse_header_links(headers.get("link", ""))
-        }
-        if "next" not in links or not page:
-            return
-        # Only the link's query is used, so the token stays with the host that it is for.
-        query = first | dict(parse_qsl(urlsplit(links["next"]).query))

@@ -21,7 +21,10 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         url = urlsplit(self.path)
         request = SimpleNamespace(
-            path=url.path, query=dict(parse_qsl(url.query)), auth=self.headers["Authorization"]
+            path=url.path,
+            query=dict(parse_qsl(url.query)),
+            auth=self.headers["Authorization"],
+            sent=json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "null"),
         )
         server = self.server
         server.requests.append(request)
@@ -32,6 +35,8 @@ class Handler(BaseHTTPRequestHandler):
             self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write(content)
+
+    do_POST = do_GET
 
     def log_message(self, *arguments):
         pass
@@ -127,13 +132,29 @@ def github(server):
         ],
     }
 
+    def newest_first(listing):
+        return sorted(listing, key=lambda it: it["updated_at"], reverse=True)
+
+    def graphql(request):
+        if not request.auth:
+            return 401, {"message": "This endpoint requires you to be authenticated."}, {}
+        issues = newest_first(it for it in server.lists["issues"] or [] if "pull_request" not in it)
+        start = int(request.sent["variables"]["after"] or 0)
+        page = {
+            "pageInfo": {"hasNextPage": bool(issues[start + 2 :]), "endCursor": str(start + 2)},
+            "nodes": [it | {"labels": {"nodes": it["labels"]}} for it in issues[start : start + 2]],
+        }
+        return 200, {"data": {"repository": {"issues": page}}}, {}
+
     def answer(request):
+        if request.path == "/graphql":
+            return graphql(request)
         listing = server.lists[request.path.removeprefix("/repos/acme/shop/")]
         if listing is None:
             return 410, {"message": "Issues are disabled for this repo"}, {}
         assert (request.query["sort"], request.query["direction"]) == ("updated", "desc")
         assert request.query["state"] == ("all" if "issues" in request.path else "closed")
-        ordered = sorted(listing, key=lambda it: it["updated_at"], reverse=True)
+        ordered = newest_first(listing)
         start = int(request.query.get("after", 0))
         link = f'<{server.url}/repositories/1/list?after={start + 2}>; rel="next"'
         return 200, ordered[start : start + 2], {"Link": link} if ordered[start + 2 :] else {}

@@ -17,6 +17,10 @@ EXPECTED = BugReports(
 )
 
 
+def paths(server):
+    return [request.path.rpartition("/")[2] for request in server.requests]
+
+
 def test_the_action_needs_no_set_up(github, fetch, tmp_path, caplog):
     caplog.set_level(logging.DEBUG)
     assert fetch("", github.environ) == EXPECTED
@@ -58,7 +62,26 @@ def test_only_what_is_new_is_fetched_again(github, fetch):
     github.lists["issues"][0] = entry(1, "enhancement", updated_at=stamp(9))
     reports = fetch("", github.environ).reports
     assert reports == {**EXPECTED.reports, "#1": Issue(False, DAY)}
-    assert [request.query.get("after") for request in github.requests] == [None, "2", None]
+    assert paths(github) == ["graphql", "graphql", "pulls"]
+    github.requests.clear()
+    fetch("", github.environ)
+    assert paths(github) == ["graphql", "pulls"]
+
+
+def test_each_pull_request_is_read_once(github, fetch):
+    github.lists["issues"] += [entry(n, pull_request={}) for n in range(7, 27)]
+    assert fetch("", github.environ) == EXPECTED
+    assert paths(github) == ["graphql", "graphql", "pulls"]
+
+
+def test_without_a_token_the_plain_list_serves(github, fetch):
+    assert fetch("", github.environ | {"GITHUB_TOKEN": ""}) == EXPECTED
+
+
+def test_a_server_without_issue_types_gives_the_plain_list(github, fetch):
+    unknown = {"message": "Field 'issueType' doesn't exist on type 'Issue'"}
+    github.faults = [(200, {"errors": [unknown]}, {})]
+    assert fetch("", github.environ) == EXPECTED
 
 
 def test_new_labels_apply_to_cached_issues(github, fetch):
@@ -89,7 +112,9 @@ def test_a_deleted_issue_is_forgotten_within_a_month(github, fetch, monkeypatch)
 
 def test_issues_turned_off(github, fetch):
     github.lists["issues"] = None
-    assert fetch("", github.environ) == BugReports({}, PULLS, "acme/shop")
+    for token in ("hunter2", ""):
+        environ = github.environ | {"GITHUB_TOKEN": token}
+        assert fetch("", environ) == BugReports({}, PULLS, "acme/shop")
 
 
 def test_no_labels_leave_it_to_the_messages(github, fetch, caplog):
