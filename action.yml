@@ -1,5 +1,5 @@
 name: Faultcast
-description: Tells reviewers which files and lines of a Java pull request to read first, and why.
+description: Tells reviewers which files and lines of a pull request to read first, and why.
 branding:
   icon: eye
   color: orange
@@ -53,9 +53,15 @@ inputs:
   publish:
     description: Whether training uploads the model and the backtest as artifacts.
     default: "true"
-  torch-index:
-    description: The index that torch comes from when `device` is `cpu`. Blank means pip's own, whose Linux build brings gigabytes of CUDA libraries. PyTorch's install page gives the address of its CPU index.
+  retention-days:
+    description: How long those artifacts are kept. Blank means the repository's default, or 15 days for a model over 30 MB.
     default: ""
+  torch-index:
+    description: The index that torch comes from. Blank means PyTorch's own build for `device` and the runner's driver.
+    default: ""
+  cache:
+    description: Whether to keep the environment, the history and the tracker's data in the Actions cache.
+    default: "true"
 
 outputs:
   risk:
@@ -85,39 +91,41 @@ outputs:
 
 runs:
   using: composite
-  # The first steps never fail the job by themselves. The last one decides.
+  # Only the uploads and the last step can fail the job.
   steps:
-    - name: Find Python
-      id: python
-      continue-on-error: true
-      uses: actions/setup-python@5fda3b95a4ea91299a34e894583c3862153e4b97 # v7.0.0
-      with:
-        python-version: "3.11"
-        update-environment: false
-
-    - name: Install Faultcast
-      id: install
+    - name: Choose what to restore
+      id: restore
+      if: inputs.cache == 'true'
       continue-on-error: true
       shell: bash
-      working-directory: ${{ github.action_path }}
+      working-directory: ${{ github.action_path }}/bot/forges/install
       env:
-        BASE_PYTHON: ${{ steps.python.outputs.python-path }}
+        GITHUB_TOKEN: ${{ inputs.token }}
         INPUT_MODE: ${{ inputs.mode }}
-        INPUT_DEVICE: ${{ inputs.device }}
-        INPUT_TORCH_INDEX: ${{ inputs.torch-index }}
-      # Outside /opt/hostedtoolcache, this Python finds its own library only through the variable.
-      run: |
-        export LD_LIBRARY_PATH="${BASE_PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
-        echo "libraries=$LD_LIBRARY_PATH" >> "$GITHUB_OUTPUT"
-        "$BASE_PYTHON" -I bot/forges/github/install.py
+      run: bash with-python bootstrap.py faultcast.bot.forges.github.caching restore
+
+    - name: Restore the environment
+      if: steps.restore.outputs.environment-key != ''
+      continue-on-error: true
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: ${{ steps.restore.outputs.environment-path }}
+        key: ${{ steps.restore.outputs.environment-key }}
+
+    - name: Restore the history
+      if: steps.restore.outputs.history-key != ''
+      continue-on-error: true
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: ${{ steps.restore.outputs.history-path }}
+        key: ${{ steps.restore.outputs.history-key }}
 
     - name: Run Faultcast
       id: run
-      if: steps.install.outputs.python != ''
       shell: bash
+      working-directory: ${{ github.action_path }}
       env:
-        FAULTCAST_PYTHON: ${{ steps.install.outputs.python }}
-        FAULTCAST_LIBRARIES: ${{ steps.install.outputs.libraries }}
+        FAULTCAST_KEPT: ${{ steps.restore.outputs.history-path }}
         GITHUB_TOKEN: ${{ inputs.token }}
         INPUT_MODE: ${{ inputs.mode }}
         INPUT_MODEL_PATH: ${{ inputs.model-path }}
@@ -134,9 +142,37 @@ runs:
         INPUT_ISSUES: ${{ inputs.issues }}
         INPUT_FIXES: ${{ inputs.fixes }}
         INPUT_PUBLISH: ${{ inputs.publish }}
-      # Not in the workspace, and with -I, so that no process imports the checkout's code.
-      working-directory: ${{ runner.temp }}
-      run: LD_LIBRARY_PATH="$FAULTCAST_LIBRARIES" "$FAULTCAST_PYTHON" -I -m faultcast action || true
+        INPUT_RETENTION_DAYS: ${{ inputs.retention-days }}
+        INPUT_TORCH_INDEX: ${{ inputs.torch-index }}
+      run: bash ./run action || true
+
+    - name: Choose what to save
+      id: save
+      if: steps.run.outputs.kept != ''
+      continue-on-error: true
+      shell: bash
+      working-directory: ${{ github.action_path }}/bot/forges/install
+      env:
+        GITHUB_TOKEN: ${{ inputs.token }}
+        INPUT_MODE: ${{ inputs.mode }}
+        KEPT: ${{ steps.run.outputs.kept }}
+      run: bash with-python bootstrap.py faultcast.bot.forges.github.caching save
+
+    - name: Save the environment
+      if: steps.save.outputs.environment-key != ''
+      continue-on-error: true
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: ${{ steps.restore.outputs.environment-path }}
+        key: ${{ steps.save.outputs.environment-key }}
+
+    - name: Save the history
+      if: steps.save.outputs.history-key != ''
+      continue-on-error: true
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: ${{ steps.restore.outputs.history-path }}
+        key: ${{ steps.save.outputs.history-key }}
 
     - name: Publish the model
       if: steps.run.outputs.model-path != '' && inputs.publish == 'true'
@@ -146,6 +182,7 @@ runs:
         path: ${{ steps.run.outputs.model-path }}
         if-no-files-found: error
         overwrite: true
+        retention-days: ${{ steps.run.outputs.retention-days }}
 
     - name: Publish the backtest
       if: steps.run.outputs.backtest-path != '' && inputs.publish == 'true'
@@ -154,6 +191,7 @@ runs:
         name: faultcast-backtest
         path: ${{ steps.run.outputs.backtest-path }}
         overwrite: true
+        retention-days: ${{ steps.run.outputs.retention-days || inputs.retention-days }}
 
     - name: Conclude
       shell: bash

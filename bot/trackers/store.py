@@ -13,6 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 log = logging.getLogger(__name__)
 
+FOLDER = "trackers"  # within the cache
 _FORMAT = 1
 _LIFETIME = 30 * 86_400  # deleted and moved issues leave no trace in a list of updates
 
@@ -39,7 +40,7 @@ class Listing(BaseModel):
 
 def listing_path(cache: Path, *source: str) -> Path:
     digest = hashlib.sha256(repr((_FORMAT, source)).encode()).hexdigest()
-    return cache / "trackers" / f"{digest[:24]}.json"
+    return cache / FOLDER / f"{digest[:24]}.json"
 
 
 def load(path: Path) -> Listing:

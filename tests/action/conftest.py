@@ -2,10 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from faultcast.bot.commands.score import score_range
 from faultcast.bot.forges.github.main import run
-from tests.support import reports
-from tests.support.github_fixtures import github, waits  # noqa: F401
+from tests.support.github_fixtures import github, manifests_used, training, verdict, waits  # noqa: F401
 from tests.support.project import Outcome, Project, java, read_outputs, read_text
 
 
@@ -29,31 +27,3 @@ def act(project, capsys):
         return Outcome(status, outputs, summary, "".join(capsys.readouterr()))
 
     return act
-
-
-@pytest.fixture
-def verdict(monkeypatch):
-    """Sets what scoring answers, for tests of what the action does with the answer."""
-
-    def verdict(answer=None):
-        def score(_repo, _base, head, _model):
-            if isinstance(answer, Exception):
-                raise answer
-            return (answer or reports.risky_report()).model_copy(update={"head": head})
-
-        monkeypatch.setattr("faultcast.bot.review.flow.score_range", score)
-
-    return verdict
-
-
-@pytest.fixture
-def manifests_used(monkeypatch):
-    """The manifest of each model that scoring was given, or None for the built-in model."""
-    used = []
-
-    def score(repo, base, head, model):
-        used.append(model and (model / "manifest.json").read_text())
-        return score_range(repo, base, head, model)
-
-    monkeypatch.setattr("faultcast.bot.review.flow.score_range", score)
-    return used

@@ -76,4 +76,4 @@ def test_a_pull_request_cannot_supply_the_model(project, act, github, manifests_
 
 def test_an_empty_model_path_falls_back(project, act, github):
     act(project.open_pull(CART), model_path="nowhere")
-    assert "model-path holds no model" in github.bodies()[0]
+    assert "the model path holds no model" in github.bodies()[0]

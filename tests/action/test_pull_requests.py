@@ -1,12 +1,17 @@
 """Which change is scored, with real git and the built-in model."""
 
+import os
+import shutil
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from faultcast.mining.git.process import run_git
+from faultcast.mining.support.errors import FaultcastError
 from tests.support.github import REPOSITORY, TOKEN, Fault
-from tests.support.project import FORK, java, report_of, scored_paths
+from tests.support.project import FORK, Project, java, report_of, scored_paths
+from tests.support.repo import RepoBuilder
 
 CART = {"src/Cart.java": java("Cart", 5)}
 TAX = {"src/Tax.java": java("Tax", 4)}
@@ -93,13 +98,13 @@ def test_a_checkout_of_the_fork_does_not_decide_the_base(project, act):
     assert scored_paths(act(trigger, environment=environment)) == ["src/Cart.java"]
 
 
-def test_no_java_gives_no_new_comment_but_corrects_an_old_one(project, act, github):
+def test_no_code_gives_no_new_comment_but_corrects_an_old_one(project, act, github):
     outcome = act(project.open_pull({"README.md": "New"}))
-    assert (github.comments, "no Java code to score" in outcome.summary) == ([], True)
+    assert (github.comments, "code to score" in outcome.summary) == ([], True)
     act(project.push(1, CART))
     act(project.push(1, {"README.md": "Newer"}, start="main"))
     (body,) = github.bodies()
-    assert "no Java code to score" in body
+    assert "code to score" in body
 
 
 def test_a_fork_gets_a_summary_and_then_a_comment(project, act, github):
@@ -111,6 +116,54 @@ def test_a_fork_gets_a_summary_and_then_a_comment(project, act, github):
     github.read_only = False
     act(project.finished_run(trigger))
     assert head(trigger) in github.bodies()[0]
+
+
+def test_a_finished_run_puts_the_gate_on_the_pull_requests_commit(project, act, github, verdict):
+    trigger = project.open_pull(CART, source=FORK)
+    follow = partial(act, project.finished_run(trigger), checkout=None)
+    verdict()  # 41%
+    assert [follow(fail_above=limit).status for limit in ("", "0.5", "0.4")] == [0, 0, 0]
+    verdict(FaultcastError("Broken."))
+    assert follow(fail_above="0.5").status == 2
+    states = ("success", "failure", "error")
+    assert github.statuses == [(head(trigger), "Faultcast gate", state) for state in states]
+
+
+def test_a_gate_that_cannot_reach_the_pull_request_says_so(project, act, github, verdict):
+    verdict()
+    github.faults.append(Fault("POST", "/statuses/{sha}", 403))
+    outcome = act(project.finished_run(project.open_pull(CART)), fail_above="0.4")
+    assert (outcome.status, "statuses: write" in outcome.log) == (1, True)
+
+
+@pytest.mark.parametrize("checkout", ["whole", None])
+def test_a_sha256_repository(project, act, github, tmp_path, checkout):
+    repo = RepoBuilder(tmp_path / "sha256", "--object-format=sha256")
+    repo.commit("Start", TAX)
+    project = Project(repo, github, tmp_path / "jobs")
+    trigger = project.open_pull(CART)
+    outcome = act(trigger, environment=project.environment(trigger, checkout))
+    assert (scored_paths(outcome), head(trigger) in github.bodies()[0]) == (["src/Cart.java"], True)
+    created = {"before": "0" * 64, "after": head(trigger)}
+    pushed = project.environment(project.trigger("push", created), checkout)
+    assert scored_paths(act(None, environment=pushed)) == ["src/Cart.java"]
+
+
+@pytest.mark.parametrize("checkout", ["whole", None])
+def test_the_fetch_works_with_the_defaults_of_git_3(
+    project, act, github, verdict, tmp_path, monkeypatch, checkout
+):
+    trigger = project.open_pull(CART)
+    environment = project.environment(trigger, checkout)
+    git = tmp_path / "bin/git"
+    git.parent.mkdir()
+    defaults = f"GIT_DEFAULT_HASH=sha256 exec {shutil.which('git')} -c safe.bareRepository=explicit"
+    git.write_text(f'#!/bin/sh\n{defaults} "$@"\n')
+    git.chmod(0o755)
+    monkeypatch.setenv("PATH", str(git.parent), prepend=os.pathsep)
+    verdict()
+    outcome = act(trigger, environment=environment)
+    assert (len(github.comments), "as it is" in outcome.log) == (1, False)
 
 
 def test_a_finished_run_must_match_the_commit_and_the_fork(project, act, github):

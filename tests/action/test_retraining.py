@@ -2,7 +2,6 @@
 
 import shutil
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
@@ -11,31 +10,6 @@ from faultcast.models.storage.folders import BUILTIN, read_manifest
 from faultcast.models.training.options import TrainOptions
 from tests.support.github import zipped, zipped_folder
 from tests.support.project import read_outputs
-
-
-@pytest.fixture
-def training(monkeypatch):
-    """Training that wins and has a backtest, until a test says otherwise."""
-    script = SimpleNamespace(loses=False, error=None, backtest_error=None, asked=None)
-
-    def train(source, out, options):
-        script.asked = source, options
-        if script.error:
-            raise script.error
-        out.mkdir()
-        (out / "manifest.json").write_text("new")
-        return SimpleNamespace(loses_to_builtin=script.loses)
-
-    def backtest(_source, _out, _options):
-        if script.backtest_error:
-            raise script.backtest_error
-
-    monkeypatch.setattr("faultcast.bot.forges.github.retraining.train_repository", train)
-    monkeypatch.setattr("faultcast.bot.forges.github.retraining.backtest_repository", backtest)
-    monkeypatch.setattr(
-        "faultcast.bot.forges.github.retraining.render_markdown", lambda _: "The backtest"
-    )
-    return script
 
 
 @pytest.fixture
@@ -56,6 +30,22 @@ def test_a_good_model_replaces_the_last(project, act, training, last_good):
     source, options = training.asked
     assert options == TrainOptions("full", "cuda", 5)
     assert source.fixes.parts[-2:] == ("workspace", "f.txt")
+
+
+@pytest.mark.parametrize(
+    ("size", "asked", "days"), [(3, "", ""), (30_000_001, "", "15"), (30_000_001, "40", "40")]
+)
+def test_a_large_model_is_kept_for_fewer_days(project, act, training, size, asked, days):
+    training.manifest = "x" * size
+    assert act(project.schedule(), retention_days=asked).outputs["retention-days"] == days
+
+
+def test_every_branch_where_work_may_land_is_fetched(project, act, repo, training):
+    repo.commit("Set up", {".faultcast.yml": "branch: stable/2"})
+    for name in ("develop", "next", "stable/2", "developer-docs", "topic"):
+        repo.git("branch", name)
+    act(project.schedule(), checkout="whole")
+    assert training.branches == ["develop", "main", "next", "stable/2"]
 
 
 def test_a_model_that_loses_is_not_published(project, act, training, last_good):

@@ -1,6 +1,7 @@
 import pytest
 
-from faultcast.bot.forges.github.api.artifacts import ArtifactError, download, trusted_artifacts
+from faultcast.bot.forges.github.api.artifacts import download, trusted_artifacts
+from faultcast.bot.review.archives import ArtifactError
 from tests.support.github import Fault, zipped
 
 FILES = {"manifest.json": b"{}", "ldfr/": b"", "ldfr/weights.npz": b"numbers"}

@@ -5,8 +5,9 @@ import requests
 from github import GithubException
 
 from faultcast.bot.clients.github import connect, describe, is_forbidden
-from faultcast.bot.forges.github.api.comments import Draft, own_login, post_comment
+from faultcast.bot.forges.github.api.comments import own_login, post_comment
 from faultcast.bot.forges.github.api.repository import RepositoryApi
+from faultcast.bot.review.one_comment import Draft
 from tests.support.github import BOT, REPOSITORY, TOKEN, Fault
 
 SECONDARY = "You have exceeded a secondary rate limit."
@@ -14,7 +15,7 @@ SECONDARY = "You have exceeded a secondary rate limit."
 
 def post(api, text="hello", run_id=5, current=True, **options):
     return post_comment(
-        api, 1, Draft(text, own_login(api, BOT), run_id, **options), lambda: current
+        api, 1, own_login(api, BOT), Draft(text, run_id, **options), lambda: current
     )
 
 

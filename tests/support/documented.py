@@ -1,22 +1,46 @@
-"""The workflows that the docs tell users to paste. Run it to write them into a folder."""
+"""What the docs tell users to paste. Run it to write their workflows or pipelines into a folder."""
 
 import re
 import sys
 from pathlib import Path
 
+import yaml
+
 ROOT = Path(__file__).parents[2]
+TEMPLATE = ROOT / "templates/faultcast.yml"
+
+
+def blocks(page, language="ya?ml"):
+    return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / page).read_text("utf-8"), re.M | re.S)
 
 
 def documented_workflows():
     """Each whole workflow's text, by page and position, such as "setup-1"."""
     workflows = {}
     for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]:
-        blocks = re.findall(r"^```ya?ml\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
-        for number, block in enumerate((b for b in blocks if "\njobs:" in b), 1):
+        for number, block in enumerate((b for b in blocks(page) if "\njobs:" in b), 1):
             workflows[f"{page.stem}-{number}"] = re.sub(r"OWNER/faultcast@\S+", "./", block)
     return workflows
 
 
+def template_jobs(**inputs):
+    """The GitLab template's text, as GitLab includes it."""
+    header, jobs = TEMPLATE.read_text("utf-8").split("\n---\n")
+    declared = yaml.safe_load(header)["spec"]["inputs"]
+    values = {name: inputs.get(name) or spec["default"] for name, spec in declared.items()}
+    return re.sub(r"\$\[\[ inputs\.(\w+) ]]", lambda match: values[match[1]], jobs)
+
+
+def documented_pipelines():
+    """By the name of the schema that describes each."""
+    gitlab = [template_jobs(project="tools/faultcast"), *blocks("docs/gitlab.md")]
+    bitbucket, azure = blocks("docs/other-ci.md")
+    others = {"bitbucket-pipelines-1": bitbucket, "azure-pipelines-1": azure}
+    return {f"gitlab-ci-{number}": text for number, text in enumerate(gitlab)} | others
+
+
 if __name__ == "__main__":
-    for name, text in documented_workflows().items():
-        Path(sys.argv[1], f"documented-{name}.yml").write_text(text, "utf-8")
+    kind, folder = sys.argv[1:]
+    texts = documented_workflows() if kind == "workflows" else documented_pipelines()
+    for name, text in texts.items():
+        Path(folder, f"{name}.yml").write_text(text, "utf-8")

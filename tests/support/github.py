@@ -11,6 +11,7 @@ import json
 import re
 import subprocess
 import threading
+import time
 import zipfile
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -65,7 +66,7 @@ def zipped_folder(folder):
     return zipped({name.as_posix(): (folder / name).read_bytes() for name in shown})
 
 
-def serve(answer):
+def serve(answer, tls=None):
     class Handler(BaseHTTPRequestHandler):
         def handle_request(self):
             body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
@@ -77,14 +78,42 @@ def serve(answer):
                 self.end_headers()
                 self.wfile.write(content)
 
-        do_GET = do_POST = do_PATCH = do_DELETE = handle_request
+        do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = handle_request
 
         def log_message(self, *_):
             pass
 
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    if tls:
+        server.socket = tls.wrap_socket(server.socket, server_side=True)
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
     return server
+
+
+def answer_git(path, method, query, headers, body):
+    request = {
+        "GIT_HTTP_EXPORT_ALL": "1",
+        "GIT_PROTOCOL": headers.get("Git-Protocol", ""),
+        "PATH_TRANSLATED": path,
+        "REQUEST_METHOD": method,
+        "QUERY_STRING": query,
+        "CONTENT_TYPE": headers.get("Content-Type", ""),
+        "HTTP_CONTENT_ENCODING": headers.get("Content-Encoding", ""),
+    }
+    printed = subprocess.run(
+        ["git", "http-backend"], input=body, env=git_environment(request), capture_output=True
+    ).stdout
+    head, _, content = printed.partition(b"\r\n\r\n")
+    fields = dict(line.split(": ", 1) for line in head.decode().split("\r\n"))
+    return int(fields.pop("Status", "200")[:3]), fields, content
+
+
+def next_fault(faults, method, route):
+    for fault in faults:
+        if fault.times and fault.method == method and route.endswith(fault.route_end):
+            fault.times -= 1
+            return fault
+    return None
 
 
 class FakeGitHub:
@@ -93,6 +122,8 @@ class FakeGitHub:
         self.comments, self.artifacts, self.sarifs, self.faults = [], [], [], []
         self.pulls, self.runs, self.archives = {}, {}, {}
         self.exchanges, self.storage_logins = [], []
+        self.caches, self.restored, self.statuses = [], [], []
+        self.git_bytes = 0
         self.login = BOT
         self.read_only = False
         self._ids = count(1000)
@@ -116,6 +147,8 @@ class FakeGitHub:
             ("GET", REPO + "/actions/artifacts/{artifact_id}/{archive_format}"): self._download,
             ("GET", REPO + "/actions/runs/{run_id}"): lambda _, n: _found(self.runs.get(int(n))),
             ("POST", REPO + "/code-scanning/sarifs"): self._take_sarif,
+            ("GET", REPO + "/actions/caches"): self._list_caches,
+            ("POST", REPO + "/statuses/{sha}"): self._take_status,
         }
 
     def __enter__(self):
@@ -154,6 +187,12 @@ class FakeGitHub:
         self.artifacts.append(artifact | fields)
         return artifact_id
 
+    def add_cache(self, key, ref, archive=b"", days_old=0):
+        # Rounded up, as if saving took a moment.
+        made = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(time.time() + 1 - days_old * 86_400))
+        self.caches.append({"id": next(self._ids), "key": key, "ref": ref, "created_at": made})
+        self.archives[self.caches[-1]["id"]] = archive
+
     def bodies(self, login=BOT):
         return [comment["body"] for comment in self.comments if comment["user"]["login"] == login]
 
@@ -162,78 +201,64 @@ class FakeGitHub:
 
     def _answer(self, method, address, headers, body):
         url = urlsplit(address)
+        if url.path == "/api/graphql":
+            issues = {"nodes": [], "pageInfo": {"hasNextPage": False}}
+            return as_json(200, {"data": {"repository": {"issues": issues}}})
         if not url.path.startswith("/api/v3/"):
             return self._git(method, url, headers, body)
         if headers.get("Authorization", "").split()[1:] != [TOKEN]:
-            return _json(401, {"message": "Bad credentials"})
+            return as_json(401, {"message": "Bad credentials"})
         for (verb, route), handler in self._routes.items():
             pattern = re.sub(r"{\w+}", "([^/]+)", route.replace(REPO, f"/repos/{REPOSITORY}"))
             if verb == method and (match := re.fullmatch(f"/api/v3{pattern}", url.path)):
                 sent = json.loads(body) if body else None
                 exchange = Exchange(method, route, dict(parse_qsl(url.query)), sent)
                 return self._carry_out(exchange, url, handler, map(unquote, match.groups()))
-        return _json(*NOT_FOUND)
+        return as_json(*NOT_FOUND)
 
     def _carry_out(self, exchange, url, handler, arguments):
         self.exchanges.append(exchange)
         if self.read_only and exchange.method != "GET":
-            return _json(*FORBIDDEN)
-        fault = self._next_fault(exchange.method, exchange.route)
+            return as_json(*FORBIDDEN)
+        fault = next_fault(self.faults, exchange.method, exchange.route)
         if fault is None or fault.after:
             exchange.status, exchange.reply = handler(exchange, *arguments)
         if fault and fault.status is None:
             self._closing.wait(10)
             return None
         if fault:
-            return _json(fault.status, {"message": fault.message}, fault.headers)
+            return as_json(fault.status, {"message": fault.message}, fault.headers)
         if exchange.status == 302:
             location, exchange.reply = exchange.reply, None
             return 302, {"Location": location}, b""
-        return _json(exchange.status, *self._page(exchange, url))
-
-    def _next_fault(self, method, route):
-        for fault in self.faults:
-            if fault.times and fault.method == method and route.endswith(fault.route_end):
-                fault.times -= 1
-                return fault
-        return None
+        return as_json(exchange.status, *self._page(exchange, url))
 
     def _page(self, exchange, url):
         reply, query = exchange.reply, exchange.query
-        items = reply.get("artifacts") if isinstance(reply, dict) else reply
+        name = "actions_caches" if exchange.route.endswith("/caches") else "artifacts"
+        items = reply.get(name) if isinstance(reply, dict) else reply
         if items is None:
             return reply, {}
         size, page = min(int(query.get("per_page", 30)), 100), int(query.get("page", 1))
         part = items[(page - 1) * size : page * size]
         following = f"{self.url}{url.path}?{urlencode(query | {'page': page + 1})}"
         headers = {"Link": f'<{following}>; rel="next"'} if page * size < len(items) else {}
-        return (part if items is reply else reply | {"artifacts": part}), headers
+        return (part if items is reply else reply | {name: part}), headers
 
     def _git(self, method, url, headers, body):
         login = base64.b64encode(f"x-access-token:{TOKEN}".encode()).decode()
         if headers.get("Authorization") != f"Basic {login}":
             return 401, {}, b""
-        if fault := self._next_fault(method, "/git"):
+        if fault := next_fault(self.faults, method, "/git"):
             return fault.status, fault.headers, b""
-        request = {
-            "GIT_HTTP_EXPORT_ALL": "1",
-            "GIT_PROTOCOL": headers.get("Git-Protocol", ""),
-            "PATH_TRANSLATED": f"{self.git_dir}{url.path.removeprefix(f'/{REPOSITORY}')}",
-            "REQUEST_METHOD": method,
-            "QUERY_STRING": url.query,
-            "CONTENT_TYPE": headers.get("Content-Type", ""),
-            "HTTP_CONTENT_ENCODING": headers.get("Content-Encoding", ""),
-        }
-        printed = subprocess.run(
-            ["git", "http-backend"], input=body, env=git_environment(request), capture_output=True
-        ).stdout
-        head, _, content = printed.partition(b"\r\n\r\n")
-        fields = dict(line.split(": ", 1) for line in head.decode().split("\r\n"))
-        return int(fields.pop("Status", "200")[:3]), fields, content
+        path = f"{self.git_dir}{url.path.removeprefix(f'/{REPOSITORY}')}"
+        status, fields, content = answer_git(path, method, url.query, headers, body)
+        self.git_bytes += len(content)
+        return status, fields, content
 
     def _storage(self, _method, address, headers, _body):
         self.storage_logins.append(headers.get("Authorization"))
-        if fault := self._next_fault("GET", "/storage"):
+        if fault := next_fault(self.faults, "GET", "/storage"):
             return fault.status, {}, b""
         return 200, {}, self.archives[int(urlsplit(address).path[1:])]
 
@@ -281,6 +306,15 @@ class FakeGitHub:
     def _download(self, _, artifact_id, _format):
         return 302, f"{self.storage_url}/{artifact_id}?signature=secret"
 
+    def _list_caches(self, exchange):
+        ref, key = exchange.query["ref"], exchange.query.get("key", "")
+        found = [it for it in self.caches[::-1] if it["ref"] == ref and it["key"].startswith(key)]
+        return 200, {"total_count": len(found), "actions_caches": found}
+
+    def _take_status(self, exchange, commit):
+        self.statuses.append((commit, exchange.sent["context"], exchange.sent["state"]))
+        return 201, exchange.sent
+
     def _take_sarif(self, exchange):
         self.sarifs.append(exchange.sent)
         return 202, {"id": "47177e22-5596-11eb-80a1-c1e54ef945c6"}
@@ -290,6 +324,6 @@ def _found(item):
     return NOT_FOUND if item is None else (200, item)
 
 
-def _json(status, value, headers=None):
+def as_json(status, value, headers=None):
     content = b"" if value is None else json.dumps(value).encode()
     return status, {"Content-Type": "application/json"} | (headers or {}), content

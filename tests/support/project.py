@@ -70,6 +70,10 @@ class Project:
         }
         return self.trigger("workflow_run", {"action": "completed", "workflow_run": run})
 
+    def push_to_main(self, files):
+        before, after = self.repo.git("rev-parse", "main"), self.repo.commit("Land things", files)
+        return self.trigger("push", {"before": before, "after": after})
+
     def schedule(self):
         """Older servers send nothing but the schedule."""
         trigger = self.trigger("schedule", {})
@@ -95,11 +99,15 @@ class Project:
         (folder / "event.json").write_text(json.dumps(trigger.payload))
         if checkout:
             whole = ["+refs/heads/*:refs/remotes/origin/*"]
-            run_git(workspace, "init", "-q")
+            hash_name = self.repo.git("rev-parse", "--show-object-format")
+            run_git(workspace, "init", "-q", f"--object-format={hash_name}")
             extent = whole if checkout == "whole" else ["--depth=1"]
             run_git(workspace, "fetch", "-q", self.repo.path.as_uri(), trigger.sha, *extent)
             run_git(workspace, "checkout", "-q", trigger.sha)
+        pull = trigger.payload.get("pull_request")
         return {
+            "GITHUB_BASE_REF": pull["base"]["ref"] if pull else "",
+            "GITHUB_HEAD_REF": pull["head"]["ref"] if pull else "",
             "GITHUB_ACTIONS": "true",
             "GITHUB_API_URL": self.github.api_url,
             "GITHUB_SERVER_URL": self.github.url,

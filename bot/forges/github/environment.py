@@ -2,50 +2,27 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Literal, Self
+from typing import Self
 
 from pydantic import Field, ValidationError
 
 from faultcast.bot.report.schema import Record
+from faultcast.bot.review.options import Options, variables
 from faultcast.mining.support.errors import FaultcastError
 
 
-def variables(environ: Mapping[str, str], prefix: str) -> dict[str, str]:
-    """The variables with this prefix, by field name. A blank one counts as not set."""
-    return {
-        name.removeprefix(prefix).lower().replace("-", "_"): value.strip()
-        for name, value in environ.items()
-        if name.startswith(prefix) and value.strip()
-    }
-
-
-class Inputs(Record):
-    mode: Literal["auto", "score", "train"] = "auto"
-    model_path: Path | None = None
-    comment: bool = True
+class Inputs(Options):
     comment_author: str = "github-actions[bot]"
     annotations: bool = False
     sarif: bool = False
     label: str | None = None
-    fail_above: float | None = Field(default=None, ge=0, le=1)
-    waiver_label: str = "faultcast-waived"
-    profile: Literal["compact", "full"] | None = None
-    device: Literal["cpu", "cuda"] = "cpu"
-    budget: float | None = Field(default=None, gt=0, allow_inf_nan=False)
-    issues: Path | None = None
-    fixes: Path | None = None
     publish: bool = True
+    retention_days: int | None = Field(default=None, ge=1)
 
     @classmethod
     def read(cls, environ: Mapping[str, str]) -> Self:
-        try:
-            return cls.model_validate(variables(environ, "INPUT_"))
-        except ValidationError as error:
-            problem = error.errors()[0]
-            name = str(problem["loc"][0]).replace("_", "-")
-            raise FaultcastError(
-                f"The input {name} cannot be {problem['input']!r}. {problem['msg']}."
-            ) from error
+        typed = variables(environ, "INPUT_")
+        return cls.parse(typed, lambda name: f"input {name.replace('_', '-')}")
 
 
 class Context(Record):

@@ -70,10 +70,15 @@ def find_target(
         return _follow_run(event.workflow_run, api)
     if name == "merge_group" and event.merge_group:
         return Target(event.merge_group.head_sha, event.merge_group.base_sha)
-    if name == "push" and context.ref.startswith("refs/heads/") and event.after != NO_COMMIT:
-        on_default = context.ref == f"refs/heads/{default_branch}" and event.before != NO_COMMIT
+    if name == "push" and context.ref.startswith("refs/heads/") and _is_commit(event.after):
+        on_default = context.ref == f"refs/heads/{default_branch}" and _is_commit(event.before)
         return Target(event.after, event.before if on_default else None)
     return NothingToDo(f"This {name} event has no change to score.")
+
+
+def _is_commit(commit: str) -> bool:
+    """All zeros stand for a branch that is new or deleted."""
+    return bool(commit.strip("0"))
 
 
 def _pull_target(pull: PullRequest) -> Target | NothingToDo:

@@ -7,14 +7,17 @@ from contextlib import contextmanager
 
 from faultcast.bot.clients.github import API_ERRORS, describe, is_forbidden
 from faultcast.bot.forges.github.api.code_scanning import upload_sarif
-from faultcast.bot.forges.github.api.comments import Draft, own_login, post_comment
+from faultcast.bot.forges.github.api.comments import own_login, post_comment
 from faultcast.bot.forges.github.api.pulls import PullRequest, read_pull, set_label
+from faultcast.bot.forges.github.api.statuses import State, set_gate_status
 from faultcast.bot.forges.github.events import Target
-from faultcast.bot.forges.github.job import Job
+from faultcast.bot.forges.github.job import GitHubJob
 from faultcast.bot.forges.github.runner import MAX_ANNOTATIONS
 from faultcast.bot.report.render.formats import render
 from faultcast.bot.report.render.wording import finding, flagged_files
 from faultcast.bot.report.schema import Hotspot, Report
+from faultcast.bot.review.flow import DONE, FAILED, GATE_TRIPPED
+from faultcast.bot.review.one_comment import Draft, is_worth_a_new_comment
 
 logger = logging.getLogger(__name__)
 
@@ -25,13 +28,13 @@ _OTHER_REFUSALS = {
 }
 
 
-def give_feedback(job: Job, target: Target, report: Report, comment: str) -> None:
-    inputs, pull = job.inputs, target.pull
+def give_feedback(job: GitHubJob, target: Target, report: Report, comment: str) -> None:
+    inputs, pull = job.options, target.pull
     if inputs.annotations:
         _annotate(job, report)
     if pull and inputs.comment:
         with _reporting_failure(job, pull, "The comment was not posted", "pull-requests"):
-            _comment(job, pull, comment, only_update=not report.files)
+            _comment(job, pull, comment, only_update=not is_worth_a_new_comment(report))
     if pull and inputs.label:
         with _reporting_failure(job, pull, "The label was not set", "pull-requests"):
             now = pull_as_it_is_now(job, pull)
@@ -43,7 +46,17 @@ def give_feedback(job: Job, target: Target, report: Report, comment: str) -> Non
             upload_sarif(job.api, render(report, "sarif").encode(), report.head, ref)
 
 
-def pull_as_it_is_now(job: Job, pull: PullRequest) -> PullRequest:
+def pass_gate_to_pull(job: GitHubJob, target: Target, status: int) -> int:
+    """A `workflow_run` job reports on the default branch's commit, which is not to blame."""
+    states: dict[int, State] = {DONE: "success", GATE_TRIPPED: "failure", FAILED: "error"}
+    run_url = f"{job.context.repository_url}/actions/runs/{job.context.run_id}"
+    with _reporting_failure(job, target.pull, "The pull request is not gated", "statuses"):
+        set_gate_status(job.api, target.head, states[status], run_url)
+        return DONE if status == GATE_TRIPPED else status
+    return status
+
+
+def pull_as_it_is_now(job: GitHubJob, pull: PullRequest) -> PullRequest:
     """A run that is slow or started again still has its old event."""
     try:
         return read_pull(job.api, pull.number)
@@ -56,26 +69,30 @@ def _same_change(then: PullRequest, now: PullRequest) -> bool:
     return (now.state, now.head.sha, now.base.ref) == ("open", then.head.sha, then.base.ref)
 
 
-def _comment(job: Job, pull: PullRequest, text: str, only_update: bool) -> None:
-    author = own_login(job.api, job.inputs.comment_author)
-    draft = Draft(text, author, job.context.run_id, only_update)
+def _comment(job: GitHubJob, pull: PullRequest, text: str, only_update: bool) -> None:
+    author = own_login(job.api, job.options.comment_author)
+    draft = Draft(text, job.context.run_id, only_update)
     comment = post_comment(
-        job.api, pull.number, draft, lambda: _same_change(pull, pull_as_it_is_now(job, pull))
+        job.api,
+        pull.number,
+        author,
+        draft,
+        lambda: _same_change(pull, pull_as_it_is_now(job, pull)),
     )
     if comment is None:
-        logger.info("No comment: there is no Java code to score, or this run is out of date.")
+        logger.info("No comment: there is no code to score, or this run is out of date.")
         return
     address = f"{job.context.repository_url}/pull/{pull.number}#issuecomment-{comment.id}"
     job.runner.output("comment-url", address)
-    if comment.user.login.casefold() != author.casefold():
+    if comment.author.casefold() != author.casefold():
         job.runner.tell(
             "warning",
-            f"Set the input comment-author to {comment.user.login}, "
+            f"Set the input comment-author to {comment.author}, "
             "or every push will add another comment.",
         )
 
 
-def _annotate(job: Job, report: Report) -> None:
+def _annotate(job: GitHubJob, report: Report) -> None:
     for file in flagged_files(report)[:MAX_ANNOTATIONS]:
         place = file.hotspots[0] if file.hotspots else Hotspot(start=1, end=1)
         job.runner.annotate(
@@ -89,7 +106,7 @@ def _annotate(job: Job, report: Report) -> None:
 
 @contextmanager
 def _reporting_failure(
-    job: Job, pull: PullRequest | None, what: str, permission: str
+    job: GitHubJob, pull: PullRequest | None, what: str, permission: str
 ) -> Iterator[None]:
     try:
         yield

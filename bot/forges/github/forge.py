@@ -7,17 +7,18 @@ from pathlib import Path
 from faultcast.bot.forges.github.events import Target
 from faultcast.bot.forges.github.feedback import give_feedback, pull_as_it_is_now
 from faultcast.bot.forges.github.history import gather_change
-from faultcast.bot.forges.github.job import Job
+from faultcast.bot.forges.github.job import GitHubJob
 from faultcast.bot.forges.github.links import GitHubLinks
-from faultcast.bot.forges.github.model_sources import find_models
+from faultcast.bot.forges.github.published import published_models
 from faultcast.bot.report.render.formats import render
 from faultcast.bot.report.schema import Report
 from faultcast.bot.review.forge import FetchedChange, NoModel, Severity
+from faultcast.bot.review.model_sources import find_models
 
 
 @dataclass(frozen=True)
 class GitHubForge:
-    job: Job
+    job: GitHubJob
     target: Target
 
     @property
@@ -27,7 +28,7 @@ class GitHubForge:
 
     @property
     def how_to_waive(self) -> str:
-        label = self.job.inputs.waiver_label
+        label = self.job.options.waiver_label
         remedy = f"To waive the gate, add the label {label} and run the job again."
         return remedy if self.target.pull else ""
 
@@ -35,10 +36,10 @@ class GitHubForge:
         self.job.runner.tell(severity, message)
 
     def fetch(self) -> FetchedChange:
-        return FetchedChange(*gather_change(self.job, self.target), self.target.head)
+        return FetchedChange(self.job.clone, gather_change(self.job, self.target), self.target.head)
 
     def find_models(self, change: FetchedChange) -> Iterator[Path | NoModel]:
-        return find_models(self.job, change.clone, change.base, change.head)
+        return find_models(self.job, change.base, change.head, published_models(self.job))
 
     def publish(self, report: Report, comment: str, full_comment: str) -> None:
         runner, results = self.job.runner, self.job.results
@@ -56,7 +57,7 @@ class GitHubForge:
     def gate_waiver(self) -> str | None:
         if self.job.context.event_name == "merge_group":
             return "The gate does not apply in a merge queue: each pull request has passed it."
-        label, pull = self.job.inputs.waiver_label, self.target.pull
+        label, pull = self.job.options.waiver_label, self.target.pull
         if pull and pull_as_it_is_now(self.job, pull).has_label(label):
             return f"The gate is waived by the label {label}."
         return None

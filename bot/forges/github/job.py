@@ -1,19 +1,18 @@
 """Everything that one run of the action works with, built once."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 from faultcast.bot.forges.github.api.repository import RepositoryApi
 from faultcast.bot.forges.github.environment import Context, Inputs
 from faultcast.bot.forges.github.runner import Runner
+from faultcast.bot.review.job import Job
 
 
 @dataclass(frozen=True)
-class Job:
+class GitHubJob(Job):
+    how_to_allow_fetching = "Give the job `contents: read`, or check out with `fetch-depth: 0`."
+
+    options: Inputs
     context: Context
-    inputs: Inputs
     runner: Runner
     api: RepositoryApi
-    default_branch: str
-    scratch: Path  # deleted when the action ends
-    results: Path  # kept for later steps

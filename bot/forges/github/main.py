@@ -6,13 +6,18 @@ from pathlib import Path
 
 from faultcast.bot.clients.github import API_ERRORS, connect, describe
 from faultcast.bot.forges.github.api.repository import RepositoryApi
-from faultcast.bot.forges.github.environment import Context, Inputs, variables
+from faultcast.bot.forges.github.environment import Context, Inputs
 from faultcast.bot.forges.github.events import Event, NothingToDo, find_target
+from faultcast.bot.forges.github.feedback import pass_gate_to_pull
 from faultcast.bot.forges.github.forge import GitHubForge
-from faultcast.bot.forges.github.install import is_training
-from faultcast.bot.forges.github.job import Job
+from faultcast.bot.forges.github.job import GitHubJob
+from faultcast.bot.forges.github.kept import KeptFolder
 from faultcast.bot.forges.github.runner import Runner
+from faultcast.bot.forges.github.triggers import is_training, is_trusted
 from faultcast.bot.review.flow import DONE, report_failure, review
+from faultcast.bot.review.options import variables
+from faultcast.mining.git.fetch import Remote, ScratchClone, object_format_of
+from faultcast.mining.support.environment import lent_environment
 from faultcast.mining.support.errors import FaultcastError
 
 
@@ -20,18 +25,12 @@ def run(environ: Mapping[str, str]) -> int:
     """A failure fails the job only under a gate, or in retraining, which holds nobody up."""
     context = Context.read(environ)
     runner = Runner(environ)
-    typed = variables(environ, "INPUT_")  # not validated, since a mistyped gate is still a gate
-    training = is_training(typed.get("mode", ""), context.event_name)
-    strict = training or "fail_above" in typed
+    # Not validated, since a mistyped gate is still a gate.
+    strict = is_training(environ) or "fail_above" in variables(environ, "INPUT_")
     temp = environ.get("RUNNER_TEMP") or None
     with runner.owning_the_log(), tempfile.TemporaryDirectory(dir=temp) as scratch:
         try:
-            inputs, event = Inputs.read(environ), Event.read(context)
-            api = RepositoryApi(connect(context.api_url, context.token), context.repository)
-            branch = event.repository.default_branch or api.get()["default_branch"]
-            results = Path(tempfile.mkdtemp(prefix="faultcast-", dir=temp))
-            job = Job(context, inputs, runner, api, branch, Path(scratch), results)
-            status = _train(job) if training else _score(job, event)
+            status = _run(environ, context, runner, Path(scratch))
         except API_ERRORS as error:
             remedy = "Check the job's permissions and run it again."
             status = report_failure(runner, FaultcastError(f"{describe(error)} {remedy}"), strict)
@@ -41,16 +40,49 @@ def run(environ: Mapping[str, str]) -> int:
     return status
 
 
-def _train(job: Job) -> int:
-    from faultcast.bot.forges.github.retraining import retrain  # needs the train extra
+def _run(environ: Mapping[str, str], context: Context, runner: Runner, scratch: Path) -> int:
+    inputs, event = Inputs.read(environ), Event.read(context)
+    api = RepositoryApi(connect(context.api_url, context.token), context.repository)
+    branch = event.repository.default_branch or api.get()["default_branch"]
+    lasting = environ.get("FAULTCAST_KEPT")
+    kept = KeptFolder.open(Path(lasting or scratch / "kept"))
+    remote = Remote(context.repository_url, "x-access-token", context.token)
+    clone = ScratchClone(kept.clone, remote, branch, object_format_of(context.sha))
+    results = Path(tempfile.mkdtemp(prefix="faultcast-", dir=scratch.parent))
+    job = GitHubJob(
+        inputs, clone, context.workspace, context.sha, scratch, results, context, runner, api
+    )
+    trusted, training = is_trusted(environ, branch), is_training(environ)
+    # With nothing kept for us, the tracker's data may still last in the runner's own cache.
+    cache = {"FAULTCAST_CACHE": str(kept.cache)} if lasting or not training else {}
+    try:
+        with lent_environment(**cache):
+            return _train(job, trusted) if training else _score(job, event)
+    finally:
+        if lasting and trusted and clone.has_fetched and kept.leave_for_later(clone):
+            runner.output("kept", "new" if clone.is_new else "updated")
 
-    retrain(job)
+
+def _train(job: GitHubJob, trusted: bool) -> int:
+    from faultcast.bot.forges.github.retraining import GitHubPublisher  # needs the train extra
+    from faultcast.bot.review.retraining import retrain
+
+    if job.options.publish and not trusted:
+        job.runner.tell(
+            "warning",
+            "Pull requests will ignore this run's model. They trust only runs on the default "
+            "branch that a schedule, a push or a person started.",
+        )
+    retrain(job, GitHubPublisher(job))
     return DONE
 
 
-def _score(job: Job, event: Event) -> int:
-    target = find_target(job.context, event, job.api, job.default_branch)
+def _score(job: GitHubJob, event: Event) -> int:
+    target = find_target(job.context, event, job.api, job.clone.default_branch)
     if isinstance(target, NothingToDo):
         job.runner.tell("notice", f"{target.reason} Faultcast did nothing.")
         return DONE
-    return review(GitHubForge(job, target), job.inputs.fail_above)
+    status = review(GitHubForge(job, target), job.options.fail_above)
+    if job.context.event_name == "workflow_run" and job.options.fail_above is not None:
+        return pass_gate_to_pull(job, target, status)
+    return status

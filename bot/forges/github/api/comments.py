@@ -1,25 +1,38 @@
-"""Keeps exactly one comment of ours on a pull request."""
+"""A pull request's comments."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
 from github import GithubException, UnknownObjectException
+from github.Issue import Issue
 from github.IssueComment import IssueComment
 
 from faultcast.bot.clients.github import is_rate_limit
 from faultcast.bot.forges.github.api.repository import RepositoryApi, patiently
-
-MARKER = re.compile(r"<!-- faultcast run=(\d+) -->")
+from faultcast.bot.review.one_comment import Comment, Draft, keep_one_comment
 
 
 @dataclass(frozen=True)
-class Draft:
-    text: str
-    author: str
-    run_id: int
-    only_update: bool = False
+class _Thread:
+    issue: Issue
+
+    def comments(self) -> Iterator[Comment]:
+        return map(_plain, self.issue.get_comments())
+
+    def create(self, body: str) -> Comment:
+        return _plain(self.issue.create_comment(body))
+
+    def edit(self, comment: Comment, body: str) -> None:
+        self.issue.get_comment(comment.id).edit(body)
+
+    def delete(self, comment: Comment) -> None:
+        with suppress(UnknownObjectException):
+            self.issue.get_comment(comment.id).delete()
+
+
+def _plain(comment: IssueComment) -> Comment:
+    return Comment(comment.id, comment.user.login if comment.user else "", comment.body or "")
 
 
 def own_login(api: RepositoryApi, installation_login: str) -> str:
@@ -33,30 +46,7 @@ def own_login(api: RepositoryApi, installation_login: str) -> str:
 
 
 def post_comment(
-    api: RepositoryApi, number: int, draft: Draft, is_current: Callable[[], bool]
-) -> IssueComment | None:
-    """Create or edit our comment, unless a newer run wrote it or the pull request has moved on."""
-    issue = api.repository.get_issue(number)
-    body = f"<!-- faultcast run={draft.run_id} -->\n{draft.text}"
-
-    def look_then_write() -> IssueComment | None:
-        ours = [
-            (comment, int(marker[1]))
-            for comment in issue.get_comments()
-            if (marker := MARKER.match(comment.body or ""))
-            and comment.user is not None
-            and comment.user.login.casefold() == draft.author.casefold()
-        ]
-        if any(run_id > draft.run_id for _, run_id in ours) or not is_current():
-            return None
-        if not ours:
-            return None if draft.only_update else issue.create_comment(body)
-        first, *duplicates = (comment for comment, _ in ours)
-        if first.body != body:
-            first.edit(body)
-        for duplicate in duplicates:  # two runs may have created one each at the same moment
-            with suppress(UnknownObjectException):
-                duplicate.delete()
-        return first
-
-    return patiently(look_then_write)
+    api: RepositoryApi, number: int, author: str, draft: Draft, is_current: Callable[[], bool]
+) -> Comment | None:
+    thread = _Thread(api.repository.get_issue(number))
+    return patiently(lambda: keep_one_comment(thread, author, draft, is_current))

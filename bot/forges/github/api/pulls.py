@@ -9,7 +9,7 @@ from pydantic import StringConstraints
 from faultcast.bot.forges.github.api.repository import RepositoryApi
 from faultcast.bot.report.schema import Record
 
-CommitId = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{40}$")]
+CommitId = Annotated[str, StringConstraints(pattern=r"^([0-9a-f]{40}|[0-9a-f]{64})$")]
 
 
 class RepositoryRef(Record):

@@ -1,0 +1,1 @@
+"""GitLab: `faultcast gitlab`, which runs inside a pipeline."""
