@@ -11,7 +11,7 @@ RUN apt-get update \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --no-create-home faultcast \
     && install --directory --mode 1777 /cache /out
-COPY requirements/score.txt requirements/train.txt /opt/faultcast/
+COPY requirements/score.txt requirements/train.txt bot/forges/install/packages.py /opt/faultcast/
 RUN pip install --requirement /opt/faultcast/score.txt
 # These also hold under `docker run --user`, whose user has no name and no home.
 ENV HOME=/cache \
@@ -31,20 +31,19 @@ RUN pip install --no-deps /opt/faultcast/wheel/*.whl
 USER 10001
 
 FROM base AS train-cuda
-# torch's default build brings its CUDA libraries; `docker run --gpus` brings the driver.
-RUN pip install --requirement /opt/faultcast/train.txt
+# torch brings its CUDA libraries, and `docker run --gpus` the driver: this one or a newer one.
+ARG CUDA_DRIVER=525.60.13
+ARG TORCH_INDEX=""
+RUN UV_CUDA_DRIVER_VERSION="$CUDA_DRIVER" python -I /opt/faultcast/packages.py /opt/faultcast/train.txt
 COPY --from=wheel /wheel /opt/faultcast/wheel
 RUN pip install --no-deps /opt/faultcast/wheel/*.whl
 ENV NVIDIA_DRIVER_CAPABILITIES=compute,utility
 USER 10001
 
 FROM base AS train-cpu
-# PyTorch's index of CPU builds saves several gigabytes. Blank means pip's own index.
+# Blank means PyTorch's own index of CPU builds.
 ARG TORCH_INDEX=""
-# hadolint ignore=DL3013
-RUN pip install --no-deps ${TORCH_INDEX:+"--index-url=$TORCH_INDEX"} \
-        "$(grep --max-count=1 --only-matching '^torch==[0-9.]*' /opt/faultcast/train.txt)" \
-    && pip install --requirement /opt/faultcast/train.txt
+RUN python -I /opt/faultcast/packages.py /opt/faultcast/train.txt
 COPY --from=wheel /wheel /opt/faultcast/wheel
 RUN pip install --no-deps /opt/faultcast/wheel/*.whl
 USER 10001

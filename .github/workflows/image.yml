@@ -38,4 +38,4 @@ jobs:
       - run: |
           docker build --target train-cuda --tag faultcast:train-cuda .
           docker run --rm --entrypoint python faultcast:train-cuda \
-            -c 'import torch; assert torch.version.cuda'
+            -c 'import torch; assert torch.version.cuda.startswith("12.")'

@@ -37,6 +37,8 @@ jobs:
             docker save --output "dist/faultcast-$target.tar" "faultcast:$target"
             gzip "dist/faultcast-$target.tar"
           done
+      - name: Check that every asset is under GitHub's limit of 2 GiB
+        run: test -z "$(find dist -type f -size +2047M | tee /dev/stderr)"
       - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
         with:
           name: release

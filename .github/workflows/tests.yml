@@ -27,3 +27,45 @@ jobs:
         with:
           python-version: "3.11"
       - run: .ci/run
+
+  commands:
+    name: The command line on ${{ matrix.os }}
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    permissions:
+      contents: read
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      - if: runner.os == 'macOS'
+        run: brew install libomp # for LightGBM
+      - shell: bash
+        run: .github/try-commands
+
+  action:
+    name: The action on ${{ matrix.container || matrix.os }}
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-latest, macos-latest]
+        include:
+          - os: ubuntu-latest
+            container: buildpack-deps:bookworm-scm # git and curl, and no Python with pip
+    runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }} # zizmor: ignore[unpinned-images]
+    timeout-minutes: 15
+    permissions:
+      contents: read
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      - uses: ./
+        with:
+          comment: false
+          fail-above: 1 # so that any failure shows
