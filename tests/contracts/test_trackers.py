@@ -9,6 +9,9 @@ from faultcast.mining.fixes.finder import FixFinder
 from faultcast.mining.fixes.verdict import DiffShape, Witness
 from faultcast.mining.git.records import Change
 from faultcast.mining.support.errors import FaultcastError
+from tests.support.github import Fault
+from tests.support.gitlab import FakeGitLab
+from tests.support.gitlab_project import entry, gitlab, tracker_variables  # noqa: F401
 from tests.support.trackers import github, play_jira, server  # noqa: F401
 
 
@@ -21,6 +24,8 @@ class Case:
     def break_it(self):
         if self.export:
             self.export.unlink()
+        elif isinstance(self.server, FakeGitLab):
+            self.server.faults.append(Fault("GET", "", 404))
         else:
             self.server.answer = lambda _: (404, {"message": "Not Found"}, {})
 
@@ -28,6 +33,12 @@ class Case:
 @pytest.fixture
 def on_github(github, tmp_path):
     return Case(tmp_path, "#", environ=github.environ, server=github)
+
+
+@pytest.fixture
+def on_gitlab(gitlab, tmp_path):
+    gitlab.issues = [entry(1, "type::bug"), entry(2, "type::feature")]
+    return Case(tmp_path, "#", environ=tracker_variables(gitlab), server=gitlab)
 
 
 @pytest.fixture
@@ -48,7 +59,7 @@ def exported(tmp_path):
 
 
 class TestEveryTracker:
-    @pytest.fixture(params=["on_github", "on_data_center", "on_cloud", "exported"])
+    @pytest.fixture(params=["on_github", "on_gitlab", "on_data_center", "on_cloud", "exported"])
     def case(self, request):
         return request.getfixturevalue(request.param)
 
