@@ -336,6 +336,17 @@ def action() -> None:
     sys.exit(run(os.environ))
 
 
+@cli.command()
+def gitlab() -> None:
+    """Run in a GitLab pipeline, from the CI_* variables and GITLAB_TOKEN.
+
+    Example: FAULTCAST_FAIL_ABOVE=0.5 faultcast gitlab
+    """
+    from faultcast.bot.forges.gitlab.main import run
+
+    sys.exit(run(os.environ))
+
+
 def main() -> None:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     (handler := logging.StreamHandler()).addFilter(WarnOnce())

@@ -4,8 +4,10 @@
 import pytest
 
 from faultcast.bot.forges.github.main import run as run_on_github
+from faultcast.bot.forges.gitlab.main import run as run_on_gitlab
 from tests.support.github import Fault
 from tests.support.github_fixtures import github, waits  # noqa: F401
+from tests.support.gitlab_project import GitLabProject, gitlab  # noqa: F401
 from tests.support.project import Project, java
 
 
@@ -25,11 +27,46 @@ class OnGitHub:
     def comments(self):
         return [comment["body"] for comment in self.server.comments]
 
+    def chat(self, body):
+        self.server.add_comment(1, body, "ann")
+
     def waive(self):
         self.server.pulls[1]["labels"].append({"name": "faultcast-waived"})
 
     def lose_the_next_reply(self):
         self.server.faults.append(Fault("POST", "comments", 502, after=True))
+
+    def refuse_the_next_edit(self):
+        self.server.faults.append(Fault("PATCH", "{comment_id}", 502))
+
+
+class OnGitLab:
+    def __init__(self, repo, gitlab, folder):
+        self.project, self.server = GitLabProject(repo, gitlab, folder), gitlab
+
+    def open(self, files):
+        return self.project.open(files)
+
+    def push(self, files):
+        return self.project.push(1, files)
+
+    def run(self, event, fail_above=""):
+        return run_on_gitlab(self.project.job(event) | {"FAULTCAST_FAIL_ABOVE": fail_above})
+
+    def comments(self):
+        return [note["body"] for note in self.server.notes]
+
+    def chat(self, body):
+        self.server.add_note(1, body, "ann")
+
+    def waive(self):
+        self.server.merge_requests[1]["labels"].append("faultcast-waived")
+
+    def lose_the_next_reply(self):
+        self.server.faults.append(Fault("POST", "notes", 502, after=True))
+
+    def refuse_the_next_edit(self):
+        self.server.faults.append(Fault("PUT", ":note", 502))
 
 
 @pytest.fixture
@@ -37,7 +74,12 @@ def on_github(repo, github, tmp_path):
     return OnGitHub(repo, github, tmp_path)
 
 
-@pytest.fixture(params=["on_github"])
+@pytest.fixture
+def on_gitlab(repo, gitlab, tmp_path):
+    return OnGitLab(repo, gitlab, tmp_path)
+
+
+@pytest.fixture(params=["on_github", "on_gitlab"])
 def forge(request, repo):
     repo.commit("Start", {"src/Cart.java": java("Cart")})
     return request.getfixturevalue(request.param)
@@ -55,6 +97,27 @@ def test_a_lost_reply_makes_no_second_comment(forge):
     forge.lose_the_next_reply()
     forge.run(forge.open({"src/Cart.java": java("Cart", 3)}))
     assert len(forge.comments()) == 1
+
+
+def test_the_comment_is_found_in_a_busy_thread_with_a_copy_of_it_after_a_502(forge):
+    opened = forge.open({"src/Cart.java": java("Cart", 3)})
+    for body in ["<!-- faultcast run=999 -->\nCopied", *["LGTM"] * 120]:
+        forge.chat(body)
+    forge.run(opened)
+    for body in [forge.comments()[121], *["LGTM"] * 120]:
+        forge.chat(body)
+    before = forge.comments()
+    forge.refuse_the_next_edit()
+    forge.run(forge.push({"src/Tax.java": java("Tax", 9)}))
+    pairs = enumerate(zip(before, forge.comments(), strict=True))
+    assert [place for place, (old, new) in pairs if old != new] == [121]
+
+
+def test_an_overtaken_run_leaves_the_comment_alone(forge):
+    slow = forge.open({"src/Cart.java": java("Cart", 3)})
+    forge.run(forge.push({"src/Tax.java": java("Tax", 9)}))
+    newer = forge.comments()
+    assert (forge.run(slow), forge.comments()) == (0, newer)
 
 
 def test_a_change_with_no_code_gets_no_comment(forge):

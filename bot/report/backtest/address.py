@@ -16,8 +16,9 @@ _REMOTE = re.compile(
 
 def web_address(repository: Repository) -> str | None:
     remote = repository.origin.remote_url()
-    if not remote:  # the action's own clone names no remote
-        remote = f"{os.environ.get('GITHUB_SERVER_URL')}/{os.environ.get('GITHUB_REPOSITORY')}"
+    if not remote:  # a job's own clone names no remote
+        on_github = f"{os.environ.get('GITHUB_SERVER_URL')}/{os.environ.get('GITHUB_REPOSITORY')}"
+        remote = os.environ.get("CI_PROJECT_URL") or on_github
     if not (found := _REMOTE.fullmatch(remote)):
         return None
     return f"{found['scheme'] or 'https'}://{found['server'] or found['host']}/{found['path']}"

@@ -1,0 +1,89 @@
+"""A GitLab job's entry point: builds the clients, does the job, and decides the exit status."""
+
+import tempfile
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from gitlab import Gitlab
+
+from faultcast.bot.clients.gitlab import API_ERRORS, connect, with_retries
+from faultcast.bot.forges.gitlab.certificates import certificate_variables
+from faultcast.bot.forges.gitlab.console import LogConsole
+from faultcast.bot.forges.gitlab.environment import Context
+from faultcast.bot.forges.gitlab.forge import GitLabForge
+from faultcast.bot.forges.gitlab.job import RESULTS, GitLabJob
+from faultcast.bot.forges.gitlab.published import RETRAINING_JOB
+from faultcast.bot.forges.gitlab.triggers import is_training
+from faultcast.bot.forges.install.folders import remove
+from faultcast.bot.review.flow import DONE, report_failure, review
+from faultcast.bot.review.options import Options, variables
+from faultcast.mining.git.fetch import ScratchClone, object_format_of
+from faultcast.mining.support.environment import lent_environment
+
+
+def run(environ: Mapping[str, str]) -> int:
+    """A failure fails the job only under a gate, or in retraining, which holds nobody up."""
+    context = Context.read(environ)
+    console = LogConsole(environ.get("GITLAB_TOKEN", ""), context.job_token or "")
+    training = is_training(environ)
+    # Not validated, since a mistyped gate is still a gate.
+    strict = training or "fail_above" in variables(environ, "FAULTCAST_")
+    with console.owning_the_log(), tempfile.TemporaryDirectory() as folder:
+        try:
+            scratch = Path(folder)
+            trust = certificate_variables(context.server_tls_ca_file, environ, scratch)
+            with lent_environment(**trust):
+                job = _prepare(environ, context, console, scratch)
+                return _train(job) if training else _score(job)
+        except Exception as error:
+            return report_failure(console, error, strict)
+
+
+def _prepare(
+    environ: Mapping[str, str], context: Context, console: LogConsole, scratch: Path
+) -> GitLabJob:
+    workspace, commit = context.project_dir, context.commit_sha
+    results = workspace / RESULTS
+    remove(results)  # the merge request, or an earlier job, may have put something there
+    results.mkdir()
+    typed = variables(environ, "FAULTCAST_")
+    options = Options.parse(typed, lambda name: f"variable FAULTCAST_{name.upper()}")
+    client = connect(environ)
+    remote, branch = context.remote(client.private_token or ""), _default_branch(context, client)
+    clone = ScratchClone(scratch / "history.git", remote, branch, object_format_of(commit))
+    return GitLabJob(options, clone, workspace, commit, scratch, results, context, console, client)
+
+
+def _default_branch(context: Context, client: Gitlab) -> str:
+    """In a fork, CI_DEFAULT_BRANCH is the fork's."""
+    if not (context.merge_request and context.runs_in_fork):
+        return context.default_branch
+    with suppress(*API_ERRORS, AttributeError):
+        return str(with_retries(lambda: client.projects.get(context.target_id)).default_branch)
+    return context.merge_request.target_branch_name
+
+
+def _train(job: GitLabJob) -> int:
+    from faultcast.bot.forges.gitlab.retraining import GitLabPublisher  # needs the train extra
+    from faultcast.bot.review.retraining import retrain
+
+    context = job.context
+    this_job = context.pipeline_source, context.commit_branch, context.job_name
+    if this_job != ("schedule", context.default_branch, RETRAINING_JOB):
+        job.console.tell(
+            "warning",
+            "Merge requests will not find this job's model. They trust only a job named "
+            f"{RETRAINING_JOB} in a scheduled pipeline of the default branch.",
+        )
+    retrain(job, GitLabPublisher(job))
+    return DONE
+
+
+def _score(job: GitLabJob) -> int:
+    if (event := job.context.merge_request) is None:
+        job.console.tell("notice", "This is no merge request pipeline. Faultcast did nothing.")
+        return DONE
+    # The history's state is keyed by the clone's path, so it is of no use to a later job.
+    with lent_environment(FAULTCAST_CACHE=str(job.scratch / "cache")):
+        return review(GitLabForge(job, event), job.options.fail_above)

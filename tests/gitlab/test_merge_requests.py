@@ -1,0 +1,128 @@
+"""Which change is scored, with real git and the built-in model."""
+
+import ipaddress
+import ssl
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+
+from faultcast.bot.forges.gitlab.main import run
+from faultcast.mining.git.process import run_git
+from faultcast.mining.support.errors import FaultcastError
+from tests.support.github import Fault
+from tests.support.gitlab import JOB_TOKEN, PROJECT, TOKEN, FakeGitLab
+from tests.support.gitlab_project import GitLabProject
+from tests.support.project import java
+
+CART = {"src/Cart.java": java("Cart", 5)}
+TAX = {"src/Tax.java": java("Tax", 4)}
+
+
+@pytest.mark.parametrize("depth", [1, 0, None])
+def test_any_checkout_gives_a_note(project, job, gitlab, depth):
+    pipeline = project.open(CART)
+    outcome = job(pipeline, depth)
+    (body,) = gitlab.bodies()
+    assert f"{gitlab.url}/{PROJECT}/-/commit/{pipeline['CI_COMMIT_SHA']}" in body
+    assert (outcome.status, outcome.scored) == (0, ["src/Cart.java"])
+    assert "Cart.java" in (outcome.results / "report.md").read_text("utf-8")
+
+
+def test_a_merged_results_pipeline_scores_the_authors_commit(project, job, repo, gitlab):
+    fork_point = project.open(CART)["CI_MERGE_REQUEST_DIFF_BASE_SHA"]
+    repo.commit("Someone else's change", TAX)
+    outcome = job(project.push(1, {"README.md": "New"}, kind="merged_result"), depth=1)
+    head = gitlab.merge_requests[1]["sha"]
+    assert (outcome.report["base"], outcome.report["head"]) == (fork_point, head)
+    assert (outcome.scored, head in gitlab.bodies()[0]) == (["src/Cart.java"], True)
+
+
+def test_a_merge_train_gets_no_note_and_no_gate(project, job, gitlab):
+    outcome = job(project.open(CART, kind="merge_train"), fail_above="0")
+    assert (outcome.status, outcome.scored, gitlab.notes) == (0, ["src/Cart.java"], [])
+
+
+def test_settings_come_from_the_target_branch_as_it_is_now(project, job, repo):
+    repo.git("branch", "release/1.x")
+    pipeline = project.open(CART | TAX, target="release/1.x")
+    repo.git("checkout", "-q", "release/1.x")
+    repo.commit("Set up", {".faultcast.yml": "exclude: [src/Tax.java]"})
+    assert job(pipeline).scored == ["src/Cart.java"]
+
+
+def test_a_forks_pipeline_is_held_against_the_parent_and_reports_in_its_log(project, job, gitlab):
+    outcome = job(project.open(CART, from_fork=True), depth=1, fail_above="0")
+    assert (outcome.status, outcome.scored, gitlab.notes) == (1, ["src/Cart.java"], [])
+    assert "Cart.java" in outcome.log and "run the pipeline in the parent project" in outcome.log
+
+
+def test_a_fork_with_a_token_writes_to_the_parent(project, job, gitlab):
+    job(project.open(CART, from_fork=True) | {"GITLAB_TOKEN": TOKEN})
+    assert f"/{PROJECT}/-/commit/" in gitlab.bodies()[0]
+
+
+def test_a_whole_checkout_is_enough_when_git_is_refused(project, job, gitlab):
+    gitlab.faults.append(Fault("GET", "/git", 403, times=99))
+    pipeline = project.open(CART, from_fork=True)
+    whole = project.job(pipeline, depth=0)
+    run_git(whole["CI_PROJECT_DIR"], "update-ref", "refs/remotes/origin/main", "HEAD")
+    assert job(whole).scored == ["src/Cart.java"]
+    outcome = job(pipeline, depth=1)
+    assert (outcome.status, "GIT_DEPTH" in outcome.log, JOB_TOKEN in outcome.log) == (
+        0,
+        True,
+        False,
+    )
+
+
+def test_a_merge_request_cannot_redirect_the_results(project, job, repo, tmp_path):
+    (outside := tmp_path / "outside").mkdir()
+    environ = project.job(project.open(CART))
+    Path(environ["CI_PROJECT_DIR"], "faultcast-results").symlink_to(outside)
+    assert (job(environ).scored, list(outside.iterdir())) == (["src/Cart.java"], [])
+
+
+def test_a_branch_pipeline_does_nothing(project, job, gitlab):
+    outcome = job(project.on_branch("push"), fail_above="0")
+    assert (outcome.status, "did nothing" in outcome.log, gitlab.asked) == (0, True, [])
+
+
+def test_outside_a_pipeline_it_says_so():
+    with pytest.raises(FaultcastError, match="CI_PROJECT_ID is missing"):
+        run({})
+
+
+@pytest.mark.parametrize(("name", "status"), [("fail_above", 2), ("device", 0)])
+def test_a_wrong_variable_is_named(project, job, name, status):
+    outcome = job(project.open(CART), **{name: "40"})
+    assert outcome.status == status
+    assert f"The variable FAULTCAST_{name.upper()} cannot be '40'" in outcome.log
+
+
+def write_certificate(path):
+    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
+    name = x509.Name.from_rfc4514_string("CN=Acme")
+    address = x509.SubjectAlternativeName([x509.IPAddress(ipaddress.ip_address("127.0.0.1"))])
+    day = timedelta(days=1)
+    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
+    certificate = builder.add_extension(address, critical=False).sign(key, hashes.SHA256())
+    pem, plain = serialization.Encoding.PEM, serialization.NoEncryption()
+    path.write_bytes(certificate.public_bytes(pem))
+    path.with_suffix(".key").write_bytes(
+        key.private_bytes(pem, serialization.PrivateFormat.PKCS8, plain)
+    )
+
+
+def test_a_server_with_its_own_certificate_authority(project, job, repo, tmp_path):
+    write_certificate(authority := tmp_path / "acme.pem")
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(authority, authority.with_suffix(".key"))
+    with FakeGitLab(tls) as secure:
+        pipeline = GitLabProject(repo, secure, tmp_path).open(CART)
+        assert "could not be fetched" in job(pipeline).log
+        job(pipeline | {"CI_SERVER_TLS_CA_FILE": str(authority)})
+        assert len(secure.notes) == 1
