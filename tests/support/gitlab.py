@@ -15,7 +15,7 @@ from tests.support.github import answer_git, as_json, next_fault, serve
 PROJECT, PROJECT_ID, FORK, FORK_ID = "acme/web/shop", "42", "visitor/shop", "43"
 TOKEN, JOB_TOKEN = "glpat-standInToken012345", "glcbt-standInJobToken012"
 BOT = "project_42_bot_1a2b"
-ROOT = "/gitlab"
+RELATIVE_ROOT = "/gitlab"
 PAGING, ORDER = {"page", "per_page"}, {"order_by", "sort"}
 MERGE_REQUEST = "/projects/:id/merge_requests/:iid"
 NOTES = f"{MERGE_REQUEST}/notes"
@@ -31,7 +31,9 @@ class FakeGitLab:
         self.project = {"id": 42, "default_branch": "main", "issues_enabled": True}
         self._ids = count(1000)
         self._servers = [serve(self._answer, tls), serve(self._storage)]
-        self.url = f"http{'s' * bool(tls)}://127.0.0.1:{self._servers[0].server_port}{ROOT}"
+        self.url = (
+            f"http{'s' * bool(tls)}://127.0.0.1:{self._servers[0].server_port}{RELATIVE_ROOT}"
+        )
         self._routes = {  # each with the query parameters that it takes
             ("GET", "/user"): (set(), lambda _: (200, {"id": 7, "username": BOT})),
             ("GET", "/projects/:id"): (set(), lambda _: (200, self.project)),
@@ -74,7 +76,7 @@ class FakeGitLab:
 
     def _answer(self, method, address, headers, body):
         url = urlsplit(address)
-        path = url.path.removeprefix(ROOT)
+        path = url.path.removeprefix(RELATIVE_ROOT)
         if not path.startswith("/api/v4/"):
             return self._git(method, path, url.query, headers, body)
         for (verb, route), (parameters, handler) in self._routes.items():
