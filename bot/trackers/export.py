@@ -7,11 +7,19 @@ import logging
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from datetime import date
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from faultcast.bot.settings.schema import TrackerSettings
+from faultcast.bot.trackers.columns import (
+    date_column,
+    headings,
+    is_about_a_type,
+    key_column,
+    type_column,
+)
 from faultcast.bot.trackers.dates import read_dates
 from faultcast.mining.fixes.reports import BugKinds, BugReports, Issue, MergedPull, either_says_bug
 from faultcast.mining.support.errors import FaultcastError
@@ -25,9 +33,7 @@ _KEY = re.compile(
     re.IGNORECASE,
 )
 _REPOSITORY = re.compile(r"https?://[^/]+/([\w.-]+/[\w.-]+)/issues/\d+")
-_KEY_COLUMNS = ("issuekey", "workitemkey", "key", "number")
-_TYPE_COLUMNS = ("issuetype", "worktype", "workitemtype", "type")
-_DATE_COLUMNS = ("created", "createdat", "createddate", "creationdate")
+_LABELS = ("labels", "label", "tags")
 _LINES_ABOVE_HEADER = 20
 _NOTES = ("# ", "Total", "Generated at")  # rows that are no issues
 _USUAL = BugKinds()
@@ -43,6 +49,12 @@ class _Row:
     created: str = ""
     url: str = ""
     closed_by: tuple[str, ...] = ()
+
+
+class _Table(NamedTuple):
+    headings: list[str]
+    key: int  # the column
+    rows: dict[str, list[str]]  # by their place in the file
 
 
 @dataclass(frozen=True)
@@ -66,20 +78,25 @@ def read_export(
         rows, date_format = list(_json_rows(text, path)), None
         _warn_if_cut(rows, 30, f"{path} holds exactly 30 issues, gh's default. Run {_GH_COMMAND}")
     elif delimiter := _delimiter(text):
-        rows = list(_csv_rows(text, delimiter, path))
+        rows = list(_csv_rows(text, delimiter, path, types))
+        if any(row.types is None and row.labels is None for row in rows):
+            log.warning("%s has no 'Issue Type' column, so every issue counts as a bug.", path)
         _warn_if_cut(rows, 1000, f"{path} holds exactly 1,000 issues, Jira's limit. Add the rest")
     else:
         rows = list(_listed_rows(text, path))
     if not rows:
         raise FaultcastError(f"{path} holds no issues. Export them again, closed ones included.")
 
-    dates = read_dates({row.created: row.place for row in rows[::-1] if row.created}, date_format)
+    written = {row.created: row.place for row in rows[::-1] if row.created}
+    dates = read_dates(written, date_format, date.today())
     reports = {row.key: Issue(_is_bug(row, labels, types), dates.get(row.created)) for row in rows}
     if not any(report.is_bug for report in reports.values()):
+        kinds = dict.fromkeys(it for row in rows for it in row.types or row.labels or () if it)
         log.warning(
-            "No issue in %s is marked as a bug. Name the types or labels that mark one in "
-            "tracker.jira.types or tracker.github.labels.",
+            "No issue in %s is marked as a bug, only as %s. Name the types or labels that mark one "
+            "in tracker.jira.types or tracker.github.labels.",
             path,
+            excerpt(", ".join(kinds)),
         )
     closes: dict[str, tuple[str, ...]] = {}
     for row in rows:
@@ -133,8 +150,8 @@ def _json_rows(text: str, path: Path) -> Iterator[_Row]:
             yield _Row(
                 place,
                 _key(str(issue["number"]), place),
-                types=_names(issue, "issueType", "type"),
-                labels=_names(issue, "labels"),
+                types=_names(issue, *(it for it in issue if is_about_a_type(it.lower()))),
+                labels=_names(issue, *_LABELS),
                 created=str(issue.get("createdAt") or issue.get("created_at") or "").strip(),
                 url=str(url),
                 closed_by=tuple(
@@ -165,10 +182,10 @@ def _json_values(text: str, path: Path) -> Iterator[Any]:
 
 
 def _names(issue: dict[str, Any], *fields: str) -> tuple[str, ...] | None:
-    field = next((field for field in fields if field in issue), None)
-    if field is None:
+    found = [issue[field] for field in fields if field in issue]
+    if not found:
         return None
-    values = issue[field] if isinstance(issue[field], list) else [issue[field]]
+    values = [it for value in found for it in (value if isinstance(value, list) else [value])]
     return tuple(str(it["name"] if isinstance(it, dict) else it) for it in values if it)
 
 
@@ -176,51 +193,48 @@ def _delimiter(text: str) -> str | None:
     """The delimiter that yields a header with a key column, if any does."""
     for line in islice(io.StringIO(text), _LINES_ABOVE_HEADER):
         for delimiter in sorted(",;\t|", key=line.count, reverse=True):
-            if _column(_headings(line.split(delimiter)), _KEY_COLUMNS) is not None:
+            if key_column(headings(line.split(delimiter))) is not None:
                 return delimiter
     return None
 
 
-def _headings(cells: list[str]) -> list[str]:
-    return [re.sub(r"[\W_]", "", cell.lower()) for cell in cells]
+def _csv_rows(text: str, delimiter: str, path: Path, types: BugKinds) -> Iterator[_Row]:
+    for names, key, table in _csv_tables(text, delimiter, path):
+        kind, created = type_column(names, list(table.values()), types), date_column(names)
+        for place, cells in table.items():
+            issue = _key(cells[key], place)
+            labels = [cell for name, cell in zip(names, cells, strict=False) if name in _LABELS]
+            yield _Row(
+                place,
+                issue,
+                types=None if kind is None else (cells[kind],),
+                # In Jira only the type makes a bug: labels there are free tags.
+                labels=tuple(",".join(labels).split(",")) if labels and issue[0] == "#" else None,
+                created="" if created is None else cells[created],
+            )
 
 
-def _column(headings: list[str], names: tuple[str, ...]) -> int | None:
-    return next((headings.index(name) for name in names if name in headings), None)
-
-
-def _csv_rows(text: str, delimiter: str, path: Path) -> Iterator[_Row]:
+def _csv_tables(text: str, delimiter: str, path: Path) -> list[_Table]:
     """Jira repeats column names, and exports that were joined repeat the header in other shapes."""
-    headings: list[str] = []
-    key = kind = created = None
+    tables: list[_Table] = []
     for place, cells in _csv_cells(text, delimiter, path):
-        if key is None or key >= len(cells) or not _KEY.fullmatch(cells[key]):
-            names = _headings(cells)
-            if _column(names, _KEY_COLUMNS) is not None:
-                headings = names
-                key, kind, created = (
-                    _column(names, it) for it in (_KEY_COLUMNS, _TYPE_COLUMNS, _DATE_COLUMNS)
-                )
+        key = tables[-1].key if tables else len(cells)
+        if key >= len(cells) or not _KEY.fullmatch(cells[key]):
+            names = headings(cells)
+            if (column := key_column(names)) is not None:
+                tables.append(_Table(names, column, {}))
                 continue
-            if key is None or "".join(cells).startswith(_NOTES):
+            if not tables or "".join(cells).startswith(_NOTES):
                 continue
         if cells[0] == "Total" and key < len(cells) and cells[key].isdecimal():
             continue
-        cells += [""] * (len(headings) - len(cells))
-        if any(cells[len(headings) :]):
+        width = len(tables[-1].headings)
+        if any(cells[width:]):
             raise FaultcastError(
                 f"{place} has more cells than the header. Quote text that holds {delimiter!r}."
             )
-        issue = _key(cells[key], place)
-        labels = [cell for name, cell in zip(headings, cells, strict=False) if name == "labels"]
-        yield _Row(
-            place,
-            issue,
-            types=None if kind is None else (cells[kind],),
-            # In Jira only the type makes a bug: labels there are free tags.
-            labels=tuple(",".join(labels).split(",")) if labels and issue[0] == "#" else None,
-            created="" if created is None else cells[created],
-        )
+        tables[-1].rows[place] = cells + [""] * (width - len(cells))
+    return tables
 
 
 def _csv_cells(text: str, delimiter: str, path: Path) -> Iterator[tuple[str, list[str]]]:

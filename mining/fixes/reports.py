@@ -1,9 +1,12 @@
+# ruff: noqa: RUF001
 """What a tracker knows: its reports, and the pull requests that link commits to them."""
 
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+
+from faultcast.mining.fixes.vocabulary import terms
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +51,24 @@ _BUG_KINDS = ("bug", "bugs", "defect", "regression", "crash", "bugfix")
 _OTHER_KINDS = frozenset(
     {"enhancement", "feature", "improvement", "wish", "story", "epic", "documentation"}
 )
+# These count only as a whole name, since "error" is also a word of "error messages".
+_TRANSLATED_BUGS = terms("""
+    fehler programmfehler defekt bogue anomalie défaut error defecto fallo erro defeito errore fout
+    błąd chyba hiba hata fel fejl feil virhe ошибка баг дефект помилка 缺陷 故障 错误 錯誤 バグ
+    不具合 버그 결함
+""")
+_TRANSLATED_OTHERS = terms("""
+    verbesserung neue_funktion amélioration récit nouvelle_fonctionnalité historia mejora épica
+    nueva_función história melhoria épico nova_funcionalidade storia miglioramento verbetering
+    история улучшение эпик новая_функциональность 故事 改进 新功能 需求 长篇故事 ストーリー 改善
+    新機能 エピック 스토리 개선 에픽
+""")
+_OPEN_KINDS = terms("""
+    task sub_task subtask new_feature user_story question spike chore aufgabe tâche tarea tarefa
+    задача 任务 タスク 작업
+""")
+_KINDS = _OTHER_KINDS.union(_BUG_KINDS, _TRANSLATED_BUGS, _TRANSLATED_OTHERS, _OPEN_KINDS)
+_LONGEST_KIND = 60
 _DENIALS = frozenset({"not", "no", "non", "invalid"})
 
 
@@ -64,11 +85,18 @@ class BugKinds:
         for kind in map(_plain, kinds):
             words = set(re.findall(r"[^\W_]+", kind))
             usual = not words.isdisjoint(_BUG_KINDS) and words.isdisjoint(_DENIALS)
-            if kind in wanted if wanted else usual:
+            if kind in wanted if wanted else usual or kind in _TRANSLATED_BUGS:
                 return True
-            if words & _OTHER_KINDS:
+            if words & _OTHER_KINDS or kind.replace(" ", "_") in _TRANSLATED_OTHERS:
                 verdict = False
         return verdict
+
+    def is_a_kind(self, text: str) -> bool:
+        """Whether the whole text names a type of issue, be that a bug or not."""
+        if len(text) > _LONGEST_KIND:
+            return False
+        name = _plain(text)
+        return re.sub("[ -]", "_", name) in _KINDS or name in map(_plain, self.names)
 
 
 def _plain(kind: str) -> str:

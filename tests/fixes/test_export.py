@@ -1,8 +1,9 @@
 import json
-from datetime import datetime
+from datetime import date, datetime
 
 import pytest
 
+from faultcast.bot.trackers.dates import read_dates
 from faultcast.bot.trackers.export import read_export
 from faultcast.mining.fixes.reports import BugKinds, BugReports, Issue, MergedPull
 from faultcast.mining.support.errors import FaultcastError
@@ -57,11 +58,56 @@ def test_jira_csv_as_people_save_it(read, content):
 
 
 def test_own_types_and_a_warning_without_them(read, caplog):
-    german = JIRA.replace(",Bug,", ",Fehler,")
-    assert read(german, types=BugKinds(("Fehler",))).reports == REPORTS
+    own = JIRA.replace(",Bug,", ",Outage,")
+    assert read(own, types=BugKinds(("Outage",))).reports == REPORTS
     assert not caplog.text
-    read(german)
+    read(own)
+    assert "only as 'Outage, Improvement'" in caplog.text
     assert "tracker.jira.types" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("header", "bug", "story"),
+    [
+        ("Issue key;Ticket Type", "Bug", "Story"),
+        ("Ticket key;Type of request", "Defect", "User Story"),
+        ("Key;Tracker", "Bug", "Feature"),
+        ("Key;What", "Bug", "New Feature"),
+        ("Key;", "Bug", "Story"),
+        ("Key;Project type;Defect Type;Class", "software;UI;Bug", "software;;Story"),
+        ("Key;Summary;Kind", "Story;Bug", "Crash;Story"),
+        ("Number;Label", "bug", "enhancement"),
+        ("Vorgangsschlüssel;Vorgangstyp", "Fehler", "Verbesserung"),
+        ("Clé de ticket;Type de ticket", "Bogue", "Récit"),
+        ("Clave de incidencia;Tipo de Incidencia", "Error", "Historia"),
+        ("Ключ задачи;Тип задачи", "Ошибка", "История"),
+        ("課題キー;課題タイプ", "バグ", "ストーリー"),
+        ("Key;種別", "バグ", "改善"),
+    ],
+)
+def test_the_type_column_under_other_names(read, caplog, header, bug, story):
+    reports = read(f"{header}\n1;{bug}\n2;{story}\n").reports
+    assert reports == {"#1": Issue(True), "#2": Issue(False)}
+    assert not caplog.text
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Key,Ticket Type\nSHOP-1,P\n",
+        "Key,Asian tyyppi,Kategoria\nSHOP-1,P,P\n",
+        '[{"number": 1, "issue_type": "P"}]',
+    ],
+)
+def test_types_that_are_not_understood_are_no_bugs_and_are_named(read, caplog, content):
+    assert list(read(content).reports.values()) == [Issue(None)]
+    assert "only as 'P'" in caplog.text
+
+
+def test_a_table_without_types_is_a_list_of_bugs_and_says_so(read, caplog):
+    export = "Key,Summary,Status Category,Labels\nA-1,Crash,Done,feature\n"
+    assert read(export).reports == {"A-1": Issue(True)}
+    assert "every issue counts as a bug" in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -73,10 +119,59 @@ def test_own_types_and_a_warning_without_them(read, caplog):
         (["01.02.2021", "28.02.2021"], "2021-02-01T23:59:59"),
         (["Feb 1, 2021 10:00"], "2021-02-01T10:00"),
         (["44228,5"], "2021-02-01T12:00"),
+        (["Mon 01/02/2021 10:00", "Sat 13/02/2021 10:00"], "2021-02-01T10:00"),
+        (["1.2.21", "13.2.21"], "2021-02-01T23:59:59"),
+        (["2021. 2. 1. 오후 1:05"], "2021-02-01T13:05"),
+        (["2021年2月1日 下午1:05"], "2021-02-01T13:05"),
+        (["1 de febrero de 2021 1:05 p. m."], "2021-02-01T13:05"),
+        (["1. Februar 2021 um 10:00 Uhr"], "2021-02-01T10:00"),
+        (["2021. febr. 1. 10:00"], "2021-02-01T10:00"),
     ],
 )
 def test_dates(read, dates, first):
     assert read(dated(*dates)).reports["A-0"] == Issue(True, at(first))
+
+
+@pytest.mark.parametrize("date_format", [None, "%d/%b/%y %H:%M", "%d/%B/%y %H:%M"])
+@pytest.mark.parametrize(
+    ("month", "names"),
+    [
+        (1, "janv. ene gen sty янв Oca 1月"),
+        (3, "Mar Mär Mrz MÄRZ mrt mars maalis"),
+        (5, "Mai mei mag мая"),
+        (6, "juin giu čvn červen"),
+        (7, "juil. lug čvc červenec"),
+        (10, "Oct Okt Okt. out ott paź окт. Eki 十月 10月 10월"),
+        (11, "marras lis 十一月"),
+        (12, "Dez déc. dic des Ara"),
+    ],
+)
+def test_months_in_other_languages(read, month, names, date_format):
+    export = dated(*(f"03/{name}/23 10:00" for name in names.split()))
+    reports = read(export, date_format=date_format).reports
+    assert set(reports.values()) == {Issue(True, at(f"2023-{month:02}-03T10:00"))}
+
+
+@pytest.mark.parametrize(
+    ("dates", "first"),
+    [
+        (["24/03/05", "24/11/28"], "2024-03-05"),
+        (["24/03/05", "30/11/24"], "2005-03-24"),
+        (["03/05/24", "11/28/24"], "2024-03-05"),
+        (["24-3-5"], "2024-03-05"),
+    ],
+)
+def test_a_short_year_stands_where_no_report_lies_in_the_future(dates, first):
+    seconds = read_dates(dict.fromkeys(dates, "line 2"), None, today=date(2025, 1, 1))
+    assert seconds[dates[0]] == at(f"{first}T23:59:59")
+
+
+def test_a_short_year_that_fits_two_places_needs_the_setting(read):
+    export = dated("24/03/05 10.30", "24/11/20 11.00")
+    with pytest.raises(FaultcastError, match=r"'24/.*the day or the year.*tracker\.date_format"):
+        read(export)
+    reports = read(export, date_format="%y/%m/%d %H.%M").reports
+    assert reports["A-0"].opened_at == at("2024-03-05T10:30")
 
 
 def test_an_ambiguous_date_needs_the_setting(read):
@@ -151,6 +246,9 @@ def test_lists_of_keys(read, content):
         (JIRA + "Crash, again,SHOP-3,103,Bug,,,3/Nov/20 12:17", "line 5 has more cells"),
         (JIRA.partition("hangs")[0], "line 2: a quote is misplaced or the file is cut short"),
         (dated("soon"), "line 2: 'soon' is not a known date"),
+        (dated("31/31/2021"), "is not a known date"),
+        (dated("03/jui/23"), "is not a known date"),
+        (dated("13/02/2021", "02/13/2021"), "whether the day or the month comes first"),
         (dated("12:17"), "is not a known date"),
         (dated("3/Nov 12:17"), "is not a known date"),
         ('[{"number": 1', "not valid JSON"),

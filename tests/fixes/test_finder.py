@@ -254,6 +254,8 @@ def test_advice_names_the_setting(subject, reports, setting):
         ((), ["not a bug", "debugging"], None),
         ((), ["New Feature"], False),
         ((), ["Sub-task"], None),
+        ((), ["Fehler"], True),
+        ((), ["error messages"], None),
         (("Fehler",), [" fehler"], True),
         (("Fehler",), ["bug"], None),
     ],
