@@ -16,15 +16,18 @@ import numpy as np
 
 from benchmarks.markdown import table
 from faultcast.mining.features.syntax import written_code
-from faultcast.mining.git.commits import Walk
+from faultcast.mining.git.commits import walk_changes
 from faultcast.mining.git.repository import open_repository
 from faultcast.mining.history.reading import TracedChange
+from faultcast.mining.history.rules import Rules
 from faultcast.mining.languages.scope import Scope
 from faultcast.mining.lines.edits import read_hunks
 from faultcast.mining.lines.marks import IS_CODE
+from faultcast.mining.support.cache import Cache
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.models.ranker.lines import line_shares
-from faultcast.models.scoring.cursor import HistoryCursor
+from faultcast.models.scoring.cursor import Cursor
+from faultcast.models.scoring.walking import visit
 from faultcast.models.storage.folders import BUILTIN
 from faultcast.models.storage.loading import load_model
 
@@ -59,13 +62,12 @@ def hit_chance(scores: np.ndarray, buggy: np.ndarray, top: int) -> float:
 
 
 def added_lines(
-    cursor: HistoryCursor, traced: TracedChange, buggy: set[tuple[str, str]]
+    cursor: Cursor, traced: TracedChange, buggy: set[tuple[str, str]]
 ) -> Iterator[Line]:
     """The lines added to production files. Those that are not new code come last for Faultcast."""
-    model, repository = cursor.assessor.model, cursor.reader.repository
-    found = cursor.assessor.assess(traced)
-    for place, risk in zip(found.places, found.risks, strict=True):
-        edit = traced.edits[place]
+    model, repository = cursor.model, cursor.repository
+    found = cursor.assess(traced)
+    for edit, risk in zip(found.edits, found.risks, strict=True):
         shares = line_shares(model.ranker.line_weights, edit.language, written_code(edit))
         scores = dict(zip((line for line, _ in edit.written), risk * shares, strict=True))
         for hunk in read_hunks(repository, edit.patch):
@@ -83,18 +85,16 @@ def measure_project(path: Path, labels: Labels, model_folder: Path) -> tuple[int
     hits = []
     with open_repository(path) as repository:
         model, tip = load_model(model_folder), repository.default_branch()
-        cursor = HistoryCursor.start(repository, model, Scope(), tip)
-        walk = cursor.walk_to(tip)
-        places = [at for at, change in enumerate(walk.changes) if change.commit in labels]
-        for traced in cursor.changes(Walk(walk.parent, walk.changes[: max(places, default=0) + 1])):
-            if traced.change.commit in labels:
-                lines = list(added_lines(cursor, traced, labels[traced.change.commit]))
-                if len(lines) >= MIN_ADDED and any(line.buggy for line in lines):
-                    buggy, *methods = np.array(lines).T
-                    hits.append([[hit_chance(m, buggy > 0, top) for m in methods] for top in TOPS])
+        cursor = Cursor(repository, model, Rules(Scope()), [], Cache())
+        changes = [it for it in walk_changes(repository, tip, None) if it.commit in labels]
+        for change, _, traced in visit(repository, changes, lambda _: cursor):
+            lines = list(added_lines(cursor, traced, labels[change.commit]))
+            if len(lines) >= MIN_ADDED and any(line.buggy for line in lines):
+                buggy, *methods = np.array(lines).T
+                hits.append([[hit_chance(m, buggy > 0, top) for m in methods] for top in TOPS])
     if not hits:
         raise FaultcastError(f"{path} has none of its project's commits. Name a full clone.")
-    return len(places), np.array(hits)
+    return len(changes), np.array(hits)
 
 
 def _row(name: str, hits: np.ndarray) -> list[object]:
@@ -127,7 +127,7 @@ def main(data: Path, repos: tuple[Path, ...], model: Path) -> None:
     labelled = sum(len(labels[project]) for project in results)
     results["All commits"] = np.concatenate(list(results.values()))
     click.echo(
-        f"Of {labelled} labelled commits, {changes} are first-parent changes, and "
+        f"Of {labelled} labelled commits, {changes} are changes, and "
         f"{len(results['All commits'])} add {MIN_ADDED} or more production lines with a buggy one "
         "among them.\n"
     )

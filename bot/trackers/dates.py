@@ -11,7 +11,7 @@ from faultcast.bot.trackers.months import english_month
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.mining.support.userfiles import excerpt
 
-_REMEDY = "Set tracker.date_format in .github/faultcast.yml, such as '%d/%m/%Y %H:%M'."
+_REMEDY = "Set tracker.date_format in the settings, such as '%d/%m/%Y %H:%M'."
 _NUMERIC = re.compile(r"(?<![\d:])(\d{1,2})([-/.]) ?(\d{1,2})\2 ?(\d{4}|\d{1,2})(?![\d:])\.?")
 _ORDERS = {"day": (2, 1, 0), "month": (2, 0, 1), "year": (0, 1, 2)}  # where Y, M and D stand
 _WORD = re.compile(r"(\d{1,2}[月월]|[^\W\d_]+)\.?")

@@ -23,7 +23,7 @@ class Source:
     until: str | None = None  # by default the tip of the work branch
     issues: Path | None = None
     fixes: Path | None = None
-    is_workflows_own: bool = True  # whether, in a workflow, GITHUB_REPOSITORY names its tracker
+    is_workflows_own: bool = True  # whether a pipeline's variables name its tracker
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,7 @@ def open_workspace(source: Source) -> Iterator[Workspace]:
         environ = dict(os.environ)
         if not source.is_workflows_own:
             environ.pop("GITHUB_REPOSITORY", None)
+            environ.pop("CI_PROJECT_PATH", None)
         reports, fix_list = build_finder_inputs(
             settings, source.issues, source.fixes, environ, cache_folder()
         )

@@ -9,6 +9,7 @@ from operator import eq
 from typing import NamedTuple
 
 from faultcast.mining.checks.inspecting import cite
+from faultcast.mining.git.process import encode
 from faultcast.mining.languages.registry import language_of, stem_of
 from faultcast.mining.languages.skipping import SkipReason
 from faultcast.mining.syntax.quoting import quote
@@ -153,7 +154,7 @@ def _users(
     near = sorted(tests, key=lambda test: -_nearness(path, test))
     wanted = dict.fromkeys([*list(dict.fromkeys(likely))[: _READ // 2], *near])
     texts = moment.read(wanted, _READ)
-    users = [test for test, text in texts.items() if stem_of(path).encode() in text]
+    users = [test for test, text in texts.items() if encode(stem_of(path)) in text]
     signs = [_Sign(test, WEIGHTS["uses"], f"uses {_name(path)}") for test in users]
     for name in dict.fromkeys(member.function for member in members if member.function):
         callers = [test for test in users or texts if f"{name}(".encode() in texts[test]]

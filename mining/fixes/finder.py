@@ -64,12 +64,12 @@ class FixFinder:
             project = max(sorted(projects), key=counts.__getitem__)
             keys, setting = f"{counts[project]} {project} issues", "tracker.jira"
         elif closed >= enough and not self._reports:
-            keys, setting = f"{closed} GitHub issues", "tracker.github.repository"
+            keys, setting = f"{closed} issues", "tracker.github or tracker.gitlab"
         else:
             return None
         return (
             f"Commit messages name {keys}, but no tracker is set for them, so many fixes will be "
-            f"missed. Set {setting} in .github/faultcast.yml, or pass an export with --issues."
+            f"missed. Set {setting} in the settings, or pass an export with --issues."
         )
 
     def _note_keys(self, message: str) -> None:

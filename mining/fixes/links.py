@@ -11,8 +11,8 @@ from faultcast.mining.git.records import Change
 _CLOSING = r"\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?\s+(?:(?:issue|bug):? )?\[?"
 _NOT_AN_ORDINAL = r"(?<!\bthe )(?<!\bstep )(?<!\bpart )(?<!\btake )(?<!\btry )(?<!\battempt )"
 _GITHUB_KEY = (
-    r"(?:https?://[^\s/]+/(?P<url>[\w.-]+/[\w.-]+)/(?:issues|pull)/"
-    r"|(?<![\w/.-])(?P<repository>[\w.-]+/[\w.-]+)#"
+    r"(?:https?://[^\s/]+/(?P<url>[\w.-]+(?:/[\w.-]+){1,9}?)(?:/-)?/(?:issues|pull)/"
+    r"|(?<![\w/.-])(?P<repository>[\w.-]+(?:/[\w.-]+){1,9})#"
     rf"|(?<![\w&])(?:{_NOT_AN_ORDINAL}#|GH-|issue ))(?P<number>\d+)\b"
 )
 

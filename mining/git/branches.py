@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import chain
 from pathlib import Path
 
-from faultcast.mining.git.process import decode, encode
+from faultcast.mining.git.process import encode
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.mining.support.times import YEAR
 
@@ -36,10 +36,9 @@ class Branches:
         found = [self._commits[ref] for ref in refs if ref in self._commits]
         return (found[0], found[-1]) if found else None
 
-    def default_tips(self, git_dir: Path, is_bare: bool) -> tuple[str, str]:
-        head = [_head_branch(git_dir)] if is_bare else []
+    def default_tips(self, git_dir: Path, bare_head: str | None) -> tuple[str, str]:
         first = (ref.removeprefix(_LOCAL) for ref in self._commits if _began_here(git_dir, ref))
-        for name in chain(head, self._announced, USUAL_NAMES, first):
+        for name in chain([bare_head] if bare_head else [], self._announced, USUAL_NAMES, first):
             if tips := self.tips(name):
                 return tips
         if len(only := set(self._commits.values())) == 1:
@@ -70,10 +69,6 @@ class Branches:
                 if own > other and (is_released or own >= _UNRELEASED_WORK):
                     return tips
         return default
-
-
-def _head_branch(git_dir: Path) -> str:
-    return decode((git_dir / "HEAD").read_bytes()).strip().removeprefix(f"ref: {_LOCAL}")
 
 
 def _began_here(git_dir: Path, ref: str) -> bool:

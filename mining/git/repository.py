@@ -60,6 +60,10 @@ class Repository:
     def git(self, *arguments: str, stdin: bytes = b"") -> str:
         return decode(run_git(self.scratch, *arguments, stdin=stdin)).removesuffix("\n")
 
+    @property
+    def is_partial(self) -> bool:
+        return any(self.git_dir.glob("objects/pack/*.promisor"))
+
     def resolve(self, revision: str) -> str:
         if commit := self.origin.find(revision):
             return commit
@@ -120,7 +124,8 @@ class Repository:
         # Asked in the shared folder, so that a bare clone's linked worktree counts as bare.
         shared, guess = replace(self.origin, path=self.git_dir), self.git_dir.name != ".git"
         is_bare = shared.git("config", "--bool", f"--default={guess}", "core.bare") == "true"
-        return self._branches.default_tips(self.git_dir, is_bare)
+        bare_head = shared.git("branch", "--show-current") if is_bare else None
+        return self._branches.default_tips(self.git_dir, bare_head)
 
     def merge_bases(self, one: str, other: str) -> list[str]:
         """The best common ancestors: none for unrelated commits, several after a criss-cross."""
@@ -206,10 +211,11 @@ def open_repository(path: Path) -> Iterator[Repository]:
         git_dir, object_format = _locate(origin)
         _borrow_objects(scratch, git_dir, object_format)
         with closing(BlobReader(scratch)) as blobs:
+            repository = Repository(origin, git_dir, object_format, scratch, blobs)
             try:
-                yield Repository(origin, git_dir, object_format, scratch, blobs)
+                yield repository
             except GitError as error:
-                if not any(git_dir.glob("objects/pack/*.promisor")):
+                if not repository.is_partial:
                     raise
                 raise FaultcastError(
                     f"{path} is a partial clone, and lacks part of the history that Faultcast "

@@ -97,13 +97,13 @@ class ChangeReader:
         if not was_production and (reason or patch.blob is None):
             return None, reason or (SkipReason.DELETED if patch.old_blob else SkipReason.LINK)
         is_same_language = language_of(patch.old_path).lexer is language_of(patch.path).lexer
+        if patch.is_binary:
+            self._check_present(patch, was_production)
         if patch.old_blob and not (was_production and is_same_language):
             patch = patch._replace(old_blob=None, body=BINARY)  # all of it is new to us
         found = None
-        if patch.is_binary:
-            if was_production:
-                self._check_present(patch)
-            found = blob_skip_reason(blobs, scope, patch.path, patch.blob) if patch.blob else None
+        if patch.is_binary and patch.blob:
+            found = blob_skip_reason(blobs, scope, patch.path, patch.blob)
         hunks = [] if found in UNREADABLE else read_hunks(self.repository, patch)
         if patch.blob and not patch.is_binary:
             if patch.old_blob is None:
@@ -128,8 +128,11 @@ class ChangeReader:
             return True
         return not blob_skip_reason(self.repository.blobs, scope, patch.old_path, patch.old_blob)
 
-    def _check_present(self, patch: Patch) -> None:
-        if not all(map(self.repository.has, filter(None, (patch.old_blob, patch.blob)))):
+    def _check_present(self, patch: Patch, was_production: bool) -> None:
+        """A filter may have kept out only huge files, which would be skipped in any case."""
+        had, has = (not it or self.repository.has(it) for it in (patch.old_blob, patch.blob))
+        is_needed = was_production or ((has or not patch.old_blob) and self.repository.is_partial)
+        if is_needed and not (had and has):
             raise FaultcastError(
                 f"The repository lacks a version of {printable(patch.path)}. {MISSING_OBJECTS}"
             )

@@ -14,6 +14,7 @@ from enum import Enum, auto
 from functools import cached_property
 from itertools import accumulate
 
+from faultcast.mining.git.process import encode
 from faultcast.mining.languages.registry import stem_of
 from faultcast.mining.lines.edits import CodeHunk, CodeLine, FileEdit
 from faultcast.mining.lines.marks import mark_lines, with_origin_of
@@ -55,7 +56,7 @@ class _Open:
 
 
 def trace_lines(edits: Sequence[FileEdit], first_edit: int, tracing: Tracing) -> None:
-    """Complete the edits. They are numbered from `first_touch`."""
+    """Complete the edits. They are numbered from `first_edit`."""
     hunks = [
         _Open(edit, hunk, mark_lines(hunk.new, edit_id), _code(hunk.old.keys), _code(hunk.new.keys))
         for edit_id, edit in enumerate(edits, first_edit)
@@ -70,7 +71,7 @@ def trace_lines(edits: Sequence[FileEdit], first_edit: int, tracing: Tracing) ->
         _see_through(hunks, tracing is Tracing.IGNORE)
     for hunk in hunks:
         _close(hunk)
-    moved_files = {stem_of(each.patch.path).encode() for each in edits if _is_elsewhere(each)}
+    moved_files = {encode(stem_of(each.patch.path)) for each in edits if _is_elsewhere(each)}
     for edit in edits:
         done = edit.hunks[-1].old_start + len(edit.hunks[-1].old.keys) if edit.hunks else 0
         edit.marks += edit.old_marks[done:]

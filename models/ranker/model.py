@@ -13,6 +13,7 @@ from faultcast.models.trees.arrays import Trees
 
 RISK_WITHOUT_CODE_CHANGE = 0.001
 LEAST_RISK = 0.006  # of an edit that changes any code
+_WORK = ("code_added", "code_deleted")
 
 
 def combine_risks(risks: np.ndarray, overlap: float) -> float:
@@ -58,6 +59,8 @@ class Ranker:
         risks = np.maximum(sigmoid(log_odds), LEAST_RISK)
         if self.fallback and not (known := self.knows(table)).all():
             risks = np.where(known, risks, self.fallback.risks(table))
+        # No fix is ever traced to an edit that only moves or renames code.
+        risks = np.where(table[:, columns_of(_WORK)].any(axis=1), risks, LEAST_RISK)
         return np.where(table[:, COLUMN["tokens_differ"]] > 0, risks, RISK_WITHOUT_CODE_CHANGE)
 
     @property

@@ -46,17 +46,21 @@ class Cursor:
             repository, rules.scope, lambda *it: self._judge(*it).is_fix, cache, key, model.timeline
         )
         self._replay = Replay(ChangeReader(repository, History(), rules), self._judge)
-        self._traces = bool(model.trained or TRACED_FEATURES.intersection(model.ranker.features))
+        self._ranks_by_lines = not TRACED_FEATURES.isdisjoint(model.ranker.features)
+        self._traces = bool(model.trained) or self._ranks_by_lines
         self._levels: tuple[str, Levels] | None = None
 
     def move_to(self, commit: str, trace_to: str | None = None) -> None:
-        """`trace_to` is for a change on a side branch: the commit that it is merged into."""
+        """`trace_to` is for a change on a side branch: the commit that it is merged into.
+
+        Lines cannot be traced backwards, so that saves tracing them anew where no risk needs it.
+        """
         is_first_move = self._timelines.timeline.head is None
         self._timelines.move_to(commit)
         if is_first_move:
             self._check_model_fits()
         history, last = self._replay.reader.history, self.model.manifest.trained_until
-        trace_to = trace_to or commit
+        trace_to = trace_to if trace_to and not self._ranks_by_lines else commit
         if self._traces and history.head != trace_to:
             starts = {last or "": self.model.history, history.head or "": lambda: history}
             key = key_for("traced", *self._inputs)

@@ -34,7 +34,7 @@ def test_recall_is_that_of_reading_row_by_row(rows, seed):
     defective, effort = map(np.array, zip(*rows, strict=True))
     assume(defective.any())
     risk = np.random.default_rng(seed).random(len(rows))
-    order = np.argsort(-risk / effort)
+    order = np.argsort(-risk)
     read = order[effort[order].cumsum() <= 0.2 * effort.sum()]
     [recall] = once(defective).recall_at_effort(risk, effort)
     assert recall == pytest.approx(defective[read].sum() / defective.sum())

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from faultcast.bot.commands.score import score_range
+from faultcast.models.ranker.model import LEAST_RISK
 
 PARSER, STORE = "src/main/java/p/Parser.java", "src/main/java/p/Store.java"
 
@@ -42,7 +43,7 @@ def test_json_follows_the_contract_and_lists_every_source_file(project, faultcas
             STORE: java("Store", "    int size;\n"),
             PARSER: java("Parser", method("read", 3), method("scan", 12)),
             "src/test/java/p/ParserTest.java": java("ParserTest"),
-            "src/main/kotlin/Tool.kt": "fun main() {}\n",
+            "src/main/scala/Tool.scala": "object Tool\n",
             "README.md": "Hello\n",
         },
     )
@@ -56,11 +57,11 @@ def test_json_follows_the_contract_and_lists_every_source_file(project, faultcas
         (STORE, 2, 1),
     ]
     assert report["skipped"] == [
-        {"path": "src/main/kotlin/Tool.kt", "reason": "language: Kotlin"},
+        {"path": "src/main/scala/Tool.scala", "reason": "language: Scala"},
         {"path": "src/test/java/p/ParserTest.java", "reason": "test"},
     ]
     first = report["files"][0]
-    assert first["reasons"][0]["text"] == "Writes 39 lines of code, adding 12 branches"
+    assert [it["path"] for it in report["unassessed"]] == ["src/main/scala/Tool.scala"]
     assert {spot["method"] for spot in first["hotspots"]} == {"scan"}
     assert report["risk"] >= first["risk"] > report["files"][1]["risk"]
 
@@ -91,9 +92,8 @@ def test_a_pull_request_cannot_change_the_settings_that_judge_it(project):
         lambda text: text.replace("    ", "\t").replace(") {", ")\n{"),
         lambda text: text.replace("\n", "\r\n"),
         lambda text: text.replace("        if", "        // Why\n        if"),
-        lambda text: text.replace("count", "total"),
     ],
-    ids=["reformatting", "line ends", "comments", "a renamed field"],
+    ids=["reformatting", "line ends", "comments"],
 )
 def test_a_large_change_of_looks_is_low(repo, rewrite):
     files = {f"src/main/java/p/C{n}.java": java(f"C{n}", method("read", 30)) for n in range(40)}
@@ -103,6 +103,14 @@ def test_a_large_change_of_looks_is_low(repo, rewrite):
     assert (report.level, report.risk, len(report.files)) == ("low", 0.001, 40)
 
 
+def test_renaming_a_field_everywhere_is_a_change_of_code_and_stays_low(repo):
+    files = {f"src/main/java/p/C{n}.java": java(f"C{n}", method("read", 30)) for n in range(40)}
+    repo.commit("Start", files)
+    repo.commit("Rename", {path: text.replace("count", "total") for path, text in files.items()})
+    report = score_last(repo)
+    assert (report.level, report.risk, report.checks) == ("low", LEAST_RISK, [])
+
+
 def test_reasons_link_to_the_fixes_behind_them(project):
     fixes = [
         project.commit("Fix a crash", {PARSER: java("Parser", method("read", 3, limit))})
@@ -110,15 +118,8 @@ def test_reasons_link_to_the_fixes_behind_them(project):
     ]
     project.commit("Look further", {PARSER: java("Parser", method("read", 3, 50))})
     [file] = score_last(project).files
-    true_facts = {
-        "Rewrites 3 lines that an earlier fix wrote": fixes[-1:],
-        "Rewrites code that is 1 day old": fixes[-1:],
-        "4 fixes to this file in the last year": fixes[:0:-1],
-        "4 of this file's last 5 code changes needed a fix": fixes[:0:-1],
-        "Edits in or next to code from a change that needed a fix": fixes[:1],
-    }
-    assert 1 <= len(file.reasons) <= 3
-    assert all(true_facts[reason.text] == reason.commits for reason in file.reasons)
+    text = f"4 fixes changed `read`, most recently fix `{fixes[-1][:7]}`, `Fix a crash`"
+    assert [(it.text, it.commits) for it in file.reasons] == [(text, fixes[:0:-1])]
 
 
 def test_a_fix_that_the_settings_veto_counts_for_nothing(project):

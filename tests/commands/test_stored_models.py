@@ -45,10 +45,10 @@ def test_it_still_does_once_a_feature_is_added(made_up, monkeypatch):
     monkeypatch.setitem(table.COLUMN, "new_first_feature", 0)
     shifted = dict(table.COLUMN)
 
-    def wider_rows(history, traced):
+    def wider_rows(*given):
         with monkeypatch.context() as patch:
             patch.setattr(table, "COLUMN", {name: at - 1 for name, at in shifted.items()})
-            return np.insert(table.feature_rows(history, traced), 0, 99, axis=1)
+            return np.insert(table.feature_rows(*given), 0, 99, axis=1)
 
     monkeypatch.setattr(assessment, "feature_rows", wider_rows)
     check_scores(made_up)

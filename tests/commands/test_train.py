@@ -83,7 +83,7 @@ def test_scoring_imports_no_training_library(history, model):
     assert subprocess.check_output([sys.executable, "-c", script, history, model]) == b"set()\n"
 
 
-def test_a_change_from_before_the_model_is_scored_against_the_summary_as_it_stands(history, model):
+def test_a_change_from_before_the_model_is_scored_from_its_own_base(history, model):
     report = score_range(history, "main~41", "main~40", model)
     changed = run_git(history, "diff", "--name-only", "main~41", "main~40").decode().split()
     assert (report.model.changes_since, sorted(f.path for f in report.files)) == (0, changed)
@@ -91,7 +91,7 @@ def test_a_change_from_before_the_model_is_scored_against_the_summary_as_it_stan
 
 def test_a_model_of_another_history_is_refused(repo, model):
     repo.commit("Start", {"A.java": "class A {}\n"})
-    with pytest.raises(ModelError, match="not in this history"):
+    with pytest.raises(ModelError, match="trained on another repository"):
         score_range(repo.path, "HEAD", "HEAD", model)
 
 
@@ -105,8 +105,8 @@ def shallow(repo, history):
     return [repo.path / "shallow"]
 
 
-def no_java(repo, history):
-    repo.commit("Start", {"main.py": "pass\n"})
+def no_code(repo, history):
+    repo.commit("Start", {"notes.txt": "None yet\n"})
     return [repo.path]
 
 
@@ -116,7 +116,7 @@ def no_java(repo, history):
         (no_repository, "is not a git repository"),
         (lambda repo, history: [history, "--until", "nowhere"], "'nowhere' names no commit"),
         (shallow, "is a shallow clone"),
-        (no_java, "has no production Java files"),
+        (no_code, "has no production code"),
         (lambda repo, history: [history, "--until", "main~190"], "Too few fixes to train on"),
     ],
 )

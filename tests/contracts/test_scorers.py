@@ -11,7 +11,7 @@ from faultcast.mining.languages.source import SourceFile
 from faultcast.mining.versions.measuring import METRIC_COLUMNS
 from faultcast.mining.versions.metrics.process import Revision
 from faultcast.mining.versions.metrics.structure import measure_version
-from faultcast.models.scorers.interface import ChangedFile, Effort, TrainingData
+from faultcast.models.scorers.interface import ChangedFile, ChangeRows, Effort, TrainingData
 from faultcast.models.scorers.registry import SCORERS, scorer_kind
 from faultcast.models.storage.parts import StoredParts
 
@@ -36,7 +36,11 @@ def data():
     metrics, features = (
         np.outer(loops, np.ones(len(names))) for names in (METRIC_COLUMNS, FEATURES)
     )
-    return TrainingData(metrics, list(map(source, loops)), loops > 9, [], features, loops > 9)
+    tokens, changes = (
+        [source(it).tokens() for it in loops],
+        ChangeRows(FEATURES, features, loops > 9),
+    )
+    return TrainingData(metrics, tokens, loops > 9, [], changes)
 
 
 @pytest.fixture(scope="module", params=SCORERS)

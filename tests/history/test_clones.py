@@ -47,7 +47,7 @@ def snapshot(folder):
 
 def tips(path):
     with open_repository(path) as repository:
-        return repository.default_branch(), repository.default_base()
+        return (tip := repository.default_branch()), repository.default_base(tip)
 
 
 @pytest.mark.parametrize(

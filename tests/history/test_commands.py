@@ -33,7 +33,7 @@ SKIPPED = {
     "Huge.java": ("over 1 MiB", lambda text: text.ljust(MAX_FILE_BYTES + 1).encode()),
     "Pointer.java": ("Git LFS pointer", lambda text: f"version https://git-lfs.\n{text}".encode()),
     "Wide.java": ("UTF-16", lambda text: text.encode("utf-16")),
-    "Other.kt": ("language: Kotlin", str.encode),
+    "Other.scala": ("language: Scala", str.encode),
 }
 SHOWN = sorted(shown for shown, _ in SCORED.values())
 

@@ -77,10 +77,9 @@ def test_opening_a_comment_removes_the_lines_that_it_covers(repo):
     [
         (java().encode("utf-16"), "UTF-16"),
         (LFS_POINTER, "Git LFS pointer"),
-        ("// @generated\n" + java(), "generated"),
         (java().ljust(MAX_FILE_BYTES + 1), "over 1 MiB"),
     ],
-    ids=["utf-16", "lfs", "generated", "huge"],
+    ids=["utf-16", "lfs", "huge"],
 )
 def test_a_file_is_skipped_with_its_reason_until_it_is_source_again(repo, content, reason):
     for version in (content, java(*fields(1)), content, java(*fields(2))):

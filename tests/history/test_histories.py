@@ -30,7 +30,7 @@ def raw_commit(repo, headers, message=b"Odd\n"):
 def tags(repo, until="main"):
     with open_repository(repo.path) as repository:
         head = repository.resolve(until)
-        changes = walk_changes(repository, head, None, head).changes
+        changes = walk_changes(repository, head, None, head)
         return {tag.name: tag.change for tag in place_tags(repository, changes)}
 
 
@@ -86,7 +86,7 @@ def test_a_second_root_comes_in_with_its_merge(started):
     root = started.commit("Other", {"B.java": java(name="B")})
     started.git("switch", "-q", "main")
     with open_repository(started.path) as repository:
-        assert repository.merge_base(root, repository.default_branch()) is None
+        assert repository.merge_bases(root, repository.default_branch()) == []
     merge = started.merge("--allow-unrelated-histories", "other")
     assert origins(started.path)["B.java"] == [merge] * 2
 
@@ -142,7 +142,7 @@ def test_odd_commits_are_read(started, who, extra, message, time, text):
     assert dataset.history.changes.author == [0, 1]
     start, odd = (change.commit for change in dataset.changes)
     with open_repository(started.path) as repository:
-        assert walk_changes(repository, odd, start, odd).changes == dataset.changes[1:]
+        assert walk_changes(repository, odd, start, odd) == dataset.changes[1:]
 
 
 def test_pydriller_and_git_read_the_same_commits(started, monkeypatch):

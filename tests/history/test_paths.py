@@ -72,16 +72,16 @@ def test_a_restored_file_gets_its_past_back(repo):
     start = repo.commit("Start", {"A.java": FIRST})
     repo.commit("Delete", {"A.java": None})
     repo.commit("Restore", {"A.java": FIRST})
-    assert steps(repo.path)[1].skipped == {"A.java": "deleted"}
+    assert [len(edit.removed) for edit in steps(repo.path)[1].edits] == [5]
     assert origins(repo.path) == {"A.java": [start] * 5}
 
 
-def test_a_file_that_comes_into_scope_blames_nobody_for_its_old_lines(repo):
+def test_a_file_that_comes_into_scope_is_new_code(repo):
     repo.commit("Start", {"B.java": SECOND})
     repo.commit("Helper", {"src/test/java/A.java": FIRST})
     repo.commit("Promote", {"src/test/java/A.java": None, "A.java": FIRST})
     repo.commit("Fix crash", {"A.java": java(*fields(1, 3))})
-    assert mine(repo.path).links == []
+    assert links(mine(repo.path)) == [("Promote", "A.java", "A.java")]
 
 
 def test_links_submodules_and_folders_are_no_java_files(repo):

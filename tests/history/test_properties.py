@@ -10,12 +10,13 @@ from faultcast.mining.git.patch_parser import parse_hunks
 from faultcast.mining.git.patches import stream_patches
 from faultcast.mining.git.process import run_git
 from faultcast.mining.git.repository import open_repository
-from faultcast.mining.languages.java.lexer import IN_COMMENT, IN_TEXT_BLOCK, lex
-from faultcast.mining.languages.lexing import IN_CODE
+from faultcast.mining.languages.java.lexer import LEXER
+from faultcast.mining.languages.lexing import IN_CODE, IN_COMMENT
 from faultcast.mining.lines.marks import FLAGS, mark_lines
 from tests.history.histories import origins, replay
 from tests.support.repo import RepoBuilder
 
+lex, IN_TEXT_BLOCK = LEXER.lex, 2
 JAVA = [
     *(b"/*", b"*/", b"//", b"*", b"/", b'"', b'"""', b"'", b"\\", b" ", b"\t", b"a", b";", b"}"),
     *(b"import a.b;", b"int x = 1;", b"\x01", b"\x02", b"\xef\xbb\xbf", b"\xff", b"\n", b"\r\n"),
@@ -45,7 +46,9 @@ def test_patches_rebuild_every_version(tmp_path_factory, name, versions):
     lines = []
     with open_repository(repo.path) as repository:
         for version, patches in zip(
-            versions, stream_patches(repository, None, commits, ["*.java"]), strict=True
+            versions,
+            stream_patches(repository, [(it, None) for it in commits], ["*.java"]),
+            strict=True,
         ):
             for patch in patches:
                 assert (patch.path, patch.is_binary) == (f"{name}.java", False)
@@ -77,7 +80,7 @@ def test_lexing_in_parts_equals_lexing_whole(start, rest):
     ],
 )
 def test_keys_and_states(line, key, state):
-    assert lex(line + b"\n")[1:] == ([key], [state])
+    assert lex(line + b"\n")[1:3] == ([key], [state])
 
 
 def build(folder, dataset):

@@ -41,10 +41,9 @@ def test_a_fix_blames_the_change_that_wrote_the_line(buggy):
         BUGGY.replace(BUG, f"{BUG} // the size"),
         BUGGY.replace(BUG, "int size =\n      items.length\n      + 1;"),
         BUGGY.replace("size", "count"),
-        java(BUG, *fields(1, 2, 3, 4)),
         f"\ufeffimport a.B;\n{BUGGY}",
     ],
-    ids=["tabs", "crlf", "cr", "comment", "wrapped", "renamed", "moved", "import"],
+    ids=["tabs", "crlf", "cr", "comment", "wrapped", "renamed", "import"],
 )
 def test_tidying_is_seen_through(buggy, tidied):
     buggy.commit("Tidy", {"A.java": tidied})

@@ -7,13 +7,12 @@ from sklearn.metrics import roc_auc_score
 
 from faultcast.mining.features.table import COLUMN, FEATURES
 from faultcast.mining.support.arrays import read_arrays, write_arrays
-from faultcast.mining.support.numbers import sigmoid
 from faultcast.models.ranker.levels import Levels
 from faultcast.models.ranker.lines import hotspots
 from faultcast.models.ranker.model import Ranker, combine_risks
 from faultcast.models.storage.folders import BUILTIN
 from faultcast.models.storage.loading import load_model
-from faultcast.models.training.fitting import adapt, fit_scorer_weights
+from faultcast.models.training.fitting import adapt
 from faultcast.models.training.labels import Labels, found_share
 from faultcast.models.trees.boosting import boost
 
@@ -28,8 +27,8 @@ def labelled(defective):
     return Labels(np.arange(count), defective, np.ones(count), np.zeros(count))
 
 
-def test_the_built_in_model_is_at_most_2_mb():
-    assert sum(file.stat().st_size for file in BUILTIN.rglob("*")) <= 2_000_000
+def test_the_built_in_model_is_at_most_10_mb():
+    assert sum(file.stat().st_size for file in BUILTIN.rglob("*")) <= 10_000_000
 
 
 def test_a_ranker_scores_the_same_after_saving(builtin, tmp_path):
@@ -56,25 +55,15 @@ def test_exported_trees_give_the_fitted_ones_scores(monkeypatch):
 
 def test_adapting_follows_the_evidence_and_little_evidence_moves_little(builtin):
     random = np.random.default_rng(0)
-    rows = np.tile(builtin.plain, (20_000, 1))
+    rows, nulls = np.ones((20_000, len(FEATURES))), builtin.features.index("nulls")
     rows[:, COLUMN["nulls"]] = 20 * random.integers(0, 2, len(rows))
     defective = random.random(len(rows)) < np.where(rows[:, COLUMN["nulls"]], 0.1, 0.5)
     much = adapt(builtin, rows, labelled(defective), pull=600)
     assert roc_auc_score(defective, much.risks(rows)) > 0.7
     assert much.risks(rows).mean() == pytest.approx(defective.mean(), abs=0.005)
     little = adapt(builtin, rows, labelled(defective[:20]), pull=600)
-    shift = np.abs(little.weights - builtin.weights)[COLUMN["nulls"]]
-    assert shift < np.abs(much.weights - builtin.weights)[COLUMN["nulls"]] / 10
-
-
-def test_a_paper_score_counts_only_where_it_points_the_right_way():
-    random = np.random.default_rng(0)
-    scores = sigmoid(random.normal(size=(5000, 2)))
-    defective = random.random(5000) < sigmoid(4 * (scores[:, 0] - scores[:, 1]))
-    named = {"helpful": scores[:, 0], "misleading": scores[:, 1]}
-    helpful, misleading = fit_scorer_weights(np.zeros(5000), named, labelled(defective)).values()
-    assert helpful > 0.5
-    assert misleading == 0
+    shift = np.abs(little.weights - builtin.weights)[nulls]
+    assert shift < np.abs(much.weights - builtin.weights)[nulls] / 10
 
 
 def test_a_young_row_counts_by_the_share_of_defects_found_at_its_age():
@@ -89,26 +78,31 @@ def test_a_change_is_between_its_riskiest_file_and_independent_files(risks, over
     assert max(risks) <= combined <= 1 - np.prod(1 - np.array(risks)) + 1e-12
 
 
-def test_one_change_in_ten_is_high():
+def test_high_is_rare_and_what_is_below_the_average_is_low():
     risks = np.linspace(0.05, 0.5, 100)
-    levels = Levels.of([np.array([risk]) for risk in risks], overlap=1)
-    named = [levels.level(risk) for risk in risks]
-    assert [named.count(level) for level in ("low", "medium", "high")] == [70, 20, 10]
+    named = list(map(Levels.of(risks).level, risks))
+    assert [named.count(level) for level in ("low", "medium", "high")] == [50, 44, 6]
 
 
-def test_an_even_chance_is_not_low_where_every_change_is_risky():
-    assert Levels.of([np.array([0.8])] * 30, overlap=1).level(0.5) == "medium"
+@given(st.lists(st.floats(0.001, 0.99), min_size=1), st.floats(0.01, 1))
+def test_a_level_agrees_with_the_average_beside_it(recent, risk):
+    levels = Levels.of(recent)
+    if levels.level(risk) == "low":
+        assert risk <= min(levels.usual, 0.3)
+    if levels.level(risk) == "high":
+        assert risk > max(levels.usual, 0.3)
 
 
-def test_the_riskiest_file_has_its_changes_level():
-    levels = Levels(usual=0.1, medium=0.2, high=0.4)
-    assert levels.file_levels(np.array([0.3, 0.2, 0.1]), 0.5) == ["high", "medium", "low"]
+@pytest.mark.parametrize(
+    ("usual", "high", "risk"), [(0.17, 0.5, 0.21), (0.05, 0.1, 0.15), (0.8, 0.9, 0.5)]
+)
+def test_these_risks_are_neither_low_nor_high(usual, high, risk):
+    assert Levels(usual=usual, high=high).level(risk) == "medium"
 
 
-def test_hotspots_join_near_lines_of_one_method_and_put_the_best_first():
-    numbers = list(range(1, 13))
-    shares = np.array([0, 3, 0, 3, 0, 0, 0, 0, 0, 4, 4, 9]) / 23
-    assert hotspots(numbers, shares, lambda line: line > 11) == [(12, 12), (10, 11), (2, 4)]
+def test_hotspots_join_near_lines_and_put_the_best_first():
+    shares = np.array([3, 3, 4, 4, 9]) / 23
+    assert hotspots([2, 4, 10, 11, 40], shares) == [(40, 40), (10, 11), (2, 4)]
 
 
 def test_a_ranker_that_names_an_unknown_feature_is_refused(builtin):

@@ -79,7 +79,8 @@ def resolve_device(name: str | None) -> str:
     if name == "cuda" and not torch.cuda.is_available():
         raise FaultcastError(
             "--device cuda was asked for, but torch finds no GPU. "
-            "Install a CUDA build of torch on a machine with one, or use --device cpu."
+            "Check that nvidia-smi works and that torch's build suits its driver, or use "
+            "--device cpu."
         )
     return name or ("cuda" if torch.cuda.is_available() else "cpu")
 

@@ -1,0 +1,3 @@
+from tests.support.cli import faultcast
+
+__all__ = ["faultcast"]

@@ -1,0 +1,60 @@
+"""Evidence that belongs to the changed code, and the tests to run."""
+
+import pytest
+
+from tests.support.shop import ACCOUNT, SOURCE, score_last
+
+TESTS = "src/test/java/shop/"
+FIXED = SOURCE.replace("checkFunds(amount)", "checkFunds(amount.plus(fee))")
+
+
+def a_test(name, body=""):
+    return {f"{TESTS}{name}.java": f"class {name} {{\n  @Test void works() {{ {body} }}\n}}\n"}
+
+
+@pytest.fixture
+def fix(repo):
+    tests = a_test("AccountTest") | a_test("FeeTest")
+    repo.commit("Test shelves", a_test("ShelfTest"))
+    user = a_test("CheckoutTest", "new Account().withdraw(null);")
+    repo.commit(
+        "Start",
+        {ACCOUNT: SOURCE, f"{TESTS}AccountFixtures.java": "class AccountFixtures {}"}
+        | tests
+        | user,
+    )
+    return repo.commit(
+        "Fix an overdraft by the `fee`", {ACCOUNT: FIXED} | a_test("FeeTest", "pay();")
+    )
+
+
+def test_undoing_a_fix_cites_it(repo, fix):
+    repo.commit("Simplify", {ACCOUNT: SOURCE})
+    [check] = score_last(repo).checks
+    assert (check.kind, check.function, check.commits) == ("fix-undone", "withdraw", [fix])
+    assert (check.start, check.end) == (17, 17)
+    assert "Fix an overdraft by the" in check.text
+
+
+def test_a_fix_is_cited_only_for_the_function_that_it_changed(repo, fix):
+    repo.commit("Raise the limit", {ACCOUNT: FIXED.replace("return max", "return max + 1")})
+    report = score_last(repo)
+    assert fix not in report.model_dump_json(exclude={"base"})
+    repo.commit(
+        "Credit",
+        {ACCOUNT: FIXED.replace("return max", "return max + 1").replace("debit", "credit")},
+    )
+    assert [reason.commits for reason in score_last(repo).files[0].reasons] == [[fix]]
+
+
+def test_the_tests_to_run_came_with_a_fix_are_named_alike_or_use_the_code(repo, fix):
+    repo.commit("Credit", {ACCOUNT: FIXED.replace("debit", "credit")})
+    why = {test.path.removeprefix(TESTS): test.why for test in score_last(repo).tests}
+    assert why.keys() == {"FeeTest.java", "AccountTest.java", "CheckoutTest.java"}
+    assert fix[:7] in why["FeeTest.java"]
+    assert why["CheckoutTest.java"] == "calls `withdraw`"
+
+
+def test_a_deleted_test_is_not_named(repo, fix):
+    repo.commit("Credit", {ACCOUNT: FIXED.replace("debit", "credit"), f"{TESTS}FeeTest.java": None})
+    assert "FeeTest" not in str(score_last(repo).tests)

@@ -1,0 +1,123 @@
+"""One pass, many runs, a warm cache and a cold one all give the same reports."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import faultcast as api
+from faultcast.mining.synthetic.made_up import build_history
+from faultcast.mining.timeline import following
+from tests.commands.test_stored_models import MODEL
+from tests.support.repo import RepoBuilder
+from tests.support.shop import risky
+
+CART = "src/main/java/shop/Cart.java"
+
+
+@pytest.fixture(scope="module")
+def history(tmp_path_factory):
+    """It ends with a pull request, a release branch that is merged back, and a fix."""
+    build_history(folder := tmp_path_factory.mktemp("made-up"), changes=200)
+    repo = RepoBuilder(folder)
+    repo.git("reset", "-q", "--hard")
+    repo.time = int(repo.git("log", "-1", "--format=%ct"))
+    for branch, sizes in (("topic", (1, 2)), ("release-1.x", (3, 4, 5))):
+        repo.git("switch", "-qc", branch)
+        for size in sizes:
+            repo.commit(
+                "Fix the total", {CART: risky("Cart", size).replace("<", "<=" * (size % 2) or "<")}
+            )
+        repo.git("switch", "-q", "main")
+        repo.commit("Elsewhere", {f"src/main/java/shop/In{size}.java": risky(f"In{size}", 2)})
+        repo.merge(branch, message=f"Merge branch '{branch}'")
+    repo.commit("Fix a crash", {CART: risky("Cart", 6)})
+    return repo
+
+
+def cache_files():
+    return [it for it in Path(os.environ["FAULTCAST_CACHE"]).rglob("*") if it.is_file()]
+
+
+def report(history, head, cold=False, model=None):
+    if cold:
+        shutil.rmtree(os.environ["FAULTCAST_CACHE"], ignore_errors=True)
+    return api.score(history.path, base=f"{head}^", head=head, model=model)
+
+
+@pytest.mark.parametrize("model", [None, MODEL], ids=["built-in", "trained"])
+def test_each_gives_what_single_runs_give(history, faultcast, model):
+    options = ["--model", model] if model else []
+    out = faultcast("score", history.path, "--each", "--base=main~8", "--format=json", *options).out
+    each = list(map(json.loads, out.splitlines()))
+    assert len(each) == 11
+    for own in each:
+        single = report(history, own["head"], cold=True, model=model)
+        assert own == json.loads(single.model_dump_json())
+
+
+def test_each_starts_at_the_root_and_lists_the_riskiest_first(history, faultcast):
+    root = history.git("rev-list", "--max-parents=0", "main")
+    arguments = ("score", history.path, "--each", "--base", root, "--head=main~195")
+    reports = list(map(json.loads, faultcast(*arguments, "--format=json").out.splitlines()))
+    assert [it["head"] for it in reports] == history.git(
+        "rev-list", "--reverse", f"{root}..main~195"
+    ).split()
+    text = faultcast(*arguments).out
+    places = [text.index(it["head"][:7]) for it in sorted(reports, key=lambda it: -it["risk"])]
+    assert places == sorted(places)
+
+
+def test_a_warm_cache_changes_no_report_and_stays_small(history):
+    heads = [
+        "main~3",
+        "main",
+        "main~150",
+        "release-1.x",
+        "main~60",
+        "main~90",
+        "main~120",
+        "main~1",
+    ]
+    warm = [report(history, head) for head in heads]
+    assert 0 < len(cache_files()) <= following.KEPT_TIMELINES
+    assert warm == [report(history, head, cold=True) for head in heads]
+
+
+@pytest.mark.parametrize("keep", [0, 30, 5000])
+def test_a_damaged_cache_costs_only_time(history, keep):
+    cold = report(history, "main")
+    for file in cache_files():
+        os.truncate(file, keep)
+    assert report(history, "main") == cold
+
+
+def test_a_warm_run_reads_only_what_is_new(history, monkeypatch):
+    report(history, "main~1")
+    read, stream = [], following.stream_listings
+    monkeypatch.setattr(
+        following,
+        "stream_listings",
+        lambda at, pairs, globs: read.extend(pairs) or stream(at, pairs, globs),
+    )
+    report(history, "main")
+    assert len(read) == 4  # a merge with its branch's three
+
+
+def test_runs_at_once_agree(history):
+    command = [
+        sys.executable,
+        "-m",
+        "faultcast",
+        "score",
+        history.path,
+        "--base=main~1",
+        "--format=json",
+    ]
+    runs = [subprocess.Popen(command, stdout=subprocess.PIPE) for _ in range(2)]
+    printed = [json.loads(run.communicate()[0]) for run in runs]
+    assert printed == [json.loads(report(history, "main").model_dump_json())] * 2
