@@ -58,7 +58,7 @@ def test_facts_of_a_class():
         "shop.util.Money.round",
     )
     capitalised = [name for name in facts.names if name[0].isupper()]
-    assert capitalised == ["Base", "Cart", "Item", "Line", "List", "Rate"]
+    assert capitalised == ["Base", "Item", "List", "Rate"]
     assert facts.qualified == ("shop.util.Sums.all",)
     assert FileFacts.from_json(facts.to_json()) == facts
 
@@ -74,6 +74,11 @@ def test_facts_of_a_class():
         CART.replace("\n", "\r").encode(),
         CART.rstrip().encode(),
         CART.replace("\n\n", "\n\f\n").replace("a comment", "a\0comment").encode() + b"\x1a",
+        CART.replace("\u00e9", "\\u00e9").replace("Cart()", "\\u0043\\uu0061rt()").encode(),
+        CART.replace("/* a", "\\u002f* a").replace("lines */", "lines \\u002a/").encode(),
+        CART.replace('"Text', "\\u0022Text").replace("List;", "List\\u003b").encode(),
+        CART.replace("    Cart()", "// \\\\u000a { \\u000a Cart()").encode(),
+        CART.replace("shop.tax", "shop . /**/ tax").encode(),
         CART.replace("    ", "\t").replace(".add(", " . add (").encode(),
         CART.replace(
             "    int total() {\n",
@@ -93,17 +98,24 @@ def test_the_way_a_file_is_saved_changes_nothing(saved):
         ("interface A { int K = 1; default void f() { l.each(B::g); } void h(); }", "A", 2, 4),
         ("@interface A { String[] value() default {}; }", "A", 1, 1),
         ("enum A { X(1) { void f() { g(); } }, Y; A(int i) {} void f() {} }", "A", 3, 4),
-        ("class A { Runnable r = new B<C>() { public void run() {} }; }", "A", 0, 2),
-        ("class A { void f() { class Local { void g() {} } } }", "A", 1, 2),
+        ("class A { Runnable r = new B<C>() { public void run() {} }; }", "A", 0, 1),
+        ("class A { void f() { class Local { void g() {} } } }", "A", 1, 1),
         ("class A { void f(Record record) { g(A.class); } static { h(); } }", "A", 1, 3),
         ('class A { String s = """\n } "" \\""" f() {\n """; void g() {} }', "A", 1, 1),
         ("record A(@N({1, 2}) int x) { A { check(x); } int y() { return x; } }", "A", 2, 3),
         ("sealed interface A permits B { non-sealed class B implements A {} }", "A A.B", 0, 0),
-        ("class A { int f() { return switch (o) { case P(var _) when (b) -> 1; }; } }", "A", 1, 2),
+        ("class A { int f() { return switch (o) { case P(var _) when (b) -> 1; }; } }", "A", 1, 1),
         ("class A extends B { A() { check(); super(); } void f() {} }", "A", 2, 4),
         ("import module java.base; int n; void main() { IO.println(n); }", "", 1, 2),
         ("open module a.b { requires c; }", "", 0, 0),
         ("@N({1}) package a;", "", 0, 0),
+        ("class A { void write(byte[] @N ... parts) {} void g() {} void h() {} }", "A", 3, 3),
+        ("class A { void f(@N A this, int @N(1) [] a) {} <T> A(T t) {} int g()[] {} }", "A", 3, 3),
+        ("class A { @N(a = @M({1}), b = (2)) void f() {} @ a.N int x = 1, y[] = {}; }", "A", 1, 1),
+        ("@interface A { boolean v() default 1 == 1; int K = 1; enum E {} }", "A A.E", 1, 1),
+        ("enum A { X(() -> { g(); }), Y(new B() { void h() {} }) {},; void f() {} }", "A", 1, 3),
+        ("class A { record R<T>(T x) implements I {} R record(R record) {} }", "A A.R", 1, 1),
+        ("class A { int[] a = {1} void f() {} }", "A", 1, 1),
         ("class A { void f() { int = ) ; } void g() { h(); } }", "A", 2, 3),
         ("class A { void f() {} void g() { h(", "A", 2, 3),
         ("class A { void f() {} } } class B { void g() {} }", "A B", 2, 2),
@@ -126,6 +138,70 @@ def test_cohesion_is_summed_over_types_and_a_call_is_no_field():
         record R(int x) { int p() { return x; } int q() { return this.x; } }
         interface I { void m(); void n(); } }"""
     assert read_facts(source).lcom == 3 + 0 + 1
+
+
+@pytest.mark.parametrize(
+    ("statements", "calls"),
+    [
+        ("o = B::new; o = a.C<D<E>>::new; o = F::<G>new; o = new B();", "B C F"),
+        ("o = int[]::new; o = B[]::new; o = new C<?>[1]; o = new D[1];", ""),
+        ("o = B::<C>g; this.<C>h(); o = super::i;", "g h i"),
+        ("o.new B<>(); new @N C(); new <D>E(); new a.@N F<G>();", "B C E F"),
+        ("when(o).g(); Thread.yield(); record(o);", "when g yield record"),
+        ("o = switch (o) { case B(C(int x), var y) when (x > 0) -> { yield (2); } };", ""),
+        ("if (o instanceof B<C>(var x) && g(x)) return;", "g"),
+        ("record B(int x) {} class C { C() {} int[] g() throws E { h(); } }", "h"),
+        ("@N(a = 1) int x = (int) (y); synchronized (o) { assert (x > 0); } ", ""),
+        ('if (o) return"a".g(); else throw(h());', "g h"),
+    ],
+)
+def test_rfc_counts_what_is_called_or_referred_to(statements, calls):
+    facts = read_facts(b"class A { void f() { %b } }" % statements.encode())
+    assert facts.rfc == 1 + len(calls.split())
+
+
+@pytest.mark.parametrize(
+    ("method", "names_the_field"),
+    [
+        ("(int x) { h(x); }", False),
+        ("(int... x) { h(x); }", False),
+        ("(int x) { this.x = x; }", True),
+        ("(int x) { A.this.x = x; }", True),
+        ("() { int x = 1; h(x); }", False),
+        ("() { int a = h(1, 2), x, b; x = 1; }", False),
+        ("() { Map<B, List<?>> x; h(x); }", False),
+        ("() { int x[] = {}; h(x); }", False),
+        ("() { h(x); int x = 1; }", True),
+        ("() { { int x = 1; } h(x); }", True),
+        ("() { for (int x = 0; x < 1; x++) if (a) { h(x); } else h(x); }", False),
+        ("() { for (int x : all) h(x); h(x); }", True),
+        ("() { try (var x = h()) { h(x); } catch (B | C x) { h(x); } }", False),
+        ("() { try (var x = h()) { } finally { h(x); } }", True),
+        ("() { try { } catch (B x) { } h(x); }", True),
+        ("() { h(x -> x, (a, x) -> { h(x); }, (x, b) -> x, (int x) -> x); }", False),
+        ("() { h(x -> 1, x); }", True),
+        ("() { if (o instanceof B x && x.ok()) h(x); }", False),
+        ("() { if (o instanceof B x) { } h(x); }", True),
+        ("() { if (o instanceof B x) { } else { h(x); } }", True),
+        ("() { if ((o instanceof B x) && x.ok()) { h(x); } }", False),
+        ("() { if (!(o instanceof B x)) return; h(x); }", False),
+        ("() { switch (o) { case B(int x, var y) -> h(x); case C x when x.ok() -> {} } }", False),
+        ("() { switch (o) { case B x -> h(x); default -> h(x); } }", True),
+        ("() { h(new B() { int x; void i() { h(x); } }); }", False),
+        ("() { h(new B() { void i() { h(x); } }); }", True),
+        ("() { h(a > x); }", True),
+        ("() { int a = 1; h(a, x); }", True),
+        ("() { return x; }", True),
+        ("(B other) { h(other.x, B.x, B::x, x()); }", False),
+        ("(A otherA) { h(otherA.x); }", True),
+        ("(Object o) { h(((A) o).x); }", True),
+        ("() { h(A.x); }", True),
+        ("() { @N(x = 1) int a; x: for (;;) break x; }", False),
+    ],
+)
+def test_lcom_counts_a_field_only_where_no_variable_hides_it(method, names_the_field):
+    source = b"class A { Map<B, C> w = new M<B, C>(), x; void f() { x = 1; } void g%b }"
+    assert read_facts(source % method.encode()).lcom == (0 if names_the_field else 1)
 
 
 def test_superclass_loses_annotations_and_arguments():

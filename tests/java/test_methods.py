@@ -3,7 +3,7 @@ from dataclasses import astuple
 import pytest
 
 from faultcast.mining.languages.java.language import LANGUAGE as JAVA
-from faultcast.mining.languages.java.lexical import MAX_BRACKETS
+from faultcast.mining.languages.java.lexical import MAX_BRACKETS, parsable
 from faultcast.mining.languages.source import SourceFile
 
 SOURCE = """\
@@ -43,6 +43,26 @@ def test_a_carriage_return_ends_a_comment_but_no_line():
 def test_methods_around_a_syntax_error():
     source = b"class A {\nA() { check(); super(); }\nvoid f() { int = ; }\nvoid g() {}\n}"
     assert spans(source) == [("A", 2, 2), ("f", 3, 3), ("g", 4, 4)]
+
+
+@pytest.mark.parametrize(
+    "first",
+    [
+        b"void f(byte[] @N ... parts) {}",
+        b'void f(String @a.N("...") @M... parts) {}',
+        rb"// \u000a void \u0066() {}",
+        rb"/* \u002a/ void f() { g('\u005c\u005c'); }",
+    ],
+)
+def test_rare_syntax_is_parsed_and_lines_keep_their_numbers(first):
+    source = b"class A {\n%b\nvoid caf\\u00e9\\ud835\\udc00() {} }" % first
+    assert not JAVA.parse(source).root_node.has_error
+    assert spans(source) == [("f", 2, 2), ("caf\u00e9\U0001d400", 3, 3)]
+
+
+def test_an_escape_inside_a_literal_is_left_as_it_is():
+    source = rb"""class A { char c = '\u0000'; String s = "\u00e9\\u0022"; }"""
+    assert parsable(source) == source
 
 
 def test_no_methods():

@@ -71,12 +71,64 @@ def test_ck_metrics_in_the_callers_order():
         ("package c; class U { T t; }", ""),
         ('package c; import b.T; /** {@link T} */ class U { String s = "T"; }', ""),
         ("package a; class U { int x = Other.T; }", ""),
+        ("package a; enum U { T; Object o = T.name(), p = T; }", ""),
+        ("package a; class U { enum E { T(1) } Object o = T.make(); }", "a"),
+        ("package a; enum U { T; T t; }", "a"),
+        ("package a; class U { int T; int f() { return (T) + g(T) < T ? T : a[T]; } }", ""),
+        ("package a; class U { void f(String T) { T.trim(); g(T::trim); } }", ""),
+        ("package a; class U { void f(String T) {} void g() { T.make(); } }", "a"),
+        ("package a; class U { void f(E e) { switch (e) { case T: T(); } } }", ""),
+        ("package a; class U { @N(T = 1) void f() { T: for (;;) break T; } }", ""),
+        ("package a; class U<K, T extends K> extends V<T> { T t; class In { T t; } }", ""),
+        ("package a; class U { static <T> T f(List<T> all) {} }", ""),
+        ("package a; class U { <T> T f() {} T g() {} }", "a"),
+        ("package a; class U { class In<T> { T t; } T t; }", "a"),
+        ("package a; class U { class In { class T {} } T t; }", "a"),
+        ("package a; class U implements V<W>, T { class T {} }", "a"),
+        ("package a; class U { void f() { class T {} new T(); } }", ""),
+        ("package c; import b.T; class U { int T; }", ""),
+        ("package a; import static lib.K.T; class U { int x = T.size(); }", ""),
+        ("package a; class U { Object o = (T) p; }", "a"),
+        ("package a; class U { Map<K, List<? super T>> m; }", "a"),
+        ("package a; class U { void f() throws E, T {} }", "a"),
+        ("package a; class U { void f() { try {} catch (T | E e) {} } }", "a"),
+        ("package a; class U { boolean b = o instanceof R(T(var x)); }", "a"),
+        ("package a; @N(T[].class) class U {}", "a"),
+        ("package a; record U(T t) {}", "a"),
     ],
 )
 def test_names_resolve_as_in_java(user, used):
     sources = {name: f"package {name}; class T {{ class In {{}} }}" for name in "ab"}
     degrees = column(measure(sources | {"default": "class T {}", "U": user}), "degree")
     assert [path for path in ("a", "b", "default") if degrees[path]] == used.split()
+
+
+@pytest.mark.parametrize(
+    ("user", "cbo"),
+    [
+        ("class U { cart c; }", 1),
+        ("class U { int x = cart.size(); }", 1),
+        ("class U { void f(List cart) { cart.size(); } }", 0),
+        ("import static a.Kind.Shop; class U { Shop s = of(Shop); }", 2),
+    ],
+)
+def test_lower_case_types_and_imported_constants(user, cbo):
+    sources = {"cart": "class cart {}", "Shop": "class Shop {}", "Kind": "enum Kind { Shop }"}
+    sources = {path: f"package a; {text}" for path, text in (sources | {"U": user}).items()}
+    assert column(measure(sources), "cbo")["U"] == cbo
+
+
+def test_implied_superclasses_and_local_children():
+    snapshot = measure(
+        {
+            "Base": "class Base {}",
+            "E": "enum E {}",
+            "R": "record R() { void f() { class Local<T extends R> extends Base {} } }",
+            "Main": "void main() { new Base() {}; }",
+        }
+    )
+    assert column(snapshot, "dit") == {"Base": 1, "E": 2, "R": 2, "Main": 1}
+    assert column(snapshot, "noc") == {"Base": 1, "E": 0, "R": 0, "Main": 0}
 
 
 def test_the_same_name_in_several_modules_means_the_nearest():

@@ -1,109 +1,126 @@
 """Counts a Java file's methods and calls, and lists the types that it declares and names."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable
-from functools import reduce
-from operator import or_
+from collections.abc import Iterable, Iterator
 
 from faultcast.mining.languages.facts import DeclaredType, FileFacts
-from faultcast.mining.languages.java.lexical import bare_code, count_lines, squeezed
-from faultcast.mining.languages.java.outline import TypeOutline, outline_types
-
-_WORD = rb"[\w$\x80-\xff]+"
-_DOTTED = rb"[\w$\x80-\xff.]+"
+from faultcast.mining.languages.java.calls import (
+    called_names,
+    read_chains,
+    without_inner_declarations,
+)
+from faultcast.mining.languages.java.cohesion import lack_of_cohesion
+from faultcast.mining.languages.java.lexical import (
+    ANNOTATION,
+    DOTTED,
+    PARENTHESES,
+    WORD,
+    bare_code,
+    count_lines,
+    squeezed,
+)
+from faultcast.mining.languages.java.outline import TypeOutline, outline_types, superclass
+from faultcast.mining.languages.java.type_uses import NO_TYPES, used_types
 
 
 def _after_keyword(keyword: bytes, rest: bytes) -> re.Pattern[bytes]:
     """Starting with the keyword itself, and only then looking behind, keeps the search fast."""
-    return re.compile(rb"%s (?<![\w$.\x80-\xff]%s )%s" % (keyword, keyword, rest))
+    return re.compile(rb"%s(?<![\w$.\x80-\xff]%s)\s++%s" % (keyword, keyword, rest))
 
 
-def _keeping(punctuation: bytes) -> bytes:
-    """A table that turns all other punctuation into spaces."""
-    kept = b"_$" + punctuation
-    return bytes(c if c > 127 or chr(c).isalnum() or c in kept else 32 for c in range(256))
-
-
-_PACKAGE = _after_keyword(b"package", rb"(%s) ?;" % _DOTTED)
-_IMPORT = _after_keyword(b"import", rb"(static |module )?(%s\*?) ?;" % _DOTTED)
-_CREATION = _after_keyword(b"new", rb"(%s) ?[(<]" % _DOTTED)
-_METHOD_REFERENCE = re.compile(rb":: ?(%s)" % _WORD)
-_WORDS, _CHAINS = _keeping(b"("), _keeping(b"(.@")
-_NOT_CALLS = frozenset(
-    b"assert case catch else for if return switch synchronized throw try when while yield".split()
-) | {b"", b"this", b"do", b"new"}
+_SPACED_NAME = rb"%b(?:\s*+\.\s*+(?:%b|\*))*+\s*+" % (WORD, WORD)
+_PACKAGE = _after_keyword(b"package", rb"(%s);" % _SPACED_NAME)
+_IMPORT = _after_keyword(b"import", rb"(?:(static|module)\s++)?(%s);" % _SPACED_NAME)
+_ANNOTATION = re.compile(b"(%b)" % ANNOTATION)
+_IN_ANNOTATIONS = re.compile(rb"@(%b)|[^\w$\x80-\xff.](%b)(?=\.|\[\])" % (WORD, WORD))
+_RECORD = rb"%b(?:<[^;(){}]{0,200}>)?%b" % (DOTTED, PARENTHESES)
+_RECORD_PATTERNS = [
+    _after_keyword(b"instanceof", _RECORD),
+    _after_keyword(b"case", rb"%b(?:,%b)*+" % (_RECORD, _RECORD)),
+]
+_GUARD = re.compile(rb"(case [\w$\x80-\xff.,<>?\[\] ]{1,300} when)\b ?")
+_JUMP_LABEL = re.compile(rb" (?:(?<=\bbreak )|(?<=\bcontinue ))(%b)" % WORD)
+_LABEL = re.compile(rb"(?<=[;{}:)])(%b):(?!:)" % WORD)
+_QUALIFIED = re.compile(rb" ([a-z][^ .]*+\.(?:[A-Z][^ (#]*+|[^ .]++\.[^ (#]*+))")
+_LOWER_CASE_TYPE = re.compile(rb" ([a-z][^ .#]*+)(?:#|(?=\.))")
 
 
 def read_facts(source: bytes) -> FileFacts:
     code = bare_code(source)
     loc = count_lines(code)
-    code = squeezed(code)
-    package = _PACKAGE.search(code)
-    imports = _IMPORT.findall(code)
-    code = _IMPORT.sub(b"", _PACKAGE.sub(b"", code, count=1))
+    pieces = _ANNOTATION.split(code)
+    code, annotations = b" ".join(pieces[::2]), _unspaced(b"".join(pieces[1::2]))
+    before, *package = _PACKAGE.split(code, 1)
+    parts = _IMPORT.split(before + package[1] if package else code)
+    imports = list(zip(parts[1::3], _unspaced(b";".join(parts[2::3])).split(b";"), strict=False))
+    types = outline_types(_simplified(squeezed(b" ".join(parts[::3]))))
 
-    types = outline_types(code)
-    chains = set(_split(code.replace(b"@", b" @").replace(b"...", b" "), _CHAINS))
-    created = set(_CREATION.findall(code))
-    heads, names, qualified, calls = _sort_chains(chains)
-    calls.update(_METHOD_REFERENCE.findall(code), (name.rpartition(b".")[2] for name in created))
-    calls -= _NOT_CALLS
-    for declared in types:
-        calls.difference_update(declared.constants, (name for name, _ in declared.methods))
-    wmc = sum(len(declared.methods) for declared in types)
+    code = b"\n".join(map(without_inner_declarations, types))
+    chains = read_chains(code)
+    methods = [name for declared in types for name in declared.methods.values()]
+    calls = called_names(code, chains).difference(methods)
+
+    chains |= read_chains(b";".join([annotations, *(declared.header for declared in types)]))
+    listed = b" " + b" ".join(chains)
+    statics = {name.rpartition(b".")[2] for kind, name in imports if kind == b"static"}
+    names = used_types(types[0], statics, chains) | _annotation_types(annotations, types)
+    # A variable's name stands alone where it is declared.
+    names |= set(_LOWER_CASE_TYPE.findall(listed)) - chains - NO_TYPES
+    if statics:
+        statics &= {chain.partition(b".")[0].rstrip(b"(#") for chain in chains}
+    in_use = {None: names, b"static": statics, b"module": set()}
     return FileFacts(
         loc=loc,
-        wmc=wmc,
-        rfc=wmc + len(calls),
-        lcom=sum(map(_lack_of_cohesion, types)),
-        package=package[1].decode() if package else "",
-        types=tuple(DeclaredType(t.name, t.superclass) for t in types if t.name),
+        wmc=len(methods),
+        rfc=len(methods) + len(calls),
+        lcom=sum(map(lack_of_cohesion, types)),
+        package=_unspaced(package[0]).decode() if package else "",
+        types=tuple(_declared_types(types)),
         imports=_sorted_text(
-            name
-            for kind, name in imports
-            if kind != b"module " and (name.endswith(b"*") or name.rpartition(b".")[2] in heads)
+            [
+                name
+                for kind, name in imports
+                if name.rpartition(b".")[2] in in_use[kind]
+                or (name.endswith(b"*") and kind != b"module")
+            ]
         ),
-        names=_sorted_text(names | {name for name in created if b"." not in name}),
-        qualified=_sorted_text(qualified),
+        names=_sorted_text(names),
+        qualified=_sorted_text(_QUALIFIED.findall(listed)),
     )
 
 
-def _split(code: bytes, table: bytes) -> list[bytes]:
-    """Words, with a "(" left on those that it follows."""
-    return code.translate(table).replace(b"(", b"( ").split()
+def _simplified(code: bytes) -> bytes:
+    """Rewrites the syntax that looks like a call, a variable or a member, and is none."""
+    code = code.replace(b"...", b"[]")
+    for pattern in _RECORD_PATTERNS:  # `P(int x)` becomes `P _,int x`
+        code = pattern.sub(lambda found: found[0].replace(b"(", b" _,").replace(b")", b" "), code)
+    if b"when" in code:
+        code = _GUARD.sub(rb"\1 ", code.replace(b"  when", b" when"))
+    if labels := set(_JUMP_LABEL.findall(code)):
+        code = _LABEL.sub(lambda it: b"" if it[1] in labels else it[0], _JUMP_LABEL.sub(b"", code))
+    return code
 
 
-def _sort_chains(chains: set[bytes]) -> tuple[set[bytes], set[bytes], set[bytes], set[bytes]]:
-    """From chains such as `a.b.c(`: first words, possible types, dotted names and callees."""
-    heads, names, qualified, calls = set(), set(), set(), set()
-    for chain in chains:
-        name = chain.strip(b"@(")
-        head, dot, rest = name.partition(b".")
-        if chain.endswith(b"(") and not chain.startswith(b"@"):
-            calls.add(name.rpartition(b".")[2])
-        if head and not head[:1].isdigit():
-            heads.add(head)
-            if dot or not head[:1].islower():
-                names.add(head)
-            if dot and head[:1].islower() and (b"." in rest or rest[:1].isupper()):
-                qualified.add(name)
-    return heads, names, qualified, calls
+def _annotation_types(annotations: bytes, types: list[TypeOutline]) -> set[bytes]:
+    """Their names, and in their values the `A` of `A.class` and of `A.CONSTANT`."""
+    names = _IN_ANNOTATIONS.findall(annotations)
+    return {name or qualifier for name, qualifier in names} - {it.simple_name for it in types}
 
 
-def _lack_of_cohesion(declared: TypeOutline) -> int:
-    """Pairs of methods that share no field, less pairs that share one; at least 0."""
-    count = len(declared.methods)
-    sharing = 0
-    if declared.fields and count > 1:
-        used = [declared.fields.intersection(_split(body, _WORDS)) for _, body in declared.methods]
-        users: defaultdict[bytes, int] = defaultdict(int)  # one bit for each method
-        for position, names in enumerate(used):
-            for name in names:
-                users[name] |= 1 << position
-        partners = (reduce(or_, map(users.__getitem__, names)) for names in used if names)
-        sharing = sum(bits.bit_count() - 1 for bits in partners) // 2
-    return max(0, count * (count - 1) // 2 - 2 * sharing)
+def _declared_types(types: list[TypeOutline]) -> Iterator[DeclaredType]:
+    """A local class counts if it has a superclass. It gets a name that no code can spell."""
+    for declared in types:
+        if declared.name:
+            yield DeclaredType(declared.name, superclass(declared.header))
+        local = {name for name, _ in declared.local_types}
+        for number, (_, header) in enumerate(declared.local_types):
+            parent = superclass(header) if header.startswith(b"class ") else ""
+            if parent and parent.encode() not in local:
+                yield DeclaredType(f"{declared.name}.{number}", parent)
+
+
+def _unspaced(code: bytes) -> bytes:
+    return code.translate(None, b" \t\r\n")
 
 
 def _sorted_text(names: Iterable[bytes]) -> tuple[str, ...]:

@@ -53,13 +53,14 @@ class Lineage:
         numbers = {declared.name: at for at, declared in enumerate(facts.types)}
         inside, outside = {}, {}
         for at, (name, superclass) in enumerate(facts.types):
-            if superclass in ("", "Object", "java.lang.Object"):
+            if superclass in ("", "java.lang.Object"):
                 outside[at] = _OBJECT
             elif (own := scope.own_type(superclass, name)) in numbers:
                 inside[at] = numbers[own]
             else:
                 parent = scope.other_type(superclass)
-                outside[at] = _LIBRARY_CLASS if parent is None else parent
+                unknown = _OBJECT if superclass == "Object" else _LIBRARY_CLASS
+                outside[at] = unknown if parent is None else parent
         return cls(tuple(at for name, at in numbers.items() if "." not in name), inside, outside)
 
     def dit(self, hierarchy: Hierarchy) -> int:

@@ -43,6 +43,10 @@ class TypeIndex:
                 name = name.rpartition(".")[0]
         return None
 
+    def is_member(self, name: str) -> bool:
+        """Whether a dotted name is a field or a method of one of the types."""
+        return name not in self._last and name.rpartition(".")[0] in self._last
+
     def known(self, prefix: str, names: set[str]) -> list[str]:
         return [name for name in names if prefix + name in self._last]
 
@@ -53,7 +57,9 @@ class NameScope:
     def __init__(self, index: TypeIndex, path: str, facts: FileFacts) -> None:
         self._index, self._path, self._facts = index, path, facts
         self._declared = {declared.name for declared in facts.types}
-        self._imported = {name.rpartition(".")[2]: name for name in facts.imports}
+        self._imported = {
+            name.rpartition(".")[2]: name for name in facts.imports if not index.is_member(name)
+        }
         self._imported.pop("*", None)
         wildcards = (name[:-1] for name in facts.imports if name.endswith("*"))
         self._prefixes = [qualify(facts.package, ""), *wildcards]
@@ -67,8 +73,7 @@ class NameScope:
             found.append(owner := index.find_owner(name, path))
             if owner is None and not name.startswith(_PLATFORM):
                 libraries.add(_outermost_type(name))
-        own = (name.rpartition(".")[2] for name in self._declared)
-        unresolved = set(self._facts.names).difference(own, self._imported)
+        unresolved = set(self._facts.names).difference(self._imported)
         for prefix in self._prefixes:
             known = index.known(prefix, unresolved)
             found += (index.find(prefix + name, path) for name in known)

@@ -1,146 +1,180 @@
 """The types that a file declares, with their fields and methods.
 
-Statements are most of a file and most of the parser's time, and no declaration of interest is
-among them. So blocks are emptied before parsing, which also keeps a syntax error, new syntax or a
-very deep expression inside one method from hiding the others.
+Members are told apart by their headers and braces alone. That takes a fraction of a parser's time,
+and a syntax error, new syntax or a very deep expression inside one method hides no other.
 """
 
 import re
-from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from tree_sitter import Node
+import numpy as np
 
-from faultcast.mining.languages.java.language import LANGUAGE
+from faultcast.mining.languages.java.lexical import DOTTED, LETTER, WORD, last_word
 
 MAX_TYPE_NESTING = 32
 
-_METHOD_KINDS = (
-    "method_declaration",
-    "constructor_declaration",
-    "compact_constructor_declaration",
-    "annotation_type_element_declaration",
-)
-_TYPE_KINDS = (
-    "class_declaration",
-    "enum_declaration",
-    "record_declaration",
-    "interface_declaration",
-    "annotation_type_declaration",
-)
-_FIELD_KINDS = ("field_declaration", "constant_declaration", "local_variable_declaration")
-_WRAPPER_KINDS = ("enum_body_declarations", "ERROR")
-
-_BRACE = re.compile(rb"[{}]")
-_TYPE_KEYWORD = re.compile(rb" (class|interface|enum|record) [^=;,)]")
-_PUNCTUATION_TO_SPACES = bytes.maketrans(b"@;)", b"   ")
-_ANNOTATION_OR_ARGUMENTS = re.compile(rb"@[\w.$]+(?:\([^()]*\))? ?|<.*")
-_OPEN = ord("{")
+_TYPE_HEADER = re.compile(rb"(?<![\w$\x80-\xff.])(class|interface|enum|record) (%b)" % WORD)
+_LOCAL_TYPE = re.compile(_TYPE_HEADER.pattern + rb"(?<! instanceof)[^;{}=]{0,1000}+(?=\{)")
+_TYPE_KEYWORD = re.compile(rb" (?<=lass |enum |face |cord )")
+_IMPLIED_SUPERCLASS = {b"enum": "java.lang.Enum", b"record": "java.lang.Record"}
+_EXTENDS = re.compile(rb" ?extends (%b)" % DOTTED)
+_IS_BRACE = bytes(c in b"{}" for c in range(256))
+_HEADER = re.compile(rb"([^=;{(]*+)(\([^=;{]*+)?([=;{])")
+_STATEMENT_END = re.compile(rb"[;{]")
+_AFTER_A_VALUE = re.compile(rb"(?!instanceof )%b|\Z" % LETTER)
+_IN_CONSTANTS = re.compile(rb"[(){,;]")
+_BRACKETS = re.compile(rb"([()\[\]{}<>])")
+_DECLARATOR = re.compile(rb"(?<!%b)(%b) ?(?:[=,;]|\Z)" % (LETTER, WORD))
+_FURTHER_DECLARATOR = re.compile(rb",(%b)(?:\[\])*+(?=[=,;])" % WORD)
+_VALUE_BRACKETS = re.compile(rb"([()\[\]{}])")
+_TYPE_ARGUMENTS = re.compile(rb"<[\w$\x80-\xff.,? ]*+>")
+_OPEN, _COMMA = b"{,"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class TypeOutline:
     """One named type. Top-level fields and methods belong to a type with an empty name."""
 
     name: str  # with the names of the types around it: "Outer.Inner"
-    superclass: str  # as written, or empty
+    simple_name: bytes = b""
+    header: bytes = b""  # from its keyword to its body
     fields: set[bytes] = field(default_factory=set)
-    methods: list[tuple[bytes, bytes]] = field(default_factory=list)  # name and body
-    constants: list[bytes] = field(default_factory=list)  # of an enum
-
-
-@dataclass(frozen=True, slots=True)
-class _Skeleton:
-    """Code with its blocks emptied, and the way back to their contents."""
-
-    code: bytes
-    text: bytes
-    cuts: list[int]  # offsets in `text`
-    removed: list[int]  # bytes removed before the first cut, the second...
-
-    def full_text(self, node: Node | None) -> bytes:
-        if node is None:
-            return b""
-        start, end = node.byte_range
-        start += self.removed[bisect_right(self.cuts, start)]
-        return self.code[start : end + self.removed[bisect_right(self.cuts, end)]]
-
-    def name_of(self, node: Node) -> bytes:
-        name = node.child_by_field_name("name")
-        return self.text[name.start_byte : name.end_byte] if name else b""
+    constants: set[bytes] = field(default_factory=set)  # of an enum
+    methods: dict[int, bytes] = field(default_factory=dict)  # names, by place in `members`
+    members: list[bytes] = field(default_factory=list)  # all its code but the nested types
+    nested: list["TypeOutline"] = field(default_factory=list)
+    code: bytes = b""  # the members, one a line
+    local_types: Sequence[tuple[bytes, bytes]] = ()
 
 
 def outline_types(code: bytes) -> list[TypeOutline]:
-    """The types in squeezed code, each before those nested in it. The first has the empty name."""
-    skeleton = _empty_blocks(code)
-    types = [TypeOutline("", superclass="")]
-    pending = [(LANGUAGE.parse(skeleton.text).root_node, types[0])]
-    for body, owner in pending:  # grows as we go
-        for member in body.named_children:
-            kind = member.type
-            if kind in _METHOD_KINDS:
-                statements = skeleton.full_text(member.child_by_field_name("body"))
-                owner.methods.append((skeleton.name_of(member), statements))
-            elif kind in _FIELD_KINDS:
-                declarators = member.children_by_field_name("declarator")
-                owner.fields.update(map(skeleton.name_of, declarators))
-            elif kind in _WRAPPER_KINDS:
-                pending.append((member, owner))
-            elif kind == "enum_constant":
-                owner.constants.append(skeleton.name_of(member))
-                if inside := member.child_by_field_name("body"):
-                    pending.append((inside, owner))
-            elif kind in _TYPE_KINDS and owner.name.count(".") + 1 < MAX_TYPE_NESTING:
-                types.append(_declared_type(member, owner, skeleton))
-                if inside := member.child_by_field_name("body"):
-                    pending.append((inside, types[-1]))
+    """The types in squeezed code without annotations, each before those nested in it."""
+    closers = _closing_braces(code)
+    types = [TypeOutline("")]
+    pending = [(types[0], 0, len(code))]
+    for owner, at, end in pending:  # grows as we go
+        while found := _HEADER.match(code, at, end):
+            header, parameters, mark = found.groups()
+            start, stop = at, found.end() - 1
+            at = closers[stop] + 1 if mark == b"{" else _statement_end(code, stop, end, closers)
+            may_be_type = mark == b"{" and (not parameters or header.find(b"record ") >= 0)
+            named = _TYPE_HEADER.search(header) if may_be_type else None
+            if named and owner.name.count(".") + 1 < MAX_TYPE_NESTING:
+                declared = _declared_type(owner, named[2], code[start + named.start() : stop])
+                types.append(declared)
+                body, body_end = stop + 1, closers[stop]
+                if named[1] == b"enum":
+                    body, bodies = _read_constants(declared, code, body, body_end, closers)
+                    pending += [(declared, it + 1, closers[it]) for it in bodies]
+                pending.append((declared, body, body_end))
+                continue
+            text = code[start:at]
+            if parameters and not named:
+                owner.methods[len(owner.members)] = last_word(header)
+            elif mark != b"{":
+                owner.fields.update(_field_names(header, text))
+            elif owner.header.startswith(b"record ") and last_word(header) == owner.simple_name:
+                # A compact constructor has the record's components as its parameters.
+                owner.methods[len(owner.members)] = owner.simple_name
+                text = header + _components(owner.header) + code[stop:at]
+            owner.members.append(text)
+    for declared in types:
+        declared.code = b"\n".join(declared.members)
+        declared.local_types = local_types(declared.code)
     return types
 
 
-def _declared_type(node: Node, owner: TypeOutline, skeleton: _Skeleton) -> TypeOutline:
-    name = f"{owner.name}.{skeleton.name_of(node).decode(errors='replace')}".removeprefix(".")
-    extends = skeleton.full_text(node.child_by_field_name("superclass")).removeprefix(b"extends")
-    superclass = _ANNOTATION_OR_ARGUMENTS.sub(b"", extends).strip().decode(errors="replace")
-    declared = TypeOutline(name, superclass)
-    if components := node.child_by_field_name("parameters"):  # of a record
-        declared.fields.update(map(skeleton.name_of, components.named_children))
+def local_types(code: bytes) -> list[tuple[bytes, bytes]]:
+    """The name and the header of each type that members' code declares."""
+    if not _TYPE_KEYWORD.search(code):
+        return []
+    return [(found[2], found[0]) for found in _LOCAL_TYPE.finditer(code)]
+
+
+def superclass(header: bytes) -> str:
+    """As written, without type arguments. Empty for an interface, or if there is none."""
+    keyword, _, rest = header.partition(b" ")
+    if keyword != b"class":
+        return _IMPLIED_SUPERCLASS.get(keyword, "")
+    if b"<" in rest:
+        rest = outside_brackets(rest).replace(b" .", b".")
+    found = _EXTENDS.match(rest, max(0, rest.find(b" ")))
+    return found[1].decode() if found else ""
+
+
+def outside_brackets(text: bytes, brackets: re.Pattern[bytes] = _BRACKETS) -> bytes:
+    """With a space for each outermost pair of brackets and its content."""
+    pieces = brackets.split(text)
+    kept, depth = pieces[:1], 0
+    for bracket, piece in zip(pieces[1::2], pieces[2::2], strict=True):
+        depth += 1 if bracket in b"([{<" else -1
+        if depth <= 0:
+            kept.append(piece)
+    return b" ".join(kept)
+
+
+def _closing_braces(code: bytes) -> dict[int, int]:
+    """Where each brace is closed, which is at the end if it never is."""
+    closers, unclosed = {}, []
+    for at in np.frombuffer(code.translate(_IS_BRACE), np.bool_).nonzero()[0].tolist():
+        if code[at] == _OPEN:
+            unclosed.append(at)
+        elif unclosed:
+            closers[unclosed.pop()] = at
+    return closers | dict.fromkeys(unclosed, len(code))
+
+
+def _statement_end(code: bytes, at: int, end: int, closers: dict[int, int]) -> int:
+    while found := _STATEMENT_END.search(code, at, end):
+        if found[0] == b";":
+            return found.end()
+        at = closers[found.start()] + 1
+        if _AFTER_A_VALUE.match(code, at):  # the semicolon is missing
+            return at
+    return end
+
+
+def _declared_type(owner: TypeOutline, name: bytes, header: bytes) -> TypeOutline:
+    declared = TypeOutline(f"{owner.name}.{name.decode()}".removeprefix("."), name, header)
+    if header.startswith(b"record "):
+        components = _components(header)[1:-1]
+        declared.fields.update(_DECLARATOR.findall(outside_brackets(components)))
+    owner.nested.append(declared)
     return declared
 
 
-def _empty_blocks(code: bytes) -> _Skeleton:
-    """Empty every block but the bodies of types and what stands directly in an enum."""
-    code += b"}" * (code.count(b"{") - code.count(b"}"))
-    pieces: list[bytes] = []
-    cuts, removed = [], [0]
-    kept: list[bytes | None] = [None]  # the keyword of each open block that we keep
-    keyword = None  # seen, and waiting for its body
-    depth = 0  # inside a block that is being emptied
-    copied = header_start = parentheses = 0
-    for brace in _BRACE.finditer(code):
-        at = brace.start()
-        opens = code[at] == _OPEN
-        if depth:
-            depth += 1 if opens else -1
-            if not depth:
-                pieces.append(code[copied:header_start])
-                cuts.append(header_start - removed[-1])
-                removed.append(removed[-1] + at - header_start)
-                copied, header_start = at, at + 1
-            continue
-        header, header_start = code[header_start:at], at + 1
-        if not opens:
-            del kept[max(1, len(kept) - 1) :]
-            continue
-        if found := _TYPE_KEYWORD.findall(b" " + header.translate(_PUNCTUATION_TO_SPACES)):
-            keyword, parentheses = found[-1], 0
-        if keyword:  # a record's header can hold an annotation's braces
-            header = header.rpartition(keyword + b" ")[2]
-            parentheses += header.count(b"(") - header.count(b")")
-        if keyword and parentheses <= 0:
-            kept.append(keyword)
-            keyword = None
-        elif kept[-1] == b"enum":
-            kept.append(None)
-        else:
-            depth = 1
-    return _Skeleton(code, b"".join([*pieces, code[copied:]]), cuts, removed)
+def _components(record_header: bytes) -> bytes:
+    return record_header[record_header.find(b"(") : record_header.find(b")") + 1]
+
+
+def _read_constants(
+    enum: TypeOutline, code: bytes, at: int, end: int, closers: dict[int, int]
+) -> tuple[int, list[int]]:
+    """Notes the constants. Gives the place where other members start, and each body's brace."""
+    bodies, start, depth, mark = [], at, 0, b""
+    while depth or mark != b";":
+        found = _IN_CONSTANTS.search(code, at, end)
+        mark, stop = (found[0], found.start()) if found else (b";", end)
+        depth = max(0, depth + (mark == b"(") - (mark == b")")) if found else 0
+        at = closers[stop] + 1 if mark == b"{" else stop + 1
+        if not depth and mark != b")":
+            name, _, arguments = code[start:stop].partition(b"(")
+            enum.constants.add(name)
+            enum.members.append(b"(%b;" % arguments)
+            bodies += [stop] * (mark == b"{")
+            start = at
+    enum.constants.discard(b"")
+    return at, bodies
+
+
+def _field_names(header: bytes, text: bytes) -> list[bytes]:
+    if _COMMA not in text:
+        return [last_word(header.rstrip(b"[]"))] if header else []
+    further = []
+    if _FURTHER_DECLARATOR.search(text, len(header)):
+        values = _TYPE_ARGUMENTS.sub(b"()", outside_brackets(text[len(header) :], _VALUE_BRACKETS))
+        further = _FURTHER_DECLARATOR.findall(values.replace(b" ", b""))
+    if _COMMA not in header:
+        return [last_word(header.rstrip(b"[]")), *further]
+    return [*_DECLARATOR.findall(b" ".join(outside_brackets(header).split())), *further]

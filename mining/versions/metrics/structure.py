@@ -135,7 +135,8 @@ def _ck_row(
 ) -> tuple[int, ...]:
     """`noc` counts the children in other files."""
     noc += lineage.own_children()
-    return facts.loc, facts.wmc, lineage.dit(hierarchy), noc, cbo, facts.rfc, facts.lcom
+    dit = max(lineage.dit(hierarchy), min(facts.wmc, 1))  # top-level methods imply a class
+    return facts.loc, facts.wmc, dit, noc, cbo, facts.rfc, facts.lcom
 
 
 def _pack(texts: Sequence[str]) -> NDArray[np.uint8]:
