@@ -16,7 +16,7 @@ MAX_TYPE_NESTING = 32
 
 _TYPE_HEADER = re.compile(rb"(?<![\w$\x80-\xff.])(class|interface|enum|record) (%b)" % WORD)
 _LOCAL_TYPE = re.compile(_TYPE_HEADER.pattern + rb"(?<! instanceof)[^;{}=]{0,1000}+(?=\{)")
-_TYPE_KEYWORD = re.compile(rb" (?<=lass |enum |face |cord )")
+_TYPE_KEYWORD = re.compile(rb" (?<=lass |enum |face |cord )")  # by their ends, which is quick
 _IMPLIED_SUPERCLASS = {b"enum": "java.lang.Enum", b"record": "java.lang.Record"}
 _EXTENDS = re.compile(rb" ?extends (%b)" % DOTTED)
 _IS_BRACE = bytes(c in b"{}" for c in range(256))
