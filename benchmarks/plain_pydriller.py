@@ -20,10 +20,10 @@ def main(repo: str, commits_csv: str, files: str = "all") -> None:
     git, lines, links = Git(repo), 0, 0
     for commit in Repository(repo).traverse_commits():
         try:
-            files = commit.modified_files
+            modified = commit.modified_files
         except GitCommandError:  # the clone lacks a large file; skipping only saves PyDriller time
             continue
-        for file in files:
+        for file in modified:
             if files == "all" or not Scope().skip_reason(file.new_path or file.old_path):
                 lines += sum(map(len, file.diff_parsed.values()))
                 if commit.hash in fixes:

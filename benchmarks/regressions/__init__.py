@@ -1,0 +1,1 @@
+"""Faultcast against regressions that tests confirm (Regs4J and RegMiner4APR)."""
