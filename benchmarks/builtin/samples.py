@@ -2,12 +2,14 @@
 
 import logging
 import pickle
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeVar
 
 from benchmarks.builtin.checks import CheckSample, sample_checks
 from benchmarks.builtin.forecast import VersionSample, sample_versions
-from faultcast.bot.workspace.opening import Source, open_workspace
+from faultcast.bot.workspace.opening import Source, Workspace, open_workspace
 from faultcast.mining.dataset.building import build_dataset
 from faultcast.mining.dataset.records import Dataset
 from faultcast.mining.support.cache import Cache
@@ -16,6 +18,8 @@ from faultcast.mining.versions.parsing import FactStore
 from faultcast.models.training.samples import Sample, take_sample
 
 log = logging.getLogger(__name__)
+
+Kept = TypeVar("Kept")
 
 NINE = (
     *("jhy+jsoup", "google+gson", "mockito+mockito", "netty+netty", "apache+commons-lang"),
@@ -50,30 +54,50 @@ HELD_OUT = (
 class Mined:
     dataset: Dataset
     sample: Sample
-    checks: CheckSample | None  # these two for the pool alone
-    versions: list[VersionSample]
 
 
 @dataclass(frozen=True)
 class Clones:
+    """What is read from them is kept in `out`, so use a new one once the code has changed."""
+
     folder: Path  # holds each as OWNER+NAME
     out: Path
 
     def mined(self, name: str) -> Mined:
-        path = self.out / "mined" / f"{name}.pickle"
-        if not path.exists():
-            log.info(f"Mining {name}.")
-            with staged(path.parent) as stage:
-                (stage / path.name).write_bytes(pickle.dumps(self._mine(name)))
-        return pickle.loads(path.read_bytes())
+        def mine(opened: Workspace) -> Mined:
+            dataset = build_dataset(opened.repository, opened.until, opened.options)
+            return Mined(dataset, take_sample(opened.repository, dataset, opened.options.scope))
 
-    def _mine(self, name: str) -> Mined:
-        with open_workspace(Source(self.folder / name)) as opened:
-            repository, options = opened.repository, replace(opened.options, cache=Cache())
-            dataset = build_dataset(repository, opened.until, options)
-            sample = take_sample(repository, dataset, options.scope)
-            if name not in POOL:
-                return Mined(dataset, sample, None, [])
-            checks = sample_checks(repository, dataset, options.scope)
-            versions = sample_versions(FactStore(repository, options), dataset)
-            return Mined(dataset, sample, checks, versions)
+        return self.kept("mined", name, mine)
+
+    def checks(self, name: str) -> CheckSample:
+        return self.kept(
+            "checks",
+            name,
+            lambda it: sample_checks(it.repository, self.mined(name).dataset, it.options.scope),
+        )
+
+    def versions(self, name: str) -> list[VersionSample]:
+        return self.kept(
+            "versions",
+            name,
+            lambda it: sample_versions(
+                FactStore(it.repository, it.options), self.mined(name).dataset
+            ),
+        )
+
+    def kept(self, kind: str, name: str, make: Callable[[Workspace], Kept]) -> Kept:
+        def read() -> Kept:
+            with open_workspace(Source(self.folder / name)) as opened:
+                return make(replace(opened, options=replace(opened.options, cache=Cache())))
+
+        return keep(self.out / kind / f"{name}.pickle", read)
+
+
+def keep(path: Path, make: Callable[[], Kept]) -> Kept:
+    if not path.exists():
+        log.info(f"Making {path}.")
+        content = pickle.dumps(make())
+        with staged(path.parent) as stage:
+            (stage / path.name).write_bytes(content)
+    return pickle.loads(path.read_bytes())

@@ -2,10 +2,15 @@
 
 import csv
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import numpy as np
+
 from faultcast.mining.dataset.records import Dataset
+
+AROUND = 200  # changes that an inducing one is compared with
 
 Line = tuple[str, str, str]  # a file's name, "added" or "removed", and the line's hash
 
@@ -25,19 +30,39 @@ def read_regressions(folder: Path) -> dict[str, list[Regression]]:
         culprits[row["fix_commit"], row["inducing_commit"]].add(line)
     found = defaultdict(list)
     for row in _rows(folder / "regressions.csv"):
-        tests = row["failing_tests"].replace(";", " ").split()
+        tests = row["failing_tests"].split()
         own = culprits[row["fix_commit"], row["inducing_commit"]]
         found[row["repo"].replace("/", "+")].append(Regression(row["inducing_commit"], tests, own))
     return dict(found)
 
 
-def change_numbers(dataset: Dataset) -> dict[str, int]:
-    """For each commit, the change that holds it."""
-    return {
-        commit: number
-        for number, change in enumerate(dataset.changes)
-        for commit in (change.commit, *(inner.commit for inner in change.merged))
-    }
+class Scored:
+    """A history's changes that have a file to score. Each has a place among them."""
+
+    def __init__(self, dataset: Dataset) -> None:
+        self.table = dataset.features[dataset.reviewable]
+        made_in = np.array(dataset.history.edits.change)[dataset.reviewable]
+        numbers, self.starts, self.place = np.unique(
+            made_in, return_index=True, return_inverse=True
+        )
+        self.changes = [dataset.changes[number] for number in numbers]
+        self.place_of = {
+            commit: place
+            for place, change in enumerate(self.changes)
+            for commit in (change.commit, *(inner.commit for inner in change.merged))
+        }
+
+    def inducing(self, regressions: Iterable[Regression]) -> list[int]:
+        return sorted(
+            {self.place_of[it.inducing] for it in regressions if it.inducing in self.place_of}
+        )
+
+    def around(self, place: int) -> list[int]:
+        start = max(0, min(place - AROUND // 2, len(self.changes) - AROUND - 1))
+        return [it for it in range(start, len(self.changes))[: AROUND + 1] if it != place]
+
+    def rows(self, place: int) -> np.ndarray:
+        return self.table[slice(*np.searchsorted(self.place, [place, place + 1]))]
 
 
 def _rows(path: Path) -> list[dict[str, str]]:

@@ -20,7 +20,6 @@ from faultcast.mining.versions.choosing import Version
 from faultcast.mining.versions.measuring import MeasuredVersion, measure_versions
 from faultcast.mining.versions.parsing import FactStore
 from faultcast.models.forecast.predicting import Prediction, predict
-from faultcast.models.ranker.model import combine_risks
 from faultcast.models.storage.folders import BUILTIN, MANIFEST_FILE, ModelError
 from faultcast.models.storage.loading import Model, load_model
 
@@ -80,7 +79,7 @@ class Survey:
             at: [it for it in dataset.history.edits_of(at) if dataset.is_read[it]] for at in numbers
         }
         risks = {
-            at: combine_risks(ranker.risks(dataset.features[own]), ranker.overlap)
+            at: ranker.change_risk(dataset.features[own], ranker.risks(dataset.features[own]))
             for at, own in rows.items()
             if own and dataset.changes[at].parent
         }

@@ -8,8 +8,9 @@ from faultcast.bot.batch.jobs import Batch
 from faultcast.bot.workspace.opening import Source, open_workspace
 from faultcast.mining.dataset.building import build_dataset
 from faultcast.mining.support.arrays import write_arrays
-from faultcast.models.storage.folders import check_writable, write_model
-from faultcast.models.storage.manifest import Kind, Manifest
+from faultcast.models.storage.folders import BUILTIN, check_writable, write_model
+from faultcast.models.storage.loading import load_model
+from faultcast.models.storage.manifest import Manifest
 from faultcast.models.storage.parts import RANKER_FILE
 from faultcast.models.training.pooling import fit_pool
 from faultcast.models.training.samples import Sample, take_sample
@@ -32,12 +33,12 @@ def sample_repository(source: Source) -> Sample:
         return take_sample(workspace.repository, dataset, workspace.options.scope)
 
 
-def write_pooled_model(samples: Sequence[Sample], out: Path, kind: Kind = "pooled") -> Manifest:
-    ranker, levels = fit_pool(samples)
+def write_pooled_model(samples: Sequence[Sample], out: Path) -> Manifest:
+    ranker, levels = fit_pool(samples, load_model(BUILTIN).ranker.regression_weights)
 
     def write_parts(parts: Path) -> Manifest:
         write_arrays(parts / RANKER_FILE, ranker.to_arrays())
-        return Manifest(kind=kind, levels=levels)
+        return Manifest(kind="pooled", levels=levels)
 
     manifest = write_model(out, write_parts)
     log.info(f"Wrote a model pooled over {len(samples)} repositories to {out}.")

@@ -17,7 +17,7 @@ _WORK = ("code_added", "code_deleted")
 
 
 def combine_risks(risks: np.ndarray, overlap: float) -> float:
-    """The risk of a whole change: as for independent files at `overlap` 1, and less above it.
+    """The risk that any file needs a fix: as if independent at `overlap` 1, and less above it.
 
     Files at the least risk do not add up, so a rename stays low however large it is.
     """
@@ -38,6 +38,8 @@ class Ranker:
     spread: np.ndarray  # of each signed log in the pool; the unit of local adjustments
     line_weights: np.ndarray
     overlap: float
+    regression_weights: np.ndarray  # on the signed logs too: what marks an edit that breaks things
+    joining: np.ndarray  # a slope and a bias, from a change's evidence to its log odds; or empty
     fallback: "Ranker | None" = None  # for the edits that this one does not know; never stored
 
     def own_columns(self, table: np.ndarray) -> np.ndarray:
@@ -62,6 +64,26 @@ class Ranker:
         # No fix is ever traced to an edit that only moves or renames code.
         risks = np.where(table[:, columns_of(_WORK)].any(axis=1), risks, LEAST_RISK)
         return np.where(table[:, COLUMN["tokens_differ"]] > 0, risks, RISK_WITHOUT_CODE_CHANGE)
+
+    def change_risk(self, table: np.ndarray, risks: np.ndarray) -> float:
+        """Of the change whose files these are. It is never below that of a file."""
+        if not len(self.joining) or (evidence := self.evidence(table, risks)) is None:
+            return combine_risks(risks, self.overlap)
+        return float(max(sigmoid(self.joining @ [evidence, 1]), risks.max()))
+
+    def evidence(self, table: np.ndarray, risks: np.ndarray) -> float | None:
+        """That a change needs a fix, and that it breaks what worked, each summed over its files.
+
+        Fixes blame large new files most, which break little. So the two count alike.
+        """
+        works = table[:, columns_of(_WORK)].any(axis=1) & (risks >= LEAST_RISK)
+        if not works.any():
+            return None
+        hazard = -np.log1p(-min(combine_risks(risks, self.overlap), 0.9999))
+        breaking = (signed_log(self.own_columns(table[works])) * self.regression_weights).sum(
+            axis=1
+        )
+        return float(np.log(hazard) + np.logaddexp.reduce(breaking))
 
     @property
     def knows_every_edit(self) -> bool:
@@ -93,4 +115,6 @@ class Ranker:
             stored["spread"],
             stored["line_weights"],
             float(stored["overlap"]),
+            stored["regression_weights"],
+            stored["joining"],
         )

@@ -12,7 +12,7 @@ from faultcast.mining.lines.edits import FileEdit
 from faultcast.mining.lines.renames import has_only_other_names
 from faultcast.mining.timeline.timeline import Timeline
 from faultcast.mining.versions.metrics.process import Revision, revisions_in_year
-from faultcast.models.ranker.model import Ranker, combine_risks
+from faultcast.models.ranker.model import Ranker
 from faultcast.models.scorers.interface import ChangedFile
 from faultcast.models.scorers.registry import Scores
 from faultcast.models.storage.loading import Model, TrainedParts
@@ -39,7 +39,7 @@ def plain_risk(
 ) -> float | None:
     """Of a past change, with nothing parsed. None if it has nothing to score."""
     rows = feature_rows(traced, timeline, before, None)[[edit.is_read for edit in traced.edits]]
-    return combine_risks(ranker.risks(rows), ranker.overlap) if len(rows) else None
+    return ranker.change_risk(rows, ranker.risks(rows)) if len(rows) else None
 
 
 def assess(
@@ -76,7 +76,7 @@ def assess(
         features[order],
         {name: column[order] for name, column in scores.items()},
         risks[order],
-        combine_risks(risks, ranker.overlap),
+        ranker.change_risk(features, risks),
     )
 
 

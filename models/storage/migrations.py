@@ -23,6 +23,7 @@ def _from_1(manifest: Manifest, parts: StoredParts) -> Manifest:
     ranker = parts.arrays("ranker.npz")
     ranker["scorer_outputs"] = np.array([*scorers["ldfr"], *scorers["ada4dp"]])
     ranker["scorer_weights"] = ranker.pop("paper_weights")
+    ranker["regression_weights"], ranker["joining"] = np.zeros_like(ranker["weights"]), np.zeros(0)
     if manifest.kind != "trained":
         ranker["scorer_outputs"] = ranker["scorer_weights"] = np.zeros(0)
         return manifest

@@ -8,7 +8,6 @@ import numpy as np
 from scipy.optimize import minimize
 
 from faultcast.mining.support.numbers import sigmoid, signed_log
-from faultcast.mining.support.times import YEAR
 from faultcast.models.ranker.model import Ranker
 from faultcast.models.training.labels import Labels
 from faultcast.models.trees.arrays import Trees
@@ -17,7 +16,6 @@ from faultcast.models.trees.arrays import Trees
 _SCALE_PULL = 30.0
 _BIAS_PULL = 2.0
 _LINEAR_PULL = 200.0
-_RATE_HALF_LIFE = YEAR  # how often defects occur drifts much faster than what causes them
 
 
 def adapt(base: Ranker, features: np.ndarray, labels: Labels, pull: float | None) -> Ranker:
@@ -39,8 +37,7 @@ def adapt(base: Ranker, features: np.ndarray, labels: Labels, pull: float | None
     # Until the last step, the mean stays where the base model had it.
     moved = adapted.log_odds(rows)
     shift = log_odds.mean() - moved.mean()
-    recent = replace(labels, weights=labels.weights * 0.5 ** (labels.ages / _RATE_HALF_LIFE))
-    [rate] = fit_offsets(moved + shift, np.zeros((len(rows), 0)), recent, np.zeros(0))
+    [rate] = fit_offsets(moved + shift, np.zeros((len(rows), 0)), labels.recent, np.zeros(0))
     return replace(adapted, bias=adapted.bias + float(shift + rate))
 
 

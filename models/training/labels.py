@@ -4,7 +4,7 @@ A recent row is not clean merely because no fix has come yet. A row with no fix 
 share of defects that this repository finds within the row's age.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -22,6 +22,11 @@ class Labels:
     defective: np.ndarray
     weights: np.ndarray
     ages: np.ndarray
+
+    @property
+    def recent(self) -> "Labels":
+        """How often defects occur drifts much faster than what causes them."""
+        return replace(self, weights=self.weights * 0.5 ** (self.ages / YEAR))
 
     def where(self, keep: np.ndarray) -> "Labels":
         return Labels(self.edits[keep], self.defective[keep], self.weights[keep], self.ages[keep])

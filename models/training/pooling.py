@@ -13,7 +13,8 @@ from faultcast.mining.support.errors import FaultcastError
 from faultcast.mining.support.numbers import signed_log
 from faultcast.models.ranker.levels import Levels
 from faultcast.models.ranker.lines import LINE_SLOTS
-from faultcast.models.ranker.model import Ranker, combine_risks
+from faultcast.models.ranker.model import Ranker
+from faultcast.models.training.changes import fit_joining, labelled_changes
 from faultcast.models.training.fitting import fit_blend, fit_offsets
 from faultcast.models.training.labels import Labels
 from faultcast.models.training.samples import Sample
@@ -21,22 +22,24 @@ from faultcast.models.training.samples import Sample
 MIN_DEFECTS = 50
 # Scoring stays quick because no line of the history needs tracing for these.
 POOLED_FEATURES = tuple(name for name in FEATURES if name not in TRACED_FEATURES)
-_PLAIN_SHARE = 0.3  # of a row's label
-_RISING = ("busy_with_fixes", "past_fix_share")
+_PLAIN_SHARE = 0.5  # of a row's label
+_REGRESSION_SHARE = 0.2  # of a file's log odds
+RISING = ("busy_with_fixes", "past_fix_share")
 _BOOSTING = {
-    "num_iterations": 400,
+    "num_iterations": 500,
     "learning_rate": 0.05,
-    "num_leaves": 8,
+    "num_leaves": 12,
     "min_data_in_leaf": 100,
     "lambda_l2": 10,
     "feature_fraction_bynode": 0.15,
-    "monotone_constraints": [int(name in _RISING) for name in POOLED_FEATURES],
+    "monotone_constraints": [int(name in RISING) for name in POOLED_FEATURES],
 }
 _CALIBRATION_PULL = 10.0
-_OVERLAPS = (1.0, 1.1, 1.2, 1.3, 1.5, 1.75, 2.0)
+_OVERLAP = 1.3
 
 
-def fit_pool(samples: Sequence[Sample]) -> tuple[Ranker, Levels]:
+def fit_pool(samples: Sequence[Sample], regression_weights: np.ndarray) -> tuple[Ranker, Levels]:
+    """Fixes cannot tell what marks a regression, so those weights are given."""
     table = np.concatenate([sample.features for sample in samples])
     ours = np.concatenate([sample.ours.defective for sample in samples])
     if ours.sum() < MIN_DEFECTS:
@@ -50,16 +53,32 @@ def fit_pool(samples: Sequence[Sample]) -> tuple[Ranker, Levels]:
     weights /= weights.mean()
     rows = table[:, columns_of(POOLED_FEATURES)]
     labels = (1 - _PLAIN_SHARE) * ours + _PLAIN_SHARE * plain
+    trees, slopes, bias = fit_blend(rows, labels, weights, _BOOSTING)
     ranker = Ranker(
         POOLED_FEATURES,
-        *fit_blend(rows, labels, weights, _BOOSTING),
+        trees,
+        slopes + regression_weights * _REGRESSION_SHARE / (1 - _REGRESSION_SHARE),
+        bias,
         scorer_weights={},
         spread=signed_log(rows).std(axis=0) + 0.01,
         line_weights=_fit_lines(samples),
-        overlap=1.0,
+        overlap=_OVERLAP,
+        regression_weights=regression_weights,
+        joining=np.array([0.5, 0.0]),
     )
     known = Labels(np.arange(len(ours)), ours, weights, np.zeros(len(ours)))
-    return _fit_changes(_calibrate(ranker, table, known), samples)
+    ranker = _calibrate(ranker, table, known)
+    changes = [
+        change
+        for it, own in zip(
+            samples, np.split(weights, np.cumsum([len(it.changes) for it in samples])), strict=False
+        )
+        for change in labelled_changes(
+            ranker, it.features, it.changes, replace(it.ours, weights=own)
+        )
+    ]
+    ranker = fit_joining(ranker, changes)
+    return ranker, Levels.of([ranker.change_risk(it.table, it.risks) for it in changes])
 
 
 def _calibrate(ranker: Ranker, table: np.ndarray, labels: Labels) -> Ranker:
@@ -85,24 +104,3 @@ def _fit_lines(samples: Sequence[Sample]) -> np.ndarray:
     lines = vstack([sample.lines.slots for sample in samples])
     fitted = LogisticRegression(C=0.05, max_iter=300).fit(lines, guilty, sample_weight=weights)
     return np.asarray(fitted.coef_[0])
-
-
-def _fit_changes(ranker: Ranker, samples: Sequence[Sample]) -> tuple[Ranker, Levels]:
-    """Choose how a change's files add up, and the levels for a repository with no history."""
-    files: list[np.ndarray] = []
-    outcomes: list[np.ndarray] = []
-    for sample in samples:
-        starts = np.unique(sample.changes, return_index=True)[1]
-        files += np.split(ranker.risks(sample.features), starts)[1:]
-        both = np.column_stack([sample.ours.defective, sample.ours.weights])
-        outcomes += [change.max(axis=0) for change in np.split(both, starts)[1:]]
-    defective, weights = np.transpose(outcomes)
-
-    def loss(overlap: float) -> float:
-        risks = np.array([combine_risks(change, overlap) for change in files])
-        return float(weights @ (risks - defective) ** 2)
-
-    overlap = min(_OVERLAPS, key=loss)
-    return replace(ranker, overlap=overlap), Levels.of(
-        [combine_risks(change, overlap) for change in files]
-    )

@@ -18,7 +18,7 @@ from faultcast.mining.versions.measuring import MeasuredVersion, measure_version
 from faultcast.mining.versions.outlook import HORIZON, Outlook
 from faultcast.mining.versions.parsing import FactStore
 from faultcast.models.ranker.levels import RECENT_CHANGES, Levels
-from faultcast.models.ranker.model import Ranker, combine_risks
+from faultcast.models.ranker.model import Ranker
 from faultcast.models.scorers.ada4dp.training import resolve_device
 from faultcast.models.scorers.interface import ChangeRows, Effort, TrainingData
 from faultcast.models.scorers.registry import SCORERS, scorer_kind
@@ -26,6 +26,7 @@ from faultcast.models.storage import parts as names
 from faultcast.models.storage.folders import BUILTIN
 from faultcast.models.storage.loading import Model, load_model
 from faultcast.models.storage.manifest import Manifest
+from faultcast.models.training.changes import fit_joining, labelled_changes
 from faultcast.models.training.fitting import adapt
 from faultcast.models.training.forecasting import RECENT_VERSIONS, adapt_forecaster, own_data
 from faultcast.models.training.options import TrainOptions
@@ -76,6 +77,10 @@ class Trainer:
         _check_enough_defects(dataset, int(labels.defective.sum()))
         choice = choose(base, dataset, labels)
         ranker = adapt(base, dataset.features, labels, PULLS[choice.name])
+        made_in = np.array(dataset.history.edits.change)[labels.edits]
+        ranker = fit_joining(
+            ranker, labelled_changes(ranker, dataset.features[labels.edits], made_in, labels.recent)
+        )
         log.info(f"The ranker that was kept: {choice.name}.")
         versions = measure_versions(store, dataset, wanted_versions(dataset, chosen))
         outlook, ripe = Outlook(dataset), labels.where(labels.weights >= _RIPE_WEIGHT)
@@ -163,7 +168,5 @@ def _check_enough_defects(dataset: Dataset, defects: int) -> None:
 def _recent_levels(dataset: Dataset, ranker: Ranker) -> Levels:
     rows = dataset.reviewable
     starts = np.unique(np.array(dataset.history.edits.change)[rows], return_index=True)[1]
-    changes = np.split(rows, starts)[1:][-RECENT_CHANGES:]
-    return Levels.of(
-        [combine_risks(ranker.risks(dataset.features[own]), ranker.overlap) for own in changes]
-    )
+    tables = [dataset.features[own] for own in np.split(rows, starts)[1:][-RECENT_CHANGES:]]
+    return Levels.of([ranker.change_risk(table, ranker.risks(table)) for table in tables])

@@ -69,7 +69,9 @@ def test_an_import_of_code_is_never_judged(repo):
 
 
 def test_experience_counts_only_the_authors_earlier_changes(repo, commits):
-    found = experience(truth_of(repo).dataset.history).tolist()
+    dataset = truth_of(repo).dataset
+    made_in = [dataset.history.commits[change] for change in dataset.history.edits.change]
+    found = experience(dataset.changes, list(zip(made_in, dataset.paths, strict=True))).tolist()
     assert found == [[0, 0], [0, 0], [1, 1], [0, 0], [2, 2], [3, 1], [4, 3]]
 
 

@@ -233,7 +233,7 @@ def test_the_list_beats_the_tracker_and_the_diff():
     [
         ("SHOP-{} Work", None, "tracker.jira"),
         ("CART-{} Work", TRACKER, "tracker.jira"),
-        ("Work, closes #{}", None, "tracker.github.repository"),
+        ("Work, closes #{}", None, "tracker.github or tracker.gitlab"),
         ("SHOP-{} Work", TRACKER, None),
         ("Work, closes #{}", TRACKER, None),
         ("Read ISO-{}", None, None),

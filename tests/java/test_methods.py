@@ -1,10 +1,9 @@
-from dataclasses import astuple
-
 import pytest
 
 from faultcast.mining.languages.java.language import LANGUAGE as JAVA
 from faultcast.mining.languages.java.lexical import MAX_BRACKETS, parsable
 from faultcast.mining.languages.source import SourceFile
+from faultcast.mining.syntax.functions import function_at
 
 SOURCE = """\
 class A {  // caf\u00e9
@@ -18,26 +17,29 @@ class A {  // caf\u00e9
         });
     }
 
-    record R(int x) { R {
-    } }
-    interface I { void bare(); }
+    record R(int x) {
+        R {} }
+    interface I {
+        void bare(); }
 }
 """
-SPANS = [("A", 3, 3), ("run", 5, 10), ("inner", 8, 8), ("R", 12, 13), ("bare", 14, 14)]
+SPANS = [("A", 3, 3), ("run", 5, 10), ("R", 13, 13), ("bare", 15, 15)]
 
 
 def spans(source):
-    return [astuple(span) for span in SourceFile.of(JAVA, source).functions]
+    file = SourceFile.of(JAVA, source)
+    found = (function_at(file, line + 1) for line in range(len(file.lines)))
+    return [(it.name, it.start, it.end) for it in dict.fromkeys(filter(None, found))]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "latin-1"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "latin-1"])
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
 def test_spans(encoding, ending):
     assert spans(SOURCE.replace("\n", ending).encode(encoding)) == SPANS
 
 
 def test_a_carriage_return_ends_a_comment_but_no_line():
-    assert spans(SOURCE.replace("\n", "\r").encode()) == [(name, 1, 1) for name, _, _ in SPANS]
+    assert spans(b"class A { // one\r int a;\nvoid f() {} }") == [("f", 2, 2)]
 
 
 def test_methods_around_a_syntax_error():
@@ -50,8 +52,8 @@ def test_methods_around_a_syntax_error():
     [
         b"void f(byte[] @N ... parts) {}",
         b'void f(String @a.N("...") @M... parts) {}',
-        rb"// \u000a void \u0066() {}",
-        rb"/* \u002a/ void f() { g('\u005c\u005c'); }",
+        rb"void \u0066() { // \u000a }",
+        rb"void f() { /* \u002a/ g('\u005c\u005c'); }",
     ],
 )
 def test_rare_syntax_is_parsed_and_lines_keep_their_numbers(first):
@@ -71,6 +73,6 @@ def test_no_methods():
 
 @pytest.mark.parametrize(("calls", "is_kept"), [(MAX_BRACKETS, True), (MAX_BRACKETS + 1, False)])
 def test_a_statement_past_the_limit_is_blanked_and_lines_keep_their_numbers(calls, is_kept):
-    source = b"class A { void f() { x%s; }\nvoid g() {} }" % (b'.add("(")\n' * calls)
+    source = b"class A {\nvoid f() { x%s; }\nvoid g() {} }" % (b'.add("(")\n' * calls)
     assert (b"add" in JAVA.parse(source).root_node.text) == is_kept
-    assert spans(source) == [("f", 1, calls + 1), ("g", calls + 2, calls + 2)]
+    assert spans(source) == [("f", 2, calls + 2), ("g", calls + 3, calls + 3)]

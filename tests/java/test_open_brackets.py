@@ -7,6 +7,7 @@ from faultcast.mining.languages.java.lexical import (
     parsable,
 )
 from faultcast.mining.languages.source import SourceFile
+from faultcast.mining.syntax.functions import function_at
 
 START = b"class A {\n    void f() {}\n"
 
@@ -15,7 +16,7 @@ START = b"class A {\n    void f() {}\n"
 def test_the_tree_ends_where_too_many_brackets_are_open(opener):
     source = START + opener * 400_000
     assert parsable(source) == START + opener * (MAX_OPEN_BRACKETS - 1)  # the class is open
-    assert [span.name for span in SourceFile.of(JAVA, source).functions] == ["f"]
+    assert function_at(SourceFile.of(JAVA, source), 2).name == "f"
 
 
 def test_crowded_statements_share_one_allowance():

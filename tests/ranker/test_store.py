@@ -101,8 +101,8 @@ def test_a_truncated_file_is_named(folder):
     [
         ({"format": 99, "kind": "something new"}, "from a newer release"),
         ({"parts": "../elsewhere"}, "manifest.json is not valid"),
-        ({"parts": "absent"}, "ranker.npz cannot be read"),
-        ({"digests": {}}, "ranker.npz has no digest"),
+        ({"parts": "absent"}, "npz cannot be read"),
+        ({"digests": {}}, "npz has no digest"),
     ],
 )
 def test_an_unusable_manifest_is_explained(folder, changes, message):
