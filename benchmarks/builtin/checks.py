@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -18,11 +18,11 @@ from faultcast.mining.languages.scope import Scope
 from faultcast.mining.lines.edits import read_lines
 from faultcast.mining.timeline.function_past import follow, text_from_line
 from faultcast.mining.timeline.moment import Moment
-from faultcast.models.ranker.checks import CHECK_FEATURES, CheckOrder, check_rows
+from faultcast.models.ranker.checks import CheckOrder, check_rows
 from faultcast.models.training.labels import labels_at
 from faultcast.models.trees.boosting import boost
 
-_CHANGES = 150  # defective ones from each repository, and twice as many others
+_CHANGES = 100  # defective ones from each repository, and twice as many others
 _MAX_FILES = 12
 _RIPE_WEIGHT = 0.6
 _BOOSTING = {
@@ -36,30 +36,32 @@ _BOOSTING = {
 
 
 @dataclass(frozen=True)
-class CheckSample:
+class Inspected:
+    """One change, and all the checks that could be shown for it."""
+
+    number: int
+    stands_for: float  # changes like it
+    checks: list[Check]  # without their members, whose syntax trees cannot be stored
     rows: np.ndarray  # [checks, CHECK_FEATURES]
-    mended: np.ndarray
-    weights: np.ndarray
+    mended: list[bool]
 
 
-def sample_checks(repository: Repository, dataset: Dataset, scope: Scope) -> CheckSample:
+def sample_checks(repository: Repository, dataset: Dataset, scope: Scope) -> list[Inspected]:
     fixes = defaultdict(list)
     for link in dataset.links:
         fixes[link.inducing].append(link.fix)
-    rows, mended, weights = [np.zeros((0, len(CHECK_FEATURES)))], [], []
-    stands_for = _choose_changes(dataset)
+    sample, stands_for = [], _choose_changes(dataset)
     for number, _, found in inspections(repository, dataset, scope, sorted(stands_for)):
         own = {dataset.paths[edit_id]: edit_id for edit_id in dataset.history.edits_of(number)}
         checks = [check for check in found.checks if check.path in own]
-        if checks:
-            rows.append(check_rows(checks, dataset.features[[own[it.path] for it in checks]]))
-            mended += [
-                any(_mends(repository, dataset, fix, it) for fix in fixes[own[it.path]])
-                for it in checks
-            ]
-            # A change counts by the root of its number of checks, or large ones would rule.
-            weights += [stands_for[number] / len(checks) ** 0.5] * len(checks)
-    return CheckSample(np.concatenate(rows), np.array(mended, bool), np.array(weights))
+        rows = check_rows(checks, dataset.features[[own[it.path] for it in checks]])
+        mended = [
+            any(_mends(repository, dataset, fix, it) for fix in fixes[own[it.path]])
+            for it in checks
+        ]
+        bare = [replace(check, member=None) for check in checks]
+        sample.append(Inspected(number, stands_for[number], bare, rows, mended))
+    return sample
 
 
 def inspections(
@@ -78,10 +80,17 @@ def inspections(
         yield number, traced, inspect(moment, edits, traced.edits)
 
 
-def fit_check_order(samples: Sequence[CheckSample]) -> CheckOrder:
-    weights = np.concatenate([it.weights / max(1, it.weights.sum()) for it in samples])
+def fit_check_order(repositories: Sequence[Sequence[Inspected]]) -> CheckOrder:
+    """Each repository counts once, and a change by the root of its number of checks."""
+    shares = [
+        np.array([it.stands_for / len(it.checks) ** 0.5 for it in own for _ in it.checks])
+        for own in repositories
+    ]
+    weights = np.concatenate([own / own.sum() for own in shares])
+    changes = [it for own in repositories for it in own]
     rows, mended = (
-        np.concatenate(side) for side in zip(*((it.rows, it.mended) for it in samples), strict=True)
+        np.concatenate([it.rows for it in changes]),
+        np.concatenate([it.mended for it in changes]),
     )
     return CheckOrder(boost(rows, mended, weights / weights.mean(), _BOOSTING))
 

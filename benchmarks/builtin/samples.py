@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
-from benchmarks.builtin.checks import CheckSample, sample_checks
+from benchmarks.builtin.checks import Inspected, sample_checks
 from benchmarks.builtin.forecast import VersionSample, sample_versions
 from faultcast.bot.workspace.opening import Source, Workspace, open_workspace
 from faultcast.mining.dataset.building import build_dataset
@@ -70,7 +70,7 @@ class Clones:
 
         return self.kept("mined", name, mine)
 
-    def checks(self, name: str) -> CheckSample:
+    def checks(self, name: str) -> list[Inspected]:
         return self.kept(
             "checks",
             name,

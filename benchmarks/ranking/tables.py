@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from statistics import fmean
 
+from benchmarks.builtin.samples import HELD_OUT, NINE
 from benchmarks.markdown import table
-from benchmarks.ranking.pool import DESIGN, HELD_OUT, NINE
 from faultcast.bot.report.backtest.wording import MEASURES, METHODS, ORDERS, value, with_interval
 from faultcast.bot.report.render.wording import day
 from faultcast.models.backtest.evaluation import Calibration, Evaluation
 from faultcast.models.backtest.summary import BacktestSummary
 
-_GROUPS = {"The nine": NINE, "Design six": DESIGN, "Held-out three": HELD_OUT}
+_GROUPS = {"The nine": NINE, "Held-out three": [name for name in NINE if name in HELD_OUT]}
 _RANKING = [measure for measure in MEASURES if measure != "calibration_error"]
 _AS_RATIO = ("average_precision", "recall_at_20")
 

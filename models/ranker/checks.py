@@ -25,7 +25,8 @@ CHECK_FEATURES = (*(kind.value for kind in Kind), *CheckFeatures._fields, *_OF_T
 def check_rows(checks: Sequence[Check], edit_rows: np.ndarray) -> np.ndarray:
     """[checks, CHECK_FEATURES]. `edit_rows` holds the features of each one's edit."""
     own = [[*(check.kind is kind for kind in Kind), *check.features] for check in checks]
-    return np.hstack([np.array(own, np.float32), edit_rows[:, columns_of(_OF_THE_EDIT)]])
+    table = np.array(own, np.float32).reshape(-1, len(CHECK_FEATURES) - len(_OF_THE_EDIT))
+    return np.hstack([table, edit_rows[:, columns_of(_OF_THE_EDIT)]])
 
 
 @dataclass(frozen=True)
