@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from faultcast.bot.commands.score import Scoring
+from faultcast.bot.report.backtest.address import web_address
 from faultcast.bot.report.build import model_info
 from faultcast.bot.report.forecast.build import cited, file_forecasts, module_totals, reading_plan
 from faultcast.bot.report.forecast.schema import Forecast, RiskyChange, Since
@@ -16,6 +17,7 @@ from faultcast.bot.workspace.opening import Source, Workspace, open_workspace
 from faultcast.mining.dataset.building import build_dataset
 from faultcast.mining.dataset.records import Dataset
 from faultcast.mining.support.errors import FaultcastError
+from faultcast.mining.support.output import printable
 from faultcast.mining.versions.choosing import Version
 from faultcast.mining.versions.measuring import MeasuredVersion, measure_versions
 from faultcast.mining.versions.parsing import FactStore
@@ -51,6 +53,7 @@ class Survey:
             ),
             files=files,
             plan=plan,
+            address=web_address(self.workspace.repository),
             modules=module_totals([file for file in files if file.changed is not False]),
             since=None
             if since is None or numbers is None
@@ -106,6 +109,7 @@ class Survey:
             it for it, _ in weights.most_common() if repository.blobs.find(self.workspace.until, it)
         )
         return Since(
+            name=printable(since),
             commit=repository.resolve(since),
             changes=len(risks),
             files=files,

@@ -2,8 +2,10 @@
 
 from typing import Literal
 
-from faultcast.bot.report.forecast import text
+from faultcast.bot.report.forecast import wording
+from faultcast.bot.report.forecast.page import render_page
 from faultcast.bot.report.forecast.schema import Forecast, Story
+from faultcast.bot.report.forecast.text import forecast_text, story_text
 from faultcast.bot.report.render.comment import templates
 from faultcast.bot.report.render.formats import json_line
 from faultcast.bot.report.render.links import Links
@@ -16,39 +18,34 @@ _PLANNED_IN_MARKDOWN = 100
 def render_forecast(
     forecast: Forecast, format: ForecastFormat, colour: bool = False, links: Links | None = None
 ) -> str:
+    """`links` are for Markdown."""
     if format == "json":
         return json_line(forecast.model_dump_json(indent=2))
     if format == "text":
-        return text.forecast_text(forecast, colour)
-    files, planned = (
-        text.in_view(forecast)[: text.SHOWN_FILES],
-        forecast.plan.paths[:_PLANNED_IN_MARKDOWN],
-    )
+        return forecast_text(forecast, colour)
+    if format == "html":
+        return render_page(forecast)
+    files = wording.in_view(forecast)[: wording.SHOWN_FILES]
+    planned = forecast.plan.paths[:_PLANNED_IN_MARKDOWN]
     tests = [test.path for test in forecast.since.tests] if forecast.since else []
-    page = (
-        templates()
-        .get_template("forecast.md.j2")
-        .render(
-            forecast=forecast,
-            files=files,
-            planned=planned,
-            modules=forecast.modules[: text.SHOWN_MODULES],
-            names=short_names([*(file.path for file in files), *planned, *tests]),
-            summary=text.summary(forecast),
-            plan_summary=text.plan_summary(forecast),
-            links=links,
-        )
+    return _markdown(
+        "forecast.md.j2",
+        forecast=forecast,
+        files=files,
+        planned=planned,
+        names=short_names([*(file.path for file in files), *planned, *tests]),
+        words=wording,
+        links=links,
     )
-    return page.strip() + "\n"
 
 
 def render_story(story: Story, format: ForecastFormat, colour: bool = False) -> str:
+    if format == "json":
+        return json_line(story.model_dump_json(indent=2))
     if format == "markdown":
-        return (
-            templates().get_template("story.md.j2").render(story=story, links=None).strip() + "\n"
-        )
-    return (
-        json_line(story.model_dump_json(indent=2))
-        if format == "json"
-        else text.story_text(story, colour)
-    )
+        return _markdown("story.md.j2", story=story, links=None)
+    return story_text(story, colour)
+
+
+def _markdown(template: str, **values: object) -> str:
+    return templates().get_template(template).render(values).strip() + "\n"

@@ -51,6 +51,7 @@ class RiskyChange(CitedChange):
 
 
 class Since(Record):
+    name: str  # as it was given
     commit: str
     changes: int  # that edit production code
     files: int
@@ -67,6 +68,7 @@ class Forecast(Record):
     plan: Plan
     modules: list[ModuleForecast]
     since: Since | None = None
+    address: str | None = Field(default=None, exclude=True)  # on the web, for the page's links
 
 
 class PastFix(CitedChange):

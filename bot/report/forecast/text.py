@@ -4,11 +4,15 @@ from collections.abc import Iterator
 from itertools import islice
 
 from faultcast.bot.report.forecast.schema import CitedChange, FileForecast, Forecast, Since, Story
+from faultcast.bot.report.forecast.wording import (
+    SHOWN_FILES,
+    SHOWN_MODULES,
+    in_view,
+    plan_summary,
+    summary,
+)
 from faultcast.bot.report.render.text import INDENT, LEVEL_COLOURS, Pen, check_lines, model_lines
 from faultcast.bot.report.render.wording import count, day, percent
-
-SHOWN_FILES = 15
-SHOWN_MODULES = 8
 
 
 def forecast_text(forecast: Forecast, colour: bool = False) -> str:
@@ -17,29 +21,6 @@ def forecast_text(forecast: Forecast, colour: bool = False) -> str:
 
 def story_text(story: Story, colour: bool = False) -> str:
     return "".join(f"{line}\n" for line in _story_lines(story, Pen(colour)))
-
-
-def in_view(forecast: Forecast) -> list[FileForecast]:
-    """With `since`, only the files that changed."""
-    return [file for file in forecast.files if file.changed is not False]
-
-
-def summary(forecast: Forecast) -> str:
-    files = in_view(forecast)
-    which = "changed since" if forecast.since else "at"
-    commit = forecast.since.commit if forecast.since else forecast.at
-    return (
-        f"Of {count(len(files), 'file')} {which} `{commit[:7]}`, fixes should touch about "
-        f"{sum(file.risk for file in files):,.0f} within a year."
-    )
-
-
-def plan_summary(forecast: Forecast) -> str:
-    plan = forecast.plan
-    return (
-        f"{count(len(plan.paths), 'file')}, with {percent(plan.line_share)} of the lines, should "
-        f"hold {percent(plan.defect_share)} of those."
-    )
 
 
 def _forecast_lines(forecast: Forecast, pen: Pen) -> Iterator[str]:

@@ -1,0 +1,87 @@
+"""The forecast as one HTML page that loads nothing. Its scripts draw the map, table and stories."""
+
+import base64
+import hashlib
+import json
+from collections import defaultdict
+from importlib.resources import files
+from itertools import count
+
+import jinja2
+from markupsafe import Markup, escape
+
+from faultcast.bot.report.forecast import wording
+from faultcast.bot.report.forecast.schema import CitedChange, Forecast
+from faultcast.bot.report.render import wording as common
+from faultcast.bot.report.render.escape import QUOTATION, log_line, visible
+from faultcast.bot.report.render.formats import json_line
+from faultcast.models.scorers.registry import SCORERS
+
+_SCRIPTS = ("dom.js", "tree.js", "layout.js", "map.js", "table.js", "story.js", "main.js")
+
+
+def render_page(forecast: Forecast) -> str:
+    style, script = _read("page.css"), "\n".join(map(_read, _SCRIPTS))
+    policy = (
+        f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}; "
+        "img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
+    )
+    environment = jinja2.Environment(
+        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters.update(
+        text=log_line,
+        sentence=_sentence,
+        percent=common.percent,
+        counted=common.count,
+        day=common.day,
+    )
+    return environment.from_string(_read("page.html.j2"), {"words": wording}).render(
+        forecast=forecast,
+        policy=policy,
+        style=Markup(style),
+        script=Markup(script),
+        data=Markup(json_line(_data(forecast)).replace("<", r"\u003c")),
+    )
+
+
+def _data(forecast: Forecast) -> str:
+    """Files share their reasons and fixes, so each is listed once and named by its number."""
+    reasons: dict[str, int] = defaultdict(count().__next__)
+    fixes: dict[CitedChange, int] = defaultdict(count().__next__)
+    steps = {path: step for step, path in enumerate(forecast.plan.paths, 1)}
+    rows = [
+        (  # main.js names these
+            visible(file.path),
+            round(file.risk, 5),
+            file.lines,
+            file.fixes,
+            steps.get(file.path, 0),
+            int(file.changed is not False),
+            [round(file.places[name], 3) for name in SCORERS],
+            [reasons[reason.text] for reason in file.reasons],
+            [fixes[fix] for fix in file.latest_fixes],
+        )
+        for file in forecast.files
+    ]
+    data = {
+        "at": forecast.at,
+        "address": forecast.address,
+        "scorers": list(SCORERS.values()),
+        "files": rows,
+        "reasons": list(map(visible, reasons)),
+        "fixes": [(it.commit, common.day(it.time), visible(it.subject)) for it in fixes],
+    }
+    return json.dumps(data, separators=(",", ":"))
+
+
+def _sentence(text: str) -> Markup:
+    return Markup(QUOTATION.sub(r"<code>\1</code>\2", str(escape(log_line(text)))))
+
+
+def _read(name: str) -> str:
+    return (files(__package__) / "templates" / name).read_text("utf-8")
+
+
+def _digest(source: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
