@@ -1,0 +1,82 @@
+"""The commands that score a change."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from faultcast.bot.cli.options import PATH, format_option, model_option
+from faultcast.bot.cli.output import GATE_TRIPPED, print_result, wants_colour
+from faultcast.bot.report.render.escape import log_line
+
+if TYPE_CHECKING:
+    from faultcast.bot.report.render.formats import Format
+    from faultcast.bot.report.schema import Report
+
+
+@click.command()
+@click.argument("repo", type=PATH, default=".")
+@click.option(
+    "--base", metavar="REV", help="What the change merges into.  [default: the default branch]"
+)
+@click.option(
+    "--head", metavar="REV", help="The change's tip.  [default: the branch as it stands on disk]"
+)
+@click.option("--staged", is_flag=True, help="Take the index in place of the working tree.")
+@click.option("--each", is_flag=True, help="Score every change from --base to --head on its own.")
+@model_option
+@format_option("text", "markdown", "json", "sarif", "checks")
+@click.option(
+    "--fail-above", type=click.FloatRange(0, 1), metavar="P", help="Exit 1 above this risk."
+)
+def score(
+    repo: Path,
+    base: str | None,
+    head: str | None,
+    staged: bool,
+    each: bool,
+    model: Path | None,
+    output_format: "Format",
+    fail_above: float | None,
+) -> None:
+    """Say what to check in a change, and rank its files by risk.
+
+    Example: faultcast score --base main --head my-branch --format markdown
+    """
+    from faultcast.bot.commands.score import score_range
+    from faultcast.bot.report.render.formats import render
+
+    if each and (staged or output_format in ("sarif", "checks")):
+        raise click.UsageError("--each scores commits, as text, markdown or json.")
+    if each:
+        reports = _print_each(repo, base, head, model, output_format)
+    else:
+        reports = [score_range(repo, base, head, model, use_cache=True, staged=staged)]
+        print_result(render(reports[0], output_format, wants_colour()))
+    problems = (report.gate_problem(fail_above) for report in reports if fail_above is not None)
+    if problem := next(filter(None, problems), None):
+        click.echo(log_line(problem), err=True)
+        sys.exit(GATE_TRIPPED)
+
+
+def _print_each(
+    repo: Path, base: str | None, head: str | None, model: Path | None, output_format: "Format"
+) -> list["Report"]:
+    from faultcast.bot.commands.score import score_each
+    from faultcast.bot.report.render.formats import json_line, render_many
+    from faultcast.mining.timeline.moment import subject_of
+
+    reports, listed = [], []
+    for change, report in score_each(repo, base, head, model, use_cache=True):
+        reports.append(report)
+        if output_format == "json":
+            print_result(json_line(report.model_dump_json()))
+        elif not change.joins:  # its branch's changes are listed
+            listed.append((subject_of(change.message), report))
+    if output_format != "json":
+        print_result(render_many(listed, output_format, wants_colour()))
+    return reports
+
+
+COMMANDS = (score,)
