@@ -69,7 +69,10 @@ def explain(
     issues: _Path | None = None,
     fixes: _Path | None = None,
 ) -> "Story":
-    """Tell the story of the file at `path`, or of a function if it ends with `:LINE`."""
+    """Tell the story of the file at `path`, or of a function if it ends with `:LINE`.
+
+    Without `at`, that is the story up to HEAD, and the line counts as the file stands on disk.
+    """
     with as_faultcast_error(), library_settings():
         from faultcast.bot.commands.explain import explain_place
 

@@ -11,6 +11,8 @@ settings.load_profile("seeded")
 def private_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("FAULTCAST_CACHE", str(tmp_path / "cache"))
     monkeypatch.delenv("GITHUB_ACTIONS", raising=False)  # or training would ask the real GitHub
+    for name in ("CI_PROJECT_PATH", "CI_PROJECT_URL"):  # or the real GitLab
+        monkeypatch.delenv(name, raising=False)
 
 
 @pytest.fixture

@@ -1,104 +1,125 @@
 """`faultcast explain`: the story of one file or function."""
 
 import os
+import posixpath
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from faultcast.bot.commands.forecast import Survey, open_survey
+from faultcast.bot.commands.forecast import Survey, make_survey
 from faultcast.bot.report.forecast.build import cited, fixes_to
 from faultcast.bot.report.forecast.schema import CompanionFile, PastFix, Story
 from faultcast.bot.report.schema import TestToRun
-from faultcast.bot.workspace.opening import Source
+from faultcast.bot.workspace.opening import Source, Workspace, open_workspace
 from faultcast.mining.checks.tests import FunctionEvidence, tests_to_run
+from faultcast.mining.git.uncommitted import uncommitted_tree
 from faultcast.mining.history.rules import read_rules
+from faultcast.mining.languages.scope import Scope
+from faultcast.mining.languages.source import SourceFile
 from faultcast.mining.lines.edits import source_file
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.mining.support.output import printable
-from faultcast.mining.support.userfiles import excerpt
 from faultcast.mining.syntax.functions import function_at
 from faultcast.mining.timeline.function_past import function_past, text_from_line
 from faultcast.mining.timeline.moment import Moment
 
+_PLACE = re.compile(r"(.+?)(?::(\d{1,9})(?:[:-]\d+)?)?", re.DOTALL)  # a column or an end may follow
 _MAX_FIXES = 15
 _MAX_COMPANIONS = 5
 
 
 def explain_place(source: Source, place: str, model: Path | None, use_cache: bool = False) -> Story:
-    """`place` is PATH or PATH:LINE."""
-    named = re.fullmatch(r"(.+?)(?::(\d{1,9})(?::\d+)?)?", place, re.DOTALL)
-    if not named:
+    """`place` is PATH or PATH:LINE. With no revision, LINE counts as the file stands on disk."""
+    if not (named := _PLACE.fullmatch(place)):
         raise FaultcastError("Name a file to explain, such as src/Cart.java:41.")
-    with open_survey(source, model, use_cache) as survey:
-        repository, dataset, version = survey.workspace.repository, survey.dataset, survey.version
-        row = _find(survey, source.repo, named[1])
-        path, forecast = version.paths[row], survey.forecast()
-        scope = read_rules(repository, forecast.at, survey.workspace.options.scope).scope
-        moment = Moment(
-            repository.blobs, scope, dataset.timeline, len(dataset.timeline), forecast.at
-        )
-        fixes, function, evidence = fixes_to(dataset, version.files[row]), None, []
-        if named[2]:
-            file, line = source_file(repository.blobs, path, version.blobs[row]), int(named[2])
-            if not 0 < line < len(file.lines):
-                raise FaultcastError(
-                    f"{printable(path)} has lines 1 to {len(file.lines) - 1}, and no line {line}."
-                )
-            if function := function_at(file, line):
-                text = text_from_line(file, function.name_line)
-                past = function_past(
-                    moment, file.language, path, text, function.name.encode(), thorough=True
-                )
-                evidence, own = (
-                    [FunctionEvidence(path, function.name, past)],
-                    {it.change for it in past},
-                )
-                fixes = [it for it in fixes if dataset.history.edits.change[it] in own]
-        return Story(
-            at=forecast.at,
-            model=forecast.model,
-            file=next(it for it in forecast.files if it.path == printable(path)),
-            files=len(forecast.files),
-            function=function.name if function else None,
-            start=function.start if function else None,
-            end=function.end if function else None,
-            fixes=_with_causes(survey, fixes[:_MAX_FIXES]),
-            companions=[
-                CompanionFile(path=printable(it.path), together=it.together, changes=it.changes)
-                for it in moment.companions(path)
-                if it.path in version.paths
-            ][:_MAX_COMPANIONS],
-            tests=[
-                TestToRun(path=printable(it.path), why=printable(it.why))
-                for it in tests_to_run(moment, {path: 1.0}, evidence, [])
-            ],
-        )
+    with open_workspace(replace(source, until=source.until or "HEAD")) as workspace:
+        scope = read_rules(workspace.repository, workspace.until, workspace.options.scope).scope
+        path, line = _find(workspace, scope, named[1]), int(named[2]) if named[2] else None
+        file = None if line is None else _read(workspace, path, line, on_disk=not source.until)
+        survey = make_survey(workspace, model, use_cache)
+        if path not in survey.version.paths:
+            raise _not_read(path, "generated or unreadable")
+        return _story(survey, scope, path, file, line)
 
 
-def _find(survey: Survey, repo: Path, typed: str) -> int:
-    """By its path from the repository's root or from here, or by an ending that only it has."""
-    paths, origin = survey.version.paths, survey.workspace.repository.origin
-    name = os.path.relpath(repo.absolute() / typed, repo.absolute()).replace("\\", "/")
-    from_here = os.path.normpath(origin.git("rev-parse", "--show-prefix") + name).replace("\\", "/")
-    found = [it for it in (from_here, name) if it in paths][:1] or [
-        it for it in paths if it.endswith(f"/{name}")
-    ]
-    if len(found) == 1:
-        return paths.index(found[0])
-    if found:
-        raise FaultcastError(
-            f"{excerpt(typed)} fits both {printable(found[0])} and {printable(found[1])}. "
-            "Write more of the path."
-        )
-    if survey.workspace.repository.blobs.find(survey.workspace.until, from_here):
-        why = survey.workspace.options.scope.skip_reason(from_here) or "generated or unreadable"
-        raise FaultcastError(
-            f"{excerpt(typed)} is not production code that Faultcast reads ({why})."
-        )
-    raise FaultcastError(
-        f"{survey.workspace.until[:10]} has no file {excerpt(typed)}. Check the path, or "
-        "name a commit with --at."
+def _story(
+    survey: Survey, scope: Scope, path: str, file: SourceFile | None, line: int | None
+) -> Story:
+    dataset, version, forecast = survey.dataset, survey.version, survey.forecast()
+    blobs = survey.workspace.repository.blobs
+    moment = Moment(blobs, scope, dataset.timeline, len(dataset.timeline), forecast.at)
+    fixes, evidence = fixes_to(dataset, version.files[version.paths.index(path)]), []
+    function = function_at(file, line) if file and line else None
+    if file and function:
+        text, name = text_from_line(file, function.name_line), function.name.encode()
+        past = function_past(moment, file.language, path, text, name, thorough=True)
+        evidence, own = [FunctionEvidence(path, function.name, past)], {it.change for it in past}
+        fixes = [it for it in fixes if dataset.history.edits.change[it] in own]
+    return Story(
+        at=forecast.at,
+        model=forecast.model,
+        file=next(it for it in forecast.files if it.path == printable(path)),
+        files=len(forecast.files),
+        line=line,
+        function=function.name if function else None,
+        start=function.start if function else None,
+        end=function.end if function else None,
+        fixes=_with_causes(survey, fixes[:_MAX_FIXES]),
+        companions=[
+            CompanionFile(path=printable(it.path), together=it.together, changes=it.changes)
+            for it in moment.companions(path)
+            if it.path in version.paths
+        ][:_MAX_COMPANIONS],
+        tests=[
+            TestToRun(path=printable(it.path), why=printable(it.why))
+            for it in tests_to_run(moment, {path: 1.0}, evidence, [])
+        ],
     )
+
+
+def _find(workspace: Workspace, scope: Scope, typed: str) -> str:
+    """By its path from here or from the repository's root, or by an ending that only it has."""
+    repository, folder = workspace.repository, workspace.repository.origin.path
+    name = typed
+    if Path(typed).is_absolute() or (Path(typed).exists() and not (folder / typed).exists()):
+        name = os.path.relpath(Path(typed).resolve(), folder.resolve())
+    name = posixpath.normpath(name.replace(os.sep, "/"))
+    from_here = posixpath.normpath(repository.origin.git("rev-parse", "--show-prefix") + name)
+    namesakes = repository.files_named(workspace.until, posixpath.basename(name))
+    fitting = [it for it in (from_here, name) if it in namesakes][:1] or [
+        it for it in namesakes if it.endswith(f"/{name}")
+    ]
+    if not fitting:
+        raise FaultcastError(
+            f"Commit {workspace.until[:7]} has no file {typed!r}. Check the path, or name another "
+            "commit with --at. A file has a story once it is committed."
+        )
+    match [it for it in fitting if not scope.skip_reason(it)]:
+        case []:
+            raise _not_read(fitting[0], str(scope.skip_reason(fitting[0])))
+        case [path]:
+            return path
+        case several:
+            both = " and ".join(map(printable, several[:2]))
+            raise FaultcastError(f"{typed!r} fits both {both}. Write more of the path.")
+
+
+def _not_read(path: str, why: str) -> FaultcastError:
+    return FaultcastError(f"{printable(path)} is not production code that Faultcast reads ({why}).")
+
+
+def _read(workspace: Workspace, path: str, line: int, *, on_disk: bool) -> SourceFile:
+    repository, commit = workspace.repository, workspace.until
+    edited = uncommitted_tree(repository, commit, staged=False) if on_disk else None
+    blob = (edited and repository.blobs.find(edited, path)) or repository.blobs.find(commit, path)
+    if not blob or repository.blobs.read_small([blob]) == [None]:
+        raise _not_read(path, "unreadable")
+    file = source_file(repository.blobs, path, blob)
+    last = len(file.lines) - (not file.lines[-1])
+    if not 0 < line <= last:
+        raise FaultcastError(f"{printable(path)} has lines 1 to {last}, and no line {line}.")
+    return file
 
 
 def _with_causes(survey: Survey, fixes: Sequence[int]) -> list[PastFix]:
@@ -110,7 +131,7 @@ def _with_causes(survey: Survey, fixes: Sequence[int]) -> list[PastFix]:
     return [
         PastFix(
             **dict(cited(dataset.changes[change_of[fix]])),
-            caused_by=[cited(dataset.changes[it]) for it in own],
+            caused_by=[cited(dataset.changes[it]) for it in dict.fromkeys(own)],
         )
         for fix, own in causes.items()
     ]

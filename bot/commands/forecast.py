@@ -1,8 +1,6 @@
 """`faultcast forecast`."""
 
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -101,9 +99,8 @@ class Survey:
             )
             for place, test in enumerate(report.tests, 1):
                 weights[test.path] += round(1000 * report.risk / place)
-                why.setdefault(
-                    test.path, test.why.replace("along here", f"along with `{change.commit[:7]}`")
-                )
+                there = f"changed in `{change.commit[:7]}`"
+                why.setdefault(test.path, test.why.replace("changes along here", there))
         scoring.save()
         still_there = (
             it for it, _ in weights.most_common() if repository.blobs.find(self.workspace.until, it)
@@ -122,27 +119,27 @@ def forecast_repository(
     source: Source, since: str | None, model: Path | None, use_cache: bool = False
 ) -> Forecast:
     """`source.until` is the revision. The model is chosen as for `score`."""
-    with open_survey(source, model, use_cache, since) as survey:
-        return survey.forecast(since)
-
-
-@contextmanager
-def open_survey(
-    source: Source, folder: Path | None, use_cache: bool, since: str | None = None
-) -> Iterator[Survey]:
     with open_workspace(source) as workspace:
-        repository, options = workspace.repository, workspace.options
-        if since is not None:
-            repository.resolve(since)  # a wrong name fails before the long part
-        model = _choose_model(workspace, folder, use_cache)
-        dataset = build_dataset(repository, workspace.until, options)
-        last = Version(workspace.until, len(dataset.changes) - 1)
-        if not (measured := measure_versions(FactStore(repository, options), dataset, [last])):
+        repository, until = workspace.repository, workspace.until
+        if since is not None and repository.descendants(until, repository.resolve(since)):
             raise FaultcastError(
-                f"{workspace.until[:10]} holds no production code. Name another commit with --at."
+                f"{since!r} comes after {until[:7]}, the commit of the forecast. Name an earlier "
+                "commit with --since, or a later one with --at."
             )
-        prediction = predict(model, repository, dataset, measured[0], options.cache)
-        yield Survey(workspace, dataset, model, measured[0], prediction)
+        return make_survey(workspace, model, use_cache).forecast(since)
+
+
+def make_survey(workspace: Workspace, folder: Path | None, use_cache: bool) -> Survey:
+    repository, options = workspace.repository, workspace.options
+    model = _choose_model(workspace, folder, use_cache)
+    dataset = build_dataset(repository, workspace.until, options)
+    last = Version(workspace.until, len(dataset.changes) - 1)
+    if not (measured := measure_versions(FactStore(repository, options), dataset, [last])):
+        raise FaultcastError(
+            f"{workspace.until[:10]} holds no production code. Name another commit with --at."
+        )
+    prediction = predict(model, repository, dataset, measured[0], options.cache)
+    return Survey(workspace, dataset, model, measured[0], prediction)
 
 
 def _choose_model(workspace: Workspace, folder: Path | None, use_cache: bool) -> Model:

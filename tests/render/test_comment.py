@@ -1,11 +1,8 @@
 import hashlib
 import re
-from html.parser import HTMLParser
 from pathlib import Path
 
-import cmarkgfm
 import pytest
-from cmarkgfm.cmark import Options
 from hypothesis import example, given
 from hypothesis import strategies as st
 
@@ -14,34 +11,12 @@ from faultcast.bot.report.render.comment import render_comment, short_names
 from faultcast.bot.report.render.escape import visible
 from faultcast.bot.report.schema import Hotspot, MissingCompanion, Reason, SkippedFile
 from tests.support import reports
+from tests.support.markdown import Page
 
 LINKS = GitHubLinks("https://git.example/acme/shop", reports.HEAD, 7)
 PIECES = [*"`|\\*_[]()<>!&#@:~$ \n\r\t\0\u202e-.1aé", "``", "<!--", "</details>", "&#64;"]
 PIECES += ["@octocat", "#12", "GH-12", "deadbeef", "www.a.example", "http://a.example", ":+1:"]
 awkward = st.lists(st.sampled_from(PIECES), min_size=1, max_size=8).map("".join)
-
-
-class Page(HTMLParser):
-    """The comment as GitHub's Markdown library renders it."""
-
-    def __init__(self, markdown):
-        super().__init__()
-        self.tags, self.links, self.code, self.text, self._in_code = [], [], [], "", False
-        self.feed(cmarkgfm.github_flavored_markdown_to_html(markdown, Options.CMARK_OPT_UNSAFE))
-
-    def handle_starttag(self, tag, attributes):
-        self._in_code = tag == "code"
-        self.tags += [tag] * (tag != "code")
-        self.links += [value for name, value in attributes if name == "href"]
-
-    def handle_endtag(self, tag):
-        self._in_code = False
-
-    def handle_data(self, data):
-        if self._in_code:
-            self.code.append(data)
-        else:
-            self.text += data
 
 
 def quoting(text):

@@ -1,6 +1,6 @@
 """Turns a prediction into a forecast."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
@@ -19,6 +19,7 @@ from faultcast.models.scorers.registry import SCORERS
 
 _LATEST_FIXES = 3
 _MAX_REASONS = 3
+_MOSTLY = 0.8
 _NOTABLE_PLACE = 0.9
 _NOTABLE_RISK = 0.3  # expected defects in edits that no fix has settled
 
@@ -93,13 +94,13 @@ def file_forecasts(
 
 
 def module_totals(files: Sequence[FileForecast]) -> list[ModuleForecast]:
-    """A repository that is one module is totalled by folder."""
-    is_one = len({module_of(file.path) for file in files}) == 1
+    """A repository that is mostly one module is totalled by folder."""
+    sizes = Counter(module_of(file.path) for file in files)
+    by_folder = max(sizes.values(), default=0) > _MOSTLY * len(files)
     groups: defaultdict[str, list[FileForecast]] = defaultdict(list)
     for file in files:
-        groups[(file.path.rpartition("/")[0] if is_one else module_of(file.path)) or "."].append(
-            file
-        )
+        group = file.path.rpartition("/")[0] if by_folder else module_of(file.path)
+        groups[group or "."].append(file)
     totals = (
         ModuleForecast(
             path=path,
@@ -115,7 +116,8 @@ def module_totals(files: Sequence[FileForecast]) -> list[ModuleForecast]:
 def _reasons(value: dict[str, float], latest: Sequence[CitedChange]) -> Iterator[Reason]:
     fixes, changes = int(value["fixes_last_year"]), int(value["changes_last_year"])
     if fixes:
-        text = f"{count(fixes, 'fix', 'fixes')} among {count(changes, 'change')} in the last year"
+        among = f" among {changes} changes" if changes > fixes else ""
+        text = f"{count(fixes, 'fix', 'fixes')}{among} in the last year"
         yield Reason(text=text, commits=[fix.commit for fix in latest[:fixes]])
     elif changes > 1:
         yield Reason(text=f"{changes} changes in the last year")

@@ -87,7 +87,8 @@ class Story(Record):
     model: ModelInfo
     file: FileForecast
     files: int  # that its rank is among
-    function: str | None = None
+    line: int | None = None  # that was asked about
+    function: str | None = None  # that holds it
     start: int | None = None
     end: int | None = None
     fixes: list[PastFix]  # to the function if there is one, newest first

@@ -65,8 +65,10 @@ def _file_lines(file: FileForecast, pen: Pen) -> Iterator[str]:
 def _story_lines(story: Story, pen: Pen) -> Iterator[str]:
     file = story.file
     yield pen(
-        f"{file.path}:{story.start} {story.function}" if story.function else file.path, bold=True
+        f"{file.path}:{story.start} in {story.function}" if story.function else file.path, bold=True
     )
+    if story.line and not story.function:
+        yield f"Line {story.line} is in no function, so this is the whole file's story."
     yield (
         f"The chance that a fix touches this file within a year is {percent(file.risk)}, "
         f"number {file.rank:,} of {story.files:,}."
