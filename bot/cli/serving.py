@@ -2,8 +2,11 @@
 
 import os
 import sys
+from pathlib import Path
 
 import click
+
+from faultcast.bot.cli.options import PATH
 
 
 @click.command()
@@ -28,4 +31,16 @@ def gitlab() -> None:
     sys.exit(run(os.environ))
 
 
-COMMANDS = (action, gitlab)
+@click.command()
+@click.argument("repo", type=PATH, default=".")
+def mcp(repo: Path) -> None:
+    """Serve coding agents over standard input and output, by the Model Context Protocol.
+
+    Example: faultcast mcp path/to/clone
+    """
+    from faultcast.bot.agents.server import build_server
+
+    build_server(repo.absolute()).run()
+
+
+COMMANDS = (action, gitlab, mcp)

@@ -9,7 +9,7 @@ from faultcast.mining.support.errors import FaultcastError
 _EXTRAS = dict.fromkeys(
     ("torch", "transformers", "sklearn", "scipy", "onnx", "safetensors", "matplotlib", "lightgbm"),
     "train",
-) | {"distributed": "cluster"}
+) | {"distributed": "cluster", "mcp": "mcp"}
 
 
 def describe(error: Exception) -> str:

@@ -1,0 +1,1 @@
+"""`faultcast mcp`: the public API as tools for coding agents."""
