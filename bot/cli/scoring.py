@@ -8,11 +8,16 @@ import click
 
 from faultcast.bot.cli.options import PATH, format_option, model_option
 from faultcast.bot.cli.output import GATE_TRIPPED, print_result, wants_colour
+from faultcast.bot.messages.errors import describe
 from faultcast.bot.report.render.escape import log_line
 
 if TYPE_CHECKING:
     from faultcast.bot.report.render.formats import Format
     from faultcast.bot.report.schema import Report
+
+_fail_above = click.option(
+    "--fail-above", type=click.FloatRange(0, 1), metavar="P", help="Exit 1 above this risk."
+)
 
 
 @click.command()
@@ -27,9 +32,7 @@ if TYPE_CHECKING:
 @click.option("--each", is_flag=True, help="Score every change from --base to --head on its own.")
 @model_option
 @format_option("text", "markdown", "json", "sarif", "checks")
-@click.option(
-    "--fail-above", type=click.FloatRange(0, 1), metavar="P", help="Exit 1 above this risk."
-)
+@_fail_above
 def score(
     repo: Path,
     base: str | None,
@@ -54,7 +57,36 @@ def score(
     else:
         reports = [score_range(repo, base, head, model, use_cache=True, staged=staged)]
         print_result(render(reports[0], output_format, wants_colour()))
-    problems = (report.gate_problem(fail_above) for report in reports if fail_above is not None)
+    _apply_gate(reports, fail_above)
+
+
+@click.command()
+@model_option
+@_fail_above
+def hook(model: Path | None, fail_above: float | None) -> None:
+    """Print the checks of the staged change, as a pre-commit hook.
+
+    Without --fail-above it never stops a commit, not even by failing. It leaves merges alone.
+
+    Example: faultcast hook --fail-above 0.5
+    """
+    from faultcast.bot.commands.hook import score_commit
+    from faultcast.bot.report.render.formats import render
+
+    try:
+        report = score_commit(Path.cwd(), model)
+    except Exception as error:
+        if fail_above is not None:
+            raise
+        click.echo(f"Faultcast checked nothing. {describe(error)}", err=True)
+        return
+    if report:
+        print_result(render(report, "checks", wants_colour()))
+        _apply_gate([report], fail_above)
+
+
+def _apply_gate(reports: list["Report"], limit: float | None) -> None:
+    problems = (report.gate_problem(limit) for report in reports if limit is not None)
     if problem := next(filter(None, problems), None):
         click.echo(log_line(problem), err=True)
         sys.exit(GATE_TRIPPED)
@@ -79,4 +111,4 @@ def _print_each(
     return reports
 
 
-COMMANDS = (score,)
+COMMANDS = (score, hook)
