@@ -7,9 +7,19 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from faultcast.bot.forges.github.links import GitHubLinks
-from faultcast.bot.report.render.comment import render_comment, short_names
+from faultcast.bot.report import schema
+from faultcast.bot.report.render.comment import render_comment
 from faultcast.bot.report.render.escape import visible
-from faultcast.bot.report.schema import Hotspot, MissingCompanion, Reason, SkippedFile
+from faultcast.bot.report.render.formats import render_many
+from faultcast.bot.report.render.wording import short_names
+from faultcast.bot.report.schema import (
+    Check,
+    Hotspot,
+    MissingCompanion,
+    Reason,
+    SkippedFile,
+    Unassessed,
+)
 from tests.support import reports
 from tests.support.markdown import Page
 
@@ -23,44 +33,66 @@ def quoting(text):
     file = reports.file_report(
         f"src/{text}",
         level="high",
-        scores={"ldfr": 0.5},
+        places={"ldfr": 0.5},
         reasons=[Reason(text=f"Edits {text} again")],
         hotspots=[Hotspot(start=1, end=2, method=text)],
     )
+    quoted = f"`{text}` is gone, and {text} too."
     report = reports.risky_report(
         files=[file],
+        checks=[Check(path=file.path, start=1, end=1, function=text, kind="k", text=quoted)],
+        tests=[schema.TestToRun(path=f"t{text}", why=quoted)],
+        unassessed=[Unassessed(path=f"u{text}", reason=text, trips_gate=True)],
         skipped=[SkippedFile(path=f"c/y{text}", reason="language", language=text)],
         missing_companions=[
             MissingCompanion(path=file.path, companion=f"b/x{text}", together=3, changes=4)
         ],
+        usually_tested=True,
     )
-    return render_comment(report, LINKS, [f"Note {text}"])
+    each = render_many([(text, report)], "markdown")
+    return f"{render_comment(report, LINKS, [f'Note {text}'])}\n{each}"
 
 
 def test_high_risk_matches_its_snapshot():
     snapshot = Path(__file__).with_name("high_risk.md").read_text("utf-8")
-    assert render_comment(reports.risky_report()) == snapshot
+    assert render_comment(reports.checked_report()) == snapshot
 
 
 def test_low_risk_is_one_line_and_the_summary_has_the_rest():
-    report = reports.report(
-        skipped=[SkippedFile(path="a.kt", reason="language", language="Kotlin")]
-    )
+    report = reports.report(unassessed=[Unassessed(path="a.sql", reason="not source code")])
     line = (
-        "**Faultcast: low risk** (2%; recent changes here average 10%) in 1 Java file "
-        "as of `c0ffee1`. Not scored: 1 Kotlin file. A note.\n"
+        "**Faultcast: low risk** (2%; recent changes here average 10%) in 1 file "
+        "as of `c0ffee1`. **Not assessed:** `a.sql`. A note.\n"
     )
     assert render_comment(report, notes=["A note."]) == line
     summary = render_comment(report, notes=["A note."], full=True)
     assert summary.startswith(line)
-    assert Page(summary).code == ["c0ffee1", "Parser.java", "a.kt", "faultcast backtest"]
+    assert Page(summary).code == ["c0ffee1", "a.sql", "Parser.java", "faultcast backtest"]
+
+
+def test_a_check_is_shown_though_risk_is_low():
+    comment = render_comment(reports.report(checks=reports.checked_report().checks[1:]))
+    assert comment.startswith(
+        "### Faultcast: low risk, one thing to check\n\n1. `Node.java` line 88: `unlock()` is gone."
+    )
+
+
+def test_what_could_not_be_read_is_never_called_low():
+    unread = [Unassessed(path="Big.java", reason="too large", is_code=True, trips_gate=True)]
+    beside, alone = reports.report(unassessed=unread), reports.report(unassessed=unread, files=[])
+    assert render_comment(beside).startswith("**Faultcast: not fully assessed, low risk in the")
+    assert render_comment(alone) == (
+        "**Faultcast: nothing assessed** as of `c0ffee1`. "
+        "**Not assessed:** `Big.java` (too large).\n"
+    )
 
 
 def test_links_lead_to_the_diff_its_lines_and_the_earlier_fix():
     diff = f"{LINKS.repository_url}/pull/7/files#diff-"
     diff += hashlib.sha256(b"src/a/Tokeniser.java").hexdigest()
-    links = Page(render_comment(reports.risky_report(), LINKS)).links
-    assert {diff, f"{diff}R210-R224", f"{LINKS.repository_url}/commit/{reports.FIX}"} <= set(links)
+    links = Page(render_comment(reports.checked_report(), LINKS)).links
+    assert links[:2] == [f"{diff}R212-R213", f"{LINKS.repository_url}/commit/{reports.FIX}"]
+    assert {diff, f"{diff}R210-R224"} <= set(links)
 
 
 def test_without_a_pull_request_links_lead_to_the_file():
@@ -109,6 +141,8 @@ def test_the_longest_names_still_fit(filler):
     assert comment.count("<details>") == comment.count("</details>") == 2
 
 
-def test_names_are_as_short_as_tells_them_apart():
+def test_names_keep_their_module_and_what_tells_them_apart():
     paths = ["core/util/Io.java", "web/util/Io.java", "Io.java", "web/Main.java"]
-    assert list(short_names(paths).values()) == [*paths[:3], "Main.java"]
+    assert list(short_names(paths).values()) == ["core/…/Io.java", "web/…/Io.java", *paths[2:]]
+    paths = [f"src/main/java/{it}" for it in ("a/Io.java", "b/Io.java", "a/Main.java", "a/mod.rs")]
+    assert list(short_names(paths).values()) == ["a/Io.java", "b/Io.java", "Main.java", "a/mod.rs"]

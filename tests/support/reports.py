@@ -1,6 +1,7 @@
 """Made-up reports."""
 
 from faultcast.bot.report.schema import (
+    Check,
     FileReport,
     Hotspot,
     MissingCompanion,
@@ -8,6 +9,8 @@ from faultcast.bot.report.schema import (
     Reason,
     Report,
     SkippedFile,
+    TestToRun,
+    Unassessed,
     Validation,
 )
 
@@ -53,9 +56,10 @@ def risky_report(**fields):
             0.31,
             "high",
             scores={"ldfr": 0.62, "ada4dp": 0.55},
+            places={"ldfr": 0.93, "ada4dp": 0.8},
             reasons=[
-                Reason(text="Rewrites 4 lines last touched by a fix", commits=[FIX]),
-                Reason(text="Adds 7 branches"),
+                Reason(text="2 fixes changed `read`, most recently `a1b2c3d`", commits=[FIX]),
+                Reason(text="7 neighbouring files call `read`"),
             ],
             hotspots=[Hotspot(start=210, end=224, method="read"), Hotspot(start=240, end=240)],
         ),
@@ -65,7 +69,7 @@ def risky_report(**fields):
             0.12,
             "medium",
             scores={"ldfr": 0.4, "ada4dp": 0.3},
-            reasons=[Reason(text="5 fixes in the last year")],
+            reasons=[Reason(text="The new code deals with locks, threads or waiting")],
         ),
         file_report("src/a/Node.java", 3, lines_added=145, scores={"ldfr": 0.1, "ada4dp": 0.2}),
     ]
@@ -77,10 +81,39 @@ def risky_report(**fields):
         "level": "high",
         "model": trained_model(),
         "files": files,
-        "skipped": [SkippedFile(path="src/a/Dsl.kt", reason="language", language="Kotlin")],
+        "skipped": [SkippedFile(path="src/a/dsl.rb", reason="language", language="Ruby")],
         "missing_companions": [companion],
     }
     return report(**defaults | fields)
+
+
+def checked_report(**fields):
+    """With something in every part of the comment."""
+    undone = Check(
+        path="src/a/Tokeniser.java",
+        start=212,
+        end=213,
+        function="read",
+        kind="fix-undone",
+        text="`at < end` became `at <= end`. That undoes fix `a1b2c3d`, `Stop at the end`.",
+        commits=[FIX],
+    )
+    gone = Check(
+        path="src/a/Node.java", start=88, end=88, kind="lock-removed", text="`unlock()` is gone."
+    )
+    defaults = {
+        "checks": [undone, gone],
+        "tests": [
+            TestToRun(path="test/TokeniserTest.java", why="came with fix `a1b2c3d`"),
+            TestToRun(path="test/NodeTest.java", why="is named after `Node.java`"),
+        ],
+        "unassessed": [
+            Unassessed(path="src/a/dsl.rb", reason="Ruby is not read", is_code=True),
+            Unassessed(path="V12__drop_visits.sql", reason="not source code"),
+        ],
+        "usually_tested": True,
+    }
+    return risky_report(**defaults | fields)
 
 
 def huge_report(name="src/main/java/org/example/module{0}/Service{0}.java"):

@@ -1,18 +1,17 @@
-"""The report as SARIF 2.1.0, for code scanning: one result for each flagged file."""
+"""The report as SARIF 2.1.0, for code scanning: a result for each check and flagged file."""
 
-import hashlib
 import json
 import re
 from typing import Any
 from urllib.parse import quote
 
 from faultcast.bot.report.render.escape import visible
-from faultcast.bot.report.render.wording import finding, flagged_files
-from faultcast.bot.report.schema import FileReport, Hotspot, Report
+from faultcast.bot.report.render.marks import RISKY_FILE, Mark, marks
+from faultcast.bot.report.schema import Hotspot, Report
 
 MAX_RESULTS = 5_000  # GitHub keeps no more
-RULE = {
-    "id": "risky-change",
+_RISKY_FILE_RULE = {
+    "id": RISKY_FILE,
     "name": "RiskyChange",
     "shortDescription": {"text": "Read this change first"},
     "fullDescription": {"text": "Changes like this one needed a later fix more often than most."},
@@ -21,32 +20,39 @@ RULE = {
 
 
 def render_sarif(report: Report) -> str:
+    rules = [_RISKY_FILE_RULE, *map(_check_rule, sorted({check.kind for check in report.checks}))]
     run = {
-        "tool": {"driver": {"name": "Faultcast", "rules": [RULE]}},
-        "results": [_result(file) for file in flagged_files(report)[:MAX_RESULTS]],
+        "tool": {"driver": {"name": "Faultcast", "rules": rules}},
+        "results": [_result(mark) for mark in marks(report)[:MAX_RESULTS]],
     }
     schema = "https://json.schemastore.org/sarif-2.1.0.json"
     return json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]}, indent=2)
 
 
-def _result(file: FileReport) -> dict[str, Any]:
-    first, *others = file.hotspots or [Hotspot(start=1, end=1)]
-    # In a SARIF message, brackets make links and braces make placeholders.
-    text = re.sub(r"[\\\[\]]", r"\\\g<0>", visible(finding(file)))
+def _check_rule(kind: str) -> dict[str, Any]:
     return {
-        "ruleId": RULE["id"],
-        "level": "warning" if file.level == "high" else "note",
-        "message": {"text": text.replace("{", "{{").replace("}", "}}")},
-        "locations": [_location(file.path, first)],
-        "relatedLocations": [_location(file.path, hotspot) for hotspot in others],
-        "partialFingerprints": _fingerprints(file.path),
-        "properties": {"risk": file.risk, "rank": file.rank},
+        "id": kind,
+        "name": kind.title().replace("-", ""),
+        "shortDescription": {"text": f"To check: {kind.replace('-', ' ')}"},
+        "fullDescription": {"text": "These lines now behave differently."},
+        "help": {"text": "This is a change, not a defect found. Confirm that it is meant."},
     }
 
 
-def _fingerprints(path: str) -> dict[str, str]:
-    """GitHub matches alerts by this name alone. A file keeps its alert while its lines move."""
-    return {"primaryLocationLineHash": f"{hashlib.sha256(path.encode()).hexdigest()[:16]}:1"}
+def _result(mark: Mark) -> dict[str, Any]:
+    first, *others = (_location(mark.path, place) for place in mark.places)
+    # In a SARIF message, brackets make links and braces make placeholders.
+    text = re.sub(r"[\\\[\]]", r"\\\g<0>", visible(mark.text))
+    return {
+        "ruleId": mark.kind,
+        "level": "warning" if mark.is_high else "note",
+        "message": {"text": text.replace("{", "{{").replace("}", "}}")},
+        "locations": [first],
+        "relatedLocations": others,
+        # GitHub matches alerts by this name alone.
+        "partialFingerprints": {"primaryLocationLineHash": f"{mark.fingerprint[:16]}:1"},
+        "properties": {"risk": mark.file.risk, "rank": mark.file.rank} if mark.file else {},
+    }
 
 
 def _location(path: str, hotspot: Hotspot) -> dict[str, Any]:
