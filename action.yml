@@ -1,5 +1,5 @@
 name: Faultcast
-description: Tells reviewers which files and lines of a pull request to read first, and why.
+description: Tells reviewers what to check in a pull request, which files to read first, and why.
 branding:
   icon: eye
   color: orange
@@ -21,16 +21,16 @@ inputs:
     description: The login that `token` comments as. Set it for a GitHub App's token.
     default: github-actions[bot]
   annotations:
-    description: Whether to mark the riskiest lines in the diff, in at most 10 files.
+    description: Whether to mark the checks and the riskiest lines in the diff, in at most 10 places.
     default: "false"
   sarif:
-    description: "Whether to upload the findings to code scanning. Needs `security-events: write`."
+    description: "Whether to upload the checks and the riskiest lines to code scanning. Needs `security-events: write`."
     default: "false"
   label:
     description: A label that the pull request has while its risk is high.
     default: ""
   fail-above:
-    description: Fail the job when the risk is above this number, from 0 to 1.
+    description: Fail the job when the risk is above this number, from 0 to 1, or production code cannot be read.
     default: ""
   waiver-label:
     description: The pull request label that waives `fail-above`.
@@ -45,13 +45,13 @@ inputs:
     description: The amount of training, in minutes. Blank means the default of `faultcast train`.
     default: ""
   issues:
-    description: A tracker export to train with.
+    description: A tracker export to train and forecast with.
     default: ""
   fixes:
     description: A file of commit ids to add to the fixes found, or to veto.
     default: ""
   publish:
-    description: Whether training uploads the model and the backtest as artifacts.
+    description: Whether to upload the model, the backtest and the forecast's page as artifacts.
     default: "true"
   retention-days:
     description: How long those artifacts are kept. Blank means the repository's default, or 15 days for a model over 30 MB.
@@ -88,10 +88,13 @@ outputs:
   backtest-path:
     description: The folder of training's backtest.
     value: ${{ steps.run.outputs.backtest-path }}
+  forecast-path:
+    description: The forecast's page, from training or a release.
+    value: ${{ steps.run.outputs.forecast-path }}
 
 runs:
   using: composite
-  # Only the uploads and the last step can fail the job.
+  # Only the uploads of training and the last step can fail the job.
   steps:
     - name: Choose what to restore
       id: restore
@@ -193,12 +196,24 @@ runs:
         overwrite: true
         retention-days: ${{ steps.run.outputs.retention-days || inputs.retention-days }}
 
+    - name: Publish the forecast
+      if: steps.run.outputs.forecast-path != '' && inputs.publish == 'true'
+      continue-on-error: true
+      uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
+      with:
+        name: faultcast-forecast.html # unzipped, it has the file's name, and overwrite needs that
+        path: ${{ steps.run.outputs.forecast-path }}
+        archive: false
+        overwrite: true
+        retention-days: ${{ steps.run.outputs.retention-days || inputs.retention-days }}
+
     - name: Conclude
       shell: bash
       env:
         STATUS: ${{ steps.run.outputs.status }}
         STRICT: >-
-          ${{ inputs.fail-above != '' || inputs.mode == 'train' || (inputs.mode == 'auto'
+          ${{ (inputs.fail-above != '' && github.ref_type != 'tag') || inputs.mode == 'train'
+          || (inputs.mode == 'auto'
           && (github.event_name == 'schedule' || github.event_name == 'workflow_dispatch')) }}
       run: |
         if [ -n "$STATUS" ]; then exit "$STATUS"; fi

@@ -70,6 +70,17 @@ faultcast-retrain:
     expire_in: 30 days
     paths: [faultcast-results/]
 
+faultcast-release:
+  extends: .faultcast
+  variables:
+    FAULTCAST_MODE: score
+  rules:
+    - if: $CI_COMMIT_TAG
+  allow_failure: true
+  artifacts:
+    expire_in: 30 days
+    paths: [faultcast-results/]
+
 # GitLab shows a merge request's findings by comparing them with a report of the target branch.
 faultcast-baseline:
   extends: .faultcast

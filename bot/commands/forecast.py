@@ -153,7 +153,7 @@ def _choose_model(workspace: Workspace, folder: Path | None, use_cache: bool) ->
         if folder:
             raise ModelError(
                 f"The model was trained up to {last[:10]}, so it knows what came after "
-                f"{workspace.until[:10]}. Leave out --model, or train with --until."
+                f"{workspace.until[:10]}. Forecast that with an older model, or the built-in one."
             )
         return load_model(BUILTIN)
     return model

@@ -6,9 +6,9 @@ from faultcast.bot.commands.score import score_range
 from faultcast.bot.messages.errors import describe
 from faultcast.bot.report.render.comment import render_comment
 from faultcast.bot.report.schema import Report
-from faultcast.bot.review.forge import Console, Forge, NoModel
+from faultcast.bot.review.forge import Console, Forge
+from faultcast.bot.review.model_sources import with_best_model
 from faultcast.mining.support.errors import FaultcastError
-from faultcast.models.storage.folders import ModelError
 
 log = logging.getLogger(__name__)
 
@@ -23,9 +23,9 @@ def review(forge: Forge, fail_above: float | None) -> int:
         forge.publish(report, brief, full)
     except Exception as error:
         return report_failure(forge, error, fail_above is not None and _gate_holds(forge))
-    if fail_above is None or report.risk <= fail_above or not _gate_holds(forge):
+    problem = None if fail_above is None else report.gate_problem(fail_above)
+    if problem is None or not _gate_holds(forge):
         return DONE
-    problem = f"Risk {report.risk:.4f} is above the limit of {fail_above:g}."
     forge.tell("error", f"{problem} {forge.how_to_waive}".strip())
     return GATE_TRIPPED
 
@@ -45,13 +45,8 @@ def _gate_holds(forge: Forge) -> bool:
 
 def _score(forge: Forge) -> tuple[Report, list[str]]:
     change = forge.fetch()
-    model = next(forge.find_models(change))
-    if not isinstance(model, NoModel):
-        try:
-            return score_range(change.clone.folder, change.base, change.head, model), []
-        except ModelError as error:
-            forge.tell("warning", str(error))
-            model = NoModel("the trained one is damaged or does not fit this history or release")
-    note = f"Used the built-in model, because {model.cause}."
-    log.info("%s", note)
-    return score_range(change.clone.folder, change.base, change.head, None), [note]
+    return with_best_model(
+        forge.find_models(change),
+        forge,
+        lambda model: score_range(change.clone.folder, change.base, change.head, model),
+    )

@@ -5,14 +5,13 @@ from collections.abc import Iterable, Sequence
 
 from faultcast.bot.review.job import Job
 from faultcast.bot.settings.reading import read_settings
+from faultcast.mining.git.branches import WORK_NAMES
 from faultcast.mining.git.fetch import ScratchClone
 from faultcast.mining.git.process import GitError
 from faultcast.mining.git.repository import open_repository
 from faultcast.mining.support.errors import FaultcastError
 
 log = logging.getLogger(__name__)
-
-WORK_BRANCHES = ("develop", "development", "dev", "next")
 
 
 def gather(job: Job, branches: Sequence[str] = (), commits: Sequence[str] = ()) -> None:
@@ -27,7 +26,7 @@ def gather(job: Job, branches: Sequence[str] = (), commits: Sequence[str] = ()) 
     try:
         # Even a whole checkout may be of a fork, so the server has the last word on branches.
         existing = clone.remote_branches(retry=not enough)
-        wanted = existing & {clone.default_branch, *WORK_BRANCHES, *branches}
+        wanted = existing & {clone.default_branch, *WORK_NAMES, *branches}
         clone.fetch(wanted, commits, retry=not enough)
         if (named := _branch_in_settings(clone)) in existing - wanted:
             clone.fetch(wanted | {named}, commits, retry=not enough)

@@ -1,12 +1,19 @@
 """Finds the model to use. A change never gets to choose it."""
 
+import logging
 import os
-from collections.abc import Iterator
+import shutil
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import TypeVar
 
-from faultcast.bot.review.forge import NoModel
+from faultcast.bot.review.forge import Console, NoModel
 from faultcast.bot.review.job import Job
-from faultcast.models.storage.folders import MANIFEST_FILE
+from faultcast.models.storage.folders import MANIFEST_FILE, ModelError
+
+log = logging.getLogger(__name__)
+
+Result = TypeVar("Result")
 
 
 def find_models(
@@ -18,6 +25,28 @@ def find_models(
     else:
         yield from published
         yield NoModel("no trained one was found")
+
+
+def with_best_model(
+    models: Iterator[Path | NoModel], console: Console, use: Callable[[Path | None], Result]
+) -> tuple[Result, list[str]]:
+    """`use` gets the first model, or else None for the built-in one, with a note that says why."""
+    model = next(models)
+    if not isinstance(model, NoModel):
+        try:
+            return use(model), []
+        except ModelError as error:
+            console.tell("warning", str(error))
+            model = NoModel("the trained one is damaged or does not fit this history or release")
+    note = f"Used the built-in model, because {model.cause}."
+    log.info("%s", note)
+    return use(None), [note]
+
+
+def copy_model(folder: Path, out: Path) -> None:
+    """Put the model at `out`, in place of any that is there, without its hidden lock file."""
+    shutil.rmtree(out, ignore_errors=True)
+    shutil.copytree(folder, out, ignore=shutil.ignore_patterns(".*"))
 
 
 def _given_model(job: Job, given: Path, base: str, head: str) -> Path | NoModel:

@@ -5,8 +5,6 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Protocol
 
-from faultcast.bot.report.schema import Report
-
 MARKER = re.compile(r"<!-- faultcast run=(\d+) -->")
 
 
@@ -36,10 +34,6 @@ class Thread(Protocol):
 
     def delete(self, comment: Comment) -> None:
         """One that is gone already is no failure."""
-
-
-def is_worth_a_new_comment(report: Report) -> bool:
-    return bool(report.files)
 
 
 def keep_one_comment(

@@ -11,7 +11,8 @@ from faultcast.bot.commands.backtest import backtest_repository
 from faultcast.bot.commands.train import train_repository
 from faultcast.bot.messages.errors import describe
 from faultcast.bot.report.backtest.page import render_markdown
-from faultcast.bot.review.forge import Console, NoModel
+from faultcast.bot.review.forecasting import ForecastPublisher, forecast_work, source_of
+from faultcast.bot.review.forge import NoModel
 from faultcast.bot.review.history import gather
 from faultcast.bot.review.job import Job
 from faultcast.bot.review.model_sources import find_models
@@ -26,11 +27,8 @@ from faultcast.models.training.options import TrainOptions
 log = logging.getLogger(__name__)
 
 
-class Publisher(Console, Protocol):
+class Publisher(ForecastPublisher, Protocol):
     def summarise(self, markdown: str) -> None: ...
-
-    def published_models(self) -> Iterator[Path | NoModel]:
-        """Those of earlier runs, newest first."""
 
     def publish_model(self, folder: Path, which: Literal["new", "previous"]) -> None:
         """The last call counts."""
@@ -45,31 +43,23 @@ def retrain(job: Job, publisher: Publisher) -> None:
     # Named before training starts, so that it is published again even if this process is killed.
     if last_good := _last_good_model(job, publisher):
         publisher.publish_model(last_good, "previous")
-    source = Source(
-        job.clone.folder,
-        issues=chosen.issues and job.workspace / chosen.issues,
-        fixes=chosen.fixes and job.workspace / chosen.fixes,
-    )
+    source, new = source_of(job), job.scratch / "new-model"
     options = TrainOptions(profile=chosen.profile, device=chosen.device, budget=chosen.budget)
     stays = "The last good model stays." if last_good else "The built-in model stays."
     with _caching_only_trackers(job.scratch / "training-cache"):
         try:
-            manifest = train_repository(source, job.scratch / "new-model", options)
+            manifest = train_repository(source, new, options)
         except FaultcastError as error:
+            forecast_work(job, publisher, last_good)  # which needs no training
             raise FaultcastError(f"{error} {stays}") from error
         if manifest.loses_to_builtin:
             lost = "The new model lost to the built-in one on validation."
             publisher.tell("warning", f"{lost} {stays}")
         else:
-            publisher.publish_model(job.scratch / "new-model", "new")
+            publisher.publish_model(new, "new")
             publisher.summarise("The new model is ready: it did not lose to the built-in one.")
+        forecast_work(job, publisher, last_good if manifest.loses_to_builtin else new)
         _backtest(publisher, source, job.results / "backtest", options)
-
-
-def copy_model(folder: Path, out: Path) -> None:
-    """Put the model at `out`, in place of any that is there, without its hidden lock file."""
-    shutil.rmtree(out, ignore_errors=True)
-    shutil.copytree(folder, out, ignore=shutil.ignore_patterns(".*"))
 
 
 def _last_good_model(job: Job, publisher: Publisher) -> Path | None:

@@ -13,6 +13,7 @@ from faultcast.bot.forges.install.folders import SEAL_FILE, is_sealed, remove
 from faultcast.bot.workspace.cache import cache_folder
 from faultcast.mining.git.process import run_git
 from faultcast.mining.support.errors import FaultcastError
+from faultcast.mining.timeline import following
 from tests.support.github import Fault
 from tests.support.project import java, scored_paths
 
@@ -168,14 +169,16 @@ def test_a_failed_fetch_leaves_nothing_to_save(project, github, act_keeping):
     assert "kept" not in act_keeping(project.push_to_main(CART)).outputs
 
 
-def test_scoring_has_its_cache_beside_the_clone(project, act_keeping, kept, monkeypatch):
-    seen = []
-    monkeypatch.setattr(
-        "faultcast.bot.review.flow.score_range",
-        lambda repo, *_: seen.extend([repo, cache_folder()]),
-    )
-    act_keeping(project.open_pull(CART))
-    assert seen == [kept / "history.git", kept / "cache"]
+def test_scoring_reads_only_the_changes_since_the_kept_ones(project, act_keeping, monkeypatch):
+    def walk(*arguments):
+        walked.extend(changes := following_walk(*arguments))
+        return changes
+
+    landed, walked, following_walk = project.push_to_main(CART), [], following.walk_changes
+    act_keeping(landed)
+    monkeypatch.setattr(following, "walk_changes", walk)
+    act_keeping(project.open_pull({"Till.java": java("Till")}))
+    assert [change.commit for change in walked] == [landed.sha]
 
 
 def test_even_a_failed_training_keeps_the_trackers_data_and_no_mining(

@@ -8,6 +8,7 @@ import pytest
 import yaml
 
 from faultcast.bot.forges.install.environment import Environment
+from faultcast.bot.review.forecasting import PAGE
 from faultcast.mining.synthetic.made_up import build_history
 from tests.support.composite import expand, lend_our_packages, run_action, run_shell
 from tests.support.documented import ROOT, documented_workflows
@@ -50,7 +51,9 @@ def test_retrain_publish_open_push_and_fork(github, tmp_path, tool_cache):
         return outcome
 
     training = play("retraining-1", project.schedule(), budget="0.05")
-    assert [a["name"] for a in github.artifacts] == ["faultcast-model", "faultcast-backtest"]
+    published = [it["name"].removeprefix("faultcast-") for it in github.artifacts]
+    assert published == ["model", "backtest", "forecast.html"]
+    assert "Of 24 files at" in training.summary and "by the trained model" in training.summary
     assert [entry["key"].split("-")[1] for entry in github.caches] == ["score", "kept"]
     assert (training.outputs["model"], "AUC" in training.summary) == ("new", True)
 
@@ -83,6 +86,16 @@ def test_the_gate_fails_the_job_and_the_outputs_are_still_set(project, github, t
     assert (outcome.status, outcome.outputs["level"]) == (1, report_of(outcome)["level"])
 
 
+def test_the_workflow_for_releases_publishes_the_page(project, repo, github, tool_cache):
+    repo.git("tag", "v1.0", "HEAD^")
+    repo.git("tag", "v1.1")
+    trigger = project.trigger("push", {"deleted": False}, ref="refs/tags/v1.1")
+    environment = project.environment(trigger, None) | {"RUNNER_TOOL_CACHE": tool_cache}
+    outcome = run_action(github, environment, inputs_of("setup-4", trigger))
+    assert (outcome.status, "changed since `v1.0`" in outcome.summary) == (0, True), outcome.log
+    assert ([it["name"] for it in github.artifacts], github.caches) == ([PAGE], [])
+
+
 def test_a_hosted_runner_starts_from_what_a_push_left(project, github, tmp_path):
     """Every job has the same paths, and finds nothing in them."""
     machine = {"RUNNER_TEMP": str(tmp_path / "m/temp"), "RUNNER_TOOL_CACHE": str(tmp_path / "m/tc")}
@@ -107,7 +120,7 @@ def test_a_hosted_runner_starts_from_what_a_push_left(project, github, tmp_path)
 
 def test_the_workflow_with_no_nested_action_comments(project, github, tool_cache):
     """For a server or runner that cannot resolve them, and for a copy that is not shared."""
-    document = yaml.safe_load(documented_workflows()["setup-4"])
+    document = yaml.safe_load(documented_workflows()["setup-5"])
     checkout, step = document["jobs"]["score"]["steps"]
     trigger = project.open_pull({"src/Cart.java": java("Cart", 30)})
     environment = project.environment(trigger, None) | {"RUNNER_TOOL_CACHE": tool_cache}

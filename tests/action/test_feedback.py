@@ -77,6 +77,17 @@ def test_annotations_are_encoded_and_at_most_ten(pull, act, verdict):
     assert [line for line in log.splitlines() if line.startswith("::")] == [expected] * 10
 
 
+def test_checks_are_annotated_first(pull, act, verdict):
+    verdict(reports.checked_report())
+    lines = act(pull, annotations="true").log.splitlines()
+    first, second, *files = (line for line in lines if line.startswith("::"))
+    assert first.startswith(
+        "::warning title=Faultcast,file=src/a/Tokeniser.java,line=212,endLine=213::`at < end` "
+    )
+    assert second.startswith("::notice title=Faultcast,file=src/a/Node.java,line=88,endLine=88::")
+    assert len(files) == 2
+
+
 def test_sarif_is_uploaded_for_the_head_commit(pull, act, github):
     outcome = act(pull, sarif="true")
     (upload,) = github.sarifs

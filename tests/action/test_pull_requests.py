@@ -149,21 +149,27 @@ def test_a_sha256_repository(project, act, github, tmp_path, checkout):
     assert scored_paths(act(None, environment=pushed)) == ["src/Cart.java"]
 
 
-@pytest.mark.parametrize("checkout", ["whole", None])
-def test_the_fetch_works_with_the_defaults_of_git_3(
-    project, act, github, verdict, tmp_path, monkeypatch, checkout
+@pytest.mark.parametrize(
+    ("checkout", "hash_name"), [("whole", "sha1"), (None, "sha1"), ("shallow", "sha256")]
+)
+def test_scoring_and_a_release_work_with_the_defaults_of_git_3(
+    act, github, tmp_path, monkeypatch, checkout, hash_name
 ):
-    trigger = project.open_pull(CART)
-    environment = project.environment(trigger, checkout)
+    repo = RepoBuilder(tmp_path / "three", f"--object-format={hash_name}")
+    repo.git("tag", "v1", repo.commit("Start", {"src/Tax.java": java("Tax")}))
+    repo.git("tag", "v2", repo.commit("Grow", TAX))
+    project = Project(repo, github, tmp_path / "jobs")
+    release = project.trigger("release", {"action": "published"}, ref="refs/tags/v2")
+    jobs = [project.environment(it, checkout) for it in (project.open_pull(CART), release)]
     git = tmp_path / "bin/git"
     git.parent.mkdir()
     defaults = f"GIT_DEFAULT_HASH=sha256 exec {shutil.which('git')} -c safe.bareRepository=explicit"
     git.write_text(f'#!/bin/sh\n{defaults} "$@"\n')
     git.chmod(0o755)
     monkeypatch.setenv("PATH", str(git.parent), prepend=os.pathsep)
-    verdict()
-    outcome = act(trigger, environment=environment)
-    assert (len(github.comments), "as it is" in outcome.log) == (1, False)
+    scored, released = (act(None, environment=job) for job in jobs)
+    assert (scored_paths(scored), len(github.comments)) == (["src/Cart.java"], 1)
+    assert "changed since `v1`" in released.summary and "as it is" not in scored.log
 
 
 def test_a_finished_run_must_match_the_commit_and_the_fork(project, act, github):

@@ -104,6 +104,26 @@ def test_a_failed_backtest_does_not_hold_the_model_back(project, act, training, 
     assert "There is no backtest." in outcome.summary
 
 
+@pytest.mark.parametrize(
+    ("loses", "error", "model"),
+    [(False, None, "new"), (True, None, None), (False, FaultcastError("Too few fixes."), None)],
+)
+def test_the_forecast_is_published_however_training_went(
+    project, act, training, loses, error, model
+):
+    training.loses, training.error = loses, error
+    outcome = act(project.schedule())
+    assert ("Of 5 files at" in outcome.summary, training.forecast_by) == (True, model)
+    assert "Coupon.java" in Path(outcome.outputs["forecast-path"]).read_text("utf-8")
+
+
+def test_a_failed_forecast_holds_nothing_back(project, act, training):
+    training.forecast_error = MemoryError()
+    outcome = act(project.schedule())
+    assert (outcome.status, outcome.outputs["model"]) == (0, "new")
+    assert "There is no forecast." in outcome.summary and "The backtest" in outcome.summary
+
+
 def test_a_run_on_another_branch_is_told_that_nobody_will_use_it(project, act, training):
     trigger = project.trigger("workflow_dispatch", {}, ref="refs/heads/topic")
     assert "Pull requests will ignore this run's model." in act(trigger).summary

@@ -8,7 +8,9 @@ from faultcast.bot.forges.gitlab.main import run as run_on_gitlab
 from tests.support.github import Fault
 from tests.support.github_fixtures import github, waits  # noqa: F401
 from tests.support.gitlab_project import GitLabProject, gitlab  # noqa: F401
+from tests.support.markdown import Page
 from tests.support.project import Project, java
+from tests.support.small_shop import SHELF, shelf
 
 
 class OnGitHub:
@@ -126,11 +128,34 @@ def test_a_change_with_no_code_gets_no_comment(forge):
 
 def test_the_gate_trips_until_it_is_waived(forge):
     event = forge.open({"src/Cart.java": java("Cart", 3)})
-    assert (forge.run(event, "0.99"), forge.run(event, "0.001")) == (0, 1)
+    assert (forge.run(event, "1"), forge.run(event, "0")) == (0, 1)
     forge.waive()
-    assert forge.run(event, "0.001") == 0
+    assert forge.run(event, "0") == 0
 
 
 def test_the_change_cannot_bring_its_own_settings(forge):
     files = {"src/Cart.java": java("Cart", 3), ".github/faultcast.yml": "exclude: Cart.java"}
-    assert forge.run(forge.open(files), "0.001") == 1
+    assert forge.run(forge.open(files), "0") == 1
+
+
+def test_a_check_links_to_its_line_and_to_the_fix_that_it_undoes(forge, repo):
+    repo.commit("Add a shelf", {SHELF: shelf("<=")})
+    fix = repo.commit("Fix an overflow of the shelf", {SHELF: shelf("<")})
+    forge.run(forge.open({SHELF: shelf("<=")}))
+    page = Page(*forge.comments())
+    assert page.code[:4] == ["Shelf.java", "take", "count < limit", "count <= limit"]
+    assert page.links[0].endswith(("R7-R7", "#L7-7")) and page.links[1].endswith(f"/commit/{fix}")
+
+
+def test_unreadable_code_gets_a_comment_and_trips_the_gate_until_it_is_waived(forge):
+    event = forge.open({"src/Cart.java": java("Cart") + "// padding\n" * 200_000})
+    assert (forge.run(event), forge.run(event, "1")) == (0, 1)
+    assert "**Not assessed:** `Cart.java` (over 1 MiB)" in forge.comments()[0]
+    forge.waive()
+    assert forge.run(event, "1") == 0
+
+
+def test_code_in_another_language_is_named_and_passes_the_gate(forge):
+    assert forge.run(forge.open({"lib/cart.rb": "puts 1\n"}), "0.5") == 0
+    [comment] = forge.comments()
+    assert "nothing assessed" in comment and "cart.rb" in comment and "low" not in comment

@@ -91,6 +91,18 @@ def test_a_branch_pipeline_does_nothing(project, job, gitlab):
     assert (outcome.status, "did nothing" in outcome.log, gitlab.asked) == (0, True, [])
 
 
+def test_a_tag_pipeline_gets_the_view_since_the_last_release(project, job, repo, gitlab):
+    repo.git("tag", "v1.0", "HEAD^")
+    repo.git("tag", "v1.1")
+    pipeline = project.on_branch("push") | {"CI_COMMIT_BRANCH": "", "CI_COMMIT_TAG": "v1.1"}
+    outcome = job(pipeline, depth=1, fail_above="0")
+    assert (outcome.status, "the one file changed since `v1.0`" in outcome.log) == (0, True)
+    page = (outcome.results / "faultcast-forecast.html").read_text("utf-8")
+    assert f"{gitlab.url}/{PROJECT}/commit/{pipeline['CI_COMMIT_SHA']}" in page
+    gitlab.faults.append(Fault("GET", "/git", 403, times=99))
+    assert job(pipeline, fail_above="0").status == 0
+
+
 def test_outside_a_pipeline_it_says_so():
     with pytest.raises(FaultcastError, match="CI_PROJECT_ID is missing"):
         run({})

@@ -73,6 +73,7 @@ def test_a_good_model_replaces_the_last(project, job, repo, training, last_good)
     assert [(it.name, it.read_text()) for it in outcome.results.glob("model/*")] == [
         ("manifest.json", "new")
     ]
+    assert "Of 5 files" in outcome.log and (outcome.results / "faultcast-forecast.html").is_file()
     assert (training.asked[1], training.branches) == (
         TrainOptions(None, "cpu", 5),
         ["develop", "main"],

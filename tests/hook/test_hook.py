@@ -8,7 +8,6 @@ import pytest
 import yaml
 
 from faultcast.mining.git.process import git_environment
-from tests.support.cli import faultcast  # noqa: F401
 from tests.support.documented import ROOT, blocks
 from tests.support.small_shop import PRICES, SHELF, build_shop, prices, shelf
 
@@ -38,7 +37,7 @@ def commit(repo, *arguments, hook_options=""):
 
 
 @pytest.fixture
-def hook(faultcast, monkeypatch):  # noqa: F811
+def hook(faultcast, monkeypatch):
     def run(folder, *options):
         monkeypatch.chdir(folder)
         return faultcast("hook", *options)

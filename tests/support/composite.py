@@ -75,6 +75,7 @@ def run_action(github, environment, inputs, source=ROOT):
         "github.token": environment.pop("GITHUB_TOKEN"),
         "github.action_path": str(source),
         "github.event_name": environment["GITHUB_EVENT_NAME"],
+        "github.ref_type": "tag" if "refs/tags/" in environment["GITHUB_REF"] else "branch",
         "runner.temp": environment["RUNNER_TEMP"],
     }
     assert inputs.keys() <= action["inputs"].keys()
@@ -134,9 +135,10 @@ class _Actions:
         self.github.add_cache(self.given["key"], self.environment["GITHUB_REF"], archive)
 
     def _upload(self):
+        path, is_zipped = Path(self.given["path"]), self.given.get("archive") != "false"
         self.github.add_artifact(
-            zipped_folder(Path(self.given["path"])),
-            name=self.given["name"],
+            zipped_folder(path) if is_zipped else path.read_bytes(),
+            name=self.given["name"] if is_zipped else path.name,
             event=self.environment["GITHUB_EVENT_NAME"],
             branch=self.environment["GITHUB_REF"].removeprefix("refs/heads/"),
         )

@@ -9,7 +9,7 @@ from faultcast.bot.clients.github import connect
 from faultcast.bot.commands.score import score_range
 from faultcast.bot.forges.github.api.repository import RepositoryApi
 from faultcast.mining.git.process import run_git
-from tests.support import reports
+from tests.support import forecasts, reports
 from tests.support.github import REPOSITORY, TOKEN, FakeGitHub
 from tests.support.github_specs import PACKAGES, check_exchange
 
@@ -90,6 +90,14 @@ def training(monkeypatch):
         if script.backtest_error:
             raise script.backtest_error
 
+    def forecast(_source, _since, model):
+        script.forecast_by = model and (model / "manifest.json").read_text()
+        if script.forecast_error:
+            raise script.forecast_error
+        return forecasts.forecast()
+
+    script.forecast_error = None
+    monkeypatch.setattr("faultcast.bot.review.forecasting.forecast_repository", forecast)
     monkeypatch.setattr("faultcast.bot.review.retraining.train_repository", train)
     monkeypatch.setattr("faultcast.bot.review.retraining.backtest_repository", backtest)
     monkeypatch.setattr("faultcast.bot.review.retraining.render_markdown", lambda _: "The backtest")

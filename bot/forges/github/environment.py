@@ -51,3 +51,9 @@ class Context(Record):
     @property
     def repository_url(self) -> str:
         return f"{self.server_url.rstrip('/')}/{self.repository}"
+
+    @property
+    def tag(self) -> str | None:
+        """The tag of a push or a release."""
+        is_tagged = self.event_name in ("push", "release") and self.ref.startswith("refs/tags/")
+        return self.ref.removeprefix("refs/tags/") if is_tagged else None

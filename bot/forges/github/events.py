@@ -28,6 +28,8 @@ class MergeGroup(Record):
 
 
 class Event(Record):
+    action: str | None = None
+    deleted: bool = False
     repository: RepositoryRef = RepositoryRef()
     pull_request: PullRequest | None = None
     workflow_run: WorkflowRun | None = None
@@ -58,6 +60,11 @@ class Target:
 @dataclass(frozen=True)
 class NothingToDo:
     reason: str
+
+
+def released_tag(context: Context, event: Event) -> str | None:
+    is_withdrawn = event.deleted or event.action in ("deleted", "unpublished")
+    return None if is_withdrawn else context.tag
 
 
 def find_target(

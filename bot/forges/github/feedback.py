@@ -14,10 +14,10 @@ from faultcast.bot.forges.github.events import Target
 from faultcast.bot.forges.github.job import GitHubJob
 from faultcast.bot.forges.github.runner import MAX_ANNOTATIONS
 from faultcast.bot.report.render.formats import render
-from faultcast.bot.report.render.wording import finding, flagged_files
-from faultcast.bot.report.schema import Hotspot, Report
+from faultcast.bot.report.render.marks import marks
+from faultcast.bot.report.schema import Report
 from faultcast.bot.review.flow import DONE, FAILED, GATE_TRIPPED
-from faultcast.bot.review.one_comment import Draft, is_worth_a_new_comment
+from faultcast.bot.review.one_comment import Draft
 
 logger = logging.getLogger(__name__)
 
@@ -34,7 +34,7 @@ def give_feedback(job: GitHubJob, target: Target, report: Report, comment: str) 
         _annotate(job, report)
     if pull and inputs.comment:
         with _reporting_failure(job, pull, "The comment was not posted", "pull-requests"):
-            _comment(job, pull, comment, only_update=not is_worth_a_new_comment(report))
+            _comment(job, pull, comment, only_update=not report.has_news)
     if pull and inputs.label:
         with _reporting_failure(job, pull, "The label was not set", "pull-requests"):
             now = pull_as_it_is_now(job, pull)
@@ -93,14 +93,13 @@ def _comment(job: GitHubJob, pull: PullRequest, text: str, only_update: bool) ->
 
 
 def _annotate(job: GitHubJob, report: Report) -> None:
-    for file in flagged_files(report)[:MAX_ANNOTATIONS]:
-        place = file.hotspots[0] if file.hotspots else Hotspot(start=1, end=1)
+    for mark in marks(report)[:MAX_ANNOTATIONS]:
         job.runner.annotate(
-            "warning" if file.level == "high" else "notice",
-            finding(file),
-            file=file.path,
-            line=place.start,
-            endLine=place.end,
+            "warning" if mark.is_high else "notice",
+            mark.text,
+            file=mark.path,
+            line=mark.places[0].start,
+            endLine=mark.places[0].end,
         )
 
 

@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from faultcast.bot.report.schema import Hotspot
+from faultcast.bot.report.schema import Check, Hotspot
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class GitHubLinks:
     def commit(self, commit: str) -> str:
         return f"{self.repository_url}/commit/{commit}"
 
-    def file(self, path: str, hotspot: Hotspot | None = None) -> str:
+    def file(self, path: str, hotspot: Hotspot | Check | None = None) -> str:
         """The file in the pull request's diff or, without a pull request, as it is at the head."""
         if self.pull_number is None:
             span = f"#L{hotspot.start}-L{hotspot.end}" if hotspot else ""

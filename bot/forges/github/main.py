@@ -7,11 +7,12 @@ from pathlib import Path
 from faultcast.bot.clients.github import API_ERRORS, connect, describe
 from faultcast.bot.forges.github.api.repository import RepositoryApi
 from faultcast.bot.forges.github.environment import Context, Inputs
-from faultcast.bot.forges.github.events import Event, NothingToDo, find_target
+from faultcast.bot.forges.github.events import Event, NothingToDo, find_target, released_tag
 from faultcast.bot.forges.github.feedback import pass_gate_to_pull
 from faultcast.bot.forges.github.forge import GitHubForge
 from faultcast.bot.forges.github.job import GitHubJob
 from faultcast.bot.forges.github.kept import KeptFolder
+from faultcast.bot.forges.github.publisher import GitHubPublisher
 from faultcast.bot.forges.github.runner import Runner
 from faultcast.bot.forges.github.triggers import is_training, is_trusted
 from faultcast.bot.review.flow import DONE, report_failure, review
@@ -25,8 +26,9 @@ def run(environ: Mapping[str, str]) -> int:
     """A failure fails the job only under a gate, or in retraining, which holds nobody up."""
     context = Context.read(environ)
     runner = Runner(environ)
-    # Not validated, since a mistyped gate is still a gate.
-    strict = is_training(environ) or "fail_above" in variables(environ, "INPUT_")
+    # Not validated, since a mistyped gate is still a gate. None holds a release up.
+    is_gated = "fail_above" in variables(environ, "INPUT_") and context.tag is None
+    strict = is_training(environ) or is_gated
     temp = environ.get("RUNNER_TEMP") or None
     with runner.owning_the_log(), tempfile.TemporaryDirectory(dir=temp) as scratch:
         try:
@@ -64,8 +66,7 @@ def _run(environ: Mapping[str, str], context: Context, runner: Runner, scratch: 
 
 
 def _train(job: GitHubJob, trusted: bool) -> int:
-    from faultcast.bot.forges.github.retraining import GitHubPublisher  # needs the train extra
-    from faultcast.bot.review.retraining import retrain
+    from faultcast.bot.review.retraining import retrain  # needs the train extra
 
     if job.options.publish and not trusted:
         job.runner.tell(
@@ -78,6 +79,11 @@ def _train(job: GitHubJob, trusted: bool) -> int:
 
 
 def _score(job: GitHubJob, event: Event) -> int:
+    if tag := released_tag(job.context, event):
+        from faultcast.bot.review.forecasting import forecast_release  # slow to import
+
+        forecast_release(job, GitHubPublisher(job), tag)
+        return DONE
     target = find_target(job.context, event, job.api, job.clone.default_branch)
     if isinstance(target, NothingToDo):
         job.runner.tell("notice", f"{target.reason} Faultcast did nothing.")

@@ -37,6 +37,7 @@ class Context(Record):
     project_dir: Path = Path()
     repository_url: str | None = Field(default=None, repr=False)
     commit_branch: str | None = None
+    commit_tag: str | None = None
     pipeline_id: int = 0
     pipeline_source: str = ""
     job_name: str = ""

@@ -17,7 +17,7 @@ from faultcast.bot.report.schema import Record, Report
 from faultcast.bot.review.forge import FetchedChange, NoModel, Severity
 from faultcast.bot.review.history import find_base, gather
 from faultcast.bot.review.model_sources import find_models
-from faultcast.bot.review.one_comment import Draft, is_worth_a_new_comment
+from faultcast.bot.review.one_comment import Draft
 
 log = logging.getLogger(__name__)
 
@@ -74,8 +74,7 @@ class GitLabForge:
             (self.job.results / name).write_text(content, encoding="utf-8")
         self.job.console.write(render(report, "text"))
         if self.job.options.comment and not self._is_in_train:
-            only_update = not is_worth_a_new_comment(report)
-            self._post(Draft(comment, self.job.context.pipeline_id, only_update))
+            self._post(Draft(comment, self.job.context.pipeline_id, not report.has_news))
 
     def gate_waiver(self) -> str | None:
         if self._is_in_train:

@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from faultcast.bot.report.schema import Hotspot
+from faultcast.bot.report.schema import Check, Hotspot
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class GitLabLinks:
     def commit(self, commit: str) -> str:
         return f"{self.project_url}/-/commit/{commit}"
 
-    def file(self, path: str, hotspot: Hotspot | None = None) -> str:
+    def file(self, path: str, hotspot: Hotspot | Check | None = None) -> str:
         """The file in the diff. Lines are shown at the head: the diff names them by both sides."""
         if hotspot:
             lines = f"#L{hotspot.start}-{hotspot.end}"

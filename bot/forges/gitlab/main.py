@@ -14,6 +14,7 @@ from faultcast.bot.forges.gitlab.environment import Context
 from faultcast.bot.forges.gitlab.forge import GitLabForge
 from faultcast.bot.forges.gitlab.job import RESULTS, GitLabJob
 from faultcast.bot.forges.gitlab.published import RETRAINING_JOB
+from faultcast.bot.forges.gitlab.publisher import GitLabPublisher
 from faultcast.bot.forges.gitlab.triggers import is_training
 from faultcast.bot.forges.install.folders import remove
 from faultcast.bot.review.flow import DONE, report_failure, review
@@ -27,8 +28,9 @@ def run(environ: Mapping[str, str]) -> int:
     context = Context.read(environ)
     console = LogConsole(environ.get("GITLAB_TOKEN", ""), context.job_token or "")
     training = is_training(environ)
-    # Not validated, since a mistyped gate is still a gate.
-    strict = training or "fail_above" in variables(environ, "FAULTCAST_")
+    # Not validated, since a mistyped gate is still a gate. None holds a release up.
+    is_gated = "fail_above" in variables(environ, "FAULTCAST_") and not context.commit_tag
+    strict = training or is_gated
     with console.owning_the_log(), tempfile.TemporaryDirectory() as folder:
         try:
             scratch = Path(folder)
@@ -65,8 +67,7 @@ def _default_branch(context: Context, client: Gitlab) -> str:
 
 
 def _train(job: GitLabJob) -> int:
-    from faultcast.bot.forges.gitlab.retraining import GitLabPublisher  # needs the train extra
-    from faultcast.bot.review.retraining import retrain
+    from faultcast.bot.review.retraining import retrain  # needs the train extra
 
     context = job.context
     this_job = context.pipeline_source, context.commit_branch, context.job_name
@@ -81,9 +82,14 @@ def _train(job: GitLabJob) -> int:
 
 
 def _score(job: GitLabJob) -> int:
-    if (event := job.context.merge_request) is None:
-        job.console.tell("notice", "This is no merge request pipeline. Faultcast did nothing.")
-        return DONE
     # The history's state is keyed by the clone's path, so it is of no use to a later job.
     with lent_environment(FAULTCAST_CACHE=str(job.scratch / "cache")):
-        return review(GitLabForge(job, event), job.options.fail_above)
+        if event := job.context.merge_request:
+            return review(GitLabForge(job, event), job.options.fail_above)
+        if tag := job.context.commit_tag:
+            from faultcast.bot.review.forecasting import forecast_release  # slow to import
+
+            forecast_release(job, GitLabPublisher(job), tag)
+        else:
+            job.console.tell("notice", "There is no merge request or tag. Faultcast did nothing.")
+    return DONE

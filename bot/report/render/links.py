@@ -2,10 +2,10 @@
 
 from typing import Protocol
 
-from faultcast.bot.report.schema import Hotspot
+from faultcast.bot.report.schema import Check, Hotspot
 
 
 class Links(Protocol):
     def commit(self, commit: str) -> str: ...
 
-    def file(self, path: str, hotspot: Hotspot | None = None) -> str: ...
+    def file(self, path: str, hotspot: Hotspot | Check | None = None) -> str: ...

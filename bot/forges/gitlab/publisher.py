@@ -1,4 +1,4 @@
-"""GitLab's side of retraining: it fills the folder that the job keeps as its artifact."""
+"""GitLab's side of retraining and forecasts: it fills the folder that the job keeps."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,13 +6,19 @@ from pathlib import Path
 
 from faultcast.bot.forges.gitlab.job import GitLabJob
 from faultcast.bot.forges.gitlab.published import MODEL_FOLDER, published_models
+from faultcast.bot.report.forecast.formats import render_forecast
+from faultcast.bot.report.forecast.schema import Forecast
 from faultcast.bot.review.forge import NoModel, Severity
-from faultcast.bot.review.retraining import copy_model
+from faultcast.bot.review.model_sources import copy_model
 
 
 @dataclass(frozen=True)
 class GitLabPublisher:
     job: GitLabJob
+
+    @property
+    def address(self) -> str:
+        return self.job.context.project_url
 
     def tell(self, severity: Severity, message: str) -> None:
         self.job.console.tell(severity, message)
@@ -28,3 +34,7 @@ class GitLabPublisher:
 
     def publish_backtest(self, folder: Path) -> None:
         self.job.console.write(f"The backtest is among the job's artifacts, in {folder.name}/.")
+
+    def publish_forecast(self, forecast: Forecast, page: Path) -> None:
+        self.job.console.write(render_forecast(forecast, "text"))
+        self.job.console.write(f"The map of all files is the job's artifact {page.name}.")

@@ -1,13 +1,16 @@
-"""GitHub's side of retraining: it names the folders that action.yml uploads."""
+"""GitHub's side of retraining and forecasts: it names what action.yml uploads."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from faultcast.bot.forges.github.job import GitHubJob
+from faultcast.bot.forges.github.links import GitHubLinks
 from faultcast.bot.forges.github.published import published_models
+from faultcast.bot.report.forecast.formats import render_forecast
+from faultcast.bot.report.forecast.schema import Forecast
 from faultcast.bot.review.forge import NoModel, Severity
-from faultcast.bot.review.retraining import copy_model
+from faultcast.bot.review.model_sources import copy_model
 
 # 90 days of weekly models of this size fill the smallest plan's 500 MB.
 LARGE_MODEL_BYTES = 30_000_000
@@ -17,6 +20,10 @@ LARGE_MODEL_DAYS = 15  # outlasts one missed week
 @dataclass(frozen=True)
 class GitHubPublisher:
     job: GitHubJob
+
+    @property
+    def address(self) -> str:
+        return self.job.context.repository_url
 
     def tell(self, severity: Severity, message: str) -> None:
         self.job.runner.tell(severity, message)
@@ -38,3 +45,10 @@ class GitHubPublisher:
 
     def publish_backtest(self, folder: Path) -> None:
         self.job.runner.output("backtest-path", folder)
+
+    def publish_forecast(self, forecast: Forecast, page: Path) -> None:
+        links = GitHubLinks(self.address, forecast.at)
+        self.summarise(render_forecast(forecast, "markdown", links=links))
+        if self.job.options.publish:
+            self.summarise(f"The map of all files is this run's artifact `{page.name}`.")
+        self.job.runner.output("forecast-path", page)

@@ -1,0 +1,70 @@
+"""Forecasts in a pipeline: the whole one after retraining, and the view of a release."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Protocol
+
+from faultcast.bot.commands.forecast import forecast_repository
+from faultcast.bot.messages.errors import describe
+from faultcast.bot.report.forecast.formats import render_forecast
+from faultcast.bot.report.forecast.schema import Forecast
+from faultcast.bot.review.forge import Console, NoModel
+from faultcast.bot.review.history import find_base, gather
+from faultcast.bot.review.job import Job
+from faultcast.bot.review.model_sources import find_models, with_best_model
+from faultcast.bot.review.releases import is_release, previous_release
+from faultcast.bot.settings.reading import read_settings
+from faultcast.bot.workspace.opening import Source
+from faultcast.mining.git.repository import open_repository
+
+PAGE = "faultcast-forecast.html"
+
+
+class ForecastPublisher(Console, Protocol):
+    @property
+    def address(self) -> str:
+        """The repository's, on the web."""
+
+    def published_models(self) -> Iterator[Path | NoModel]:
+        """Those of earlier runs, newest first."""
+
+    def publish_forecast(self, forecast: Forecast, page: Path) -> None: ...
+
+
+def source_of(job: Job) -> Source:
+    issues, fixes = (it and job.workspace / it for it in (job.options.issues, job.options.fixes))
+    return Source(job.clone.folder, issues=issues, fixes=fixes)
+
+
+def forecast_work(job: Job, publisher: ForecastPublisher, model: Path | None) -> None:
+    """Of the branch where work lands. A failure is only told."""
+    try:
+        _publish(job, publisher, forecast_repository(source_of(job), None, model))
+    except Exception as error:
+        publisher.tell("warning", f"There is no forecast. {describe(error)}")
+
+
+def forecast_release(job: Job, publisher: ForecastPublisher, tag: str) -> None:
+    """Of the job's commit, since the release before. A first release gets the whole forecast."""
+    gather(job, commits=[job.commit])
+    head = find_base(job.clone, [job.commit])
+    with open_repository(job.clone.folder) as repository:
+        pattern = read_settings(repository, head).versions.tag_pattern
+        since = previous_release(repository, tag, head, pattern)
+    if not is_release(tag, pattern):
+        publisher.tell("notice", f"The tag {tag} names no release. Faultcast did nothing.")
+        return
+    source = replace(source_of(job), until=head)
+    forecast, _ = with_best_model(
+        find_models(job, head, head, publisher.published_models()),
+        publisher,
+        lambda model: forecast_repository(source, since, model),
+    )
+    _publish(job, publisher, forecast)
+
+
+def _publish(job: Job, publisher: ForecastPublisher, forecast: Forecast) -> None:
+    linked = forecast.model_copy(update={"address": publisher.address})
+    (page := job.results / PAGE).write_text(render_forecast(linked, "html"), encoding="utf-8")
+    publisher.publish_forecast(forecast, page)
