@@ -23,14 +23,16 @@ def is_release(tag: str, pattern: str | None) -> bool:
 def previous_release(
     repository: Repository, tag: str, commit: str, pattern: str | None
 ) -> str | None:
-    """The highest final version below `tag` in its series, which may be on a release branch."""
+    """The highest final version below `tag` in its series, which may be on a release branch.
+
+    Where there is none, as when only candidates are tagged so, any version counts.
+    """
     own, earlier = _parse(tag), []
     listing = repository.origin.git("for-each-ref", "--format=%(refname:strip=2)", "refs/tags")
     for other in listing.split("\n"):
-        if own and is_release(other, pattern) and (name := _parse(other)):
-            is_comparable = name.series == own.series and name.suffix in ("", own.suffix)
-            if is_comparable and name.numbers < own.numbers:
-                earlier.append((name.numbers, not name.suffix, other))
+        name = _parse(other) if is_release(other, pattern) else None
+        if own and name and name.series == own.series and name.numbers < own.numbers:
+            earlier.append((not name.suffix, name.numbers, other))
     for *_, other in sorted(earlier, reverse=True):
         found = repository.origin.find(f"refs/tags/{other}")
         # A tag such as v2 may have been moved to this commit, or past it.

@@ -63,7 +63,7 @@ def test_a_failure_holds_no_release_up(project, act, github, tagged):
 def tags(tmp_path_factory):
     repo = RepoBuilder(tmp_path_factory.mktemp("tags"))
     line = "1.2 v1.9.0 core-v7.0 v1.10.0-rc1 v1.10.0 core-v7.1.Final core-v7.2 v2.0.0-rc1 v2.0.0"
-    for name in line.split():
+    for name in ["web-1.0-rc1", "web-1.0-rc2", "web-1.1-rc1", *line.split()]:
         repo.git("tag", name, repo.commit(name))
     repo.git("tag", "v2")
     repo.git("checkout", "-q", "v1.9.0")
@@ -83,6 +83,7 @@ def tags(tmp_path_factory):
         ("v1.9.0", "v*", None),
         ("core-v7.2", None, "core-v7.1.Final"),
         ("core-v7.0", None, None),
+        ("web-1.1-rc1", None, "web-1.0-rc2"),
     ],
 )
 def test_the_previous_release(tags, tag, pattern, previous):
