@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 from collections.abc import Iterator
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,8 +28,11 @@ def drill_commits(repository: Repository, head: str) -> list[Commit]:
     """The whole history of `head`.
 
     PyDriller fails on SHA-256 ids and far-off dates, takes every commit for UTF-8, and splits a
-    malformed author in its own way. git reads such histories.
+    malformed author in its own way. git reads such histories, and all where only what scoring
+    needs is installed.
     """
+    if not find_spec("pydriller"):
+        return list(log_commits(repository, [head]))
     drilled = subprocess.run(
         [sys.executable, "-P", Path(__file__).with_name("drill.py"), repository.scratch, head],
         cwd=repository.scratch,

@@ -27,6 +27,7 @@ from faultcast.models.scorers.ada4dp.scoring import (
     WEIGHTS_FILE,
 )
 from faultcast.models.scorers.ada4dp.stages import Examples, Stage
+from faultcast.models.scorers.ada4dp.subwords import Subwords
 from faultcast.models.scorers.ada4dp.windows import WindowCutter, Windows
 
 
@@ -61,7 +62,7 @@ class TrainedAda4DP:
                 {name: it.numpy() for name, it in network.state_dict().items()},
             )
         network.to(device)
-        (folder / TOKENIZER_FILE).write_bytes(self.cutter.tokenizer.to_str().encode())
+        (folder / TOKENIZER_FILE).write_bytes(self.cutter.tokenizer.stored.encode())
         settings = {
             "window": config.window,
             "token_budget": config.token_budget,
@@ -145,7 +146,7 @@ def prepare(
     if start:
         weights = read_arrays(start / WEIGHTS_FILE)
         network.load_state_dict({name: torch.from_numpy(it) for name, it in weights.items()})
-    cutter = WindowCutter(tokenizer, config.window)
+    cutter = WindowCutter(Subwords(tokenizer.to_str()), config.window)
     return (
         TrainedAda4DP(DeviceRunner(network, config, device), cutter),
         Examples([cutter.cut(file) for file in tokens], labels[rows]),
