@@ -66,8 +66,8 @@ def fit_scorers(
 ) -> list[dict[str, np.ndarray]]:
     """Write the scorers, and return their estimates for each version.
 
-    A forest knows its own rows by heart, so each half of the pool is scored by one from the other
-    half. The network sees a file about once, and is used as it is.
+    A model flatters the rows that it learned from, so each half of the pool is scored by one that
+    learned from the other half.
     """
     samples = [sample for own in repositories for sample in own]
     halves = np.array([at % 2 for at, own in enumerate(repositories) for _ in own])
@@ -77,10 +77,9 @@ def fit_scorers(
         kind.fit(parts, _as_data(samples), effort)
         for half in (0, 1):
             with tempfile.TemporaryDirectory() as folder:
-                if not kind.reads_source:
-                    others = [samples[at] for at in np.flatnonzero(halves != half)]
-                    kind.fit(Path(folder), _as_data(others), effort)
-                scorer = kind.open(StoredParts(parts if kind.reads_source else Path(folder)))
+                others = _as_data([samples[at] for at in np.flatnonzero(halves != half)])
+                kind.fit(Path(folder), others, replace(effort, minutes=effort.minutes / 2))
+                scorer = kind.open(StoredParts(Path(folder)))
                 for at in np.flatnonzero(halves == half):
                     scores[at][name] = scorer.score_whole(samples[at].metrics, samples[at].tokens)
     return scores

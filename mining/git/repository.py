@@ -70,7 +70,7 @@ class Repository:
         if not self.origin.git("for-each-ref", "--count=1"):
             raise FaultcastError(f"{self.origin.path} has no commits. Commit some code first.")
         raise FaultcastError(
-            f"{revision!r} names no commit in {self.origin.path}. Check the name, or fetch it."
+            f"{revision!r} names no commit in this repository. Check the name, or fetch it."
         )
 
     def default_branch(self) -> str:
