@@ -94,7 +94,9 @@ class Replay:
             file = known or FileState(len(history.files), edit.patch.path)
             if known is None:
                 history.files.append(file)
-            self._sides.keep(file, traced.change.depth)
+            # The line that a branch will join may have another file of this name.
+            for each in filter(None, (history.file_at(edit.patch.path), file)):
+                self._sides.keep(each, traced.change.depth)
             if is_work:
                 file.edits.append(len(edits.change))
             if edit.removed and not discounted:
