@@ -1,55 +1,94 @@
-"""New exits, conditions and handlers in code that was there before, and statements out of order."""
+"""New exits, conditions, handlers and statements in code that was there before."""
 
 from collections.abc import Iterator
 
 from faultcast.mining.checks import idioms
-from faultcast.mining.checks.findings import Finding, Kind
+from faultcast.mining.checks.findings import Finding, Kind, Said
+from faultcast.mining.checks.versions import Versions
 from faultcast.mining.syntax.alignment import Alignment
-from faultcast.mining.syntax.quoting import quoted
+from faultcast.mining.syntax.expressions import names_in
+from faultcast.mining.syntax.quoting import LONGEST_CHANGE, quoted
 from faultcast.mining.syntax.statements import EXITS, Role, Statement
 
-_SCOPES = (Role.HOLD, Role.TRY, Role.FINALLY, Role.LOOP, Role.IF)
+_ALTERNATIVES = (Role.ELSE, Role.CATCH, Role.FINALLY, Role.CASE)
+_FUNCTIONS = (Role.HEADER, Role.PLAIN, Role.RETURN, Role.DEFER)  # with a body, the last hold one
 
 
-def additions(found: Alignment, fresh: list[Statement]) -> Iterator[Finding]:
+def additions(versions: Versions, fresh: list[Statement]) -> Iterator[Finding]:
     """`fresh` are the added statements that did not come from elsewhere."""
-    told: set[Statement] = set()
+    found, told = versions.found, set[Statement]()
     for statement in fresh:
-        if told.isdisjoint(statement.ancestors()) and (said := _describe(found, statement)):
+        is_handler = statement.role is Role.CATCH
+        if (is_handler or told.isdisjoint(statement.ancestors())) and (
+            said := _describe(versions, statement)
+        ):
             told.add(statement)
             size = sum(len(it.words) for it in statement.walk() if it not in found.partner)
             yield Finding(*said, None, statement, size)
 
 
-def _describe(found: Alignment, statement: Statement) -> tuple[Kind, str] | None:
-    role, code, body = statement.role, quoted(statement), idioms.body_of(statement)
+def _describe(versions: Versions, statement: Statement) -> Said | None:
+    found, role, parent = versions.found, statement.role, statement.parent
+    code = quoted(statement, LONGEST_CHANGE)
     if role is Role.CATCH:
-        guards_old_code = statement.parent and any(
-            it in found.partner for it in statement.parent.walk()
-        )
-        name = [word for word in statement.words if word[:1].isalpha()][-1]
-        passes_on = any(
-            it.role is Role.THROW or name in it.words for each in body for it in each.walk()
-        )
-        if guards_old_code and not passes_on:
+        guarded = [it for it in idioms.body_of(parent) if it in found.partner] if parent else []
+        if guarded and not idioms.passes_error_on(statement) and not _was_caught(found, statement):
             return Kind.EXCEPTION_SWALLOWED, f"The new {code} does not pass the error on."
         return None
     if role in EXITS:
-        return _describe_exit(found, statement, statement.parent, "")
-    if role is Role.IF:
-        kept = [it for it in body if it in found.partner]
-        if kept and _was_outside(found, kept[0], statement):
-            return Kind.CONDITION_ADDED, f"{quoted(kept[0])} now runs only under {code}."
-        if (last := idioms.exit_of(statement)) and (
-            said := _describe_exit(found, last, statement, "new ")
-        ):
-            return said
-    if role in (Role.IF, Role.CASE, Role.LOOP) and body and body[0] not in found.partner:
-        return Kind.BRANCH_ADDED, f"The new {code} runs {quoted(body[0])}."
-    is_in_old_code = statement.parent in found.partner and role is Role.PLAIN
-    if is_in_old_code and len(statement.words) > 2 and not idioms.is_declaration(statement):
+        return _describe_exit(found, statement)
+    if role in (Role.IF, Role.ELSE, Role.CASE, Role.LOOP):
+        return _describe_branch(versions, statement)
+    is_in_old_code = parent in found.partner or (
+        parent is not None and parent.role in (Role.TRY, Role.FINALLY, Role.HOLD)
+    )
+    if is_in_old_code and versions.does_something(statement):
         return Kind.STATEMENT_ADDED, f"{code} is new."
     return None
+
+
+def _was_caught(found: Alignment, catch: Statement) -> bool:
+    names = {it for it in names_in(catch.words) if it[:1].isupper()}
+    return any(it.role is Role.CATCH and names <= set(it.words) for it in found.old)
+
+
+def _describe_branch(versions: Versions, branch: Statement) -> Said | None:
+    found, code, body = versions.found, quoted(branch, LONGEST_CHANGE), idioms.body_of(branch)
+    kept = [it for it in body if found.is_kept(it) and _was_outside(found, it, branch)]
+    kept = [it for it in kept if not versions.reach.is_settled(it)]
+    shown = next(filter(versions.does_something, kept), kept[0]) if kept else None
+    if branch.role is Role.ELSE:
+        if branch.parent is None or branch.parent not in found.partner:
+            return None
+        if shown:
+            text = f"{quoted(shown)} now runs only if {quoted(branch.parent)} does not hold."
+            return Kind.CONDITION_ADDED, text
+        if not body or body[0].role is Role.IF:
+            return None
+        code = f"`else` of {quoted(branch.parent)}"
+    elif shown and branch.role is Role.IF:
+        return Kind.CONDITION_ADDED, f"{quoted(shown)} now runs only under {code}."
+    elif shown and branch.role is Role.LOOP:
+        return Kind.BRANCH_ADDED, f"{quoted(shown)} now runs inside the new loop {code}."
+    last = idioms.exit_of(branch) if branch.role is Role.IF else None
+    if last and (effect := _effect_of(found, last, branch)):
+        return Kind.EXIT_ADDED, f"{_subject(found, branch, code)} {effect}."
+    if any(it in found.partner for it in body if it.role not in EXITS):
+        return None
+    if not (gist := versions.gist(branch)):
+        return None
+    return (
+        Kind.BRANCH_ADDED,
+        f"The new {code} {'leads to' if gist[1] else 'can lead to'} {gist[0]}.",
+    )
+
+
+def _subject(found: Alignment, guard: Statement, code: str) -> str:
+    """`if err != nil` says nothing without the call before it."""
+    siblings = guard.parent.children if guard.parent else [guard]
+    before = siblings[max(0, siblings.index(guard) - 1)]
+    is_about_it = found.words[guard][1:] == (b"err", b"!=", b"nil") and b"err" in before.target
+    return f"A failure of {quoted(before)} now" if is_about_it else f"The new {code}"
 
 
 def _was_outside(found: Alignment, kept: Statement, branch: Statement) -> bool:
@@ -57,87 +96,36 @@ def _was_outside(found: Alignment, kept: Statement, branch: Statement) -> bool:
     return before is not None and found.partner.get(before) in set(branch.ancestors())
 
 
-def _describe_exit(
-    found: Alignment, leaving: Statement, branch: Statement | None, age: str
-) -> tuple[Kind, str] | None:
-    """Only an exit that skips old code is early."""
-    if branch is None or branch.role in (Role.CASE, Role.CATCH):
+def _describe_exit(found: Alignment, leaving: Statement) -> Said | None:
+    """A new exit in an old `if`."""
+    branch = leaving.parent
+    if branch is None or branch.role is not Role.IF or branch not in found.partner:
         return None
-    inside = set(branch.walk()) if branch.role is not Role.HEADER else set()
-    after = found.new[found.new.index(leaving) + 1 :]
-    skipped = next(
-        (
-            it
-            for it in after
-            if it in found.partner and it not in inside and not idioms.is_logging(it)
-        ),
-        None,
-    )
-    loop = next(
-        (it for it in leaving.ancestors() if it.role is Role.LOOP and it in found.partner), None
-    )
-    where = f" under the {age}{quoted(branch)}" if branch.role is Role.IF else ""
-    subject = f"{quoted(leaving)}{where}" if age else f"The new {quoted(leaving)}{where}"
-    if loop and leaving.words[0] != b"continue":
-        return Kind.EXIT_ADDED, f"{subject} ends the loop {quoted(loop)} early."
-    if skipped and skipped.role not in (Role.ELSE, Role.CATCH, Role.FINALLY, Role.CASE):
-        return Kind.EXIT_ADDED, f"{subject} skips {quoted(skipped)} and what follows."
-    return None
+    if idioms.exit_of(found.partner[branch]) or not (effect := _effect_of(found, leaving, branch)):
+        return None
+    return Kind.EXIT_ADDED, f"{quoted(branch, LONGEST_CHANGE)} now {effect}."
 
 
-def reorderings(found: Alignment) -> Iterator[Finding]:
-    old_place, new_place = (
-        {it: at for at, it in enumerate(side)} for side in (found.old, found.new)
-    )
-    moved = {new for _, new in found.moved}
-    for old, new in found.moved:
-        if new.parent in moved or not _has_effect(new):
-            continue
-        passed = [
-            it
-            for it in found.new[1:]
-            if it in found.partner
-            and _has_effect(it)
-            and it not in set(new.ancestors())
-            and new not in set(it.ancestors())
-            if (new_place[it] < new_place[new]) != (old_place[found.partner[it]] < old_place[old])
-            if it.parent is new.parent or found.partner[it].parent is old.parent
-        ]
-        if passed and not (_is_plain_store(new) and all(map(_is_plain_store, passed))):
-            other = min(passed, key=lambda it: abs(new_place[it] - new_place[new]))
-            first, second = sorted((new, other), key=new_place.__getitem__)
-            text = f"{quoted(first)} now runs before {quoted(second)}."
-            yield Finding(Kind.ORDER_CHANGED, text, old, new, len(new.words))
-    for new in found.new[1:]:
-        was = found.partner.get(new)
-        scope = was.parent if was else None
-        now = found.partner.get(scope) if scope else None
-        if was and scope and now and scope.role in _SCOPES and now not in set(new.ancestors()):
-            is_plain = (
-                new.role is Role.PLAIN and _has_effect(new) and not idioms.is_declaration(new)
-            )
-            if is_plain and new.parent and found.partner.get(new.parent) in set(scope.ancestors()):
-                yield Finding(
-                    Kind.ORDER_CHANGED,
-                    f"{quoted(new)} is no longer inside {quoted(now)}.",
-                    was,
-                    new,
-                    len(new.words),
-                )
+def _effect_of(found: Alignment, leaving: Statement, branch: Statement) -> str | None:
+    """Only an exit that skips old code is early."""
+    code, word, skipped, at = quoted(leaving), leaving.words[0], None, branch
+    for above in branch.ancestors():
+        if skipped is None and at.role not in _ALTERNATIVES and at.words[0] != b"elif":
+            later = above.children[above.children.index(at) + 1 :]
+            skipped = next((it for it in later if _is_old_work(found, it)), None)
+        is_loop = above.role is Role.LOOP
+        if is_loop and above in found.partner and word in (b"return", b"break"):
+            loop = f" {quoted(above)}" if len(above.words) > 1 else ""
+            return f"ends the loop{loop} early, with {code}"
+        is_left = leaving.role is Role.JUMP and word != b"goto" and is_loop
+        if is_left or above.role in _FUNCTIONS or (word == b"break" and above.role is Role.CASE):
+            break
+        at = above
+    while skipped and skipped.words == (b"try",) and skipped.children:
+        skipped = skipped.children[0]
+    return f"leaves with {code}, before {quoted(skipped)}" if skipped else None
 
 
-def _has_effect(statement: Statement) -> bool:
-    is_action = statement.role in (Role.PLAIN, Role.IF, Role.LOOP) and len(statement.words) > 2
-    is_inert = idioms.is_declaration(statement) and b"(" not in statement.words
-    return is_action and not is_inert and not idioms.is_logging(statement)
-
-
-def _is_plain_store(statement: Statement) -> bool:
-    """`this.a = a` and `this.b = b` may run in any order."""
-    return (
-        b"=" in statement.words
-        and b"(" not in statement.words
-        and statement.words[-1:] != (b"]",)
-        and len(statement.words) <= 6
-        and statement.words[0] in (b"this", b"self")
-    )
+def _is_old_work(found: Alignment, statement: Statement) -> bool:
+    is_next = statement.role not in _ALTERNATIVES and statement.words[:1] not in ((), (b"elif",))
+    return is_next and statement in found.partner and not idioms.is_logging(statement)

@@ -39,3 +39,6 @@ class Finding:
     new: Statement | None
     words_changed: int = 0
     follows_declaration: bool = False  # it uses something that the change declares or redeclares
+
+
+Said = tuple[Kind, str]  # a finding's kind and text

@@ -2,16 +2,22 @@
 
 import re
 
+from faultcast.mining.syntax.expressions import INERT, Words, calls, is_text
 from faultcast.mining.syntax.statements import EXITS, Role, Statement
 
 _LOGGING = re.compile(
-    rb"(?:if ?\(?!?)?(?:(?:this|self|\w)\.)?"
-    rb"(?:\w*(?:log|logger|logging|tracing|timber)\w?(?:\(\))?(?:\.|::|->)"
-    rb"|(?:std::)?c(?:out|err)<<|system\.(?:out|err)\.|console\.|debug\.write|warnings\.warn|fmt\.f?print"
-    rb"|(?:\w+\.)?(?:\w*_?log(?:_?(?:debug|info|warn\w*|error|trace|f))?|(?:debug|info|warn|trace)f?|e?print(?:ln|f)?)!?\("
-    rb"|error!\(|\w+\.printstacktrace\(|\w*log_\w+\()"
+    rb"(?:(?:this|self|\w)(?:\.|->))?"
+    rb"(?:(?:\w+\.)?\w*(?:log|logger|logging|tracing|timber)[_\d]?(?:\(\))?(?:\??\.|::|->)"
+    rb"|(?:std::)?c(?:out|err)<<|system\.(?:out|err)\.|console\.|(?:debug|trace)\.write"
+    rb"|warnings\.warn|fmt\.print|(?:fmt\.)?fprint\w*\((?:os\.|stderr)|\w+\.printstacktrace\("
+    rb"|(?:\w+\.)?\w*log(?:_?(?:debug|info|warn\w*|error|trace|f|raw))?!?\("
+    rb"|(?:\w+\.)?(?:debug|info|warn|warning|trace)(?:f|ln)?!?\(|e?print(?:ln|f)?!?\("
+    rb"|(?:error|event)!\(|(?:\w+_)?log_[a-z]+\()"
 )
-_NOT_LOGGING = re.compile(rb"(?:dia|cata|back|b|ana|pro|epi|commit_?|change_?|tx_?)log")
+_NOT_LOGGING = re.compile(
+    rb"(?:dia|cata|back|\bb|ana|pro|epi|commit_?|change_?|txn?_?|edit_?|bin|write|read|math\.)log"
+    rb"|log_(?:in|out|on|off)\("
+)
 _VALIDATION = re.compile(
     rb"(?:^|[.=(:])_?(?:require|check|validate|verify|assert|ensure|authori[sz]e|authenticate|saniti[sz]e|throwif)\w*!?[(.]"
     rb"|^assert|^(?:preconditions|objects\.require|guard\.|args\.)"
@@ -21,9 +27,9 @@ _LOCK = re.compile(
     rb"|\.acquire\(|monitor\.(?:enter|exit)|withlock|^(?:synchronized|lock)\(|^with[\w.]*(?:lock|mutex)"
 )
 _CLEANUP = re.compile(
-    rb"(?:^|[._>:])(?:close|release|dispose|free|shutdown|cancel|rollback|flush|destroy|disconnect"
-    rb"|clean_?up|unregister|unsubscribe|remove\w*listener|clear(?:timeout|interval)|recycle|drop|fclose)\w*\("
-    rb"|^delete"
+    rb"(?:^|[.>:])(?:close|release|dispose|free|shutdown|cancel|rollback|flush|destroy|disconnect"
+    rb"|clean_?up|unregister|unsubscribe|remove\w*listener|clear(?:timeout|interval)|recycle)\w*\("
+    rb"|(?:close|release|free|destroy|cleanup|(?<!\w)drop)\(|^delete"
 )
 # Annotations that only speak to a compiler, a checker or a reader.
 _REMARK = re.compile(
@@ -32,20 +38,26 @@ _REMARK = re.compile(
     rb"|obsolete|optin|must_use|staticmethod|generated|param|jvm\w+|api|internal\w*|interface\w+|gwt\w+|pure|contract)\b"
 )
 _SAFETY_WORDS = (b"synchronized", b"volatile")
-_ASSIGNMENTS = frozenset(b"= := += -= *= /= |= &= ^= <<= >>= %= ++ --".split())
+_FOR_PEOPLE = re.compile(
+    rb"err|exception|warn|message|msg|descri|help|reason|usage|expect\(|panic|fail|report|abort"
+)
+_RAISES = re.compile(rb"(?i)throw|raise|^fail|^reject|^exit|^abort|^interrupt$")
+_MIN_PROSE = 12  # characters
 
 
 def _text(statement: Statement) -> bytes:
-    return b"".join(word for word in statement.words[:40] if word[:1] not in b"\"'`").lower()
+    return b"".join(it for it in statement.words[:40] if it != INERT and not is_text(it)).lower()
 
 
 def is_logging(statement: Statement) -> bool:
     """A log call, or a block that holds nothing else."""
     if statement.role in (Role.IF, Role.ELSE, Role.LOOP) and statement.children:
         return all(map(is_logging, statement.children))
+    if statement.role is not Role.PLAIN:
+        return False
     text = _text(statement)
     found = _LOGGING.match(text)
-    is_logger = b"loggerfactory" in text or b"getlogger(" in text
+    is_logger = b"=" in text and (b"loggerfactory" in text or b"getlogger(" in text)
     return is_logger or (found is not None and not _NOT_LOGGING.search(found[0]))
 
 
@@ -67,6 +79,31 @@ def is_cleanup(statement: Statement) -> bool:
     return statement.role is Role.PLAIN and bool(_CLEANUP.search(_text(statement)))
 
 
+def is_prose(word: bytes) -> bool:
+    return is_text(word) and b" " in word and len(word) > _MIN_PROSE
+
+
+def tells_people(statement: Statement) -> bool:
+    """Whether the prose in it is a message, and not a query or a command."""
+    is_message = statement.role in (Role.THROW, Role.ANNOTATION) or is_validation(statement)
+    return is_message or bool(_FOR_PEOPLE.search(_text(statement)))
+
+
+def is_action(statement: Statement) -> bool:
+    """Whether it calls or assigns, and is more than a value or a declaration."""
+    if statement.role is not Role.PLAIN or statement.is_declaration:
+        return statement.role is Role.DEFER
+    words = statement.words
+    return statement.operator_at is not None or any(calls(words)) or _is_command(words)
+
+
+def _is_command(words: Words) -> bool:
+    return len(words) > 1 and (
+        words[0] in (b"del", b"delete", b"assert", b"yield", b"await", b"go")
+        or words[1] in (b"<-", b"!", b"<<")
+    )
+
+
 def is_remark(annotation: Statement) -> bool:
     return bool(_REMARK.match(_text(annotation)))
 
@@ -83,7 +120,8 @@ def body_of(statement: Statement) -> list[Statement]:
     return [
         it
         for it in statement.children
-        if it.role not in others and it.words[:1] != (b"elif",) and not is_logging(it)
+        if it.role not in others and it.words[:1] != (b"elif",)
+        if it.words not in ((), (b"pass",)) and not is_logging(it)
     ]
 
 
@@ -93,16 +131,15 @@ def exit_of(branch: Statement) -> Statement | None:
     return body[-1] if body and body[-1].role in EXITS else None
 
 
-def assignment_at(statement: Statement) -> int | None:
-    """The place of the operator, if the statement assigns."""
-    depth = 0
-    for at, word in enumerate(statement.words):
-        depth += (word in (b"(", b"[")) - (word in (b")", b"]"))
-        if not depth and word in _ASSIGNMENTS:
-            return at
-    return None
-
-
-def is_declaration(statement: Statement) -> bool:
-    kind = statement.node.type
-    return "declaration" in kind or "_item" in kind or "definition" in kind or "parameters" in kind
+def passes_error_on(handler: Statement) -> bool:
+    """Whether it throws, or hands the error to anything but a log."""
+    names = [it for it in handler.words[1:] if it[:1].islower() and it not in (b"as", b"when")]
+    pending = body_of(handler)
+    while pending:
+        it = pending.pop()
+        if it.role is Role.THROW or any(name in it.words for name in names[-1:]):
+            return True
+        if any(_RAISES.search(name) for name, _ in calls(it.words)):
+            return True
+        pending += [each for each in it.children if not is_logging(each)]
+    return False

@@ -3,111 +3,169 @@
 from collections.abc import Iterator
 
 from faultcast.mining.checks import idioms
-from faultcast.mining.checks.findings import Finding, Kind
+from faultcast.mining.checks.findings import Finding, Kind, Said
+from faultcast.mining.checks.versions import Versions
 from faultcast.mining.syntax.alignment import Alignment
-from faultcast.mining.syntax.quoting import quoted
+from faultcast.mining.syntax.expressions import holds, names_in, word_set
+from faultcast.mining.syntax.quoting import LONGEST_CHANGE, quoted
 from faultcast.mining.syntax.statements import EXITS, Role, Statement
 
+_NOTHINGS = word_set(b"null nil None NULL undefined")
+_BRANCHES = (Role.IF, Role.CASE, Role.CATCH, Role.LOOP, Role.ELSE)
+_MOST = 0.6  # of a check's names, that its replacement has
 
-def removals(found: Alignment, gone: list[Statement]) -> Iterator[Finding]:
-    """`gone` are the removed statements that did not go elsewhere."""
-    told: set[Statement] = set()
+
+def removals(
+    versions: Versions, gone: list[Statement], fresh: list[Statement]
+) -> Iterator[Finding]:
+    """`gone` and `fresh` are the removed and the added statements that did not only move."""
+    found, told = versions.found, set[Statement]()
     for statement in gone:
         is_inside_told = not told.isdisjoint(statement.ancestors())
-        if (said := _describe(found, statement, is_inside_told)) is not None:
+        if idioms.is_lock(statement):
+            said = _describe_lock(found, statement, is_inside_told)
+        elif is_inside_told and statement.role is not Role.ANNOTATION:
+            continue
+        elif _is_replaced(found, statement):
+            told.add(statement)
+            continue
+        else:
+            said = _describe(versions, statement, fresh)
+        if said:
             told.add(statement)
             size = sum(len(it.words) for it in statement.walk() if it not in found.partner)
             yield Finding(*said, statement, None, size)
 
 
-def _describe(
-    found: Alignment, statement: Statement, is_inside_told: bool
-) -> tuple[Kind, str] | None:
-    role, code = statement.role, quoted(statement)
-    kept = [it for it in idioms.body_of(statement) if it in found.partner]
-    if role is Role.ANNOTATION:
-        return (
-            None if idioms.is_remark(statement) else (Kind.ANNOTATION_REMOVED, f"{code} is gone.")
-        )
-    if idioms.is_lock(statement):
-        if other := next(filter(idioms.is_lock, found.added), None):
-            return (
-                None
-                if is_inside_told
-                else (Kind.LOCK_REMOVED, f"{code} gave way to {quoted(other)}.")
-            )
-        if kept:
-            return Kind.LOCK_REMOVED, f"{quoted(kept[0])} is no longer inside {code}."
-        other = next(
-            (it for it in found.new if idioms.is_lock(it) and it.words != statement.words), None
-        )
-        return Kind.LOCK_REMOVED, f"{code} is gone" + (
-            f", and {quoted(other)} stays." if other else "."
-        )
-    if is_inside_told or _is_replaced(found, statement):
+def _kept(found: Alignment, statement: Statement) -> list[Statement]:
+    return [it for it in idioms.body_of(statement) if it in found.partner]
+
+
+def _describe_lock(found: Alignment, lock: Statement, is_inside_told: bool) -> Said | None:
+    code = quoted(lock)
+    newest = [*found.added, *(new for _, new in found.changed)]
+    if other := next(filter(idioms.is_lock, newest), None):
+        is_same = found.words[other] == found.words[lock]
+        text = f"{code} gave way to {quoted(other)}."
+        return None if is_inside_told or is_same else (Kind.LOCK_REMOVED, text)
+    if kept := _kept(found, lock):
+        return Kind.LOCK_REMOVED, f"{quoted(kept[0])} is no longer inside {code}."
+    other = next((it for it in found.new if idioms.is_lock(it) and it.words != lock.words), None)
+    if is_inside_told:
         return None
+    return Kind.LOCK_REMOVED, f"{code} is gone" + (
+        f", and {quoted(other)} stays." if other else "."
+    )
+
+
+def _describe(versions: Versions, statement: Statement, fresh: list[Statement]) -> Said | None:
+    found, parent = versions.found, statement.parent
+    role, code = statement.role, quoted(statement, LONGEST_CHANGE)
+    if role is Role.ANNOTATION:
+        is_told = parent in found.partner and not idioms.is_remark(statement)
+        return (Kind.ANNOTATION_REMOVED, f"{code} is gone.") if is_told else None
     if idioms.is_cleanup(statement):
-        if kept:
+        if kept := _kept(found, statement):
             return Kind.CLEANUP_REMOVED, f"{quoted(kept[0])} is no longer inside {code}."
+        if role is Role.DEFER and (gist := versions.gist(statement)):
+            return Kind.CLEANUP_REMOVED, f"The deferred {gist[0]} is gone."
         return None if role is Role.FINALLY else (Kind.CLEANUP_REMOVED, f"{code} is gone.")
-    if idioms.is_validation(statement):
-        return Kind.VALIDATION_REMOVED, f"{code} is gone."
-    if role in (Role.IF, Role.CASE, Role.CATCH, Role.LOOP, Role.ELSE):
-        return _describe_branch(found, statement, kept)
+    if role in _BRANCHES:
+        return _describe_branch(versions, statement)
     if role is Role.THROW and (catch := _kept_catch(found, statement)):
-        return Kind.EXCEPTION_SWALLOWED, f"{code} is gone, so {quoted(catch)} now carries on."
-    if role in EXITS and statement.parent and statement.parent.role is not Role.HEADER:
-        if statement.parent in found.partner:
-            return Kind.GUARD_REMOVED, f"{code} is gone from {quoted(statement.parent)}."
-    elif role is Role.PLAIN and len(statement.words) > 2 and not idioms.is_declaration(statement):
-        return Kind.STATEMENT_REMOVED, f"{code} is gone."
+        return (
+            Kind.EXCEPTION_SWALLOWED,
+            f"{quoted(catch)} no longer passes the error on: {code} is gone.",
+        )
+    spot = versions.spots.get(statement)
+    heirs = [it for it in fresh if spot and versions.spots.get(it) == spot]
+    heirs = [it for it in heirs if it.role is not Role.PLAIN or versions.does_something(it)]
+    fate = f"gave way to {quoted(heirs[0], LONGEST_CHANGE)}" if len(heirs) == 1 else "is gone"
+    if idioms.is_validation(statement):
+        return Kind.VALIDATION_REMOVED, f"{code} {fate}."
+    if role in EXITS and parent and parent.role in _BRANCHES and parent in found.partner:
+        if not any(it.role in EXITS for it in found.partner[parent].walk()):
+            return (
+                Kind.GUARD_REMOVED,
+                f"{quoted(found.partner[parent])} no longer ends with {code}.",
+            )
+    elif versions.does_something(statement):
+        return Kind.STATEMENT_REMOVED, f"{code} {fate}."
     return None
 
 
-def _describe_branch(
-    found: Alignment, branch: Statement, kept: list[Statement]
-) -> tuple[Kind, str] | None:
-    code, body = quoted(branch), idioms.body_of(branch)
+def _describe_branch(versions: Versions, branch: Statement) -> Said | None:
+    found, code = versions.found, quoted(branch, LONGEST_CHANGE)
+    body, kept = idioms.body_of(branch), _kept(found, branch)
     if not body or (branch.role is Role.ELSE and (kept or body[0].role is Role.IF)):
         return None
     if kept:
         now = found.partner[kept[0]].parent
-        is_bare = (
-            now is not None
-            and now in found.partner
-            and found.partner[now] in set(branch.ancestors())
-        )
+        is_bare = now in found.partner and found.partner[now] in set(branch.ancestors())
         if is_bare and branch.role is Role.IF:
-            return Kind.GUARD_REMOVED, f"{quoted(kept[0])} is no longer guarded by {code}."
+            shown = found.partner[next(filter(versions.does_something, kept), kept[0])]
+            return Kind.GUARD_REMOVED, f"{quoted(shown)} is no longer guarded by {code}."
         return None
     if branch.role is Role.IF and (last := idioms.exit_of(branch)):
+        if call := _unchecked_call(found, branch):
+            text = f"A failure of {quoted(call)} is now ignored: {code} is gone."
+            return Kind.EXCEPTION_SWALLOWED, text
         return Kind.GUARD_REMOVED, f"The guard {code} is gone, with its {quoted(last)}."
-    return Kind.BRANCH_REMOVED, f"{code} is gone, with its {quoted(body[0])}."
+    if branch.role is Role.ELSE and branch.parent:
+        if branch.parent not in found.partner:
+            return None
+        code = f"The `else` of {quoted(branch.parent)}"
+    gist = versions.gist(branch)
+    return gist and (Kind.BRANCH_REMOVED, f"{code} is gone, with its {gist[0]}.")
+
+
+def _unchecked_call(found: Alignment, guard: Statement) -> Statement | None:
+    """The call whose result the guard tested, if that stays."""
+    words = found.words[guard]
+    for it in found.added:
+        value = found.words[it][2:] if it.target == (b"_",) else found.words[it]
+        if it.role is Role.PLAIN and b"(" in value and holds(words, value):
+            return it
+    siblings = guard.parent.children if guard.parent else [guard]
+    before = siblings[max(0, siblings.index(guard) - 1)]
+    if words[1:] != (b"err", b"!=", b"nil") or b"err" not in before.target:
+        return None
+    now = found.partner.get(before)
+    later = found.new[found.new.index(now) + 1 :][:1] if now else []
+    return None if any(b"err" in it.words[1:] for it in later) else now
 
 
 def _kept_catch(found: Alignment, throw: Statement) -> Statement | None:
     catch = next((it for it in throw.ancestors() if it.role is Role.CATCH), None)
     now = found.partner.get(catch) if catch else None
-    return now if now and not any(it.role is Role.THROW for it in now.walk()) else None
+    return now if now and not idioms.passes_error_on(now) else None
 
 
 def _is_replaced(found: Alignment, statement: Statement) -> bool:
     """Whether new code does the same job in other words, as a `try` with resources does."""
-    added = [*found.added, *(new for _, new in found.changed)]
-    if idioms.is_cleanup(statement) or any(map(idioms.is_cleanup, idioms.body_of(statement))):
-        return any(map(idioms.is_cleanup, added))
-    names = {word for word in statement.words[1:] if word[:1].isalpha()} - {
-        b"null",
-        b"nil",
-        b"None",
-        b"is",
-        b"not",
-    }
-    is_check = idioms.is_validation(statement) or statement.role is Role.IF
-    return is_check and any(
-        names and len(names.intersection(it.words)) >= 0.6 * len(names)
-        for it in added
-        if idioms.is_validation(it)
-        or it.role in (Role.IF, Role.CASE, Role.RETURN)
-        or b"?" in it.words
+    newest = [*found.added, *(new for _, new in found.changed)]
+    body = idioms.body_of(statement) if statement.role is Role.IF else []
+    if idioms.is_cleanup(statement) or (body and all(map(idioms.is_cleanup, body))):
+        return any(idioms.is_cleanup(it) or it.words[:1] == (b"using",) for it in newest)
+    role, names = statement.role, names_in(found.words[statement]) - _NOTHINGS
+    if role is Role.CATCH:  # merged into another
+        return any(it.role is role and names <= set(it.words) for it in newest)
+    if role is not Role.IF and not idioms.is_validation(statement):
+        return False
+    if role is Role.IF and _unchecked_call(found, statement):
+        return False
+    return any(
+        names and len(names.intersection(found.words[it])) >= _MOST * len(names)
+        for it in newest
+        if _newly_tests(found, it)
     )
+
+
+def _newly_tests(found: Alignment, statement: Statement) -> bool:
+    old = found.partner.get(statement)
+    if old is None and (statement.role in (Role.IF, Role.CASE, Role.SWITCH)):
+        return True
+    marks = (b"?", b"?.", b"?:", b"??", b"&&", b"||", b"and", b"or", b"if")
+    before, after = (sum(map(it.words.count, marks)) if it else 0 for it in (old, statement))
+    is_check = idioms.is_validation(statement) and not (old and idioms.is_validation(old))
+    return is_check or after > before

@@ -1,205 +1,237 @@
 """Conditions, bounds, constants, arguments and values that changed within one statement."""
 
 import re
-
-from tree_sitter import Node
+from collections.abc import Iterator
 
 from faultcast.mining.checks import idioms
-from faultcast.mining.checks.findings import Finding, Kind
-from faultcast.mining.checks.surroundings import Surroundings, plain_words
-from faultcast.mining.languages.vocabulary import Vocabulary
-from faultcast.mining.syntax.alignment import Words
-from faultcast.mining.syntax.quoting import LONGEST, quote, quoted, quoted_pair, spelled
+from faultcast.mining.checks.findings import Finding, Kind, Said
+from faultcast.mining.checks.harmless import is_harmless
+from faultcast.mining.checks.phrasing import became, operand_change, value_of
+from faultcast.mining.checks.signatures import follows_signature
+from faultcast.mining.checks.surroundings import Surroundings
+from faultcast.mining.checks.versions import Versions
+from faultcast.mining.languages.source import SourceFile
+from faultcast.mining.syntax.alignment import Alignment
+from faultcast.mining.syntax.differences import Difference
+from faultcast.mining.syntax.expressions import (
+    AND,
+    OR,
+    ORDERINGS,
+    Words,
+    calls,
+    closing,
+    holds,
+    outermost,
+    split,
+    unwrapped,
+    word_set,
+)
+from faultcast.mining.syntax.quoting import Part, quote, quoted
 from faultcast.mining.syntax.statements import Role, Statement
 
 _CONSTANT = re.compile(
-    rb"-?\.?\d.*|[\"'`].*|(?i:true|false|null|nil|none)|[A-Z][A-Z0-9_]+", re.DOTALL
+    rb"-?\.?\d.*|\w{0,2}[\"'`].*|/.+/\w*|(?i:true|false|null|nil|none)|[A-Z][A-Z0-9_]+", re.DOTALL
 )
-_ORDERINGS = frozenset(b"< <= > >= .. ..= ..< until".split())
-_STEPS = frozenset(b"+ - 1".split())
-_BRACKETS = frozenset(b"( ) ; ,".split())
-_CONDITIONS = (Role.IF, Role.LOOP, Role.CASE, Role.SWITCH, Role.CATCH)
-_MESSAGE_LENGTH = 12
-_LONG_LIST = 6
-_NAME_ONLY = frozenset({"serialVersionUID", "__version__", "__all__"})
+_RANGES = ORDERINGS | word_set(b".. ..= ..< until range")
+_SIGNS = word_set(b"- . * , ::")
+_TESTS = (Role.IF, Role.LOOP, Role.CASE, Role.SWITCH, Role.CATCH)
+_WIDTHS = {
+    name: bits
+    for bits, names in {
+        8: b"byte i8 u8 int8_t uint8_t",
+        16: b"short i16 u16 int16_t uint16_t",
+        32: b"int uint float i32 u32 f32 int32_t uint32_t Int",
+        64: b"long ulong double i64 u64 f64 int64_t uint64_t size_t Long",
+    }.items()
+    for name in names.split()
+}
+_DISCARDS = word_set(b"ok unwrap_or unwrap_or_default runCatching getOrNull")
+_MAX_WORDS = 3000  # of a statement
 
 
 def rewrite(
-    old: Statement, new: Statement, around: Surroundings, vocabulary: Vocabulary
+    old: Statement, new: Statement, versions: Versions, around: Surroundings, source: SourceFile
 ) -> Finding | None:
-    if word := idioms.lost_safety_word(old, new):
-        return Finding(
-            Kind.LOCK_REMOVED, f"{quoted(new)} is no longer `{word.decode()}`.", old, new, 1
-        )
-    before, after = plain_words(old), plain_words(new)
-    gone, fresh = _differing(before, after)
-    if around.only_renames(before, after) or _is_wording(new, gone, fresh):
+    """`source` is the file that holds `new`."""
+    before, after = versions.found.words[old], versions.found.words[new]
+    if not (before and after) or len(before) + len(after) > _MAX_WORDS:
         return None
-    kind = _kind(old, new, gone, fresh, vocabulary)
-    one, other = _quotations(old, new)
-    if kind is None or one == other:
+    one, other = (value_of(it) if it.role is Role.HEADER else Part.whole(it) for it in (old, new))
+    if old.target and before[: len(old.target) + 1] == after[: len(old.target) + 1]:
+        one, other = value_of(old), value_of(new)
+    pieces = list(versions.differ.between(one, other))
+    if not pieces or follows_signature(before, after, around):
         return None
-    follows = around.uses_new_name(fresh) or around.calls_declared(after, new=True)
-    text = _list_change(old, new) or f"{one} became {other}."
-    return Finding(kind, text, old, new, len(gone) + len(fresh), follows)
-
-
-def _ends(old: Words, new: Words) -> tuple[int, int]:
-    """How many words the two share at the start, and then at the end."""
-    shortest = min(len(old), len(new))
-    start = next((at for at in range(shortest) if old[at] != new[at]), shortest)
-    end = next(
-        (at for at in range(shortest - start) if old[-1 - at] != new[-1 - at]), shortest - start
-    )
-    return start, end
-
-
-def _differing(old: Words, new: Words) -> tuple[Words, Words]:
-    start, end = _ends(old, new)
-    return old[start : len(old) - end], new[start : len(new) - end]
-
-
-def _is_wording(statement: Statement, gone: Words, fresh: Words) -> bool:
-    """A message for people, or brackets that change nothing."""
-    if [word for word in gone if word not in _BRACKETS] == [
-        word for word in fresh if word not in _BRACKETS
-    ]:
-        return not any(word in b"&& || + - * / ! and or".split() for word in gone)
-    says = (
-        statement.role is Role.THROW
-        or idioms.is_validation(statement)
-        or re.search(rb"Err|Exception", b" ".join(statement.words))
-    )
-    has_text = any(
-        word[:1] in b"\"'`f" and b" " in word and len(word) > _MESSAGE_LENGTH
-        for word in statement.words
-    )
-    return bool(
-        says
-        and has_text
-        and statement.role is not Role.IF
-        and not _touches_test(statement, fresh, gone)
+    said = _lost_check(old, new, versions)
+    if not said and not is_harmless(old, new, pieces, versions, source):
+        said = _describe(old, new, pieces, versions)
+    fresh = {word for _, part in pieces for word in part.words}
+    follows = not fresh.isdisjoint(around.own_names[True])
+    return said and Finding(
+        *said, old, new, sum(len(it.words) for p in pieces for it in p), follows
     )
 
 
-def _touches_test(statement: Statement, fresh: Words, gone: Words) -> bool:
-    """In `require(x > 0, "...")`, the first argument is no message."""
-    return idioms.is_validation(statement) and any(
-        word in _ORDERINGS or word in (b"==", b"!=") for word in (*fresh, *gone)
-    )
+def redeclarations(found: Alignment) -> Iterator[Finding]:
+    """What the comparison of values leaves out: a lost modifier, or a narrower number."""
+    for old in found.old:
+        new = found.partner.get(old)
+        if new is None or new.words == old.words:
+            continue
+        if word := idioms.lost_safety_word(old, new):
+            text = f"{quoted(new)} is no longer `{word.decode()}`."
+            yield Finding(Kind.LOCK_REMOVED, text, old, new, 1)
+        elif old.is_declaration and old.target and found.is_kept(old):
+            was, now = (
+                [it for it in side.words[: side.operator_at] if it in _WIDTHS]
+                for side in (old, new)
+            )
+            if len(was) == len(now) == 1 and _WIDTHS[now[0]] < _WIDTHS[was[0]]:
+                name, one, other = (
+                    quote(it[0].decode(errors="replace")) for it in (new.target, was, now)
+                )
+                yield Finding(
+                    Kind.VALUE_CHANGED, f"{name} narrows from {one} to {other}.", old, new, 2
+                )
 
 
-def _kind(
-    old: Statement, new: Statement, gone: Words, fresh: Words, vocabulary: Vocabulary
-) -> Kind | None:
-    role, differing = new.role, {*gone, *fresh}
-    is_constant = (
-        all(map(_CONSTANT.fullmatch, differing - {b"-", b".", b"*", b","}))
-        and bool(gone)
-        and bool(fresh)
-    )
-    start, end = _ends(old.words, new.words)
-    operator = idioms.assignment_at(new)
-    if role is Role.HEADER:  # only a default value, or a body that is one expression
-        is_default = is_constant and b"=" in new.words[:start]
-        return Kind.CONSTANT_CHANGED if is_default else None
-    if role is Role.ANNOTATION:
-        return (
-            None
-            if idioms.is_remark(new) or old.words[:2] != new.words[:2]
-            else Kind.ARGUMENT_CHANGED
-        )
-    if role in _CONDITIONS:
-        is_ordered = not _ORDERINGS.isdisjoint(new.words) or b"range" in new.words
-        is_bound = is_ordered and (is_constant or differing <= _ORDERINGS | _STEPS)
-        if role is Role.LOOP and (b":" in new.words) != (b":" in old.words):
-            return None  # the same loop in another form, as a rule
-        return Kind.BOUND_CHANGED if is_bound else Kind.CONDITION_CHANGED
-    if role not in (Role.PLAIN, Role.RETURN) or not _NAME_ONLY.isdisjoint(
-        map(bytes.decode, filter(bytes.isascii, new.words[:6]))
+def _lost_check(old: Statement, new: Statement, versions: Versions) -> Said | None:
+    """A value that is no longer validated, or an error that is no longer looked at."""
+    before, after = versions.found.words[old], versions.found.words[new]
+    drops_error = b"err" in old.target and b"_" in new.target and b"err" not in new.target
+    if before[-1] == b"?" and b"?" not in after and holds(after, _value(before[:-1])):
+        drops_error = new.target == (b"_",) or not _DISCARDS.isdisjoint(after[len(before) - 1 :])
+    if drops_error and not any(b"err" in it.words for it in versions.found.removed):
+        return Kind.EXCEPTION_SWALLOWED, f"{quoted(new)} now ignores the error."
+    is_bare = new.target and not any(calls(after)) and holds(_value(before), _value(after))
+    if (
+        is_bare
+        and idioms.is_validation(old)
+        and not any(map(idioms.is_validation, versions.found.added))
     ):
-        return None
-    if operator is not None and role is Role.PLAIN and len(new.words) - end <= operator:
         return (
-            None if idioms.is_declaration(new) or idioms.is_declaration(old) else Kind.VALUE_CHANGED
+            Kind.VALIDATION_REMOVED,
+            f"{quoted(new)} no longer goes through {quote(value_of(old).text)}.",
         )
-    if (idioms.is_declaration(new) and operator is None) or "import" in new.node.type:
+    return None
+
+
+def _value(words: Words) -> Words:
+    return words[words.index(b"=") + 1 :] if b"=" in words else words
+
+
+def _describe(
+    old: Statement, new: Statement, pieces: list[Difference], versions: Versions
+) -> Said | None:
+    kind = _kind(old, new, pieces)
+    if kind and (text := operand_change(old, new, versions.differ)):
+        return Kind.CONDITION_CHANGED, text
+    if not (kind and (text := became(old, new, versions.differ))):
+        return None
+    if kind in (Kind.VALUE_CHANGED, Kind.CONSTANT_CHANGED) and (test := _bounded(new, versions)):
+        return Kind.BOUND_CHANGED, f"{text[:-1]}, which changes the limit in {quoted(test)}."
+    return kind, text
+
+
+def _bounded(assignment: Statement, versions: Versions) -> Statement | None:
+    """An unchanged test that holds something against the variable that is assigned."""
+    found, target = versions.found, assignment.target
+    if not target or assignment.words[assignment.operator_at or 0] not in (b"=", b":="):
+        return None
+    for it in found.new[found.new.index(assignment) :]:
+        if it.condition and found.is_kept(it):
+            for test in map(unwrapped, split(it.condition.of(it.words), AND | OR)):
+                at = next(outermost(test, ORDERINGS), 0)
+                if at and test[at + 1 :] == target and not _CONSTANT.fullmatch(test[0]):
+                    return it
+    return None
+
+
+def _kind(old: Statement, new: Statement, pieces: list[Difference]) -> Kind | None:
+    role = new.role
+    gone, fresh = ({word for piece in pieces for word in piece[side].words} for side in (0, 1))
+    is_constant = bool(gone and fresh) and all(map(_CONSTANT.fullmatch, (gone ^ fresh) - _SIGNS))
+    is_constant &= gone != fresh
+    if role is Role.HEADER:
+        return _header_kind(old, new, pieces, is_constant)
+    if role is Role.ANNOTATION:
+        is_same = old.words[:2] == new.words[:2] and not idioms.is_remark(new)
+        return Kind.ARGUMENT_CHANGED if is_same else None
+    if role in _TESTS:
+        if role is Role.LOOP and _is_other_form(old, new):
+            return None  # the same loop in another form, as a rule
+        is_step = is_constant or gone ^ fresh <= _RANGES | word_set(b"+ - 1")
+        is_bound = not _RANGES.isdisjoint(new.words) and (is_step or _moves_limit(old, new))
+        return Kind.BOUND_CHANGED if is_bound else Kind.CONDITION_CHANGED
+    if role is Role.THROW:
+        thrown = [next((name for name, _ in calls(it.words)), None) for it in (old, new)]
+        return Kind.CALL_CHANGED if thrown[0] != thrown[1] else None
+    if role is Role.JUMP:
+        return Kind.EXIT_ADDED if old.words[0] != new.words[0] else None
+    if _is_only_declared(old) or _is_only_declared(new) or _is_only_stored(old, new):
         return None
     if is_constant and role is not Role.RETURN:
         return Kind.CONSTANT_CHANGED
-    place = new.tokens[min(start, len(new.tokens) - 1)]
-    last = new.tokens[max(min(start, len(new.tokens) - 1), len(new.tokens) - end - 1)]
-    if _inside(place, last, new.node, vocabulary.arguments):
+    if all(_is_argument(part) for _, part in pieces):
         return Kind.ARGUMENT_CHANGED
-    if role is Role.RETURN or (operator is None and _is_result(new)):
+    if role is Role.RETURN or _is_result(new):
         return Kind.RETURN_CHANGED
-    return Kind.CALL_CHANGED if operator is None else Kind.VALUE_CHANGED
+    return Kind.VALUE_CHANGED if new.target else Kind.CALL_CHANGED
+
+
+def _header_kind(
+    old: Statement, new: Statement, pieces: list[Difference], is_constant: bool
+) -> Kind | None:
+    """Only a default value counts, or a body that is one expression."""
+    if b"=>" in old.words and b"=>" in new.words:
+        return None if old.has_body or new.has_body else Kind.RETURN_CHANGED
+    is_default = all(new.words[part.start - 1 : part.start] == (b"=",) for _, part in pieces)
+    return Kind.CONSTANT_CHANGED if is_constant and is_default else None
+
+
+def _is_other_form(old: Statement, new: Statement) -> bool:
+    tests = [it.condition and it.condition.of(it.words) for it in (old, new)]
+    is_same_test = old.words[0] != new.words[0] and tests[0] == tests[1]
+    return is_same_test or (old.condition is None) != (new.condition is None)
+
+
+def _moves_limit(old: Statement, new: Statement) -> bool:
+    """`a < b` became `a < c`."""
+    tests = [it.condition.of(it.words) for it in (old, new) if it.condition]
+    places = [list(outermost(it, ORDERINGS | AND | OR)) for it in tests]
+    is_single = (
+        len(tests) == 2 and tests[0] != tests[1] and places[0] == places[1] and len(places[0]) == 1
+    )
+    end = places[0][0] + 1 if is_single else 0
+    return is_single and tests[0][:end] == tests[1][:end] and tests[0][end - 1] in ORDERINGS
+
+
+def _is_only_declared(statement: Statement) -> bool:
+    """With no value; or a macro around whole declarations."""
+    words = statement.words
+    if statement.parent is None and words[1:3] == (b"!", b"{"):
+        return True
+    is_built = statement.parent is not None and words[-1] == b")"  # as in `Lock lock(mutex)`
+    return statement.is_declaration and statement.operator_at is None and not is_built
+
+
+def _is_only_stored(old: Statement, new: Statement) -> bool:
+    """The same value, whose variable is new or gone."""
+    is_other = not (old.target and new.target) or old.is_declaration or new.is_declaration
+    return is_other and old.target != new.target and value_of(old).words == value_of(new).words
+
+
+def _is_argument(part: Part) -> bool:
+    words = part.statement.words
+    return any(
+        at < part.start and part.end <= closing(words, at) for _, at in calls(words[: part.start])
+    )
 
 
 def _is_result(statement: Statement) -> bool:
     """A function's last expression, in languages that return it."""
     parent = statement.parent
     is_last = parent is not None and parent.role is Role.HEADER and parent.children[-1] is statement
-    return is_last and "statement" not in statement.node.type and "call" not in statement.node.type
-
-
-def _inside(first: Node, last: Node, top: Node, kinds: frozenset[str]) -> bool:
-    at = first.parent
-    while at and at.start_byte >= top.start_byte:
-        if at.type in kinds and at.end_byte >= last.end_byte:
-            return True
-        at = at.parent
-    return False
-
-
-def _list_change(old: Statement, new: Statement) -> str | None:
-    """A long list of constants is told by what it gains and loses."""
-    gone, fresh = (
-        [w for w in dict.fromkeys(a.words) if w not in b.words] for a, b in ((old, new), (new, old))
-    )
-    operator = idioms.assignment_at(new)
-    is_list = new.words.count(b",") >= _LONG_LIST and all(map(_CONSTANT.fullmatch, gone + fresh))
-    if not (is_list and operator and gone + fresh):
-        return None
-    parts = [
-        f"{verb} {quote(b', '.join(words).decode(errors='replace'))}"
-        for verb, words in (("loses", gone), ("gains", fresh))
-        if words
-    ]
-    return f"{quote(spelled(new.tokens[operator - 1 : operator]))} {' and '.join(parts)}."
-
-
-def _quotations(old: Statement, new: Statement) -> tuple[str, str]:
-    """The whole statements if they are short, else the widest expression that fits."""
-    start, end = _ends(old.words, new.words)
-    lead, tail = _trimming(new, start, end)
-    texts = (spelled(it.tokens[lead : len(it.tokens) - tail]) for it in (old, new))
-    return quoted_pair(*texts)
-
-
-def _trimming(statement: Statement, start: int, end: int) -> tuple[int, int]:
-    """How many tokens to leave off at each end, of the `start` and `end` that both sides share."""
-    tokens = statement.tokens
-    if statement.role is Role.IF or statement.words[:1] == (b"while",):
-        is_bracketed = (
-            statement.words[1:2] == (b"(",)
-            and statement.words[-1] == b")"
-            and tokens[1].parent == tokens[-1].parent
-        )
-        best = min(start, 1 + is_bracketed), min(end, int(is_bracketed))
-    else:
-        best = 0, 0
-    if len(spelled(tokens[best[0] : len(tokens) - best[1]])) <= LONGEST or not tokens:
-        return best
-    node: Node | None = tokens[min(start, len(tokens) - 1)]
-    while node and node.start_byte >= statement.node.start_byte:
-        inside = [
-            at for at, it in enumerate(tokens) if node.start_byte <= it.start_byte < node.end_byte
-        ]
-        lead, tail = inside[0], len(tokens) - 1 - inside[-1]
-        if lead <= start and tail <= end and len(inside) > 2 and statement.words[lead] != b"(":
-            if len(spelled(tokens[lead : len(tokens) - tail])) > LONGEST:
-                return best if best != (0, 0) and best[0] > lead else (lead, tail)
-            best = lead, tail
-        node = node.parent
-    return best
+    kind = statement.node.type
+    is_value = not any(it in kind for it in ("statement", "call", "invocation"))
+    return is_last and is_value and not statement.target

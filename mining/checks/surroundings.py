@@ -1,108 +1,113 @@
 """What the rest of a change tells about one statement: a rename, a move or a new signature."""
 
-import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
-from itertools import pairwise
+from functools import cached_property
 
 from faultcast.mining.lines.edits import FileEdit
-from faultcast.mining.syntax.alignment import Words
-from faultcast.mining.syntax.statements import Role, Statement
+from faultcast.mining.syntax.expressions import Words
+from faultcast.mining.syntax.functions import text_of
+from faultcast.mining.syntax.members import Member, MemberChanges, members_of
 
-_NAME = re.compile(rb"[A-Za-z_$][\w$]*")
 _MAX_LINES = 20_000  # of a change that are searched for declarations
-# Spellings that make no difference to what a statement does, each with a quick sign of it.
-_SAME = [
-    (sign, re.compile(pattern), spelling)
-    for sign, pattern, spelling in (
-        (b"this ", rb"\bthis (?:\.|->) ", b""),
-        (b" < ", rb" < (?:[A-Z?][\w.?]* |[,.<>?\[\]] |extends )*?>(?= \(| \w+ [=;:]| ::)", b""),
-        (b"java . ", rb"\bjava \. (?:[a-z]\w* \. )+(?=[A-Z])", b""),
-        (b"( ) == 0", rb"(?:size|length) \( \) == 0", b"isEmpty ( )"),
-        (
-            b"( ) > 0",
-            rb"\b((?:\w+ (?:\( \) )?\. ){1,4})(?:size|length) \( \) > 0",
-            rb"! \1isEmpty ( )",
-        ),
-        (b"null ", rb"\bnull ([=!]=) (\w+)", rb"\2 \1 null"),
-        (b"nullptr", rb"\bnullptr\b", b"NULL"),
-        (b"++ ", rb"^\+\+ (\w+)", rb"\1 ++"),
-        (b" , ", rb" , (?=[)\]}])", b" "),
-        (b";", rb" ;$", b""),
-        (b"'", rb"'", b'"'),
-    )
-]
-
-
-def plain_words(statement: Statement) -> Words:
-    return _plain(statement.words)
-
-
-@lru_cache(maxsize=4096)
-def _plain(words: Words) -> Words:
-    text = b" ".join([word.replace(b" ", b"\3") for word in words])
-    for sign, pattern, spelling in _SAME:
-        if sign in text:
-            text = pattern.sub(spelling, text)
-    return tuple(filter(None, text.split(b" ")))
-
-
-def shape_of(statement: Statement) -> Words:
-    """Its words without the names of variables, which an extracted method may call otherwise."""
-    words = plain_words(statement)
-    if statement.role is Role.RETURN:
-        words = words[1:]
-    elif b"=" in words:
-        words = words[words.index(b"=") + 1 :]
-    return tuple(
-        b"_" if word[:1].islower() and after != b"(" and at else word
-        for at, (word, after) in enumerate(
-            zip(words, (*words[1:], b""), strict=False), statement.role is not Role.IF
-        )
-        if word != b";"
-    )
+_MAX_FILES = 10  # new or deleted ones that are parsed
+_MAX_VALUE = 60  # words of a constant
+_FIXED = (b"const", b"final", b"readonly", b"constexpr", b"val", b"#define")
 
 
 @dataclass
 class Surroundings:
+    """Where a method takes `is_new`, it looks at the code after the change, and else before."""
+
     edits: Sequence[FileEdit]
-    # The shapes of the statements in members that the change adds, and in those that it removes.
-    arrived: Counter[Words] = field(default_factory=Counter)
-    left: Counter[Words] = field(default_factory=Counter)
+    changes: Sequence[MemberChanges]  # of the edits that are parsed
+    # For each function whose parameters changed, how many are gone and how many are new.
+    signatures: dict[bytes, tuple[int, int]] = field(default_factory=dict)
+    # The statements that no longer stand in their member, and those that newly do.
+    loose: tuple[Counter[int], Counter[int]] = field(default_factory=lambda: (Counter(), Counter()))
+    _whole_files: dict[int, list[Member]] = field(default_factory=dict)
 
     @cached_property
-    def _declared(self) -> tuple[set[bytes], set[bytes]]:
-        old, new, room = set[bytes](), set[bytes](), _MAX_LINES
+    def _declared_by(self) -> list[tuple[FileEdit, tuple[set[bytes], set[bytes]]]]:
+        found, room = [], _MAX_LINES
         for edit in self.edits:
             if (room := room - edit.lines_added - edit.lines_deleted) < 0:
                 break
-            old |= edit.language.declared_names(b"".join(hunk.old.code for hunk in edit.hunks))
-            new |= edit.language.declared_names(b"".join(hunk.new.code for hunk in edit.hunks))
-        return old, new
+            old = edit.language.declared_names(b"".join(hunk.old.code for hunk in edit.hunks))
+            new = edit.language.declared_names(b"".join(hunk.new.code for hunk in edit.hunks))
+            found.append((edit, (old, new)))
+        return found
 
-    def is_renamed(self, before: bytes, after: bytes, is_call: bool) -> bool:
+    @cached_property
+    def _declared(self) -> list[set[bytes]]:
+        return [{it for _, own in self._declared_by for it in own[side]} for side in (0, 1)]
+
+    @cached_property
+    def own_names(self) -> list[set[bytes]]:
+        """Those that the change's lines declare before it only, and after it only."""
         old, new = self._declared
-        spellings = [b"(", b""] if is_call and before[:1].isupper() else [b"(" * is_call]
-        return any(before + end in old - new and after + end in new - old for end in spellings)
+        names = [{it.rstrip(b"(") for it in side} for side in (old - new, new - old)]
+        return [own | {pair[side] for pair in self._renamed} for side, own in enumerate(names)]
 
-    def only_renames(self, old: Words, new: Words) -> bool:
-        return len(old) == len(new) and all(
-            one == other or self.is_renamed(one, other, after == b"(")
-            for one, other, after in zip(old, new, (*new[1:], b""), strict=True)
-        )
+    @cached_property
+    def _renamed(self) -> set[tuple[bytes, bytes]]:
+        pairs = (pair for members in self.changes for pair in members.pairs)
+        return {(old.name, new.name) for old, new in pairs if old.name != new.name}
 
-    def calls_declared(self, words: Words, *, new: bool) -> bool:
-        """Whether the words call a function whose header is among the change's lines."""
-        names = self._declared[new]
-        return any(word + after in names for word, after in pairwise(words) if after == b"(")
+    def is_renamed(self, before: bytes, after: bytes) -> bool:
+        """A function that only arrives, or only leaves, is a different one."""
+        if (before, after) in self._renamed:
+            return True
+        is_replaced = self._lone[False].get(before) or self._lone[True].get(after)
+        if is_replaced and any(it.value or _is_method(it) for it in is_replaced):
+            return False
+        return before in self.own_names[False] and after in self.own_names[True]
 
-    def uses_new_name(self, words: Words) -> bool:
-        old, new = self._declared
-        return any(
-            word + end in new and word + end not in old
-            for word in words
-            if _NAME.fullmatch(word)
-            for end in (b"", b"(")
-        )
+    def is_redeclared(self, function: bytes) -> bool:
+        return all(function + b"(" in side for side in self._declared)
+
+    @cached_property
+    def _lone(self) -> list[dict[bytes, list[Member]]]:
+        sides: list[dict[bytes, list[Member]]] = [{}, {}]
+        for members in self.changes:
+            for side, own in zip(sides, (members.removed, members.added), strict=True):
+                for member in own:
+                    side.setdefault(member.name, []).append(member)
+        return sides
+
+    @cached_property
+    def constants(self) -> list[dict[bytes, Words]]:
+        """The values of those that the change removes, and of those that it adds."""
+        return [
+            {
+                name: it.value
+                for name, (it, *others) in side.items()
+                if not others and 0 < len(it.value) <= _MAX_VALUE and name not in other
+                if name.isupper()
+                or any(text_of(word) in _FIXED for word in it.statement.tokens[:5])
+            }
+            for side, other in (self._lone, self._lone[::-1])
+        ]
+
+    def functions(self, name: bytes, is_new: bool) -> Iterator[Member]:
+        """Those of this name that only one side of the change has."""
+        yield from (it for it in self._lone[is_new].get(name, ()) if it.function)
+        if name + b"(" not in self._declared[is_new]:
+            return
+        for edit, own in self._declared_by:
+            is_whole = not (edit.patch.old_blob if is_new else edit.patch.blob)
+            if is_whole and name + b"(" in own[is_new]:
+                yield from (it for it in self._members(edit) if it.function and it.name == name)
+
+    def _members(self, edit: FileEdit) -> list[Member]:
+        if id(edit) not in self._whole_files and len(self._whole_files) < _MAX_FILES:
+            members = self._whole_files[id(edit)] = []
+            with suppress(RecursionError):
+                members += members_of(edit.after if edit.patch.blob else edit.before)
+        return self._whole_files.get(id(edit), [])
+
+
+def _is_method(member: Member) -> bool:
+    return member.function is not None and not member.is_constructor

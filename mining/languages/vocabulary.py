@@ -21,6 +21,7 @@ class Vocabulary:
     literals: frozenset[str]  # strings, which are one token however they parse
     annotations: frozenset[str]
     arguments: frozenset[str]  # the list in a call
+    inert: frozenset[str]  # what does nothing at run time: imports, and types that are erased
     # Nodes that declare a local, and the field with its name; "" stands for the first child.
     locals: Mapping[str, str] = field(default_factory=dict)
     locals_last_to_function_end: bool = False

@@ -1,23 +1,33 @@
-"""Lines up the statements of a member before and after a change."""
+"""Lines up the statements of a member before and after a change.
 
-from collections import defaultdict
-from collections.abc import Callable
+Equal statements in the same place pair first, then equal ones anywhere, then those that are alike.
+A statement with a body pairs before its body does, since `return false` is everywhere.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
+from functools import cached_property
 
-from faultcast.mining.syntax.statements import Role, Statement
+from faultcast.mining.syntax.expressions import Words, names_in
+from faultcast.mining.syntax.statements import EXITS, Role, Statement
 
 MAX_STATEMENTS = 1500
-_MAX_PAIRS = 2500  # compared within one gap
-_MIN_LIKENESS = 0.5
+_MAX_PAIRS = 2500  # that are weighed against each other
+_MAX_MATCHED = 90_000  # pairs of statements in one block
+_ROUNDS = 3  # of nested statements that each changed
+# How alike two statements must be: in the same spot, in the same block, and anywhere.
+_IN_SPOT, _IN_BLOCK, _ANYWHERE = 0.4, 0.6, 0.7
 
-Words = tuple[bytes, ...]
+Spot = tuple[Statement, Statement | None]  # an old parent, and the last kept statement before
 
 
 @dataclass
 class Alignment:
     old: list[Statement]
     new: list[Statement]
+    words: Mapping[Statement, Words] = field(default_factory=dict)  # as they are compared
     partner: dict[Statement, Statement] = field(default_factory=dict)  # both ways
     changed: list[tuple[Statement, Statement]] = field(default_factory=list)
     moved: list[tuple[Statement, Statement]] = field(default_factory=list)
@@ -30,79 +40,197 @@ class Alignment:
     def added(self) -> list[Statement]:
         return [statement for statement in self.new if statement not in self.partner]
 
+    @cached_property
+    def digest(self) -> dict[Statement, int]:
+        """Equal for statements that are equal with all that they hold."""
+        digests: dict[Statement, int] = {}
+        for it in reversed([*self.old, *self.new]):
+            digests[it] = hash((self.words[it], *map(digests.__getitem__, it.children)))
+        return digests
+
+    def is_kept(self, statement: Statement) -> bool:
+        """Whether its own words are in both versions."""
+        other = self.partner.get(statement)
+        return other is not None and self.words[other] == self.words[statement]
+
     def pair(self, one: Statement, other: Statement) -> None:
         self.partner[one], self.partner[other] = other, one
+        if self.words[one] != self.words[other]:
+            self.changed.append((one, other))
+
+    def spots(self) -> dict[Statement, Spot]:
+        """Where each unpaired statement lies, if its parent is paired."""
+        spots: dict[Statement, Spot] = {}
+        for is_new, side in enumerate((self.old, self.new)):
+            for parent in (it for it in side if it.children and it in self.partner):
+                home, last = self.partner[parent] if is_new else parent, None
+                for it in parent.children:
+                    if it not in self.partner:
+                        spots[it] = home, last
+                    elif self.partner[it].parent is self.partner[parent]:
+                        last = self.partner[it] if is_new else it
+        return spots
 
 
-def align(before: Statement, after: Statement, words_of: Callable[[Statement], Words]) -> Alignment:
-    """Statements are equal if their words are, as `words_of` spells them."""
-    found = Alignment(list(before.walk()), list(after.walk()))
-    old, new = found.old[1:], found.new[1:]
-    if max(len(old), len(new)) > MAX_STATEMENTS:
-        return Alignment([], [])
-    words = {it: words_of(it) for it in (*found.old, *found.new)}
-    gaps = []
-    matcher = SequenceMatcher(None, [words[it] for it in old], [words[it] for it in new], False)
-    for action, old_start, old_end, new_start, new_end in matcher.get_opcodes():
-        ones, others = old[old_start:old_end], new[new_start:new_end]
-        if action == "equal":
-            for pair in zip(ones, others, strict=True):
-                found.pair(*pair)
-        else:
-            gaps.append((ones, others))
-    found.pair(before, after)
-    if words[before] != words[after]:
-        found.changed.append((before, after))
-    waiting: defaultdict[Words, list[Statement]] = defaultdict(list)
-    for other in reversed(found.added):
-        waiting[words[other]].append(other)
-    for one in found.removed:
-        if waiting[words[one]]:
-            found.pair(one, other := waiting[words[one]].pop())
-            found.moved.append((one, other))
-    for ones, others in gaps:
-        _pair_alike(found, ones, others, words)
+def align(
+    old: list[Statement],
+    new: list[Statement],
+    words: Mapping[Statement, Words],
+    loners: Callable[[Statement], bool],
+) -> Alignment:
+    """Each list starts with the member itself. `loners` pair only with their equals."""
+    found = Alignment(old, new, words)
+    _descend(found, old[0], new[0])
+    _pair_equal(found, lambda it: bool(it.children and names_in(words[it])))
+    for _ in range(_ROUNDS):
+        if not _pair_alike(found, lambda it: bool(it.children)):
+            break
+    _pair_equal(found, lambda it: not it.children)
+    _pair_alike(found, lambda it: not loners(it))
     found.changed.sort(key=lambda pair: pair[1].start)
     return found
 
 
-def _pair_alike(
-    found: Alignment, ones: list[Statement], others: list[Statement], words: dict[Statement, Words]
-) -> None:
-    ones, others = ([it for it in side if it not in found.partner] for side in (ones, others))
-    if len(ones) * len(others) > _MAX_PAIRS:
+def _descend(found: Alignment, before: Statement, after: Statement) -> None:
+    pending = [(before, after)]
+    while pending:
+        one, other = pending.pop()
+        found.pair(one, other)
+        if one.children and other.children:
+            ones, others = (
+                [it for it in side.children if it not in found.partner] for side in (one, other)
+            )
+            pending += _in_order(ones, others, (found.digest, found.words))
+
+
+def _in_order(
+    ones: list[Statement], others: list[Statement], keys: Sequence[Mapping[Statement, Hashable]]
+) -> Iterator[tuple[Statement, Statement]]:
+    """Pairs that are equal by the first key, and between those by the next."""
+    if not (ones and others and keys):
         return
+    first, second = ([keys[0][it] for it in side] for side in (ones, others))
+    for is_equal, old, new in runs(first, second):
+        if is_equal:
+            yield from zip(ones[old], others[new], strict=True)
+        else:
+            yield from _in_order(ones[old], others[new], keys[1:])
+
+
+def runs(old: Sequence[Hashable], new: Sequence[Hashable]) -> Iterator[tuple[bool, slice, slice]]:
+    """The stretches in which two sequences are equal, and those in which they differ."""
+    shortest = min(len(old), len(new))
+    start = next((at for at in range(shortest) if old[at] != new[at]), shortest)
+    rest = shortest - start
+    tail = next((at for at in range(rest) if old[-1 - at] != new[-1 - at]), rest)
+    old_end, new_end = len(old) - tail, len(new) - tail
+    if start:
+        yield True, slice(0, start), slice(0, start)
+    if 1 < (old_end - start) * (new_end - start) <= _MAX_MATCHED:
+        matcher = SequenceMatcher(None, old[start:old_end], new[start:new_end], False)
+        for action, a, b, c, d in matcher.get_opcodes():
+            yield action == "equal", slice(start + a, start + b), slice(start + c, start + d)
+    elif old_end > start or new_end > start:
+        yield False, slice(start, old_end), slice(start, new_end)
+    if tail:
+        yield True, slice(old_end, len(old)), slice(new_end, len(new))
+
+
+def _pair_equal(found: Alignment, wanted: Callable[[Statement], bool]) -> None:
+    waiting: defaultdict[Words, list[Statement]] = defaultdict(list)
+    for other in filter(wanted, found.added):
+        waiting[found.words[other]].append(other)
+    for one in filter(wanted, found.removed) if waiting else ():
+        others = [it for it in waiting[found.words[one]][:50] if it not in found.partner]
+        if one.role in EXITS and len(found.words[one]) < 5:
+            others = [it for it in others if _changed_depth(found, one, it)]
+        if others and one not in found.partner:
+            other = max(others, key=lambda it: found.digest[it] == found.digest[one])
+            waiting[found.words[one]].remove(other)
+            _descend(found, one, other)
+            found.moved.append((one, other))
+
+
+def _changed_depth(found: Alignment, one: Statement, other: Statement) -> bool:
+    """Whether the same block holds both, and one of them directly."""
+    homes = [next(it for it in side.ancestors() if it in found.partner) for side in (one, other)]
+    is_direct = one.parent is homes[0] or other.parent is homes[1]
+    return is_direct and found.partner[homes[0]] is homes[1]
+
+
+def _pair_alike(found: Alignment, wanted: Callable[[Statement], bool]) -> bool:
+    ones, others = (list(filter(wanted, side)) for side in (found.removed, found.added))
+    if not (ones and others):
+        return False
+    spots = found.spots()
+    rivals = [Counter((spots.get(it), it.role) for it in side) for side in (ones, others)]
+    names = {it: names_in(found.words[it]) for it in (*ones, *others)}
     scored = []
-    for one in ones:
-        rivals = [other for other in others if other.role is one.role]
-        is_alone = len(rivals) == 1 == sum(it.role is one.role for it in ones)
-        for other in rivals:
-            likeness = _likeness(words[one], words[other])
-            # The only `if` or `return` on each side is the same one, however much it changed.
-            if likeness >= _MIN_LIKENESS or (is_alone and _may_differ_wholly(found, one, other)):
-                scored.append((likeness, one, other))
+    for one, other in _candidates(ones, others, spots):
+        spot = spots.get(one)
+        in_spot = spot is not None and spot == spots.get(other)
+        in_block = one.parent is not None and found.partner.get(one.parent) is other.parent
+        if not in_block and one in spots and other in spots:
+            continue  # in two blocks that both stay
+        likeness = _likeness(found, one, other, _dice(names[one], names[other]), in_spot)
+        is_alone = in_spot and rivals[0][spot, one.role] == rivals[1][spot, one.role] == 1
+        least = _IN_SPOT if in_spot else _IN_BLOCK if in_block else _ANYWHERE
+        if likeness >= least or (is_alone and _may_differ_wholly(one, other)):
+            scored.append((likeness + in_spot / 4, one, other))
     for _, one, other in sorted(scored, key=lambda each: -each[0]):
         if one not in found.partner and other not in found.partner:
-            found.pair(one, other)
-            found.changed.append((one, other))
+            _descend(found, one, other)
+    return bool(scored)
 
 
-def _likeness(one: Words, other: Words) -> float:
-    """Names count, and punctuation hardly."""
-    first, second = (
-        {word for word in side if word[:1].isalnum() or word[:1] in b"_\"'"}
-        for side in (one, other)
-    )
-    same_start = (
-        one[:2] == other[:2]
-        and one[1:2] in ((b"=",), (b"(",))
-        and one[0] not in (b"if", b"for", b"while")
-    )
-    return max(2 * len(first & second) / (len(first) + len(second) or 1), 0.5 * same_start)
+def _candidates(
+    ones: list[Statement], others: list[Statement], spots: Mapping[Statement, Spot]
+) -> Iterator[tuple[Statement, Statement]]:
+    """Those of one role. Among very many, only those in the same spot."""
+    is_crowded = len(ones) * len(others) > _MAX_PAIRS
+    groups: defaultdict[Hashable, tuple[list[Statement], ...]] = defaultdict(lambda: ([], []))
+    for is_new, side in enumerate((ones, others)):
+        for it in side:
+            groups[it.role, is_crowded and spots.get(it)][is_new].append(it)
+    for old, new in groups.values():
+        if len(old) * len(new) <= _MAX_PAIRS:
+            yield from ((one, other) for one in old for other in new)
 
 
-def _may_differ_wholly(found: Alignment, one: Statement, other: Statement) -> bool:
-    if one.children:
-        return any(found.partner.get(child) in other.children for child in one.children)
-    same_place = one.parent is not None and found.partner.get(one.parent) is other.parent
-    return same_place and one.role is Role.RETURN
+def _dice(one: set[bytes] | set[int], other: set[bytes] | set[int]) -> float:
+    return 2 * sum(it in other for it in one) / (len(one) + len(other) or 1)
+
+
+def _likeness(
+    found: Alignment, one: Statement, other: Statement, by_names: float, in_spot: bool
+) -> float:
+    before, after = found.words[one], found.words[other]
+    if one.children and other.children:
+        bodies = (
+            {
+                found.digest[it]
+                for it in side.children
+                if in_spot or it.role not in EXITS or len(it.words) > 4
+            }
+            for side in (one, other)
+        )
+        by_body = _dice(*bodies)
+        if one.role is Role.CASE:  # its label is all that a case is
+            return by_body if in_spot else 0
+        by_names = max(by_names, by_body) + min(by_names, by_body) / 2
+    if one.target and other.target:
+        ends = before.index(b"=") if b"=" in before else len(one.target)
+        if before[:ends] == after[:ends]:
+            return _ANYWHERE + by_names / 2
+        return 0 if one.is_declaration or other.is_declaration else by_names * 0.8
+    if one.role is Role.PLAIN and b"(" in before:
+        opening = before.index(b"(") + 1
+        return max(by_names, _IN_SPOT) + 0.1 if before[:opening] == after[:opening] else by_names
+    return by_names
+
+
+def _may_differ_wholly(one: Statement, other: Statement) -> bool:
+    """The only `return` or call in one spot is the same one, however much it changed."""
+    if one.role is Role.PLAIN:
+        return not any(it.target or it.is_declaration or it.children for it in (one, other))
+    return one.role in EXITS

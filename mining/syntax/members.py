@@ -1,5 +1,6 @@
 """Pairs up the members of a file that a change touches: functions, fields and types' headers."""
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,14 +8,18 @@ from functools import cached_property
 
 from tree_sitter import Node
 
+from faultcast.mining.languages.source import SourceFile
 from faultcast.mining.languages.vocabulary import Vocabulary
 from faultcast.mining.lines.edits import FileEdit
+from faultcast.mining.syntax.expressions import Words
 from faultcast.mining.syntax.functions import first_line, last_line, name_node, text_of
 from faultcast.mining.syntax.statements import Role, Statement, is_comment, read_statement
 
 _WRAPPING = 4  # how deep a function or a type's body may lie in the statement that declares it
 _MIN_LIKENESS = 0.6  # of a renamed member's words
 _MAX_COMPARED = 40
+_CONSTRUCTORS = (b"__init__", b"constructor")
+_FLOW = ("if_", "for_", "while_", "try_", "with_", "switch_")  # at a script's top level
 _LONG_FUNCTION, _NEAR = 80, 3  # lines
 
 
@@ -26,7 +31,7 @@ class Member:
     function: Node | None
     body: Node | None  # a type's, whose members are listed apart
     annotations: list[Node]  # those that stand before it, not in it
-    edited: Sequence[tuple[int, int]] = ()  # the file's edited lines
+    edited: Sequence[tuple[int, int]] = ()  # the file's edited lines, rising
 
     @cached_property
     def text(self) -> bytes:
@@ -39,15 +44,25 @@ class Member:
     def name(self) -> bytes:
         if name := name_node(self.function or self.node):
             return text_of(name)
-        words = self.statement.words  # of a variable: the word before its type or value
-        ends = [at for at, word in enumerate(words) if word in (b"=", b":", b":=") and at]
-        return words[ends[0] - 1] if ends else b" ".join(words[:3])
+        statement = self.statement
+        return b"".join(statement.target) or b" ".join(statement.words[:3])
+
+    @property
+    def is_constructor(self) -> bool:
+        is_typed = self.function is not None and "constructor" in self.function.type
+        return is_typed or self.name in (*_CONSTRUCTORS, self.owner.rpartition(b".")[2])
+
+    @property
+    def value(self) -> Words:
+        """Of a variable or a constant."""
+        at = None if self.function or self.body else self.statement.operator_at
+        return self.statement.words[at + 1 :] if at else ()
 
     @cached_property
     def statement(self) -> Statement:
         statement = read_statement(self.node, self.vocabulary, self._opens)
         if self.function or self.body:
-            statement.known_role = Role.HEADER
+            statement.role = Role.HEADER
         for node in self.annotations:
             statement.children.insert(0, annotation := read_statement(node, self.vocabulary))
             annotation.parent = statement
@@ -58,7 +73,8 @@ class Member:
         if self.body or last_line(self.node) - first_line(self.node) < _LONG_FUNCTION:
             return not self.body
         first, last = first_line(block), last_line(block)
-        return any(start <= last + _NEAR and first - _NEAR <= end for start, end in self.edited)
+        at = bisect_left(self.edited, first - _NEAR, key=lambda lines: lines[1])
+        return at < len(self.edited) and self.edited[at][0] <= last + _NEAR
 
     @cached_property
     def _words(self) -> set[bytes]:
@@ -75,16 +91,19 @@ class MemberChanges:
     added: list[Member]
 
 
+def members_of(source: SourceFile) -> list[Member]:
+    return list(_members(source.tree.root_node, source.language.vocabulary, b""))
+
+
 def changed_members(edit: FileEdit) -> MemberChanges:
-    before, after = edit.before, edit.after
-    old, new = (
-        list(_members(it.tree.root_node, it.language.vocabulary, b"")) for it in (before, after)
-    )
+    old, new = members_of(edit.before), members_of(edit.after)
+    _follow_renamed_types(old, new)
     old, new = _without(old, new), _without(new, old)
-    for member in old:
-        member.edited = [(it.old_start, it.old_start + len(it.old.keys)) for it in edit.hunks]
-    for member in new:
-        member.edited = [(it.new_start, it.new_start + len(it.new.keys)) for it in edit.hunks]
+    old_lines = [(it.old_start, it.old_start + len(it.old.keys)) for it in edit.hunks]
+    new_lines = [(it.new_start, it.new_start + len(it.new.keys)) for it in edit.hunks]
+    for side, lines in ((old, old_lines), (new, new_lines)):
+        for member in side:
+            member.edited = lines
     by_name: defaultdict[tuple[bytes, bytes], list[Member]] = defaultdict(list)
     for member in new:
         by_name[member.owner, member.name].append(member)
@@ -94,9 +113,19 @@ def changed_members(edit: FileEdit) -> MemberChanges:
     paired = {member for pair in pairs for member in pair}
     old, new = ([member for member in side if member not in paired] for side in (old, new))
     if len(old) <= _MAX_COMPARED >= len(new):
-        pairs += _best_pairs([(one, other) for one in old for other in new], _MIN_LIKENESS)
+        renamed = [(one, other) for one in old for other in new if one.value == other.value]
+        pairs += _best_pairs(renamed, _MIN_LIKENESS)
         paired = {member for pair in pairs for member in pair}
     return MemberChanges(pairs, *([m for m in side if m not in paired] for side in (old, new)))
+
+
+def _follow_renamed_types(old: list[Member], new: list[Member]) -> None:
+    before, after = (dict.fromkeys(it.owner for it in side) for side in (old, new))
+    gone, fresh = [it for it in before if it not in after], [it for it in after if it not in before]
+    if gone and len(gone) == len(fresh):
+        owners = dict(zip(gone, fresh, strict=True))
+        for member in old:
+            member.owner = owners.get(member.owner, member.owner)
 
 
 def _without(members: list[Member], others: list[Member]) -> list[Member]:
@@ -133,7 +162,7 @@ def _members(block: Node, vocabulary: Vocabulary, owner: bytes) -> Iterator[Memb
             or kind == "ERROR"
         ):
             yield from _members(node, vocabulary, owner)
-        elif not is_comment(node):
+        elif not is_comment(node) and kind not in vocabulary.inert:
             inner = _function_or_block(node, vocabulary, _WRAPPING)
             is_function = inner is not None and inner.type in vocabulary.functions
             function, body = (inner, None) if is_function else (None, inner)
@@ -146,7 +175,7 @@ def _members(block: Node, vocabulary: Vocabulary, owner: bytes) -> Iterator[Memb
 def _function_or_block(node: Node, vocabulary: Vocabulary, depth: int) -> Node | None:
     if node.type in vocabulary.functions or node.type in vocabulary.blocks:
         return node
-    if depth and node.type not in vocabulary.controls:
+    if depth and not node.type.startswith(_FLOW):
         for child in reversed(node.named_children[-3:]):
             found = _function_or_block(child, vocabulary, depth - 1)
             # A type's body ends its statement; a block in the middle belongs to a value.

@@ -1,44 +1,73 @@
 """Quotes code in a sentence. A quotation stands between backticks, and is short."""
 
-from collections.abc import Sequence
+from typing import NamedTuple
 
-from tree_sitter import Node
-
+from faultcast.mining.syntax.expressions import BLOCK, INERT, Span, Words
 from faultcast.mining.syntax.functions import text_of
-from faultcast.mining.syntax.statements import Statement
+from faultcast.mining.syntax.statements import Role, Statement
 
-LONGEST = 72
+LONGEST = 72  # of code that says where a change is
+LONGEST_CHANGE = 120  # of the code that changed
 _CONTEXT = 24  # characters kept before the place where two long quotations differ
 
 
-def spelled(tokens: Sequence[Node]) -> str:
-    """On one line, with a space where the source has any layout."""
-    parts = []
-    for before, token in zip([None, *tokens], tokens, strict=False):
-        text = text_of(token)
-        is_tight = before is None or before.end_byte == token.start_byte
-        wraps = before is not None and before.end_point[0] < token.start_point[0]
-        if before and not is_tight and not (wraps and (text in b".)" or before.type == "(")):
-            parts.append(b" ")
-        parts.append(text)
-    return " ".join(b"".join(parts).decode(errors="replace").splitlines()).rstrip(";:, ")
+class Part(NamedTuple):
+    """Some of a statement's words."""
+
+    statement: Statement
+    start: int
+    end: int
+
+    @staticmethod
+    def whole(statement: Statement) -> "Part":
+        return Part(statement, 0, len(statement.words))
+
+    @property
+    def words(self) -> Words:
+        return self.statement.words[self.start : self.end]
+
+    def within(self, span: Span) -> "Part":
+        return Part(self.statement, self.start + span.start, self.start + span.end)
+
+    @property
+    def text(self) -> str:
+        """On one line, with a space where the source has any layout."""
+        statement, parts = self.statement, list[bytes]()
+        tokens, words = statement.tokens, statement.words
+        for at in range(self.start, self.end):
+            word, token = words[at], tokens[at]
+            if parts and tokens[at - 1].end_byte < token.start_byte:
+                if word in (b")", b"]") and parts[-1] == b",":
+                    parts.pop()
+                elif word not in (b".", b"?.", b")", b"]", b",") and parts[-1] not in (b"(", b"["):
+                    parts.append(b" ")
+            parts.append(b" ".join(text_of(token).split()) if word == INERT else word)
+        if self.end == len(words) and _ends_in_a_block(statement):
+            parts.append(b" " + BLOCK)
+        lines = b"".join(parts).decode(errors="replace").splitlines()
+        return " ".join(map(str.strip, lines)).rstrip(";:, ")
 
 
-def quote(text: str) -> str:
-    short = text if len(text) <= LONGEST else f"{text[: LONGEST - 1].rstrip()}…"
+def _ends_in_a_block(statement: Statement) -> bool:
+    if statement.role not in (Role.PLAIN, Role.RETURN) or not statement.children:
+        return False
+    is_last = statement.children[-1].node.start_byte >= statement.tokens[-1].end_byte
+    return is_last and statement.node.text is not None and statement.node.text.endswith(b"}")
+
+
+def quote(text: str, longest: int = LONGEST) -> str:
+    short = text if len(text) <= longest else f"{text[: longest - 1].rstrip()}…"
     return f"`{short.replace('`', chr(0x2CB))}`"
 
 
-def quoted(statement: Statement) -> str:
-    return quote(spelled(statement.tokens))
+def quoted(statement: Statement, longest: int = LONGEST) -> str:
+    return quote(Part.whole(statement).text, longest)
 
 
 def quoted_pair(old: str, new: str) -> tuple[str, str]:
     """Long texts are cut so that the difference shows."""
-    same = next(
-        (at for at, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1]),
-        min(len(old), len(new)),
-    )
-    if max(len(old), len(new)) > LONGEST and same > LONGEST - _CONTEXT:
+    pairs = enumerate(zip(old, new, strict=False))
+    same = next((at for at, (one, other) in pairs if one != other), min(len(old), len(new)))
+    if max(len(old), len(new)) > LONGEST_CHANGE and same > 2 * _CONTEXT:
         old, new = (f"…{text[same - _CONTEXT :]}" for text in (old, new))
-    return quote(old), quote(new)
+    return quote(old, LONGEST_CHANGE), quote(new, LONGEST_CHANGE)

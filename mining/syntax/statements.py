@@ -8,6 +8,17 @@ from functools import cached_property
 from tree_sitter import Node
 
 from faultcast.mining.languages.vocabulary import Vocabulary
+from faultcast.mining.syntax.expressions import (
+    BLOCK,
+    INERT,
+    Span,
+    Words,
+    assignment_at,
+    is_name,
+    is_wrapped,
+    outermost,
+    spans_between,
+)
 from faultcast.mining.syntax.functions import first_line, last_line, text_of
 
 
@@ -53,6 +64,7 @@ _ROLES = {
 _NEED_A_BODY = frozenset({Role.SWITCH, Role.HOLD, Role.LOOP})  # elsewhere their words are names
 _BEFORE_A_BODY = frozenset({")", "else", "do"})
 _BODY_FIELDS = frozenset({"consequence", "body", "alternative"})
+_ENDINGS = (b";", b",", b"#endif", BLOCK)
 _AFTER_A_LABEL = frozenset({":", "->", "=>", "\n"})
 
 
@@ -61,21 +73,58 @@ class Statement:
     node: Node
     parent: "Statement | None"
     tokens: list[Node] = field(default_factory=list)  # its own, without those of inner statements
+    words: Words = ()  # one for each token
     children: list["Statement"] = field(default_factory=list)
     has_body: bool = False
     known_role: Role | None = None
 
     @cached_property
-    def words(self) -> tuple[bytes, ...]:
-        return tuple(map(text_of, self.tokens))
+    def role(self) -> Role:
+        if self.known_role:
+            return self.known_role
+        words = self.words
+        if self.has_body and (words[:1] == (b"async",) or words[1:2] == (b":",)):
+            rest = words[1:] if words[0] == b"async" else words[2:]  # or a loop's label
+            words = rest or words
+        role = _ROLES.get(words[0] if words else b"", Role.PLAIN)
+        is_a_name = words[1:2] in ((b".",), (b"=",)) or (role in _NEED_A_BODY and not self.has_body)
+        return Role.PLAIN if is_a_name else role
 
     @cached_property
-    def role(self) -> Role:
-        role = self.known_role or _ROLES.get(self.words[0] if self.words else b"", Role.PLAIN)
-        is_name = self.words[1:2] in ((b".",), (b"=",)) or (
-            role in _NEED_A_BODY and not self.has_body
-        )
-        return Role.PLAIN if is_name and not self.known_role else role
+    def is_declaration(self) -> bool:
+        kind = self.node.type
+        return any(it in kind for it in ("declaration", "_item", "definition", "parameters"))
+
+    @cached_property
+    def operator_at(self) -> int | None:
+        """The place of the operator, if it assigns."""
+        return assignment_at(self.words) if self.role is Role.PLAIN else None
+
+    @cached_property
+    def target(self) -> Words:
+        """What it assigns to, without any type or modifier."""
+        left = self.words[: self.operator_at or 0]
+        left = tuple(it for it in left[: next(outermost(left, (b":",)), None)] if it != INERT)
+        is_declared = self.is_declaration or left[:1] == (b"export",)
+        if is_declared and left and is_name(left[-1]) and left[-2:-1] != (b",",):
+            return left[-1:]
+        return left[1:] if left[:1] in ((b"const",), (b"let",), (b"var",), (b"val",)) else left
+
+    @cached_property
+    def condition(self) -> Span | None:
+        """The words that an `if` or a loop tests."""
+        words = self.words
+        if self.role not in (Role.IF, Role.LOOP) or len(words) < 2:
+            return None
+        start = next(outermost(words, (b"if", b"elif", b"while", b"for")), len(words)) + 1
+        end = len(words) - (words[-1] == b":")
+        if is_wrapped(words[start:end]):
+            start, end = start + 1, end - 1
+        parts = spans_between(words[start:end], (b";",))
+        if start >= end or (words[0] == b"for" and len(parts) < 3 and _is_for_each(words)):
+            return None
+        own = parts[min(1, len(parts) - 1)]
+        return Span(start + own.start, start + own.end)
 
     @property
     def start(self) -> int:
@@ -97,6 +146,10 @@ class Statement:
         while at:
             yield at
             at = at.parent
+
+
+def _is_for_each(words: Words) -> bool:
+    return any(word in (b":", b"in", b"of", b"range") for word in words)
 
 
 def is_comment(node: Node) -> bool:
@@ -124,22 +177,27 @@ class _Reader:
     opens: Callable[[Node], bool]
 
     def statement(self, node: Node, parent: Statement | None) -> Statement:
-        statement, kind = Statement(node, parent), node.type
+        statement, kind, vocabulary = Statement(node, parent), node.type, self.vocabulary
         if parent:
             parent.children.append(statement)
-        if kind in self.vocabulary.annotations:
+        if kind in vocabulary.annotations:
             statement.known_role = Role.ANNOTATION
-        elif kind in self.vocabulary.clauses and kind.endswith(("_arm", "_entry")):
+        elif kind in vocabulary.clauses and kind.endswith(("_arm", "_entry")):
             statement.known_role = Role.CASE
-        if node.child_count and kind not in self.vocabulary.literals:
-            self._take_parts(node, statement)
-        else:
+        words: list[bytes] = []
+        if kind in vocabulary.inert or kind in vocabulary.literals or not node.child_count:
             statement.tokens.append(node)
+            words.append(INERT if kind in vocabulary.inert else text_of(node))
+        else:
+            self._take_parts(node, statement, words)
+        while words and words[-1] in _ENDINGS:
+            del words[-1], statement.tokens[-1]
+        statement.words = tuple(words)
         return statement
 
-    def _take_parts(self, node: Node, statement: Statement) -> None:
-        vocabulary, kind = self.vocabulary, node.type
-        if kind in vocabulary.functions and not statement.tokens and not statement.parent:
+    def _take_parts(self, node: Node, statement: Statement, words: list[bytes]) -> None:
+        vocabulary, kind, tokens = self.vocabulary, node.type, statement.tokens
+        if kind in vocabulary.functions and not tokens and kind != "arrow_function":
             statement.known_role = Role.HEADER
         is_control, is_clause = kind in vocabulary.controls, kind in vocabulary.clauses
         owner, previous, in_body = statement, "", False
@@ -149,10 +207,13 @@ class _Reader:
                 continue
             if child_kind in vocabulary.blocks:
                 self._take_block(child, owner)
+                if tokens and not in_body and words[-1] != BLOCK:
+                    tokens.append(child)
+                    words.append(BLOCK)
             elif is_control and child_kind == "else":
                 owner = self.statement(child, statement)
             elif is_control and child_kind == "else_clause":
-                self._take_parts(child, statement)
+                self._take_parts(child, statement, words)
             elif child.is_named and (
                 in_body
                 or child_kind in vocabulary.clauses
@@ -166,17 +227,18 @@ class _Reader:
             ):
                 owner.has_body |= child_kind not in vocabulary.annotations
                 self.statement(child, owner)
+            elif child_kind in vocabulary.inert:
+                tokens.append(child)
+                words.append(INERT)
             elif child.child_count and child_kind not in vocabulary.literals:
-                self._take_parts(child, statement)
-            elif child.end_byte > child.start_byte and child_kind not in vocabulary.optional_tokens:
-                statement.tokens.append(child)
+                self._take_parts(child, statement, words)
+            elif (text := text_of(child)).strip() and child_kind != "line_continuation":
+                tokens.append(child)
+                words.append(text)
             previous = child_kind
-            ends_label = (
-                child_kind in _AFTER_A_LABEL
-                or child_kind == "switch_label"
-                or kind == "preproc_ifdef"
-            )
-            in_body = in_body or (is_clause and ends_label and (at > 0 or kind != "preproc_ifdef"))
+            if is_clause and not in_body:
+                in_body = child_kind in _AFTER_A_LABEL or child_kind == "switch_label"
+                in_body |= kind == "preproc_else" or (kind == "preproc_ifdef" and at > 0)
 
     def _take_block(self, block: Node, owner: Statement) -> None:
         owner.has_body = True

@@ -69,6 +69,7 @@ LANGUAGE = Language(
         literals=kinds("string_literal raw_string_literal char_literal"),
         annotations=kinds("attribute_specifier attribute_declaration"),
         arguments=kinds("argument_list"),
+        inert=kinds("preproc_include using_declaration alias_declaration type_definition"),
         locals=dict.fromkeys(
             kinds(
                 "init_declarator declaration pointer_declarator parameter_declaration "

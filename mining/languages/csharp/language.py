@@ -81,6 +81,10 @@ LANGUAGE = Language(
         ),
         annotations=kinds("attribute_list"),
         arguments=kinds("argument_list"),
+        inert=kinds(
+            "using_directive file_scoped_namespace_declaration preproc_region preproc_endregion "
+            "preproc_pragma preproc_nullable"
+        ),
         locals={
             "variable_declarator": "name",
             "foreach_statement": "left",

@@ -53,6 +53,7 @@ LANGUAGE = Language(
         literals=kinds("interpreted_string_literal raw_string_literal rune_literal"),
         annotations=kinds(""),
         arguments=kinds("argument_list"),
+        inert=kinds("import_declaration package_clause"),
         locals={
             "short_var_declaration": "left",
             "range_clause": "left",

@@ -66,6 +66,7 @@ LANGUAGE = Language(
         literals=kinds("string_literal character_literal"),
         annotations=kinds("annotation marker_annotation"),
         arguments=kinds("argument_list"),
+        inert=kinds("final type_arguments type_parameters import_declaration package_declaration"),
         locals=dict.fromkeys(
             kinds(
                 "variable_declarator formal_parameter catch_formal_parameter resource "

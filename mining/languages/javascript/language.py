@@ -81,6 +81,10 @@ LANGUAGE = Language(
         literals=kinds("string template_string regex"),
         annotations=kinds("decorator"),
         arguments=kinds("arguments"),
+        inert=kinds(
+            "import_statement export_clause type_annotation type_arguments type_parameters "
+            "type_alias_declaration interface_declaration function_signature ambient_declaration"
+        ),
         locals={
             "variable_declarator": "name",
             "formal_parameters": "",

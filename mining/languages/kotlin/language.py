@@ -59,6 +59,7 @@ LANGUAGE = Language(
         literals=kinds("string_literal multiline_string_literal character_literal"),
         annotations=kinds("annotation"),
         arguments=kinds("value_arguments"),
+        inert=kinds("import package_header type_alias type_parameters"),
         locals={"variable_declaration": ""},
         optional_tokens=kinds(";"),
     ),

@@ -40,6 +40,7 @@ LANGUAGE = Language(
         literals=kinds("string"),
         annotations=kinds("decorator"),
         arguments=kinds("argument_list"),
+        inert=kinds("type import_statement import_from_statement future_import_statement"),
         locals={
             "assignment": "left",
             "for_statement": "left",

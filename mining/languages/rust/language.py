@@ -64,6 +64,7 @@ LANGUAGE = Language(
         literals=kinds("string_literal raw_string_literal char_literal"),
         annotations=kinds("attribute_item"),
         arguments=kinds("arguments"),
+        inert=kinds("use_declaration type_item lifetime mutable_specifier visibility_modifier"),
         locals={
             "let_declaration": "pattern",
             "parameter": "pattern",

@@ -1,0 +1,103 @@
+"""Rewrites of one statement that leave what it does as it was, or that only people read."""
+
+import re
+
+from faultcast.mining.checks import idioms
+from faultcast.mining.checks.versions import Versions
+from faultcast.mining.languages.source import SourceFile
+from faultcast.mining.syntax.differences import Difference
+from faultcast.mining.syntax.expressions import Words, is_text
+from faultcast.mining.syntax.logic import relation
+from faultcast.mining.syntax.reach import tested
+from faultcast.mining.syntax.statements import Role, Statement
+
+_BOOKKEEPING = re.compile(rb"serialVersionUID|__all__|(?i:(?:\w*_|__)?version(?:__|_\w+)?)")
+_RELEASE = re.compile(rb"""["']v?\d+(?:\.\d+)+[\w.+-]*["']|-?\d{5,}L?""")
+_NAMED_CONSTANT = re.compile(rb"(?:\w+(?:\.|::))*([A-Z][A-Z0-9_]+)")
+
+
+def is_harmless(
+    old: Statement, new: Statement, pieces: list[Difference], versions: Versions, source: SourceFile
+) -> bool:
+    """`pieces` are the smallest differences between the two."""
+    return (
+        _is_bookkeeping(new)
+        or _is_message(old, new, pieces)
+        or (bool(pieces) and all(_names_a_literal(piece, source) for piece in pieces))
+        or _is_same_logic(old, new, versions)
+    )
+
+
+def _is_bookkeeping(statement: Statement) -> bool:
+    """A release's number, or a list of exported names."""
+    words = statement.words
+    is_define = words[:1] == (b"#define",) and len(words) == 3
+    name = words[1] if is_define else b"".join(statement.target)
+    is_release = bool(_RELEASE.fullmatch(words[-1].strip()))
+    if is_release and len(words) > 1 and b"." in words[-1] and words[-2] == b"=":
+        return words[-1].count(b".") == 2 or b"version" in name.lower()
+    return bool(_BOOKKEEPING.fullmatch(name)) and (is_release or b"version" not in name.lower()[:7])
+
+
+def _is_message(old: Statement, new: Statement, pieces: list[Difference]) -> bool:
+    """Whether all that differs is an argument with prose for people, or comes after that."""
+    if new.role in (Role.IF, Role.LOOP) or not idioms.tells_people(new):
+        return False
+    starts = [_message_start(it) for it in (old, new)]
+    return any(it is not None for it in starts) and all(
+        start is None or part.end > start or (not part.words and part.end == start)
+        for piece in pieces
+        for part, start in zip(piece, starts, strict=True)
+    )
+
+
+def _message_start(statement: Statement) -> int | None:
+    words = statement.words
+    at = next((at for at, word in enumerate(words) if idioms.is_prose(word)), None)
+    while at and words[at - 1] not in (b"(", b",", b"=", b"return"):
+        at -= 1
+    return at
+
+
+def _names_a_literal(piece: Difference, source: SourceFile) -> bool:
+    """A literal and a constant's name, unless the file shows that their values differ."""
+    for literal, name in (piece, piece[::-1]):
+        value, named = b"".join(literal.words), _NAMED_CONSTANT.fullmatch(b"".join(name.words))
+        is_literal = len(literal.words) <= 2 and (
+            is_text(value) or value.lstrip(b"-")[:1].isdigit()
+        )
+        if is_literal and named and named[1] != b"NULL":
+            known = re.search(rb"\b%b\b(?: *:[ \w&]+)? *= *([^;\n]+)" % named[1], source.text)
+            return known is None or known[1].strip() == value
+    return False
+
+
+def _is_same_logic(old: Statement, new: Statement, versions: Versions) -> bool:
+    found, reach = versions.found, versions.reach
+    before, after = found.words[old], found.words[new]
+    if new.role is Role.IF or before[0] == after[0] == b"while":
+        related = relation(tested(before), tested(after)) if before[0] == after[0] else None
+        if related is False and new.role is Role.IF:  # flipped, if its body went too
+            body = idioms.body_of(old)
+            stays = any(found.is_kept(it) and found.partner[it].parent is new for it in body)
+            if not stays and any(it in found.partner for it in body):
+                return True
+        return bool(related) or (new.role is Role.IF and reach.is_settled(new))
+    if reach.is_choice(old) or reach.is_choice(new):
+        return reach.is_settled(old) and reach.is_settled(new)
+    if new.role is Role.CATCH:
+        return _caught(found.old) == _caught(found.new)
+    values = [_value(it) for it in (before, after)]
+    return values[0][0] == values[1][0] and bool(relation(values[0][1], values[1][1]))
+
+
+def _value(words: Words) -> tuple[Words, Words]:
+    start = 1 if words[:1] == (b"return",) else words.index(b"=") + 1 if b"=" in words else 0
+    return words[:start], words[start:]
+
+
+def _caught(statements: list[Statement]) -> set[bytes]:
+    handlers = (it for it in statements if it.role is Role.CATCH)
+    return {word for it in handlers for word in it.words[1:] if word[:1].isupper()} or {
+        word for it in statements if it.role is Role.CATCH for word in it.words
+    }

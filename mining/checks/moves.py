@@ -1,0 +1,146 @@
+"""Finds the statements that only went elsewhere: into a function, out of one, or into another."""
+
+from collections.abc import Iterable
+
+from faultcast.mining.checks import idioms
+from faultcast.mining.checks.surroundings import Surroundings
+from faultcast.mining.checks.versions import Versions
+from faultcast.mining.syntax.expressions import (
+    ACCESSES,
+    AND,
+    EQUALITIES,
+    OR,
+    ORDERINGS,
+    Words,
+    calls,
+    holds,
+    is_text,
+    word_set,
+)
+from faultcast.mining.syntax.spelling import plain
+from faultcast.mining.syntax.statements import Role, Statement
+
+_TELLING = (
+    ORDERINGS | EQUALITIES | AND | OR | word_set(b"throw raise instanceof null nil None NULL")
+)
+_MOST = 0.7  # of what a statement does, that must be found again
+_MIN_WORDS = 4  # of a statement that is not the same elsewhere by chance
+_MAX_PAIRS = 10_000
+
+
+def note_loose(versions: Versions, around: Surroundings) -> None:
+    found = versions.found
+    for counts, side in zip(around.loose, (found.removed, found.added), strict=True):
+        counts.update(found.digest[it] for it in side)
+
+
+def moved_statements(versions: Versions, around: Surroundings) -> set[Statement]:
+    found = versions.found
+    sides = [
+        [*found.removed, *(old for old, _ in found.changed)],
+        [*found.added, *(new for _, new in found.changed)],
+    ]
+    moved: set[Statement] = set()
+    for is_new in (False, True):
+        own, others = sides[is_new], sides[not is_new]
+        is_small = len(own) * len(others) < _MAX_PAIRS
+        moved |= _through_calls(versions, own, others, around, not is_new)
+        for it in (it for it in own if it not in found.partner):
+            words = found.words[it]
+            is_telling = sum(len(each.words) for each in it.walk()) >= _MIN_WORDS
+            is_whole = it.role is not Role.RETURN and it.role is not Role.ANNOTATION
+            if is_telling and is_whole and _is_in_another(versions, it, around, is_new):
+                moved.update(it.walk())
+            elif is_small and _is_part_of_another(it, words, map(found.words.__getitem__, others)):
+                moved.add(it)
+    return moved
+
+
+def _is_part_of_another(it: Statement, words: Words, others: Iterable[Words]) -> bool:
+    """It went into a larger statement, or came out of one."""
+    return idioms.is_action(it) and not it.children and any(holds(each, words) for each in others)
+
+
+def _is_in_another(versions: Versions, it: Statement, around: Surroundings, is_new: bool) -> bool:
+    """Whether an equal statement left, or arrived in, another member."""
+    digest = versions.found.digest[it]
+    if not around.loose[not is_new][digest]:
+        return False
+    here = versions.found.removed if is_new else versions.found.added
+    return all(versions.found.digest[other] != digest for other in here)
+
+
+def _through_calls(
+    versions: Versions,
+    own: list[Statement],
+    others: list[Statement],
+    around: Surroundings,
+    is_new: bool,
+) -> set[Statement]:
+    """Of `own`, those whose work is done by functions that only the side of `others` has.
+
+    With them come the calls to those functions.
+    """
+    found, moved = versions.found, set()
+    bodies = {it: _called(found.words[it], around, is_new) for it in others}
+    bodies = {it: body for it, body in bodies.items() if body is not None}
+    if not (bodies and own):
+        return set()
+    there = set[bytes]().union(*filter(None, bodies.values()))
+    for it in (it for it in own if it not in found.partner):
+        work = _work(found.words[each] for each in it.walk() if each not in found.partner)
+        if len(work & there) >= _MOST * len(work):
+            moved.add(it)
+    here = _work(found.words[it] for it in own)
+    went = any(_work([found.words[it]]) for it in moved)
+    for call, body in bodies.items():
+        if (other := found.partner.get(call)) is None:
+            if went or (body and body <= here):
+                moved.add(call)
+            continue
+        lost = _work([found.words[other]]) - _work([found.words[call]])
+        if body is not None and lost <= body and (went or (lost and body <= here)):
+            moved |= {call, other}
+    if went:  # what is left of a larger statement hands over the function's result
+        moved.update(
+            each
+            for it in own
+            if (other := found.partner.get(it)) and other not in bodies and not it.children
+            if (lost := _work([found.words[it]]) - _work([found.words[other]])) and lost <= there
+            for each in (it, other)
+        )
+    return moved
+
+
+def _called(words: Words, around: Surroundings, is_new: bool) -> set[bytes] | None:
+    """What the functions do that `words` call, if only one side has any of them."""
+    work, seen = set[bytes](), set[bytes]()
+    pending = [name for name, _ in calls(words)]
+    pending += [word for at, word in enumerate(words) if at and words[at - 1] == b"::"]
+    while pending:
+        if (name := pending.pop()) in seen:
+            continue
+        for function in around.functions(name, is_new):
+            seen.add(name)
+            header, *statements = function.statement.walk()
+            body = [plain(it.words) for it in statements if it.role is not Role.ANNOTATION]
+            body += [header.words[header.words.index(b"=>") :]] if b"=>" in header.words else []
+            work |= _work(body)
+            pending += [inner for each in body for inner, _ in calls(each)]
+    return work - seen if seen else None
+
+
+def _work(statements: Iterable[Words]) -> set[bytes]:
+    """What statements do, without the variables, which another function may name otherwise."""
+    work: set[bytes] = set()
+    for words in statements:
+        work.update(name for name, _ in calls(words))
+        work.update(
+            word
+            for at, word in enumerate(words)
+            if word in _TELLING
+            or word[:1].isdigit()
+            or (is_text(word) and b"\3" not in word)
+            or (at and words[at - 1] in ACCESSES)
+        )
+    return work

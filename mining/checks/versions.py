@@ -1,0 +1,59 @@
+"""One member before and after a change, ready to be compared."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from faultcast.mining.checks import idioms
+from faultcast.mining.checks.naming import spellings
+from faultcast.mining.checks.surroundings import Surroundings
+from faultcast.mining.syntax.alignment import MAX_STATEMENTS, Alignment, Spot, align
+from faultcast.mining.syntax.differences import Differ
+from faultcast.mining.syntax.members import Member
+from faultcast.mining.syntax.quoting import quoted
+from faultcast.mining.syntax.reach import Reach
+from faultcast.mining.syntax.statements import Role, Statement
+
+
+@dataclass(frozen=True)
+class Versions:
+    member: Member  # as it is now
+    found: Alignment
+    differ: Differ
+    lone: set[Statement]  # they declare a variable that the other version lacks
+
+    @cached_property
+    def reach(self) -> Reach:
+        return Reach(self.found)
+
+    @cached_property
+    def spots(self) -> dict[Statement, Spot]:
+        return self.found.spots()
+
+    def does_something(self, statement: Statement) -> bool:
+        return idioms.is_action(statement) and statement not in self.lone
+
+    def gist(self, branch: Statement) -> tuple[str, bool] | None:
+        """The first thing that a branch does, quoted, and whether it always does that."""
+        body = idioms.body_of(branch)
+        pending = body[::-1]
+        while pending:
+            it = pending.pop()
+            is_result = it.role is Role.PLAIN and it is body[-1] and not it.is_declaration
+            is_exit = it.role in (Role.RETURN, Role.THROW, Role.JUMP) and it.words != (b"break",)
+            if self.does_something(it) or is_exit or (is_result and it not in self.lone):
+                return quoted(it), it.parent is branch
+            pending += idioms.body_of(it)[::-1]
+        return None
+
+
+def versions_of(
+    old: Member, new: Member, around: Surroundings, imported: set[bytes]
+) -> Versions | None:
+    """None if the member is too long."""
+    ones, others = list(old.statement.walk()), list(new.statement.walk())
+    if max(len(ones), len(others)) > MAX_STATEMENTS:
+        return None
+    before, after, lone = spellings(ones, others, new.vocabulary, around, imported)
+    words = {it: before.of(it) for it in ones} | {it: after.of(it) for it in others}
+    found = align(ones, others, words, lambda it: it in lone and len(it.target) == 1)
+    return Versions(new, found, Differ(before.spell, after.spell), lone)
