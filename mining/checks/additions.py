@@ -55,7 +55,7 @@ def _was_caught(found: Alignment, catch: Statement) -> bool:
 def _describe_branch(versions: Versions, branch: Statement) -> Said | None:
     found, code, body = versions.found, quoted(branch, LONGEST_CHANGE), idioms.body_of(branch)
     kept = [it for it in body if found.is_kept(it) and _was_outside(found, it, branch)]
-    kept = [it for it in kept if not versions.reach.is_settled(it)]
+    kept = [it for it in kept if _is_only_copy(found, it) and not versions.reach.is_settled(it)]
     shown = next(filter(versions.does_something, kept), kept[0]) if kept else None
     if branch.role is Role.ELSE:
         if branch.parent is None or branch.parent not in found.partner:
@@ -83,6 +83,15 @@ def _describe_branch(versions: Versions, branch: Statement) -> Said | None:
     )
 
 
+def _is_only_copy(found: Alignment, statement: Statement) -> bool:
+    """Whether no other branch gained the same statement."""
+    words = found.words[statement]
+    before, after = (
+        sum(found.words[it] == words for it in side) for side in (found.old, found.new)
+    )
+    return after <= before
+
+
 def _subject(found: Alignment, guard: Statement, code: str) -> str:
     """`if err != nil` says nothing without the call before it."""
     siblings = guard.parent.children if guard.parent else [guard]
@@ -97,11 +106,13 @@ def _was_outside(found: Alignment, kept: Statement, branch: Statement) -> bool:
 
 
 def _describe_exit(found: Alignment, leaving: Statement) -> Said | None:
-    """A new exit in an old `if`."""
+    """A new exit in an old `if` or case."""
     branch = leaving.parent
-    if branch is None or branch.role is not Role.IF or branch not in found.partner:
+    if branch is None or branch not in found.partner or idioms.exit_of(found.partner[branch]):
         return None
-    if idioms.exit_of(found.partner[branch]) or not (effect := _effect_of(found, leaving, branch)):
+    if branch.role is Role.CASE and leaving.words == (b"break",) and idioms.next_case(branch):
+        return Kind.EXIT_ADDED, f"{quoted(branch)} no longer falls through to the next case."
+    if branch.role is not Role.IF or not (effect := _effect_of(found, leaving, branch)):
         return None
     return Kind.EXIT_ADDED, f"{quoted(branch, LONGEST_CHANGE)} now {effect}."
 

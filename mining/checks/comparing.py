@@ -57,7 +57,8 @@ def _aligned(edit: FileEdit, members: MemberChanges, around: Surroundings) -> It
     imported = set(re.findall(rb"\w+", b" ".join(imports)))
     for old, new in members.pairs[:_MAX_MEMBERS]:
         with suppress(RecursionError):
-            is_sound = old.body or not (old.node.has_error or new.node.has_error)
+            # A macro may trouble the grammar in both versions. A new error garbles the member.
+            is_sound = old.body or old.node.has_error == new.node.has_error
             if is_sound and (versions := versions_of(old, new, around, imported)):
                 note_signature(versions, around)
                 note_loose(versions, around)
@@ -70,7 +71,8 @@ def _compared(
     lines = {line + 1 for line, _ in edit.removed}, set(edit.written_lines)
     for versions in members:
         with suppress(RecursionError):
-            yield Comparison(versions.found, list(_findings(edit, versions, around, *lines)))
+            findings = _findings(edit, versions, around, *lines)
+            yield Comparison(versions.found, list(filter(_is_parsed, findings)))
 
 
 def _findings(
@@ -81,7 +83,9 @@ def _findings(
     def is_news(it: Statement, lines: set[int]) -> bool:
         """A line that is not among `lines` was traced to another place."""
         is_traced = lines.isdisjoint(range(it.start, it.end + 1))
-        return not (it in moved or is_traced or _is_quiet(it) or versions.reach.is_settled(it))
+        if it in moved or is_traced or _is_quiet(it) or versions.is_in_lone_lambda(it):
+            return False
+        return not versions.reach.is_settled(it)
 
     gone = [it for it in found.removed if is_news(it, removed)]
     fresh = [it for it in found.added if is_news(it, written)]
@@ -93,6 +97,10 @@ def _findings(
         is_silent = new in moved or (_is_quiet(old) and _is_quiet(new))
         if not is_silent and (finding := rewrite(old, new, versions, around, edit.after)):
             yield finding
+
+
+def _is_parsed(finding: Finding) -> bool:
+    return not any(it.node.has_error for it in (finding.old, finding.new) if it)
 
 
 def _is_quiet(statement: Statement) -> bool:

@@ -11,8 +11,9 @@ from faultcast.mining.syntax.logic import relation
 from faultcast.mining.syntax.reach import tested
 from faultcast.mining.syntax.statements import Role, Statement
 
-_BOOKKEEPING = re.compile(rb"serialVersionUID|__all__|(?i:(?:\w*_|__)?version(?:__|_\w+)?)")
-_RELEASE = re.compile(rb"""["']v?\d+(?:\.\d+)+[\w.+-]*["']|-?\d{5,}L?""")
+_LISTINGS = (b"serialVersionUID", b"__all__")
+_VERSION_NAME = re.compile(rb"(?i)version|_(?:major|minor|patch)$")
+_RELEASE = re.compile(rb"""["']v?\d+(\.\d+){1,2}[\w.+-]*["']""")
 _NAMED_CONSTANT = re.compile(rb"(?:\w+(?:\.|::))*([A-Z][A-Z0-9_]+)")
 
 
@@ -23,7 +24,7 @@ def is_harmless(
     return (
         _is_bookkeeping(new)
         or _is_message(old, new, pieces)
-        or (bool(pieces) and all(_names_a_literal(piece, source) for piece in pieces))
+        or all(_is_reworded(it) or _names_a_literal(it, source) for it in pieces)
         or _is_same_logic(old, new, versions)
     )
 
@@ -31,17 +32,24 @@ def is_harmless(
 def _is_bookkeeping(statement: Statement) -> bool:
     """A release's number, or a list of exported names."""
     words = statement.words
-    is_define = words[:1] == (b"#define",) and len(words) == 3
-    name = words[1] if is_define else b"".join(statement.target)
-    is_release = bool(_RELEASE.fullmatch(words[-1].strip()))
-    if is_release and len(words) > 1 and b"." in words[-1] and words[-2] == b"=":
-        return words[-1].count(b".") == 2 or b"version" in name.lower()
-    return bool(_BOOKKEEPING.fullmatch(name)) and (is_release or b"version" not in name.lower()[:7])
+    if words[0] == b"#define" and len(words) == 3:
+        return bool(_VERSION_NAME.search(words[1]))
+    name = b"".join(statement.target)
+    is_release = (
+        statement.parent is None and words[-2:-1] == (b"=",) and _RELEASE.fullmatch(words[-1])
+    )
+    return name in _LISTINGS or bool(is_release and _VERSION_NAME.search(name))
+
+
+def _is_reworded(piece: Difference) -> bool:
+    """Sentences for sentences, or one more in a run of them."""
+    words = [word for part in piece for word in part.words if word != b"+"]
+    return bool(words) and all(map(idioms.is_sentence, words))
 
 
 def _is_message(old: Statement, new: Statement, pieces: list[Difference]) -> bool:
     """Whether all that differs is an argument with prose for people, or comes after that."""
-    if new.role in (Role.IF, Role.LOOP) or not idioms.tells_people(new):
+    if new.role in (Role.IF, Role.LOOP) or new.role is not old.role or not idioms.tells_people(new):
         return False
     starts = [_message_start(it) for it in (old, new)]
     return any(it is not None for it in starts) and all(
@@ -67,7 +75,9 @@ def _names_a_literal(piece: Difference, source: SourceFile) -> bool:
             is_text(value) or value.lstrip(b"-")[:1].isdigit()
         )
         if is_literal and named and named[1] != b"NULL":
-            known = re.search(rb"\b%b\b(?: *:[ \w&]+)? *= *([^;\n]+)" % named[1], source.text)
+            known = re.search(
+                rb"\b%b\b(?: *:[ \w&]+)? *= *([-\d\"'][^;\n]*)" % named[1], source.text
+            )
             return known is None or known[1].strip() == value
     return False
 
@@ -86,7 +96,8 @@ def _is_same_logic(old: Statement, new: Statement, versions: Versions) -> bool:
     if reach.is_choice(old) or reach.is_choice(new):
         return reach.is_settled(old) and reach.is_settled(new)
     if new.role is Role.CATCH:
-        return _caught(found.old) == _caught(found.new)
+        is_regrouped = any(it.role is Role.CATCH for it in (*found.removed, *found.added))
+        return is_regrouped and _caught(found.old) == _caught(found.new)
     values = [_value(it) for it in (before, after)]
     return values[0][0] == values[1][0] and bool(relation(values[0][1], values[1][1]))
 
@@ -98,6 +109,4 @@ def _value(words: Words) -> tuple[Words, Words]:
 
 def _caught(statements: list[Statement]) -> set[bytes]:
     handlers = (it for it in statements if it.role is Role.CATCH)
-    return {word for it in handlers for word in it.words[1:] if word[:1].isupper()} or {
-        word for it in statements if it.role is Role.CATCH for word in it.words
-    }
+    return {word for it in handlers for word in it.words if word[:1].isupper() or b"_" in word}

@@ -9,7 +9,7 @@ _LOGGING = re.compile(
     rb"(?:(?:this|self|\w)(?:\.|->))?"
     rb"(?:(?:\w+\.)?\w*(?:log|logger|logging|tracing|timber)[_\d]?(?:\(\))?(?:\??\.|::|->)"
     rb"|(?:std::)?c(?:out|err)<<|system\.(?:out|err)\.|console\.|(?:debug|trace)\.write"
-    rb"|warnings\.warn|fmt\.print|(?:fmt\.)?fprint\w*\((?:os\.|stderr)|\w+\.printstacktrace\("
+    rb"|warnings\.warn|fmt\.print|(?:fmt\.)?fprint\w*\((?:os\.|std)|\w+\.printstacktrace\("
     rb"|(?:\w+\.)?\w*log(?:_?(?:debug|info|warn\w*|error|trace|f|raw))?!?\("
     rb"|(?:\w+\.)?(?:debug|info|warn|warning|trace)(?:f|ln)?!?\(|e?print(?:ln|f)?!?\("
     rb"|(?:error|event)!\(|(?:\w+_)?log_[a-z]+\()"
@@ -42,6 +42,10 @@ _FOR_PEOPLE = re.compile(
     rb"err|exception|warn|message|msg|descri|help|reason|usage|expect\(|panic|fail|report|abort"
 )
 _RAISES = re.compile(rb"(?i)throw|raise|^fail|^reject|^exit|^abort|^interrupt$")
+_FALLING = ("switch_block_statement_group", "case_statement", "switch_case", "switch_default")
+_FOR_MACHINES = re.compile(
+    rb"(?i)\b(?:select|insert|update|delete|create|where)\b| --?[a-z]|[|;<=]"
+)
 _MIN_PROSE = 12  # characters
 
 
@@ -81,6 +85,11 @@ def is_cleanup(statement: Statement) -> bool:
 
 def is_prose(word: bytes) -> bool:
     return is_text(word) and b" " in word and len(word) > _MIN_PROSE
+
+
+def is_sentence(word: bytes) -> bool:
+    """Prose wherever it stands: several words, with no sign of a query, a command or markup."""
+    return is_prose(word) and word.count(b" ") >= 3 and not _FOR_MACHINES.search(word)
 
 
 def tells_people(statement: Statement) -> bool:
@@ -129,6 +138,12 @@ def exit_of(branch: Statement) -> Statement | None:
     """The `return`, `throw` or jump with which a branch ends."""
     body = body_of(branch)
     return body[-1] if body and body[-1].role in EXITS else None
+
+
+def next_case(case: Statement) -> Statement | None:
+    """The one that it falls through to, unless it breaks."""
+    later = case.parent.children[case.parent.children.index(case) + 1 :] if case.parent else []
+    return later[0] if later and case.node.type in _FALLING else None
 
 
 def passes_error_on(handler: Statement) -> bool:

@@ -74,7 +74,9 @@ def spellings(
     gone = declared[0].keys() - declared[1].keys()
     fresh = declared[1].keys() - declared[0].keys()
     fresh -= sides[0].used(fresh)
-    qualified = _dropped_qualifiers(sides, imported, {*old[0].words, *new[0].words})
+    qualified = _dropped_qualifiers(
+        sides, imported | around.moved_names, {*old[0].words, *new[0].words}
+    )
     before, after = (
         Spelling(constants={it: own[it] for it in uneven & own.keys()}, qualified=qualified)
         for own in around.constants
@@ -85,6 +87,7 @@ def spellings(
             gone, fresh = gone - {one}, fresh - {other}
         elif one not in declared[0] and other not in declared[1] and around.is_renamed(one, other):
             after.renames[other] = one
+    after.renames |= {new: old for old, new in around.renamed if {old, new} <= uneven}
     gone -= sides[1].used(gone)
     lone = set()
     for side, spelling, names, own in zip(
@@ -141,7 +144,8 @@ def _note_values(side: _Version, spelling: Spelling, names: set[bytes]) -> None:
             assigned[it.target[0]].append(it)
     for name, (first, *later) in assigned.items():
         sign, *value = first.words[first.operator_at :]
-        is_plain = not later and sign in (b"=", b":=") and not first.has_body and BLOCK not in value
+        value += [BLOCK] * (first.has_body and BLOCK not in value)
+        is_plain = not later and sign in (b"=", b":=")
         if is_plain and 0 < len(spelled := spelling.spell(tuple(value))) <= _MAX_VALUE:
             spelling.values[name] = spelled
 

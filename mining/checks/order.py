@@ -63,7 +63,9 @@ def _interfere(one: Statement, other: Statement) -> bool:
         return True
     if idioms.is_lock(one) or idioms.is_lock(other):
         return True
-    exits = [any(each.role in EXITS for each in it.walk()) for it in (one, other)]
+    exits = [{each.words for each in it.walk() if each.role in EXITS} for it in (one, other)]
+    if all(exits) and any(it[0] == b"return" for it in exits[0] ^ exits[1]):
+        return True
     acts = [any(map(_acts, it.walk())) for it in (one, other)]
     stores = [idioms.is_action(it) for it in (one, other)]
     return all(acts) or any(exits[at] and (acts[1 - at] or stores[1 - at]) for at in (0, 1))

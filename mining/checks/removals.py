@@ -84,10 +84,15 @@ def _describe(versions: Versions, statement: Statement, fresh: list[Statement]) 
     if idioms.is_validation(statement):
         return Kind.VALIDATION_REMOVED, f"{code} {fate}."
     if role in EXITS and parent and parent.role in _BRANCHES and parent in found.partner:
-        if not any(it.role in EXITS for it in found.partner[parent].walk()):
+        now = found.partner[parent]
+        if now.role is Role.CASE and statement.words == (b"break",):
+            falls = idioms.next_case(now) and not any(it.role in EXITS for it in now.walk())
+            text = f"{quoted(now)} now falls through to the next case."
+            return (Kind.GUARD_REMOVED, text) if falls else None
+        if not any(it.role in EXITS and it not in found.partner for it in now.walk()):
             return (
                 Kind.GUARD_REMOVED,
-                f"{quoted(found.partner[parent])} no longer ends with {code}.",
+                f"{quoted(now)} no longer ends with {code}.",
             )
     elif versions.does_something(statement):
         return Kind.STATEMENT_REMOVED, f"{code} {fate}."

@@ -12,7 +12,7 @@ from faultcast.mining.checks.surroundings import Surroundings
 from faultcast.mining.checks.versions import Versions
 from faultcast.mining.languages.source import SourceFile
 from faultcast.mining.syntax.alignment import Alignment
-from faultcast.mining.syntax.differences import Difference
+from faultcast.mining.syntax.differences import Differ, Difference
 from faultcast.mining.syntax.expressions import (
     AND,
     OR,
@@ -98,6 +98,16 @@ def redeclarations(found: Alignment) -> Iterator[Finding]:
 def _lost_check(old: Statement, new: Statement, versions: Versions) -> Said | None:
     """A value that is no longer validated, or an error that is no longer looked at."""
     before, after = versions.found.words[old], versions.found.words[new]
+    catch = next((it for it in new.ancestors() if it.role is Role.CATCH), None)
+    if old.role is Role.THROW and catch and not idioms.passes_error_on(catch):
+        text = f"{quoted(catch)} no longer passes the error on: it ends with {quoted(new)}."
+        return Kind.EXCEPTION_SWALLOWED, text
+    if (
+        old.role is Role.TRY
+        and len(after) == 1
+        and not any(map(idioms.is_cleanup, versions.found.added))
+    ):
+        return Kind.CLEANUP_REMOVED, f"{quoted(old)} no longer closes its resources."
     drops_error = b"err" in old.target and b"_" in new.target and b"err" not in new.target
     if before[-1] == b"?" and b"?" not in after and holds(after, _value(before[:-1])):
         drops_error = new.target == (b"_",) or not _DISCARDS.isdisjoint(after[len(before) - 1 :])
@@ -123,7 +133,7 @@ def _value(words: Words) -> Words:
 def _describe(
     old: Statement, new: Statement, pieces: list[Difference], versions: Versions
 ) -> Said | None:
-    kind = _kind(old, new, pieces)
+    kind = _kind(old, new, pieces, versions.differ)
     if kind and (text := operand_change(old, new, versions.differ)):
         return Kind.CONDITION_CHANGED, text
     if not (kind and (text := became(old, new, versions.differ))):
@@ -147,9 +157,10 @@ def _bounded(assignment: Statement, versions: Versions) -> Statement | None:
     return None
 
 
-def _kind(old: Statement, new: Statement, pieces: list[Difference]) -> Kind | None:
+def _kind(old: Statement, new: Statement, pieces: list[Difference], differ: Differ) -> Kind | None:
     role = new.role
-    gone, fresh = ({word for piece in pieces for word in piece[side].words} for side in (0, 1))
+    gone = {word for part, _ in pieces for word in differ.spell_old(part.words)}
+    fresh = {word for _, part in pieces for word in differ.spell_new(part.words)}
     is_constant = bool(gone and fresh) and all(map(_CONSTANT.fullmatch, (gone ^ fresh) - _SIGNS))
     is_constant &= gone != fresh
     if role is Role.HEADER:
@@ -163,13 +174,19 @@ def _kind(old: Statement, new: Statement, pieces: list[Difference]) -> Kind | No
         is_step = is_constant or gone ^ fresh <= _RANGES | word_set(b"+ - 1")
         is_bound = not _RANGES.isdisjoint(new.words) and (is_step or _moves_limit(old, new))
         return Kind.BOUND_CHANGED if is_bound else Kind.CONDITION_CHANGED
+    if role is not old.role:
+        return Kind.RETURN_CHANGED
     if role is Role.THROW:
         thrown = [next((name for name, _ in calls(it.words)), None) for it in (old, new)]
         return Kind.CALL_CHANGED if thrown[0] != thrown[1] else None
+    if role is Role.TRY and 1 in (len(old.words), len(new.words)):
+        return None  # it gains or loses its resources
     if role is Role.JUMP:
         return Kind.EXIT_ADDED if old.words[0] != new.words[0] else None
     if _is_only_declared(old) or _is_only_declared(new) or _is_only_stored(old, new):
         return None
+    if new.is_declaration and len(split(old.words, (b"=",))) != len(split(new.words, (b"=",))):
+        return None  # several variables in one declaration, and now otherwise
     if is_constant and role is not Role.RETURN:
         return Kind.CONSTANT_CHANGED
     if all(_is_argument(part) for _, part in pieces):

@@ -49,21 +49,27 @@ class Surroundings:
         """Those that the change's lines declare before it only, and after it only."""
         old, new = self._declared
         names = [{it.rstrip(b"(") for it in side} for side in (old - new, new - old)]
-        return [own | {pair[side] for pair in self._renamed} for side, own in enumerate(names)]
+        return [own | {pair[side] for pair in self.renamed} for side, own in enumerate(names)]
 
     @cached_property
-    def _renamed(self) -> set[tuple[bytes, bytes]]:
+    def renamed(self) -> set[tuple[bytes, bytes]]:
+        """The members that have another name."""
         pairs = (pair for members in self.changes for pair in members.pairs)
         return {(old.name, new.name) for old, new in pairs if old.name != new.name}
 
     def is_renamed(self, before: bytes, after: bytes) -> bool:
         """A function that only arrives, or only leaves, is a different one."""
-        if (before, after) in self._renamed:
+        if (before, after) in self.renamed:
             return True
         is_replaced = self._lone[False].get(before) or self._lone[True].get(after)
         if is_replaced and any(it.value or _is_method(it) for it in is_replaced):
             return False
         return before in self.own_names[False] and after in self.own_names[True]
+
+    @cached_property
+    def moved_names(self) -> set[bytes]:
+        """Of the members that left one type and arrived in another."""
+        return self._lone[False].keys() & self._lone[True].keys()
 
     def is_redeclared(self, function: bytes) -> bool:
         return all(function + b"(" in side for side in self._declared)

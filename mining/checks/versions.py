@@ -30,7 +30,19 @@ class Versions:
         return self.found.spots()
 
     def does_something(self, statement: Statement) -> bool:
-        return idioms.is_action(statement) and statement not in self.lone
+        is_only_kept = statement in self.lone or self._keeps_parameter(statement)
+        return idioms.is_action(statement) and not is_only_kept
+
+    def is_in_lone_lambda(self, statement: Statement) -> bool:
+        """One that its statement gains or loses, which is told as a change to that statement."""
+        other = self.found.partner.get(statement.parent) if statement.parent else None
+        return other is not None and other.role in (Role.PLAIN, Role.RETURN) and not other.has_body
+
+    def _keeps_parameter(self, statement: Statement) -> bool:
+        """`this.a = a` comes and goes with the parameter."""
+        words, headers = statement.words, (self.found.old[0], self.found.new[0])
+        is_store = words[-2:-1] == (b"=",) and self.member.is_constructor
+        return is_store and (words[-1] in headers[0].words) != (words[-1] in headers[1].words)
 
     def gist(self, branch: Statement) -> tuple[str, bool] | None:
         """The first thing that a branch does, quoted, and whether it always does that."""

@@ -83,7 +83,7 @@ def align(
     _descend(found, old[0], new[0])
     _pair_equal(found, lambda it: bool(it.children and names_in(words[it])))
     for _ in range(_ROUNDS):
-        if not _pair_alike(found, lambda it: bool(it.children)):
+        if not _pair_alike(found, lambda it: bool(it.children) and not loners(it)):
             break
     _pair_equal(found, lambda it: not it.children)
     _pair_alike(found, lambda it: not loners(it))
@@ -100,7 +100,12 @@ def _descend(found: Alignment, before: Statement, after: Statement) -> None:
             ones, others = (
                 [it for it in side.children if it not in found.partner] for side in (one, other)
             )
-            pending += _in_order(ones, others, (found.digest, found.words))
+            pairs = _in_order(ones, others, (found.digest, found.words))
+            pending += [pair for pair in pairs if _is_else_if(pair[0]) == _is_else_if(pair[1])]
+
+
+def _is_else_if(statement: Statement) -> bool:
+    return statement.role is Role.ELSE and [it.role for it in statement.children] == [Role.IF]
 
 
 def _in_order(
@@ -163,7 +168,7 @@ def _pair_alike(found: Alignment, wanted: Callable[[Statement], bool]) -> bool:
     if not (ones and others):
         return False
     spots = found.spots()
-    rivals = [Counter((spots.get(it), it.role) for it in side) for side in (ones, others)]
+    rivals = [Counter((spots.get(it), _sort(it)) for it in side) for side in (ones, others)]
     names = {it: names_in(found.words[it]) for it in (*ones, *others)}
     scored = []
     for one, other in _candidates(ones, others, spots):
@@ -173,7 +178,7 @@ def _pair_alike(found: Alignment, wanted: Callable[[Statement], bool]) -> bool:
         if not in_block and one in spots and other in spots:
             continue  # in two blocks that both stay
         likeness = _likeness(found, one, other, _dice(names[one], names[other]), in_spot)
-        is_alone = in_spot and rivals[0][spot, one.role] == rivals[1][spot, one.role] == 1
+        is_alone = in_spot and all(it[spot, _sort(one)] == 1 for it in rivals)
         least = _IN_SPOT if in_spot else _IN_BLOCK if in_block else _ANYWHERE
         if likeness >= least or (is_alone and _may_differ_wholly(one, other)):
             scored.append((likeness + in_spot / 4, one, other))
@@ -183,15 +188,19 @@ def _pair_alike(found: Alignment, wanted: Callable[[Statement], bool]) -> bool:
     return bool(scored)
 
 
+def _sort(statement: Statement) -> Role:
+    return Role.RETURN if statement.role in EXITS else statement.role
+
+
 def _candidates(
     ones: list[Statement], others: list[Statement], spots: Mapping[Statement, Spot]
 ) -> Iterator[tuple[Statement, Statement]]:
-    """Those of one role. Among very many, only those in the same spot."""
+    """Those of one sort. Among very many, only those in the same spot."""
     is_crowded = len(ones) * len(others) > _MAX_PAIRS
     groups: defaultdict[Hashable, tuple[list[Statement], ...]] = defaultdict(lambda: ([], []))
     for is_new, side in enumerate((ones, others)):
         for it in side:
-            groups[it.role, is_crowded and spots.get(it)][is_new].append(it)
+            groups[_sort(it), is_crowded and spots.get(it)][is_new].append(it)
     for old, new in groups.values():
         if len(old) * len(new) <= _MAX_PAIRS:
             yield from ((one, other) for one in old for other in new)
@@ -222,6 +231,8 @@ def _likeness(
         ends = before.index(b"=") if b"=" in before else len(one.target)
         if before[:ends] == after[:ends]:
             return _ANYWHERE + by_names / 2
+        if len(one.target) > 1 and b"=" in after and before[ends:] == after[after.index(b"=") :]:
+            return 1
         return 0 if one.is_declaration or other.is_declaration else by_names * 0.8
     if one.role is Role.PLAIN and b"(" in before:
         opening = before.index(b"(") + 1
@@ -233,4 +244,6 @@ def _may_differ_wholly(one: Statement, other: Statement) -> bool:
     """The only `return` or call in one spot is the same one, however much it changed."""
     if one.role is Role.PLAIN:
         return not any(it.target or it.is_declaration or it.children for it in (one, other))
-    return one.role in EXITS
+    return one.role in EXITS and (
+        one.role is other.role or b"break" not in (*one.words, *other.words)
+    )

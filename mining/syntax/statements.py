@@ -93,7 +93,10 @@ class Statement:
     @cached_property
     def is_declaration(self) -> bool:
         kind = self.node.type
-        return any(it in kind for it in ("declaration", "_item", "definition", "parameters"))
+        return any(
+            it in kind
+            for it in ("declaration", "_item", "definition", "parameters", "_spec", "enum")
+        )
 
     @cached_property
     def operator_at(self) -> int | None:
@@ -203,7 +206,7 @@ class _Reader:
         owner, previous, in_body = statement, "", False
         for at, child in enumerate(node.children):
             child_kind = child.type
-            if is_comment(child):
+            if is_comment(child) or (child_kind in vocabulary.inert and child.is_extra):
                 continue
             if child_kind in vocabulary.blocks:
                 self._take_block(child, owner)
@@ -236,7 +239,7 @@ class _Reader:
                 tokens.append(child)
                 words.append(text)
             previous = child_kind
-            if is_clause and not in_body:
+            if is_clause and not in_body and not kind.startswith("catch"):
                 in_body = child_kind in _AFTER_A_LABEL or child_kind == "switch_label"
                 in_body |= kind == "preproc_else" or (kind == "preproc_ifdef" and at > 0)
 
