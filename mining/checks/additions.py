@@ -56,7 +56,7 @@ def _describe_branch(versions: Versions, branch: Statement) -> Said | None:
     found, code, body = versions.found, quoted(branch, LONGEST_CHANGE), idioms.body_of(branch)
     kept = [it for it in body if found.is_kept(it) and _was_outside(found, it, branch)]
     kept = [it for it in kept if _is_only_copy(found, it) and not versions.reach.is_settled(it)]
-    shown = next(filter(versions.does_something, kept), kept[0]) if kept else None
+    shown = versions.most_telling(kept, body)
     if branch.role is Role.ELSE:
         if branch.parent is None or branch.parent not in found.partner:
             return None

@@ -6,7 +6,7 @@ from faultcast.mining.checks import idioms
 from faultcast.mining.checks.versions import Versions
 from faultcast.mining.languages.source import SourceFile
 from faultcast.mining.syntax.differences import Difference
-from faultcast.mining.syntax.expressions import Words, is_text
+from faultcast.mining.syntax.expressions import BLOCK, Words, is_text
 from faultcast.mining.syntax.logic import relation
 from faultcast.mining.syntax.reach import tested
 from faultcast.mining.syntax.statements import Role, Statement
@@ -24,7 +24,7 @@ def is_harmless(
     return (
         _is_bookkeeping(new)
         or _is_message(old, new, pieces)
-        or all(_is_reworded(it) or _names_a_literal(it, source) for it in pieces)
+        or all(_is_block(it) or _is_reworded(it) or _names_a_literal(it, source) for it in pieces)
         or _is_same_logic(old, new, versions)
     )
 
@@ -39,6 +39,11 @@ def _is_bookkeeping(statement: Statement) -> bool:
         statement.parent is None and words[-2:-1] == (b"=",) and _RELEASE.fullmatch(words[-1])
     )
     return name in _LISTINGS or bool(is_release and _VERSION_NAME.search(name))
+
+
+def _is_block(piece: Difference) -> bool:
+    """A lambda's one expression for a block, whose statements speak for themselves."""
+    return all(it.words for it in piece) and (BLOCK,) in (piece[0].words, piece[1].words)
 
 
 def _is_reworded(piece: Difference) -> bool:

@@ -31,7 +31,13 @@ _MAX_PAIRS = 10_000
 def note_loose(versions: Versions, around: Surroundings) -> None:
     found = versions.found
     for counts, side in zip(around.loose, (found.removed, found.added), strict=True):
-        counts.update(found.digest[it] for it in side)
+        counts.update(_key(versions, it) for it in side)
+
+
+def _key(versions: Versions, it: Statement) -> int:
+    """A branch with a telling condition is known by that alone."""
+    words = versions.found.words[it]
+    return hash(words) if it.children and any(calls(words)) else versions.found.digest[it]
 
 
 def moved_statements(versions: Versions, around: Surroundings) -> set[Statement]:
@@ -63,11 +69,11 @@ def _is_part_of_another(it: Statement, words: Words, others: Iterable[Words]) ->
 
 def _is_in_another(versions: Versions, it: Statement, around: Surroundings, is_new: bool) -> bool:
     """Whether an equal statement left, or arrived in, another member."""
-    digest = versions.found.digest[it]
-    if not around.loose[not is_new][digest]:
+    key = _key(versions, it)
+    if not around.loose[not is_new][key]:
         return False
     here = versions.found.removed if is_new else versions.found.added
-    return all(versions.found.digest[other] != digest for other in here)
+    return all(_key(versions, other) != key for other in here)
 
 
 def _through_calls(

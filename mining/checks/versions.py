@@ -11,7 +11,7 @@ from faultcast.mining.syntax.differences import Differ
 from faultcast.mining.syntax.members import Member
 from faultcast.mining.syntax.quoting import quoted
 from faultcast.mining.syntax.reach import Reach
-from faultcast.mining.syntax.statements import Role, Statement
+from faultcast.mining.syntax.statements import EXITS, Role, Statement
 
 
 @dataclass(frozen=True)
@@ -36,13 +36,23 @@ class Versions:
     def is_in_lone_lambda(self, statement: Statement) -> bool:
         """One that its statement gains or loses, which is told as a change to that statement."""
         other = self.found.partner.get(statement.parent) if statement.parent else None
-        return other is not None and other.role in (Role.PLAIN, Role.RETURN) and not other.has_body
+        is_lone = other is not None and other.role in (Role.PLAIN, Role.RETURN) and not other.has_body
+        return is_lone and statement.role in (Role.PLAIN, Role.RETURN)
 
     def _keeps_parameter(self, statement: Statement) -> bool:
         """`this.a = a` comes and goes with the parameter."""
         words, headers = statement.words, (self.found.old[0], self.found.new[0])
         is_store = words[-2:-1] == (b"=",) and self.member.is_constructor
         return is_store and (words[-1] in headers[0].words) != (words[-1] in headers[1].words)
+
+    def most_telling(self, kept: list[Statement], body: list[Statement]) -> Statement | None:
+        """Of the statements that a branch's `body` shares with the other version.
+
+        A short exit among others may be equal by chance.
+        """
+        telling = [it for it in kept if it.role not in EXITS or len(body) == 1 or len(it.words) > 3]
+        telling.sort(key=lambda it: (not self.does_something(it), it.is_declaration))
+        return telling[0] if telling else None
 
     def gist(self, branch: Statement) -> tuple[str, bool] | None:
         """The first thing that a branch does, quoted, and whether it always does that."""
@@ -51,7 +61,7 @@ class Versions:
         while pending:
             it = pending.pop()
             is_result = it.role is Role.PLAIN and it is body[-1] and not it.is_declaration
-            is_exit = it.role in (Role.RETURN, Role.THROW, Role.JUMP) and it.words != (b"break",)
+            is_exit = it.role in EXITS and it.words != (b"break",)
             if self.does_something(it) or is_exit or (is_result and it not in self.lone):
                 return quoted(it), it.parent is branch
             pending += idioms.body_of(it)[::-1]

@@ -1,10 +1,12 @@
 """Pairs up the members of a file that a change touches: functions, fields and types' headers."""
 
+import sys
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 
 from tree_sitter import Node
 
@@ -23,6 +25,15 @@ _FLOW = ("if_", "for_", "while_", "try_", "with_", "switch_")  # at a script's t
 _LONG_FUNCTION, _NEAR = 80, 3  # lines
 
 
+Edited = Sequence[tuple[int, int]]  # the line above each hunk and its last line, rising
+_EVERYWHERE = ((0, sys.maxsize),)
+
+
+def _touches(edited: Edited, first: int, last: int) -> bool:
+    at = bisect_left(edited, first - 1, key=itemgetter(1))
+    return at < len(edited) and edited[at][0] <= last
+
+
 @dataclass(eq=False)
 class Member:
     node: Node
@@ -31,7 +42,7 @@ class Member:
     function: Node | None
     body: Node | None  # a type's, whose members are listed apart
     annotations: list[Node]  # those that stand before it, not in it
-    edited: Sequence[tuple[int, int]] = ()  # the file's edited lines, rising
+    edited: Edited
 
     @cached_property
     def text(self) -> bytes:
@@ -72,9 +83,7 @@ class Member:
         """In a long function, a block far from any edit is not worth reading."""
         if self.body or last_line(self.node) - first_line(self.node) < _LONG_FUNCTION:
             return not self.body
-        first, last = first_line(block), last_line(block)
-        at = bisect_left(self.edited, first - _NEAR, key=lambda lines: lines[1])
-        return at < len(self.edited) and self.edited[at][0] <= last + _NEAR
+        return _touches(self.edited, first_line(block) - _NEAR, last_line(block) + _NEAR)
 
     @cached_property
     def _words(self) -> set[bytes]:
@@ -91,19 +100,17 @@ class MemberChanges:
     added: list[Member]
 
 
-def members_of(source: SourceFile) -> list[Member]:
-    return list(_members(source.tree.root_node, source.language.vocabulary, b""))
+def members_of(source: SourceFile, edited: Edited = _EVERYWHERE) -> list[Member]:
+    """Those in or beside the edited lines."""
+    return list(_members(source.tree.root_node, source.language.vocabulary, b"", edited))
 
 
 def changed_members(edit: FileEdit) -> MemberChanges:
-    old, new = members_of(edit.before), members_of(edit.after)
+    hunks = edit.hunks
+    old = members_of(edit.before, [(it.old_start, it.old_start + len(it.old.keys)) for it in hunks])
+    new = members_of(edit.after, [(it.new_start, it.new_start + len(it.new.keys)) for it in hunks])
     _follow_renamed_types(old, new)
     old, new = _without(old, new), _without(new, old)
-    old_lines = [(it.old_start, it.old_start + len(it.old.keys)) for it in edit.hunks]
-    new_lines = [(it.new_start, it.new_start + len(it.new.keys)) for it in edit.hunks]
-    for side, lines in ((old, old_lines), (new, new_lines)):
-        for member in side:
-            member.edited = lines
     by_name: defaultdict[tuple[bytes, bytes], list[Member]] = defaultdict(list)
     for member in new:
         by_name[member.owner, member.name].append(member)
@@ -150,26 +157,27 @@ def _best_pairs(
     return pairs
 
 
-def _members(block: Node, vocabulary: Vocabulary, owner: bytes) -> Iterator[Member]:
+def _members(block: Node, vocabulary: Vocabulary, owner: bytes, edited: Edited) -> Iterator[Member]:
     annotations: list[Node] = []
+    above = first_line(block)  # where the member before ends
     for node in block.named_children:
         kind = node.type
         if kind in vocabulary.annotations:
             annotations.append(node)
-        elif (
-            kind in vocabulary.blocks
-            or kind.startswith(("preproc_if", "preproc_el"))
-            or kind == "ERROR"
-        ):
-            yield from _members(node, vocabulary, owner)
-        elif not is_comment(node) and kind not in vocabulary.inert:
-            inner = _function_or_block(node, vocabulary, _WRAPPING)
-            is_function = inner is not None and inner.type in vocabulary.functions
-            function, body = (inner, None) if is_function else (None, inner)
-            yield (member := Member(node, vocabulary, owner, function, body, annotations))
-            annotations = []
-            if body:
-                yield from _members(body, vocabulary, b"%b.%b" % (owner, member.name))
+        if kind in vocabulary.annotations or is_comment(node):
+            continue
+        own, annotations, first, above = annotations, [], above, last_line(node)
+        if kind in vocabulary.inert or not _touches(edited, first, above):
+            continue
+        if kind in vocabulary.blocks or kind.startswith(("preproc_if", "preproc_el", "ERROR")):
+            yield from _members(node, vocabulary, owner, edited)
+            continue
+        inner = _function_or_block(node, vocabulary, _WRAPPING)
+        is_function = inner is not None and inner.type in vocabulary.functions
+        function, body = (inner, None) if is_function else (None, inner)
+        yield (member := Member(node, vocabulary, owner, function, body, own, edited))
+        if body:
+            yield from _members(body, vocabulary, b"%b.%b" % (owner, member.name), edited)
 
 
 def _function_or_block(node: Node, vocabulary: Vocabulary, depth: int) -> Node | None:

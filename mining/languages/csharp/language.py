@@ -65,7 +65,8 @@ LANGUAGE = Language(
             "operator_declaration property_declaration indexer_declaration local_function_statement"
         ),
         blocks=kinds(
-            "block declaration_list switch_body accessor_list enum_member_declaration_list"
+            "block declaration_list switch_body accessor_list enum_member_declaration_list "
+            "file_scoped_namespace_declaration"
         ),
         controls=kinds(
             "if_statement for_statement foreach_statement while_statement do_statement "
@@ -82,7 +83,7 @@ LANGUAGE = Language(
         annotations=kinds("attribute_list"),
         arguments=kinds("argument_list"),
         inert=kinds(
-            "using_directive file_scoped_namespace_declaration preproc_region preproc_endregion "
+            "using_directive preproc_region preproc_endregion "
             "preproc_pragma preproc_nullable"
         ),
         locals={
