@@ -70,6 +70,7 @@ def spellings(
     sides = _versions(old, new, vocabulary)
     used = [Counter(word for it in side.differing for word in it.words) for side in sides]
     uneven = {it for it in used[0] | used[1] if used[0][it] != used[1][it] and is_name(it)}
+    uneven.discard(b"_")
     declared = [side.declared(uneven) for side in sides]
     gone = declared[0].keys() - declared[1].keys()
     fresh = declared[1].keys() - declared[0].keys()

@@ -83,7 +83,7 @@ def became(old: Statement, new: Statement, differ: Differ) -> str | None:
     one, other = Part.whole(old), Part.whole(new)
     before, after = value_of(old), value_of(new)
     is_framed = before != one and _has_same_frame(before, after, differ)
-    if is_framed and (new.role is Role.IF or new.words[0] == b"while"):
+    if is_framed and new.condition and (new.role is Role.IF or b";" not in new.words):
         one, other = before, after
     if max(len(one.text), len(other.text)) <= _WHOLE and new.role is not Role.HEADER:
         return None if one.text == other.text else _told([(one, other)])

@@ -108,7 +108,10 @@ def _describe_branch(versions: Versions, branch: Statement) -> Said | None:
         now = found.partner[kept[0]].parent
         is_bare = now in found.partner and found.partner[now] in set(branch.ancestors())
         if is_bare and branch.role is Role.IF and (shown := versions.most_telling(kept, body)):
-            return Kind.GUARD_REMOVED, f"{quoted(found.partner[shown])} is no longer guarded by {code}."
+            return (
+                Kind.GUARD_REMOVED,
+                f"{quoted(found.partner[shown])} is no longer guarded by {code}.",
+            )
         return None
     if branch.role is Role.IF and (last := idioms.exit_of(branch)):
         if call := _unchecked_call(found, branch):

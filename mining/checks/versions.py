@@ -36,7 +36,9 @@ class Versions:
     def is_in_lone_lambda(self, statement: Statement) -> bool:
         """One that its statement gains or loses, which is told as a change to that statement."""
         other = self.found.partner.get(statement.parent) if statement.parent else None
-        is_lone = other is not None and other.role in (Role.PLAIN, Role.RETURN) and not other.has_body
+        is_lone = (
+            other is not None and other.role in (Role.PLAIN, Role.RETURN) and not other.has_body
+        )
         return is_lone and statement.role in (Role.PLAIN, Role.RETURN)
 
     def _keeps_parameter(self, statement: Statement) -> bool:

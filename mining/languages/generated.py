@@ -19,17 +19,21 @@ _MARK = re.compile(
     rb"|(?:[\w ]{0,40} )?generated (?:by|from|with|using|code|file)\b[^\n]{0,80}(?:%b))" % _TOOLS,
     re.MULTILINE,
 )
-_WARNING = re.compile(rb"(?:do not|don't|must not|never) (?:hand[- ])?(?:edit|modify)\b")
+_WARNING = re.compile(
+    rb"(?:do not|don't|must not|never) (?:hand[- ])?(?:edit|modify)\b"
+    rb"(?! them\b| the (?!file|class|code|source|module|header|generated|content|follow))"
+)
 _CLAIM = re.compile(
     rb"generated\s+(?:by|from|with|using|code|file|source|class|automatically)\b"
     rb"|(?:auto|automatically|machine)[- ]?generated|^\W*generated\b|is generated\W*$",
     re.MULTILINE,
 )
 _ASSISTANT = re.compile(rb"copilot|chatgpt|gpt-|claude|gemini|cursor|\bai\b|\bllm\b|assistant")
+_BY_ASSISTANT = re.compile(rb"generated (?:by|with|using) [\w ]{0,30}(?:%b)" % _ASSISTANT.pattern)
 # On a top-level type. Lombok's only keeps a class out of coverage reports.
 _ANNOTATION = re.compile(rb"^(?:@[^\n]*[ \t])?@(?!lombok)(?:[a-z.]+\.)?Generated\b", re.MULTILINE)
 # What may stand in a header beside comments: annotations with their arguments, and directives.
-_PREAMBLE = re.compile(rb"$|[@#\"')}\]]|package|import|using|\w+=|<\?")
+_PREAMBLE = re.compile(rb"$|[@#\"')}\]]|package|import|using|\w+=|//")
 
 
 def may_say_generated(text: bytes) -> bool:
@@ -53,5 +57,5 @@ def looks_generated(language: Language, content: bytes) -> bool:
     header = b"\n".join(line for line, key in zip(lines[:end], lexed.keys, strict=False) if not key)
     header = header.lower()
     if _CLAIM.search(header) and _WARNING.search(header):
-        return True
+        return not _BY_ASSISTANT.search(header)
     return bool(_MARK.search(header)) and not _ASSISTANT.search(header)

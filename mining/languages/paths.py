@@ -65,9 +65,10 @@ def _folder_reason(rules: PathRules, folder: str) -> SkipReason | None:
         for why, rule in own.items():
             if any(re.fullmatch(rule, each) for each in names):
                 return why
-        if (reason := usual_reason(name)) and not (
-            in_source and _ORDINARY_IN_SOURCE.fullmatch(name)
-        ):
+        is_ordinary = (in_source and _ORDINARY_IN_SOURCE.fullmatch(name)) or (
+            depth and name == "thirdparty"  # a package's name, as a rule
+        )
+        if (reason := usual_reason(name)) and not is_ordinary:
             return reason
         in_source = in_source or name in _SOURCE_ROOTS
     return None

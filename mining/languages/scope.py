@@ -50,6 +50,8 @@ class Scope:
             marked = self._marks(path)
             if reason := next((why for why, is_set in marked.items() if is_set), None):
                 return reason
+            if usual in marked:  # its name may still tell a test
+                usual = _usual_reason(path.rpartition("/")[2])
             if usual and usual not in marked:
                 return usual
         return None if is_read(path) else SkipReason.OTHER_LANGUAGE

@@ -21,6 +21,9 @@ _CHARACTERS = (
     rb"'(?<![0-9a-fA-F]')(?:[^'\\\r\n]|\\[^\r\n]){1,10}+'|'(?<=u8')[^\r\n]'"  # not 1'000'000
 )
 
+# Read as a literal, since a space before its bracket would make it another macro.
+_MACRO = rb"#define \w++\("
+
 LANGUAGE = Language(
     name="C",
     paths=PathRules(
@@ -28,11 +31,11 @@ LANGUAGE = Language(
         test_folders=r"selftests?|extratests|fuzz(ing)?|gtest|gmock",
         generated_stems=r".*\.(pb|tab|yy)|moc_.*|.*[-_]amalgamated",
         generated_folders=r"/build|single_include",
-        vendored_folders=r"/deps|/external|/extern",
+        vendored_folders=r"/deps|/external|/extern|(third|3rd)[-_]party|3rdparty",
     ),
     lexer=Lexer(
         pattern=b"|".join(
-            [_RAW_STRING, _JOINED_STRING, _CHARACTERS, _JOINED_COMMENT, BLOCK_COMMENT]
+            [_RAW_STRING, _JOINED_STRING, _CHARACTERS, _JOINED_COMMENT, BLOCK_COMMENT, _MACRO]
         ),
         comment_starts=(b"/",),
         spans=(Span(b"/*"),),

@@ -31,7 +31,7 @@ LANGUAGE = Language(
     name="C#",
     paths=PathRules(
         test_affixes=r"(?<=[a-z0-9])_?(Tests|Specs?|_Specs|Facts|TestFixture)$",
-        test_folders=r".*\.(\w*tests?|specs)(\..*)?",
+        test_folders=r".*\.(?!(con|pro|la)test)(\w*tests?|specs)(\..*)?",
         generated_stems=r".*\.([Dd]esigner|g|g\.i|[Gg]enerated)|.*ModelSnapshot",
         generated_folders=r"obj",
         descriptor_stems=r"(\w*)AssemblyInfo|GlobalSuppressions",
@@ -83,8 +83,7 @@ LANGUAGE = Language(
         annotations=kinds("attribute_list"),
         arguments=kinds("argument_list"),
         inert=kinds(
-            "using_directive preproc_region preproc_endregion "
-            "preproc_pragma preproc_nullable"
+            "using_directive preproc_region preproc_endregion preproc_pragma preproc_nullable"
         ),
         locals={
             "variable_declarator": "name",

@@ -13,7 +13,10 @@ from faultcast.mining.languages.paths import PathRules
 from faultcast.mining.languages.tokens import TOKEN_WITH_QUOTES, token_kinds
 from faultcast.mining.languages.vocabulary import Vocabulary, kinds
 
-_QUOTED = rb'"(?:[^"\\\r\n]++|\\\r?.)*+"?|' rb"'(?:[^'\\\r\n]++|\\\r?.)*+'?"
+_NO_APOSTROPHE = rb"(?!(?<=[A-Za-z]')(?:[stdm]|re|ll|ve)[ <\r\n])"  # in JSX's text
+_QUOTED = (
+    rb'"(?:[^"\\\r\n]++|\\\r?.)*+"?|' + b"'" + _NO_APOSTROPHE + rb"(?:[^'\\\r\n]++|\\\r?.)*+'?"
+)
 # A slash starts a regular expression where no operand can have ended.
 _REGEX = (
     rb"/(?:(?<=[(,=:\[!&|?{;\t]/)|(?<=[(,=:\[!&|?{;>+ ] /)|(?<=return /)|(?<=^/))(?![ /*>])"
@@ -34,7 +37,7 @@ LANGUAGE = Language(
     name="JavaScript",
     paths=PathRules(
         test_affixes=r"[._-](test|spec|cy|e2e|test-d)$|^test$",
-        test_folders=r"/specs?|/spec-dtslint|cypress|__fixtures__|__snapshots__|.*-tests?|test-.*s",
+        test_folders=r"/specs?|/spec-dtslint|cypress|__fixtures__|__snapshots__|.*-tests?|test-(util|helper|app|project)s",
         generated_stems=r".*[.-](min|bundle)|.*_pb|.*\.generated",
         generated_folders=r"dist|/build|/out|/coverage|\.next",
         vendored_folders=r"bower_components|jspm_packages|\.yarn",
