@@ -9,16 +9,14 @@ import tempfile
 import warnings
 from difflib import diff_bytes, unified_diff
 from io import BytesIO
-from itertools import accumulate
 from pathlib import Path
 
 import atheris
 
 with atheris.instrument_imports(include=["faultcast.mining"]):
+    from benchmarks.fuzz_languages import check_lexer
     from faultcast.mining.git.patch_parser import parse_hunks, parse_patches
     from faultcast.mining.languages.java.language import LANGUAGE as JAVA
-    from faultcast.mining.languages.java.lexer import lex
-    from faultcast.mining.languages.lexing import IN_CODE
     from faultcast.mining.lines.edits import CodeHunk
     from faultcast.mining.lines.renames import find_renames
 
@@ -40,8 +38,8 @@ def check(data: bytes) -> None:
         list(parse_hunks(patch.body))
     old, _, new = (part + b"\n" for part in data.partition(SPLIT))
     _check_patch(BytesIO(old).readlines(), BytesIO(new).readlines())
-    _check_lexer(old)
-    find_renames([CodeHunk(0, 0, lex(old), lex(new))], [JAVA])
+    check_lexer(JAVA.lexer, old)
+    find_renames([CodeHunk(0, 0, JAVA.lexer.lex(old), JAVA.lexer.lex(new))], [JAVA])
 
 
 def _check_patch(old: list[bytes], new: list[bytes]) -> None:
@@ -54,17 +52,6 @@ def _check_patch(old: list[bytes], new: list[bytes]) -> None:
         assert b"".join(old[replaced]) == hunk.old_text
         old[replaced] = BytesIO(hunk.new_text).readlines()
     assert old == new
-
-
-def _check_lexer(text: bytes) -> None:
-    whole = lex(text)
-    lines = BytesIO(text).readlines()
-    assert len(whole.keys) == len(whole.states) == whole.code.count(b"\n") == len(lines)
-    states = list(
-        accumulate(lines, lambda state, line: lex(line, state).states[0], initial=IN_CODE)
-    )
-    assert states[1:] == whole.states
-    assert [lex(*each).keys[0] for each in zip(lines, states, strict=False)] == whole.keys
 
 
 def main() -> None:

@@ -12,7 +12,7 @@ _TOOLS = (
     rb"|a tool|the tool|a script"
 )
 _MARK = re.compile(
-    rb"^\W*(?:@generated\b|<?auto-?generated\s*/?>|auto-?generated (?:file|code|by|from)\b"
+    rb"^[^\w\n]*+(?:@generated\b|<?auto-?generated\s*/?>|auto-?generated (?:file|code|by|from)\b"
     rb"|(?:note:? )?th(?:is|e following) (?:\w+ )?(?:file|class|code|source|module|header) "
     rb"(?:is|was|has been) (?:(?:auto-?|auto |automatically |machine[- ])generated"
     rb"|generated automatically)\b(?! (?:for|on|at|when|per) (?:each|every|a|an|the)\b)"
@@ -25,7 +25,7 @@ _WARNING = re.compile(
 )
 _CLAIM = re.compile(
     rb"generated\s+(?:by|from|with|using|code|file|source|class|automatically)\b"
-    rb"|(?:auto|automatically|machine)[- ]?generated|^\W*generated\b|is generated\W*$",
+    rb"|(?:auto|automatically|machine)[- ]?generated|^[^\w\n]*+generated\b|is generated[^\w\n]*+$",
     re.MULTILINE,
 )
 _ASSISTANT = re.compile(rb"copilot|chatgpt|gpt-|claude|gemini|cursor|\bai\b|\bllm\b|assistant")

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from faultcast.mining.languages.facts import FileFacts, count_facts
 from faultcast.mining.languages.lexing import Lexer
 from faultcast.mining.languages.limits import within_limits
+from faultcast.mining.languages.parsing import parse
 from faultcast.mining.languages.paths import PathRules
 from faultcast.mining.languages.tokens import TOKEN
 from faultcast.mining.languages.vocabulary import Vocabulary
@@ -67,7 +68,5 @@ class Language:
 
     def parse(self, source: bytes) -> "tree_sitter.Tree":
         """Broken code still gives a tree. Take text from its nodes, since `source` is recoded."""
-        import tree_sitter
-
         text = self.parsable(source) if self.parsable else within_limits(self.lexer, source)
-        return tree_sitter.Parser(self.loaded_grammar).parse(text)
+        return parse(self.loaded_grammar, text)

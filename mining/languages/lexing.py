@@ -43,7 +43,7 @@ class Span(NamedTuple):
     """A comment or literal that lexing can resume inside."""
 
     start: bytes
-    unless: bytes = b"\0"  # it cannot be resumed if it holds this after its start
+    until: bytes = b""  # a pattern; from where it matches on, the span cannot be resumed
     resume: bytes = b""  # what opens it anew, if more than `start`
 
 
@@ -101,16 +101,22 @@ class Lexer:
         found = match[0]
         if b"\n" not in found:
             return b" " if self.is_comment(found) else found.translate(_HIDE)
-        line_end = bytes([_FIRST_MARK + self._state_in(found), 10])
+        state, end = self._state_in(found)
+        known, opaque = (bytes([_FIRST_MARK + it, 10]) for it in (state, OPAQUE))
         if self.is_comment(found):
-            return b" " + line_end * found.count(b"\n")
-        return found.translate(_HIDE).replace(b"\r\n", b"\n").replace(b"\n", line_end)
+            return b" " + known * found.count(b"\n", 0, end) + opaque * found.count(b"\n", end)
+        first, rest = (
+            it.translate(_HIDE).replace(b"\r\n", b"\n") for it in (found[:end], found[end:])
+        )
+        return first.replace(b"\n", known) + rest.replace(b"\n", opaque)
 
-    def _state_in(self, found: bytes) -> int:
+    def _state_in(self, found: bytes) -> tuple[int, int]:
+        """With the place up to which it holds."""
         for state, span in enumerate(self.spans, 1):
             if found.startswith(span.start):
-                return OPAQUE if span.unless in found[len(span.start) :] else state
-        return OPAQUE
+                end = span.until and re.compile(span.until).search(found, len(span.start))
+                return state, end.start() if end else len(found)
+        return OPAQUE, 0
 
     def _finish(self, code: bytes, opener_lines: int) -> Lexed:
         if opener_lines:

@@ -15,7 +15,13 @@ from faultcast.mining.languages.vocabulary import Vocabulary
 from faultcast.mining.lines.edits import FileEdit
 from faultcast.mining.syntax.expressions import Words
 from faultcast.mining.syntax.functions import first_line, last_line, name_node, text_of
-from faultcast.mining.syntax.statements import Role, Statement, is_comment, read_statement
+from faultcast.mining.syntax.statements import (
+    MAX_NODES,
+    Role,
+    Statement,
+    is_comment,
+    read_statement,
+)
 
 _WRAPPING = 4  # how deep a function or a type's body may lie in the statement that declares it
 _MIN_LIKENESS = 0.6  # of a renamed member's words
@@ -175,6 +181,8 @@ def _members(block: Node, vocabulary: Vocabulary, owner: bytes, edited: Edited) 
         inner = _function_or_block(node, vocabulary, _WRAPPING)
         is_function = inner is not None and inner.type in vocabulary.functions
         function, body = (inner, None) if is_function else (None, inner)
+        if not body and node.descendant_count > MAX_NODES:
+            continue
         yield (member := Member(node, vocabulary, owner, function, body, own, edited))
         if body:
             yield from _members(body, vocabulary, b"%b.%b" % (owner, member.name), edited)

@@ -7,13 +7,17 @@ from tree_sitter import Node
 from faultcast.mining.languages.source import SourceFile
 from faultcast.mining.languages.vocabulary import Vocabulary
 from faultcast.mining.syntax.functions import text_of
-from faultcast.mining.syntax.statements import is_comment
+from faultcast.mining.syntax.statements import MAX_NODES, is_comment
 
 Word = bytes | int | tuple[bytes, int]  # a local stands as the number of its declaration
 _NAME_LISTS = ("expression_list", "pattern_list")
 # Beside these, a word is a member, a label or a keyword argument, whatever local has its name.
 _MEMBER_FIELDS = frozenset({"field", "attribute", "property", "name", "label", "key"})
 _OPEN, _CLOSE = b"\0(", b"\0)"
+
+
+class _TooLarge(Exception):
+    pass
 
 
 def mean_the_same(before: SourceFile, after: SourceFile) -> bool | None:
@@ -25,7 +29,7 @@ def mean_the_same(before: SourceFile, after: SourceFile) -> bool | None:
         return None
     try:
         return _same(*roots, before.language.vocabulary, before.language.lexer.directives)
-    except RecursionError:
+    except (RecursionError, _TooLarge):
         return None
 
 
@@ -39,6 +43,8 @@ def _same(old: Node, new: Node, vocabulary: Vocabulary, directives: tuple[bytes,
             return all(
                 _same(*pair, vocabulary, directives) for pair in zip(ones, others, strict=True)
             )
+    if max(old.descendant_count, new.descendant_count) > MAX_NODES:
+        raise _TooLarge
     one, other = (list(_Speller(vocabulary, directives).spell(node)) for node in (old, new))
     return one == other
 

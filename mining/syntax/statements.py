@@ -21,6 +21,8 @@ from faultcast.mining.syntax.expressions import (
 )
 from faultcast.mining.syntax.functions import first_line, last_line, text_of
 
+MAX_NODES = 60_000  # of a function or field that is compared
+
 
 class Role(Enum):
     PLAIN = auto()

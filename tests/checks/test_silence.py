@@ -163,7 +163,7 @@ def test_a_function_extracted_into_a_new_file():
     old = "class A {\nvoid f(int a) {\nopen(a, 1);\nsend(a, 2);\n}\n}\n"
     new = "class A {\nvoid f(int a) {\nPost.deliver(a);\n}\n}\n"
     post = "class Post {\nstatic void deliver(int x) {\nopen(x, 1);\nsend(x, 2);\n}\n}\n"
-    assert findings({"A.java": (old, new), "Post.java": (None, post)}) == []
+    assert findings({"A.java": (old, new), "Post.java": ("", post)}) == []
 
 
 def test_a_type_renamed_in_another_file():

@@ -19,6 +19,7 @@ TRAPS = [
     ("docstring.py", 'def f():\n    """One\n    «two|three»."""\n    g()\n', False),
     ("long_string.py", 'x = """One\n«two|three»"""\n', True),
     ("string_argument.py", 'f(\n    """«One|Two»"""\n)\n', True),
+    ("joined.py", 'x = \\\n    """«One|Two»"""\n', True),
     ("quotes.py", "x = «'a'|\"a\"»\n", False),
     ("tuple.py", "x = (a«,|»)\n", True),
     ("keyword.py", "def f(«a|b»):\n    return «a|b»\n", True),

@@ -20,7 +20,7 @@ _QUOTED = (
 # A slash starts a regular expression where no operand can have ended.
 _REGEX = (
     rb"/(?:(?<=[(,=:\[!&|?{;\t]/)|(?<=[(,=:\[!&|?{;>+ ] /)|(?<=return /)|(?<=^/))(?![ /*>])"
-    rb"(?:[^/\\\[\r\n]++|\\[^\r\n]|\[(?:[^\]\\\r\n]++|\\[^\r\n])*+\])++/"
+    rb"(?:[^/\\\[\r\n]++|\\[^\r\n]|\[(?:[^\]\\\r\n]|\\[^\r\n]){0,2000}+\]){1,1000}+/"
 )
 _LINE_COMMENT = rb"//(?<![a-z][a-z][ps]://)[^\r\n]*+"  # but not an address in JSX's text
 
@@ -46,7 +46,7 @@ LANGUAGE = Language(
     lexer=Lexer(
         pattern=b"|".join([_QUOTED, _template(), _LINE_COMMENT, BLOCK_COMMENT, _REGEX]),
         comment_starts=(b"//", b"/*"),
-        spans=(Span(b"/*"), Span(b"`", unless=b"${")),
+        spans=(Span(b"/*"), Span(b"`", until=rb"\$\{")),
         imports=rb"^import[ \t][\w \t{},*$]{0,300}+['\"][^'\"\n]*+['\"];?",
         import_words=(b"import",),
     ),

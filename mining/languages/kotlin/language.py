@@ -29,7 +29,7 @@ LANGUAGE = Language(
             [_RAW, _PLAIN % _TEMPLATE, CHARACTER, _QUOTED_NAME, LINE_COMMENT, nested_comment()]
         ),
         comment_starts=(b"/",),
-        spans=(Span(b"/*", unless=b"/*"), Span(b'"""', unless=b"${")),
+        spans=(Span(b"/*", until=rb"/\*"), Span(b'"""', until=rb"\$\{")),
         imports=rb"^(?:import|package)[ \t][\w \t.*`\x80-\xff]{1,300}+;?",
         import_words=(b"import", b"package"),
     ),

@@ -36,6 +36,7 @@ class PythonLexer(Lexer):
         depth, in_docstring, continued = 0, False, False
         for at, key in enumerate(keys):
             if not key and not states[at] and not depth:
+                continued = False
                 continue
             line, in_string = lines[at], states[at]
             if not continued:
@@ -52,6 +53,9 @@ class PythonLexer(Lexer):
                 )
             elif depth:
                 states[at] = min(_IN_BRACKETS + depth - 1, OPAQUE)
+            elif key.endswith(b"\\"):
+                states[at] = OPAQUE
+            in_docstring &= bool(in_string)
             continued = states[at] != IN_CODE
         skip = opener_lines
         moved = [(line - skip, text) for line, text in imports]

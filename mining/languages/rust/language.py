@@ -23,6 +23,9 @@ _TEST_MODULE = (
     rb"(?:%b|[^\n\"'/r]++|\n(?!\})|[\"'/r])*+(?:\n\})?" % b"|".join(_INNER)
 )
 
+# A string that may run on past its line.
+_LONG_STRING = rb"""#"|'"'|r"[^"\n]*\\"|(?<=\n)(?:[^"\n]++|"(?:[^"\\\n]++|\\[^\n])*+")*+\""""
+
 LANGUAGE = Language(
     name="Rust",
     paths=PathRules(
@@ -35,9 +38,9 @@ LANGUAGE = Language(
         pattern=b"|".join([_RAW, _STRING, CHARACTER, LINE_COMMENT, nested_comment(), _TEST_MODULE]),
         comment_starts=(b"/", b"#"),
         spans=(
-            Span(b"/*", unless=b"/*"),
+            Span(b"/*", until=rb"/\*"),
             Span(b'"'),
-            Span(b"#[cfg(", unless=b'#"', resume=b"#[cfg(test)]\nmod tests {"),
+            Span(b"#[cfg(", until=_LONG_STRING, resume=b"#[cfg(test)]\nmod tests {"),
         ),
         imports=rb"^[ \t]*+use[ \t][\w \t:{},*]{1,300}+;",
         import_words=(b"use",),

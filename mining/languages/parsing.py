@@ -1,0 +1,53 @@
+"""Parses within a budget of time and depth. Past either, a file is still scored from its lines."""
+
+from itertools import count
+from time import thread_time
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from tree_sitter import Language, Node, Tree
+
+MAX_TREE_DEPTH = 600  # finding a node's parent, and a query, cost more with each level
+_SECONDS, _SECONDS_PER_BYTE = 1.0, 2e-6  # of CPU time; ordinary code takes a tenth of that
+_SMALL = 2000  # bytes, too few to be slow
+_CHUNK = 4096
+
+
+def parse(grammar: "Language", text: bytes) -> "Tree":
+    """The tree ends where it grows too deep, and is empty if the grammar takes too long."""
+    tree = _in_time(grammar, text)
+    while (end := _too_deep(tree.root_node)) is not None:
+        text = text[: min(end, len(text) * 9 // 10)]
+        tree = _in_time(grammar, text)
+    return tree
+
+
+def _in_time(grammar: "Language", text: bytes) -> "Tree":
+    """Ambiguous and broken code can take a grammar the square of its length."""
+    from tree_sitter import Parser
+
+    # Before 0.26, which dropped that attribute, the binding crashes on a progress callback.
+    if len(text) <= _SMALL or hasattr(Parser, "timeout_micros"):
+        return Parser(grammar).parse(text)
+    deadline, steps = thread_time() + _SECONDS + _SECONDS_PER_BYTE * len(text), count(1)
+    try:
+        tree = Parser(grammar).parse(
+            lambda at, _: text[at : at + _CHUNK],
+            progress_callback=lambda *_: not next(steps) % 16 and thread_time() > deadline,
+        )
+    except ValueError:
+        return Parser(grammar).parse(b"")
+    # Parsing again reuses that tree, and gives one whose nodes know their text.
+    return Parser(grammar).parse(text, tree)
+
+
+def _too_deep(root: "Node") -> int | None:
+    """Where the first such node starts. Only a node with many descendants can hold one."""
+    pending = [(root, MAX_TREE_DEPTH)]
+    while pending:
+        node, room = pending.pop()
+        if not room:
+            return node.start_byte
+        if node.descendant_count > room:
+            pending += [(it, room - 1) for it in reversed(node.children)]
+    return None
