@@ -33,7 +33,7 @@ from faultcast.models.training.pooling import fit_pool
 log = logging.getLogger(__name__)
 
 FOLDS = 3
-_EFFORT = Effort("compact", 4.0, "cpu")
+_EFFORT = Effort("compact", 2.0, "cpu")
 
 
 @dataclass(frozen=True)

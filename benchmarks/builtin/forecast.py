@@ -90,7 +90,10 @@ def fit_forecaster(
 ) -> Forecaster:
     columns = list(map(forecast_columns, tables, scores))
     rows = np.concatenate([np.column_stack(list(own.values())) for own in columns])
-    return Forecaster(tuple(columns[0]), *fit_blend(rows, fixed, np.ones(len(rows)), _BOOSTING))
+    return Forecaster(
+        tuple(columns[0]),
+        *fit_blend(rows, fixed, np.ones(len(rows)), np.zeros(len(rows), int), _BOOSTING),
+    )
 
 
 def _as_data(samples: Sequence[VersionSample]) -> TrainingData:

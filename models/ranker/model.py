@@ -74,7 +74,7 @@ class Ranker:
     def evidence(self, table: np.ndarray, risks: np.ndarray) -> float | None:
         """That a change needs a fix, and that it breaks what worked, each summed over its files.
 
-        Fixes blame large new files most, which break little. So the two count alike.
+        Fixes blame large new files most, which break little. So the second counts double.
         """
         works = table[:, columns_of(_WORK)].any(axis=1) & (risks >= LEAST_RISK)
         if not works.any():
@@ -83,7 +83,7 @@ class Ranker:
         breaking = (signed_log(self.own_columns(table[works])) * self.regression_weights).sum(
             axis=1
         )
-        return float(np.log(hazard) + np.logaddexp.reduce(breaking))
+        return float(np.log(hazard) / 2 + np.logaddexp.reduce(breaking))
 
     @property
     def knows_every_edit(self) -> bool:

@@ -16,6 +16,8 @@ from faultcast.models.trees.arrays import Trees
 _SCALE_PULL = 30.0
 _BIAS_PULL = 2.0
 _LINEAR_PULL = 200.0
+_ROUGH_COLUMNS = 10  # the first ones, which tell the size of things
+_GROUP_PRIOR = 3.0
 
 
 def adapt(base: Ranker, features: np.ndarray, labels: Labels, pull: float | None) -> Ranker:
@@ -42,26 +44,43 @@ def adapt(base: Ranker, features: np.ndarray, labels: Labels, pull: float | None
 
 
 def fit_blend(
-    rows: np.ndarray, labels: np.ndarray, weights: np.ndarray, boosting: Mapping[str, Any]
+    rows: np.ndarray,
+    labels: np.ndarray,
+    weights: np.ndarray,
+    groups: np.ndarray,
+    boosting: Mapping[str, Any],
 ) -> tuple[Trees, np.ndarray, float]:
     """The mean, in log odds, of boosted trees and a linear model: trees, slopes and a bias.
 
-    `labels` may lie between 0 and 1. The slopes apply to signed logs.
+    `labels` may lie between 0 and 1. The slopes apply to signed logs. Each of the `groups` has its
+    own rate of labels, which the result does not know.
     """
     from faultcast.models.trees.boosting import boost  # only a pool needs LightGBM
 
-    trees, logged = boost(rows, labels, weights, boosting), signed_log(rows)
+    logged = signed_log(rows)
     centre, spread = logged.mean(axis=0), logged.std(axis=0) + 0.01
     logged -= centre
     logged /= spread
     known = Labels(np.arange(len(rows)), labels, weights, np.zeros(len(rows)))
+    offsets = _group_offsets(logged[:, :_ROUGH_COLUMNS], known, groups)
+    trees = boost(rows, labels, weights, boosting, offsets)
     signs = boosting.get("monotone_constraints", [0] * len(spread))
     lowest = [0.0 if sign > 0 else None for sign in signs]
-    bias, *fitted = fit_offsets(
-        np.zeros(len(rows)), logged, known, np.full(len(spread), _LINEAR_PULL), lowest
-    )
+    bias, *fitted = fit_offsets(offsets, logged, known, np.full(len(spread), _LINEAR_PULL), lowest)
     slopes = np.array(fitted) / spread
+    bias += 2 * np.average(offsets, weights=weights)
     return replace(trees, value=trees.value / 2), slopes / 2, float(bias - slopes @ centre) / 2
+
+
+def _group_offsets(columns: np.ndarray, labels: Labels, groups: np.ndarray) -> np.ndarray:
+    """For each row, the log odds by which its group differs from a rough model's expectation."""
+    offsets = np.zeros(len(groups))
+    bias, *slopes = fit_offsets(offsets, columns, labels, np.ones(columns.shape[1]))
+    seen = np.bincount(groups, labels.weights * labels.defective) + _GROUP_PRIOR
+    for _ in range(3):
+        expected = np.bincount(groups, labels.weights * sigmoid(offsets + bias + columns @ slopes))
+        offsets += np.log(seen / (expected + _GROUP_PRIOR))[groups]
+    return np.asarray(offsets + bias)
 
 
 def fit_offsets(
@@ -83,4 +102,4 @@ def fit_offsets(
 
     bounds = [(None, None)] + [(least, None) for least in lowest or [None] * len(pulls)]
     start = np.zeros(len(penalties))
-    return np.asarray(minimize(loss_and_gradient, start, jac=True, bounds=bounds).x)
+    return np.asarray(minimize(loss_and_gradient, start, jac=True, bounds=bounds, tol=1e-7).x)

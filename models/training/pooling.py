@@ -23,7 +23,7 @@ MIN_DEFECTS = 50
 # Scoring stays quick because no line of the history needs tracing for these.
 POOLED_FEATURES = tuple(name for name in FEATURES if name not in TRACED_FEATURES)
 _PLAIN_SHARE = 0.5  # of a row's label
-_REGRESSION_SHARE = 0.2  # of a file's log odds
+_REGRESSION_SHARE = 0.3  # of a file's log odds
 RISING = ("busy_with_fixes", "past_fix_share")
 _BOOSTING = {
     "num_iterations": 500,
@@ -34,7 +34,9 @@ _BOOSTING = {
     "feature_fraction_bynode": 0.15,
     "monotone_constraints": [int(name in RISING) for name in POOLED_FEATURES],
 }
-_CALIBRATION_PULL = 10.0
+_ERAS = 4  # of each repository, whose habits of naming fixes change over the years
+_CALIBRATED_BY = (*LANGUAGE_FEATURES, "usual_fix_share")
+_CALIBRATION_PULL = 0.5
 _OVERLAP = 1.3
 
 
@@ -53,7 +55,11 @@ def fit_pool(samples: Sequence[Sample], regression_weights: np.ndarray) -> tuple
     weights /= weights.mean()
     rows = table[:, columns_of(POOLED_FEATURES)]
     labels = (1 - _PLAIN_SHARE) * ours + _PLAIN_SHARE * plain
-    trees, slopes, bias = fit_blend(rows, labels, weights, _BOOSTING)
+    eras = [
+        _ERAS * at + _ERAS * it.changes // (it.changes.max(initial=0) + 1)
+        for at, it in enumerate(samples)
+    ]
+    trees, slopes, bias = fit_blend(rows, labels, weights, np.concatenate(eras), _BOOSTING)
     ranker = Ranker(
         POOLED_FEATURES,
         trees,
@@ -64,7 +70,7 @@ def fit_pool(samples: Sequence[Sample], regression_weights: np.ndarray) -> tuple
         line_weights=_fit_lines(samples),
         overlap=_OVERLAP,
         regression_weights=regression_weights,
-        joining=np.array([0.5, 0.0]),
+        joining=np.array([0.7, -3.0]),
     )
     known = Labels(np.arange(len(ours)), ours, weights, np.zeros(len(ours)))
     ranker = _calibrate(ranker, table, known)
@@ -83,15 +89,15 @@ def fit_pool(samples: Sequence[Sample], regression_weights: np.ndarray) -> tuple
 
 def _calibrate(ranker: Ranker, table: np.ndarray, labels: Labels) -> Ranker:
     """Whatever taught it the order, a risk is the chance of our label, in each language."""
-    log_odds, languages = (
+    log_odds, setting = (
         ranker.log_odds(table),
-        signed_log(table[:, columns_of(LANGUAGE_FEATURES)]),
+        signed_log(table[:, columns_of(_CALIBRATED_BY)]),
     )
-    columns = np.column_stack([log_odds, languages])
+    columns = np.column_stack([log_odds, setting])
     pulls = np.full(columns.shape[1], _CALIBRATION_PULL)
     shift, stretch, *offsets = fit_offsets(log_odds, columns, labels, pulls)
     weights = ranker.weights * (1 + stretch)
-    weights[[ranker.features.index(name) for name in LANGUAGE_FEATURES]] += offsets
+    weights[[ranker.features.index(name) for name in _CALIBRATED_BY]] += offsets
     trees = replace(ranker.trees, value=ranker.trees.value * (1 + stretch))
     return replace(ranker, trees=trees, weights=weights, bias=ranker.bias * (1 + stretch) + shift)
 

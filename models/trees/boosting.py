@@ -12,10 +12,14 @@ _REPEATABLE = {"deterministic": True, "force_col_wise": True, "seed": 0, "verbos
 
 
 def boost(
-    rows: np.ndarray, labels: np.ndarray, weights: np.ndarray, settings: Mapping[str, Any]
+    rows: np.ndarray,
+    labels: np.ndarray,
+    weights: np.ndarray,
+    settings: Mapping[str, Any],
+    offsets: np.ndarray | None = None,
 ) -> Trees:
-    """Trees whose total is the log odds of a label. `settings` are LightGBM's."""
-    data = lightgbm.Dataset(rows, labels.astype(np.float32), weight=weights)
+    """Trees whose total is the log odds of a label, less `offsets`. `settings` are LightGBM's."""
+    data = lightgbm.Dataset(rows, labels.astype(np.float32), weight=weights, init_score=offsets)
     fixed = {"objective": "cross_entropy", "use_missing": False, **_REPEATABLE}
     dumped = lightgbm.train(fixed | dict(settings), data).dump_model()
     return Trees.join([_flatten(tree["tree_structure"]) for tree in dumped["tree_info"]])
