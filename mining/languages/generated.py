@@ -12,7 +12,7 @@ _TOOLS = (
     rb"|a tool|the tool|a script"
 )
 _MARK = re.compile(
-    rb"^[^\w\n]*+(?:@generated\b|<?auto-?generated\s*/?>|auto-?generated (?:file|code|by|from)\b"
+    rb"^[^\w\n]*(?:@generated\b|<?auto-?generated\s*/?>|auto-?generated (?:file|code|by|from)\b"
     rb"|(?:note:? )?th(?:is|e following) (?:\w+ )?(?:file|class|code|source|module|header) "
     rb"(?:is|was|has been) (?:(?:auto-?|auto |automatically |machine[- ])generated"
     rb"|generated automatically)\b(?! (?:for|on|at|when|per) (?:each|every|a|an|the)\b)"

@@ -1,4 +1,4 @@
-"""Parses within a budget of time and depth. Past either, a file is still scored from its lines."""
+"""Parses within a budget of time, depth and size. Past any, a file is still scored from its lines."""
 
 from itertools import count
 from time import thread_time
@@ -8,15 +8,16 @@ if TYPE_CHECKING:
     from tree_sitter import Language, Node, Tree
 
 MAX_TREE_DEPTH = 600  # finding a node's parent, and a query, cost more with each level
+MAX_TREE_NODES = 300_000  # about 30 MB, and a change keeps many trees
 _SECONDS, _SECONDS_PER_BYTE = 1.0, 2e-6  # of CPU time; ordinary code takes a tenth of that
 _SMALL = 2000  # bytes, too few to be slow
 _CHUNK = 4096
 
 
 def parse(grammar: "Language", text: bytes) -> "Tree":
-    """The tree ends where it grows too deep, and is empty if the grammar takes too long."""
+    """The tree ends where it grows too deep or large, and is empty if the grammar takes too long."""
     tree = _in_time(grammar, text)
-    while (end := _too_deep(tree.root_node)) is not None:
+    while (end := _end(tree.root_node, len(text))) is not None:
         text = text[: min(end, len(text) * 9 // 10)]
         tree = _in_time(grammar, text)
     return tree
@@ -39,6 +40,12 @@ def _in_time(grammar: "Language", text: bytes) -> "Tree":
         return Parser(grammar).parse(b"")
     # Parsing again reuses that tree, and gives one whose nodes know their text.
     return Parser(grammar).parse(text, tree)
+
+
+def _end(root: "Node", size: int) -> int | None:
+    if root.descendant_count > MAX_TREE_NODES:
+        return size * MAX_TREE_NODES // root.descendant_count * 9 // 10
+    return _too_deep(root)
 
 
 def _too_deep(root: "Node") -> int | None:

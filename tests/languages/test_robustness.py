@@ -76,6 +76,12 @@ def test_a_tree_ends_where_it_grows_too_deep():
     assert (source.tokens().words, source.is_parsed_whole) == (("method f", ".g"), False)
 
 
+def test_a_tree_ends_where_it_grows_too_large(monkeypatch):
+    monkeypatch.setattr(parsing, "MAX_TREE_NODES", 1000)
+    source = SourceFile.of(language_of("a.js"), b"f(a, b);\n" * 500)
+    assert 800 < source.tree.root_node.descendant_count <= 1000
+
+
 def test_a_grammar_that_takes_too_long_gives_an_empty_tree(monkeypatch):
     monkeypatch.setattr(parsing, "_SECONDS", -1)
     source = SourceFile.of(language_of("a.js"), b"f(a, b);\n" * 5000)
