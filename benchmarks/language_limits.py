@@ -66,6 +66,7 @@ SHAPES: dict[str, Callable[[int, bool], str]] = {
     "operator chain": _repeated("x = a", " + a", " + VALUE;"),
     "operator chain, one a line": _repeated("x = (a", " &&\n a", " && VALUE);"),
     "call chain, one a line": _repeated("x = (a", ".\n g()", ".g(VALUE));"),
+    "many long call chains": _repeated("", "x = (a" + ".\n g()" * 450 + ");\n ", "g(VALUE);"),
     "choice chain, one a line": _repeated("x = (", "a ? b :\n", "VALUE);"),
     "prefix operators, one a line": _repeated("x = (", "!\n", "VALUE);"),
     "statements on one line": _repeated("", "g(a); ", "g(VALUE);"),

@@ -1,4 +1,4 @@
-"""Parses within a budget of time, depth and size. Past any, a file is still scored from its lines."""
+"""Parses within limits on time, depth and size. Past them, a file is scored from its lines."""
 
 from itertools import count
 from time import thread_time
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from tree_sitter import Language, Node, Tree
 
-MAX_TREE_DEPTH = 600  # finding a node's parent, and a query, cost more with each level
+MAX_TREE_DEPTH = 1024  # finding a node's parent, and a query, cost more with each level
 MAX_TREE_NODES = 300_000  # about 30 MB, and a change keeps many trees
 _SECONDS, _SECONDS_PER_BYTE = 1.0, 2e-6  # of CPU time; ordinary code takes a tenth of that
 _SMALL = 2000  # bytes, too few to be slow
@@ -15,7 +15,7 @@ _CHUNK = 4096
 
 
 def parse(grammar: "Language", text: bytes) -> "Tree":
-    """The tree ends where it grows too deep or large, and is empty if the grammar takes too long."""
+    """The tree ends where it grows too deep or large. It is empty if the grammar is too slow."""
     tree = _in_time(grammar, text)
     while (end := _end(tree.root_node, len(text))) is not None:
         text = text[: min(end, len(text) * 9 // 10)]
