@@ -58,7 +58,7 @@ def _describe_branch(versions: Versions, branch: Statement) -> Said | None:
     kept = [it for it in kept if _is_only_copy(found, it) and not versions.reach.is_settled(it)]
     shown = versions.most_telling(kept, body)
     if branch.role is Role.ELSE:
-        if branch.parent is None or branch.parent not in found.partner:
+        if branch.parent not in found.partner or branch.parent.role is not Role.IF:
             return None
         if shown:
             text = f"{quoted(shown)} now runs only if {quoted(branch.parent)} does not hold."
@@ -139,4 +139,7 @@ def _effect_of(found: Alignment, leaving: Statement, branch: Statement) -> str |
 
 def _is_old_work(found: Alignment, statement: Statement) -> bool:
     is_next = statement.role not in _ALTERNATIVES and statement.words[:1] not in ((), (b"elif",))
-    return is_next and statement in found.partner and not idioms.is_logging(statement)
+    is_bare = statement.is_declaration and statement.operator_at is None
+    return (
+        is_next and not is_bare and statement in found.partner and not idioms.is_logging(statement)
+    )

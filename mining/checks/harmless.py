@@ -6,7 +6,7 @@ from faultcast.mining.checks import idioms
 from faultcast.mining.checks.versions import Versions
 from faultcast.mining.languages.source import SourceFile
 from faultcast.mining.syntax.differences import Difference
-from faultcast.mining.syntax.expressions import BLOCK, Words, is_text
+from faultcast.mining.syntax.expressions import BLOCK, Words, is_text, names_in
 from faultcast.mining.syntax.logic import relation
 from faultcast.mining.syntax.reach import tested
 from faultcast.mining.syntax.statements import Role, Statement
@@ -26,6 +26,7 @@ def is_harmless(
         or _is_message(old, new, pieces)
         or all(_is_block(it) or _is_reworded(it) or _names_a_literal(it, source) for it in pieces)
         or _is_same_logic(old, new, versions)
+        or _is_split_off(new, pieces, versions)
     )
 
 
@@ -35,9 +36,7 @@ def _is_bookkeeping(statement: Statement) -> bool:
     if words[0] == b"#define" and len(words) == 3:
         return bool(_VERSION_NAME.search(words[1]))
     name = b"".join(statement.target)
-    is_release = (
-        statement.parent is None and words[-2:-1] == (b"=",) and _RELEASE.fullmatch(words[-1])
-    )
+    is_release = words[-2:-1] == (b"=",) and _RELEASE.fullmatch(words[-1])
     return name in _LISTINGS or bool(is_release and _VERSION_NAME.search(name))
 
 
@@ -85,6 +84,14 @@ def _names_a_literal(piece: Difference, source: SourceFile) -> bool:
             )
             return known is None or known[1].strip() == value
     return False
+
+
+def _is_split_off(new: Statement, pieces: list[Difference], versions: Versions) -> bool:
+    """A condition only loses tests, and a new `if`, which has its own finding, makes them."""
+    if new.role is not Role.IF or any(part.words for _, part in pieces):
+        return False
+    lost = {name for part, _ in pieces for name in names_in(part.words)}
+    return any(it.role is Role.IF and lost <= set(it.words) for it in versions.found.added)
 
 
 def _is_same_logic(old: Statement, new: Statement, versions: Versions) -> bool:

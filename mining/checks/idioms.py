@@ -39,7 +39,7 @@ _REMARK = re.compile(
 )
 _SAFETY_WORDS = (b"synchronized", b"volatile")
 _FOR_PEOPLE = re.compile(
-    rb"err|exception|warn|message|msg|descri|help|reason|usage|expect\(|panic|fail|report|abort"
+    rb"err|exception|warn|message|msg|descri|help|reason|usage|expect\(|\.context\(|panic|fail|report|abort"
 )
 _RAISES = re.compile(rb"(?i)throw|raise|^fail|^reject|^exit|^abort|^interrupt$")
 _FALLING = ("switch_block_statement_group", "case_statement", "switch_case", "switch_default")

@@ -64,7 +64,7 @@ def moved_statements(versions: Versions, around: Surroundings) -> set[Statement]
 
 def _is_part_of_another(it: Statement, words: Words, others: Iterable[Words]) -> bool:
     """It went into a larger statement, or came out of one."""
-    return idioms.is_action(it) and not it.children and any(holds(each, words) for each in others)
+    return idioms.is_action(it) and any(holds(each, words) for each in others)
 
 
 def _is_in_another(versions: Versions, it: Statement, around: Surroundings, is_new: bool) -> bool:

@@ -69,7 +69,10 @@ def operand_change(old: Statement, new: Statement, differ: Differ) -> str | None
     shorter, longer = sorted((ones, others), key=len)
     kept = [key for key, _ in shorter]
     extra = [_bare(part) for key, part in longer if key not in kept]
-    if not extra or [key for key, _ in longer if key in kept] != kept:
+    if (
+        not (extra and all(it.words for it in extra))
+        or [key for key, _ in longer if key in kept] != kept
+    ):
         return None
     listed = " and ".join(quote(it.text, LONGEST_CHANGE) for it in extra[:3])
     listed += f" and {len(extra) - 3} more" if len(extra) > 3 else ""

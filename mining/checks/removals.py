@@ -107,7 +107,8 @@ def _describe_branch(versions: Versions, branch: Statement) -> Said | None:
     if kept:
         now = found.partner[kept[0]].parent
         is_bare = now in found.partner and found.partner[now] in set(branch.ancestors())
-        if is_bare and branch.role is Role.IF and (shown := versions.most_telling(kept, body)):
+        shown = versions.most_telling(list(filter(found.is_kept, kept)), body)
+        if is_bare and branch.role is Role.IF and shown:
             return (
                 Kind.GUARD_REMOVED,
                 f"{quoted(found.partner[shown])} is no longer guarded by {code}.",
@@ -119,7 +120,7 @@ def _describe_branch(versions: Versions, branch: Statement) -> Said | None:
             return Kind.EXCEPTION_SWALLOWED, text
         return Kind.GUARD_REMOVED, f"The guard {code} is gone, with its {quoted(last)}."
     if branch.role is Role.ELSE and branch.parent:
-        if branch.parent not in found.partner:
+        if branch.parent not in found.partner or branch.parent.role is not Role.IF:
             return None
         code = f"The `else` of {quoted(branch.parent)}"
     gist = versions.gist(branch)

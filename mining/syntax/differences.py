@@ -50,7 +50,8 @@ class Differ:
             if len(ones) > 1 or len(others) > 1:
                 return self._among(ones, others, separators)
         (old_head, old_rest), (new_head, new_rest) = _last_group(old), _last_group(new)
-        if old_rest and new_rest and self.is_same(old_head, new_head):
+        is_closed_alike = old.words[-1:] == new.words[-1:]
+        if old_rest and new_rest and is_closed_alike and self.is_same(old_head, new_head):
             return [(old_rest, new_rest)]
         return []
 
@@ -115,7 +116,7 @@ def _around_change(
 def _last_group(part: Part) -> tuple[Part, Part | None]:
     """For `f(a, b)`: `f(` and `a, b`."""
     words = part.words
-    end = len(words) - (words[-1:] == (b":",))
+    end = len(words) - (words[-1:] in ((b":",), (b"?",)))
     at = max(outermost(words, OPENING), default=None)
     if at is None or closing(words, at) != end - 1:
         return part, None

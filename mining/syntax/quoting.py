@@ -45,14 +45,15 @@ class Part(NamedTuple):
         if self.end == len(words) and _ends_in_a_block(statement):
             parts.append(b" " + BLOCK)
         lines = b"".join(parts).decode(errors="replace").splitlines()
-        return " ".join(map(str.strip, lines)).rstrip(";:, ")
+        text = " ".join(map(str.strip, lines))
+        return text.rstrip(";:, ") or text
 
 
 def _ends_in_a_block(statement: Statement) -> bool:
     if statement.role not in (Role.PLAIN, Role.RETURN) or not statement.children:
         return False
     is_last = statement.children[-1].node.start_byte >= statement.tokens[-1].end_byte
-    return is_last and statement.node.text is not None and statement.node.text.endswith(b"}")
+    return is_last and not statement.words[0].startswith(b"#")
 
 
 def quote(text: str, longest: int = LONGEST) -> str:

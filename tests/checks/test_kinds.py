@@ -287,6 +287,14 @@ def test_a_statement_that_another_branch_repeats_is_not_called_conditional(said)
     assert said(old, new) == [("branch-added", "The new `if (two)` leads to `skip()`.")]
 
 
+def test_a_test_that_moves_to_a_new_guard_is_not_called_lost(said):
+    old = "first(a);\nif (one && s.isOpen()) {\nsecond(a);\n}"
+    new = "if (!s.isOpen()) return 0;\nfirst(a);\nif (one) {\nsecond(a);\n}"
+    assert said(old, new) == [
+        ("exit-added", "The new `if (!s.isOpen())` leaves with `return 0`, before `first(a)`.")
+    ]
+
+
 LONG = "this.configuration.getSection(SECTION_NAME).getEntries(includeDefaults, ordering)"
 
 

@@ -198,6 +198,12 @@ def test_a_type_renamed_in_another_file():
         ("a.go", 'func f() {\n\tlog.Printf("a")\n\tg()\n}', "func f() {\n\tg()\n}"),
         ("a.rs", "fn f() {\n    std::mem::drop(a);\n}", "fn f() {\n    drop(a);\n}"),
         ("a.rs", 'fn f() {\n    debug!("a");\n    g();\n}', "fn f() {\n    g();\n}"),
+        (
+            "a.rs",
+            'fn f() {\n    g().context("No such shelf")?;\n}',
+            'fn f() {\n    g().context("no such shelf")?;\n}',
+        ),
+        ("a.go", 'const Version = "1.79.0-dev"', 'const Version = "1.80.0-dev"'),
         ("a.h", "#define SHOP_VERSION 120", "#define SHOP_VERSION 121"),
     ],
 )

@@ -27,7 +27,7 @@ _MACRO = rb"#define \w++\("
 LANGUAGE = Language(
     name="C",
     paths=PathRules(
-        test_affixes=r"^test[-_]|[-_.](unit)?tests?$|(?<=[a-z])Tests?$",
+        test_affixes=r"^test[-_]|[-_.](unit)?tests?(_utils?)?$|(?<=[a-z])Tests?$",
         test_folders=r"selftests?|extratests|fuzz(ing)?|gtest|gmock",
         generated_stems=r".*\.(pb|tab|yy)|moc_.*|.*[-_]amalgamated",
         generated_folders=r"/build|single_include",
