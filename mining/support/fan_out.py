@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import sys
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -45,4 +46,5 @@ def fan_out(
 
 def _give_way() -> None:
     """The history is read by one process, which must not wait for a core."""
-    os.nice(_WORKER_NICENESS)
+    if sys.platform != "win32":
+        os.nice(_WORKER_NICENESS)

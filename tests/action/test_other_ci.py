@@ -32,7 +32,7 @@ def bitbucket(clone):
 
 def azure(clone):
     checkout, step = AZURE["steps"]
-    assert checkout["fetchDepth"] == 0
+    assert checkout["fetchDepth"] == "0"
     run_git(
         clone, "fetch", "-q", "origin", "refs/pull/1/merge", "+refs/heads/*:refs/remotes/origin/*"
     )
