@@ -1,5 +1,6 @@
-"""How long `mine` and `train` take: python -m benchmarks.mining_speed --help."""
+"""How long `mine`, `train` and `forecast` take: python -m benchmarks.mining_speed --help."""
 
+import csv
 import filecmp
 import sys
 import tempfile
@@ -74,6 +75,36 @@ def train(repos: tuple[Path, ...], out: Path) -> None:
     for repo in repos:
         timing = time_faultcast("train", repo, "--until", EARLIER, "--out", out / repo.name)
         print_row(repo.name, f"{timing.seconds:.0f}", f"{timing.megabytes:.0f}")
+
+
+@main.command()
+@_repos
+def forecast(repos: tuple[Path, ...]) -> None:
+    """A cold `forecast` 50 changes before HEAD, then one of HEAD."""
+    print_header("Repository", "Cold (s)", "MB", "Warm (s)", "MB")
+    for repo in repos:
+        with tempfile.TemporaryDirectory() as cache:
+            timings = [
+                time_faultcast("forecast", repo, "--at", at, cache=Path(cache))
+                for at in (EARLIER, "HEAD")
+            ]
+        print_row(
+            repo.name, *(it for t in timings for it in (f"{t.seconds:.1f}", f"{t.megabytes:.0f}"))
+        )
+
+
+@main.command()
+@_repos
+def languages(repos: tuple[Path, ...]) -> None:
+    """A cold `mine` for each line that the history adds to production code or deletes."""
+    print_header("Repository", "`mine` (s)", "Lines", "Microseconds a line")
+    for repo in repos:
+        with tempfile.TemporaryDirectory() as out:
+            seconds = time_faultcast("mine", repo, "--out", out).seconds
+            with Path(out, "changes.csv").open(encoding="utf-8", newline="") as table:
+                rows = csv.DictReader(table)
+                lines = sum(int(it["lines_added"]) + int(it["lines_deleted"]) for it in rows)
+        print_row(repo.name, f"{seconds:.1f}", f"{lines:,}", f"{1e6 * seconds / lines:.0f}")
 
 
 if __name__ == "__main__":

@@ -1,9 +1,10 @@
 """How long `score` takes: python -m benchmarks.score_speed --help."""
 
-import json
 import re
 import shutil
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import click
@@ -35,51 +36,50 @@ def main() -> None:
 
 
 @main.command()
-@click.argument("repo", type=FOLDER)
-@click.argument("model", type=FOLDER)
-@click.option("--repowise", type=click.Path(exists=True, path_type=Path), help="Its program.")
-def trained(repo: Path, model: Path, repowise: Path | None) -> None:
-    """With a trained model, beside `repowise risk` on the same ranges."""
-    manifest = json.loads((model / "manifest.json").read_bytes())
-    print_header("Repository", "Change", "`score` (s)", "MB", "`repowise risk` (s)", "MB", "Ratio")
-    with scratch_clone(repo) as clone:
-        age = len(_git(clone, "rev-list", "--first-parent", f"{manifest['trained_until']}..HEAD"))
-        name = f"{repo.name} ({manifest['profile']}, {age} changes old)"
-
-        def ours(base: str, head: str) -> Timing:
-            return time_faultcast("score", clone, "--base", base, "--head", head, "--model", model)
-
-        def theirs(base: str, head: str) -> Timing:
-            command = [repowise, "risk", "--path", clone, f"{base}..{head}"]
-            return time_process(command, DO_NOT_TRACK="1", HOME=str(clone.parent))
-
-        cases = {"typical": _latest_changes(clone)}
-        for size in SIZES:
-            if head := _undo_files(clone, size):
-                cases[f"{size:,} file{'s' * (size > 1)}"] = [("HEAD", head)]
-        tools = [ours, theirs] if repowise else [ours]
-        for tool in tools:
-            tool(*cases["typical"][0])  # fills the system's file cache
-        for case, ranges in cases.items():
-            rounds = [[tool(*each) for tool in tools] for each in ranges]
-            timings = list(map(median, zip(*rounds, strict=True)))
-            cells = [cell for t in timings for cell in (f"{t.seconds:.2f}", f"{t.megabytes:.0f}")]
-            rest = [f"{timings[1].seconds / timings[0].seconds:.1f}"] if repowise else [""] * 3
-            print_row(name, case, *cells, *rest)
-
-
-@main.command()
 @click.argument("repos", type=FOLDER, nargs=-1, required=True)
-def builtin(repos: tuple[Path, ...]) -> None:
-    """With the built-in model and a cold cache, beside one `git log -p` of the Java history."""
-    print_header("Repository", "`score` (s)", "MB", "`git log -p -U0` (s)", "Ratio")
+@click.option("--repowise", type=click.Path(exists=True, path_type=Path), help="Its program.")
+@click.option("--model", type=FOLDER, help="In place of the built-in one.")
+def score(repos: tuple[Path, ...], repowise: Path | None, model: Path | None) -> None:
+    """Cold and warm, beside `repowise risk` on the same ranges."""
+    print_header("Repository", "Change", "`score` (s)", "MB", "`repowise risk` (s)", "MB", "Ratio")
     for repo in repos:
-        base, head = _latest_changes(repo)[0]
-        log = ["git", "-C", repo, "log", "-p", "-U0", "--first-parent", head, "--", "*.java"]
-        stream = time_process(log).seconds
-        ours = time_faultcast("score", repo, "--base", base, "--head", head)
-        cells = f"{ours.seconds:.1f}", f"{ours.megabytes:.0f}", f"{stream:.1f}"
-        print_row(repo.name, *cells, f"{ours.seconds / stream:.2f}")
+        with scratch_clone(repo) as clone:
+            for case, timings in _cases(clone, repowise, ["--model", model] if model else []):
+                cells = [it for t in timings for it in (f"{t.seconds:.2f}", f"{t.megabytes:.0f}")]
+                rest = (
+                    [f"{timings[1].seconds / timings[0].seconds:.1f}"] if timings[1:] else [""] * 3
+                )
+                print_row(repo.name, case, *cells, *rest)
+
+
+def _cases(
+    clone: Path, repowise: Path | None, options: list[object]
+) -> Iterator[tuple[str, list[Timing]]]:
+    kept = clone.parent / "cache"
+
+    def ours(base: str, head: str, cache: Path | None = kept) -> Timing:
+        return time_faultcast("score", clone, "--base", base, "--head", head, *options, cache=cache)
+
+    def theirs(base: str, head: str) -> Timing:
+        command = [repowise, "risk", "--path", clone, f"{base}..{head}"]
+        return time_process(command, DO_NOT_TRACK="1", HOME=str(clone.parent))
+
+    def side_by_side(ranges: list[Range], *tools: Callable[[str, str], Timing]) -> list[Timing]:
+        rounds = [[tool(*each) for tool in tools] for each in ranges]
+        return list(map(median, zip(*rounds, strict=True)))
+
+    rivals, (first, *typical) = [theirs] if repowise else [], _latest_changes(clone)
+    side_by_side([first], ours, *rivals)  # fills our cache and the system's
+    warm, cold, *rest = side_by_side(typical, ours, partial(ours, cache=None), *rivals)
+    yield "typical, warm", [warm, *rest]
+    yield "typical, cold", [cold, *rest]
+    for size in SIZES:
+        if head := _undo_files(clone, size):
+            name = f"{size:,} file{'s' * (size > 1)}, warm"
+            yield name, side_by_side([("HEAD", head)], ours, *rivals)
+    _git(clone, "read-tree", "refs/undo/1")
+    staged = ["score", clone, "--base", "HEAD", "--staged", *options]
+    yield "1 file, staged", [median([time_faultcast(*staged, cache=kept) for _ in range(3)])]
 
 
 @main.command()
@@ -111,10 +111,10 @@ def enlarge(model: Path, out: Path) -> None:
 
 
 def _latest_changes(repo: Path) -> list[Range]:
-    """The newest changes that edit production Java."""
-    commits = _git(repo, "rev-list", "--first-parent", "-50", "HEAD")
+    """The newest changes that edit production code, oldest first, and one before them."""
+    commits = _git(repo, "rev-list", "--first-parent", "-100", "HEAD")
     edits = [(f"{each}^", each) for each in commits if _edited_files(repo, f"{each}^", each)]
-    return edits[:TYPICAL_CHANGES]
+    return edits[TYPICAL_CHANGES::-1]
 
 
 def _undo_files(clone: Path, count: int) -> str | None:

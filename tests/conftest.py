@@ -1,3 +1,5 @@
+import logging
+
 import pytest
 from hypothesis import settings
 
@@ -13,6 +15,13 @@ def private_cache(tmp_path, monkeypatch):
     monkeypatch.delenv("GITHUB_ACTIONS", raising=False)  # or training would ask the real GitHub
     for name in ("CI_PROJECT_PATH", "CI_PROJECT_URL"):  # or the real GitLab
         monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture(autouse=True)
+def quiet_log():
+    """The command raises the level for the rest of its process."""
+    yield
+    logging.getLogger("faultcast").setLevel(logging.NOTSET)
 
 
 @pytest.fixture

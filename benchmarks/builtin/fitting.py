@@ -75,7 +75,8 @@ class Fit:
             for own in self.scores()
         ]
         tables, fixed = keep(self.out / "outlooks.pickle", self._outlooks)
-        return fit_forecaster(tables, scores, fixed)
+        name = "-".join(["forecaster", *scores[0]])
+        return keep(self.out / f"{name}.pickle", lambda: fit_forecaster(tables, scores, fixed))
 
     def write(self, folder: Path, kind: Kind) -> None:
         (ranker, levels), forecaster = self.ranker(), self.forecaster()
@@ -142,4 +143,5 @@ def study_command(command: Callable[..., None]) -> click.Command:
         click.Argument([it], type=FOLDER) for it in ("clones", "regressions")
     ]
     arguments.append(click.Option(["--out"], required=True, type=click.Path(path_type=Path)))
+    arguments += getattr(command, "__click_params__", [])
     return click.Command(None, callback=run, params=arguments, help=command.__doc__)

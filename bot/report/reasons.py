@@ -61,9 +61,8 @@ def _ago(seconds: int) -> str:
 def _uses(functions: Sequence[ChangedMember]) -> Iterator[Reason]:
     busiest = max(functions, key=lambda member: member.users, default=None)
     if busiest and busiest.users >= _MANY_USERS:
-        yield Reason(
-            text=f"{busiest.users} neighbouring files call {quote(busiest.function or '')}"
-        )
+        name = quote(busiest.function or "")
+        yield Reason(text=f"{busiest.users} neighbouring files call a function named {name}")
 
 
 def _kind_of_code(features: np.ndarray) -> Iterator[Reason]:

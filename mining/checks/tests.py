@@ -21,6 +21,16 @@ _FILES = 5  # the riskiest, for which tests are sought
 _CHANGES = 60  # of each file
 _READ = 40  # tests that are searched for each file's names
 _MIN_SCORE = 0.5
+_WEIGHTS = {
+    "changed": 3.0,
+    "named": 3.0,
+    "partly named": 1.0,
+    "fix": 1.5,
+    "function": 0.7,
+    "along": 2.0,
+    "calls": 1.0,
+    "uses": 0.5,
+}
 _RUNS_TESTS = re.compile(
     rb"@(?:\w+\.)*\w*Test|[tT]est\w*\s*\(|\b(?:it|describe|context)\s*\(|\[(?:\w+::)?(?:[Tt]est|Fact|Theory)"
     rb"|TEST\w*\(|Spec\b|\bassert"
@@ -43,6 +53,7 @@ class _Sign(NamedTuple):
     path: str
     weight: float
     why: str
+    is_fix: bool = False  # the most telling reason, whatever its weight
 
 
 def tests_to_run(
@@ -70,11 +81,15 @@ def tests_to_run(
             signs[sign.path].append(sign._replace(weight=sign.weight * math.sqrt(risk / top)))
     for path in changed_tests:
         signs[path].append(
-            _Sign(path, WEIGHTS["changed"] / math.sqrt(len(changed_tests)), "changes along here")
+            _Sign(path, _WEIGHTS["changed"] / math.sqrt(len(changed_tests)), "changes along here")
         )
     ranked = sorted(
         (
-            Test(path, max(own, key=lambda it: it.weight).why, sum(it.weight for it in own))
+            Test(
+                path,
+                max(own, key=lambda it: (it.is_fix, it.weight)).why,
+                sum(it.weight for it in own),
+            )
             for path, own in signs.items()
         ),
         key=lambda test: (-test.score, test.path),
@@ -86,18 +101,6 @@ def tests_to_run(
         and _RUNS_TESTS.search(moment.read([it.path], 1).get(it.path, b""))
     )
     return list(islice(good, MAX_TESTS))
-
-
-WEIGHTS = {
-    "changed": 3.0,
-    "named": 3.0,
-    "partly named": 1.0,
-    "fix": 1.5,
-    "function": 0.7,
-    "along": 2.0,
-    "calls": 1.0,
-    "uses": 0.5,
-}
 
 
 def is_usually_tested(moment: Moment, path: str) -> bool:
@@ -114,7 +117,7 @@ def _named(path: str, tests: Sequence[str]) -> Iterator[_Sign]:
         is_exact = language_of(test).paths.tested_stem(stem_of(test)) == stem
         nearness = 0.5 + 0.5 * _nearness(path, test)
         if is_exact or len(stem) > 3:
-            weight = WEIGHTS["named" if is_exact else "partly named"] * nearness
+            weight = _WEIGHTS["named" if is_exact else "partly named"] * nearness
             yield _Sign(test, weight, f"is named after {_name(path)}")
 
 
@@ -130,10 +133,10 @@ def _from_history(
             for test in (along := tests_in(past.change)):
                 if past.is_fix and member.function:
                     why = f"came with {cite(moment, past.change)}, to {quote(member.function)}"
-                    yield _Sign(test, WEIGHTS["fix"] / len(along), why)
+                    yield _Sign(test, _WEIGHTS["fix"] / len(along), why, is_fix=True)
                 else:
                     yield _Sign(
-                        test, WEIGHTS["function"] / len(along), f"changes with {_name(path)}"
+                        test, _WEIGHTS["function"] / len(along), f"changes with {_name(path)}"
                     )
     recent = [along for along in map(tests_in, islice(moment.changes_to(path), _CHANGES)) if along]
     shares: defaultdict[str, float] = defaultdict(float)
@@ -141,7 +144,7 @@ def _from_history(
         for test in along:
             shares[test] += 0.95**age / math.sqrt(len(along) * (len(recent) + 1))
     for test, share in shares.items():
-        yield _Sign(test, WEIGHTS["along"] * share, f"changes with {_name(path)}")
+        yield _Sign(test, _WEIGHTS["along"] * share, f"changes with {_name(path)}")
 
 
 def _users(
@@ -155,11 +158,11 @@ def _users(
     wanted = dict.fromkeys([*list(dict.fromkeys(likely))[: _READ // 2], *near])
     texts = moment.read(wanted, _READ)
     users = [test for test, text in texts.items() if encode(stem_of(path)) in text]
-    signs = [_Sign(test, WEIGHTS["uses"], f"uses {_name(path)}") for test in users]
+    signs = [_Sign(test, _WEIGHTS["uses"], f"uses {_name(path)}") for test in users]
     for name in dict.fromkeys(member.function for member in members if member.function):
         callers = [test for test in users or texts if f"{name}(".encode() in texts[test]]
         signs += [
-            _Sign(test, WEIGHTS["calls"] / math.sqrt(len(callers)), f"calls {quote(name)}")
+            _Sign(test, _WEIGHTS["calls"] / math.sqrt(len(callers)), f"calls {quote(name)}")
             for test in callers
         ]
     return signs

@@ -30,6 +30,10 @@ def plain_defects(repository: Repository, dataset: Dataset, scope: Scope) -> np.
     return np.array(reader.history.edits.fixed_by)
 
 
-def _by_keyword(change: Change, shape: DiffShape) -> Verdict:
+def is_plain_fix(change: Change) -> bool:
     messages = [change.message, *(inner.message for inner in change.merged)]
-    return Verdict(any(map(_KEYWORD.search, messages)))
+    return any(map(_KEYWORD.search, messages))
+
+
+def _by_keyword(change: Change, shape: DiffShape) -> Verdict:
+    return Verdict(is_plain_fix(change))

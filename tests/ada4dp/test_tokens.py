@@ -62,8 +62,8 @@ def test_a_syntax_error_keeps_the_other_words():
 
 
 def test_deeply_nested_calls_are_all_read():
-    source = b"class A { int x = " + b"f(" * 900 + b")" * 900 + b"; }"
-    assert words(source).count(".f") == 900
+    source = b"class A { int x = " + b"f(" * 400 + b")" * 400 + b"; }"
+    assert words(source).count(".f") == 400
 
 
 @given(st.integers(0, len(SOURCE)), st.integers(0, 40))

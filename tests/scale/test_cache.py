@@ -34,9 +34,9 @@ class Miner:
         self.read = 0
         stream = faultcast.mining.history.replay.stream_patches
 
-        def counting(repository, parent, commits, globs):
-            self.read = len(commits)
-            return stream(repository, parent, commits, globs)
+        def counting(repository, pairs, globs):
+            self.read = len(pairs)
+            return stream(repository, pairs, globs)
 
         monkeypatch.setattr(faultcast.mining.history.replay, "stream_patches", counting)
 
@@ -88,7 +88,7 @@ def test_odd_changes_survive_the_cache(miner):
     repo.commit("Bring it back", {path: java(*fields(1))})
     found = miner.check(reads=1)
     *_, row = csv.DictReader(io.StringIO(found["changes.csv"].decode()))
-    assert (row["path"], row["lines_added"], row["code_added"]) == ('caf\\xe9,"x".java', "3", "0")
+    assert (row["path"], row["lines_added"], row["code_added"]) == ('caf\\xe9,"x".java', "3", "3")
     rows = csv.DictReader(io.StringIO(found["files.csv"].decode()))
     sources = map(json.loads, gzip.decompress(found["sources.jsonl.gz"]).splitlines())
     assert [each["blob"] for each in sources] == list(dict.fromkeys(row["blob"] for row in rows))

@@ -143,7 +143,7 @@ def test_score_imports_nothing_that_only_mining_needs(repo):
         "tqdm",
         "sklearn",
         "torch",
-        "faultcast.mining.support.cache",
+        "faultcast.mining.dataset.building",
     }
 
 
