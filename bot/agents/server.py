@@ -15,6 +15,7 @@ from pydantic import Field
 import faultcast
 from faultcast.bot.agents import answers
 from faultcast.bot.messages.errors import describe
+from faultcast.bot.messages.logs import without_tracker_hint
 
 _INSTRUCTIONS = (
     "Faultcast knows what has needed fixing in this git repository. Call `explain` before you edit "
@@ -36,7 +37,7 @@ def build_server(repo: Path) -> MCPServer:
     @contextmanager
     def answering() -> Iterator[None]:
         try:
-            with turn:
+            with turn, without_tracker_hint():
                 yield
         except Exception as error:
             raise ToolError(describe(error)) from error

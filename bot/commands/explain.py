@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from faultcast.bot.commands.forecast import Survey, make_survey
+from faultcast.bot.messages.logs import without_tracker_hint
 from faultcast.bot.report.forecast.build import cited, fixes_to
 from faultcast.bot.report.forecast.schema import CompanionFile, PastFix, Story
 from faultcast.bot.report.schema import TestToRun
@@ -35,9 +36,11 @@ def explain_place(source: Source, place: str, model: Path | None, use_cache: boo
         raise FaultcastError("Name a file to explain, such as src/Cart.java:41.")
     with open_workspace(replace(source, until=source.until or "HEAD")) as workspace:
         scope = read_rules(workspace.repository, workspace.until, workspace.options.scope).scope
-        path, line = _find(workspace, scope, named[1]), int(named[2]) if named[2] else None
+        path = _find(workspace, scope, named[1])
+        line = int(named[2]) if named[2] else None
         file = None if line is None else _read(workspace, path, line, on_disk=not source.until)
-        survey = make_survey(workspace, model, use_cache)
+        with without_tracker_hint():
+            survey = make_survey(workspace, model, use_cache)
         if path not in survey.version.paths:
             raise _not_read(path, "generated or unreadable")
         return _story(survey, scope, path, file, line)
@@ -46,20 +49,25 @@ def explain_place(source: Source, place: str, model: Path | None, use_cache: boo
 def _story(
     survey: Survey, scope: Scope, path: str, file: SourceFile | None, line: int | None
 ) -> Story:
-    dataset, version, forecast = survey.dataset, survey.version, survey.forecast()
+    dataset, version = survey.dataset, survey.version
+    forecast = survey.forecast()
     blobs = survey.workspace.repository.blobs
     moment = Moment(blobs, scope, dataset.timeline, len(dataset.timeline), forecast.at)
-    fixes, evidence = fixes_to(dataset, version.files[version.paths.index(path)]), []
+    fixes = fixes_to(dataset, version.files[version.paths.index(path)])
+    evidence = []
     function = function_at(file, line) if file and line else None
     if file and function:
-        text, name = text_from_line(file, function.name_line), function.name.encode()
-        past = function_past(moment, file.language, path, text, name, thorough=True)
-        evidence, own = [FunctionEvidence(path, function.name, past)], {it.change for it in past}
-        fixes = [it for it in fixes if dataset.history.edits.change[it] in own]
+        text = text_from_line(file, function.name_line)
+        past = function_past(
+            moment, file.language, path, text, function.name.encode(), thorough=True
+        )
+        evidence.append(FunctionEvidence(path, function.name, past))
+        its_changes = {step.change for step in past}
+        fixes = [fix for fix in fixes if dataset.history.edits.change[fix] in its_changes]
     return Story(
         at=forecast.at,
         model=forecast.model,
-        file=next(it for it in forecast.files if it.path == printable(path)),
+        file=next(ranked for ranked in forecast.files if ranked.path == printable(path)),
         files=len(forecast.files),
         line=line,
         function=function.name if function else None,
@@ -67,13 +75,15 @@ def _story(
         end=function.end if function else None,
         fixes=_with_causes(survey, fixes[:_MAX_FIXES]),
         companions=[
-            CompanionFile(path=printable(it.path), together=it.together, changes=it.changes)
-            for it in moment.companions(path)
-            if it.path in version.paths
+            CompanionFile(
+                path=printable(other.path), together=other.together, changes=other.changes
+            )
+            for other in moment.companions(path)
+            if other.path in version.paths
         ][:_MAX_COMPANIONS],
         tests=[
-            TestToRun(path=printable(it.path), why=printable(it.why))
-            for it in tests_to_run(moment, {path: 1.0}, evidence, [])
+            TestToRun(path=printable(test.path), why=printable(test.why))
+            for test in tests_to_run(moment, {path: 1.0}, evidence, [])
         ],
     )
 
@@ -87,15 +97,14 @@ def _find(workspace: Workspace, scope: Scope, typed: str) -> str:
     name = posixpath.normpath(name.replace(os.sep, "/"))
     from_here = posixpath.normpath(repository.origin.git("rev-parse", "--show-prefix") + name)
     namesakes = repository.files_named(workspace.until, posixpath.basename(name))
-    fitting = [it for it in (from_here, name) if it in namesakes][:1] or [
-        it for it in namesakes if it.endswith(f"/{name}")
-    ]
+    exact = [path for path in (from_here, name) if path in namesakes]
+    fitting = exact[:1] or [path for path in namesakes if path.endswith(f"/{name}")]
     if not fitting:
         raise FaultcastError(
             f"Commit {workspace.until[:7]} has no file {typed!r}. Check the path, or name another "
             "commit with --at. A file has a story once it is committed."
         )
-    match [it for it in fitting if not scope.skip_reason(it)]:
+    match [path for path in fitting if not scope.skip_reason(path)]:
         case []:
             raise _not_read(fitting[0], str(scope.skip_reason(fitting[0])))
         case [path]:
@@ -116,14 +125,15 @@ def _read(workspace: Workspace, path: str, line: int, *, on_disk: bool) -> Sourc
     if not blob or repository.blobs.read_small([blob]) == [None]:
         raise _not_read(path, "unreadable")
     file = source_file(repository.blobs, path, blob)
-    last = len(file.lines) - (not file.lines[-1])
+    last = len(file.lines) if file.lines[-1] else len(file.lines) - 1
     if not 0 < line <= last:
         raise FaultcastError(f"{printable(path)} has lines 1 to {last}, and no line {line}.")
     return file
 
 
 def _with_causes(survey: Survey, fixes: Sequence[int]) -> list[PastFix]:
-    dataset, change_of = survey.dataset, survey.dataset.history.edits.change
+    dataset = survey.dataset
+    change_of = dataset.history.edits.change
     causes: dict[int, list[int]] = {fix: [] for fix in fixes}
     for link in dataset.links:
         if link.fix in causes and not dataset.history.changes.discounted[change_of[link.inducing]]:
@@ -131,7 +141,7 @@ def _with_causes(survey: Survey, fixes: Sequence[int]) -> list[PastFix]:
     return [
         PastFix(
             **dict(cited(dataset.changes[change_of[fix]])),
-            caused_by=[cited(dataset.changes[it]) for it in dict.fromkeys(own)],
+            caused_by=[cited(dataset.changes[change]) for change in dict.fromkeys(inducing)],
         )
-        for fix, own in causes.items()
+        for fix, inducing in causes.items()
     ]

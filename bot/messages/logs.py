@@ -1,6 +1,8 @@
 """Which log messages the user sees."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 LOGGER = logging.getLogger("faultcast")
 
@@ -18,3 +20,18 @@ class WarnOnce(logging.Filter):
         is_new = record.getMessage() not in self._said
         self._said.add(record.getMessage())
         return is_new
+
+
+@contextmanager
+def without_tracker_hint() -> Iterator[None]:
+    """For quick questions, which would repeat the advice to set a tracker with every answer."""
+
+    def is_wanted(record: logging.LogRecord) -> bool:
+        return "no tracker is set" not in record.getMessage()
+
+    mining = logging.getLogger("faultcast.mining.dataset.building")
+    mining.addFilter(is_wanted)
+    try:
+        yield
+    finally:
+        mining.removeFilter(is_wanted)

@@ -4,7 +4,15 @@ import pytest
 
 import faultcast as api
 from tests.support.markdown import Page
-from tests.support.small_shop import PRICES, SHELF, SHELF_TEST, STORE, build_shop, shelf
+from tests.support.small_shop import (
+    PRICES,
+    SHELF,
+    SHELF_TEST,
+    STORE,
+    build_shop,
+    commit_fixes_of_issues,
+    shelf,
+)
 
 
 def test_a_functions_story(faultcast, shop):
@@ -75,3 +83,11 @@ def test_lines_count_as_in_the_editor(tmp_path):
 def test_a_wrong_place_is_explained(faultcast, shop, place, message):
     code, out, err = faultcast("explain", place, "--repo", shop.path)
     assert (code, out) == (2, "") and message in err
+
+
+def test_only_a_forecast_advises_to_set_a_tracker(repo, caplog):
+    commit_fixes_of_issues(repo)
+    api.explain(STORE, repo=repo.path)
+    assert "no tracker is set" not in caplog.text
+    api.forecast(repo.path)
+    assert "Commit messages name 3 SHOP issues, but no tracker is set" in caplog.text

@@ -13,7 +13,14 @@ from faultcast.bot.agents import answers
 from faultcast.bot.agents.server import build_server
 from tests.support import reports
 from tests.support.documented import blocks
-from tests.support.small_shop import CART, SHELF, SHELF_TEST, build_shop, shelf
+from tests.support.small_shop import (
+    CART,
+    SHELF,
+    SHELF_TEST,
+    build_shop,
+    commit_fixes_of_issues,
+    shelf,
+)
 
 
 @pytest.fixture(scope="module")
@@ -70,6 +77,13 @@ def test_bad_input_is_an_error_that_the_agent_can_mend(shop):
     )
     for result, part in zip(results, ("names no commit", "has no file", "limit"), strict=True):
         assert result.is_error and part in result.content[0].text
+
+
+def test_no_tool_advises_to_set_a_tracker(repo, caplog):
+    commit_fixes_of_issues(repo)
+    _, results = ask(build_server(repo.path), ("forecast", {}), ("explain", {"path": "Store.java"}))
+    assert [result.is_error for result in results] == [False, False]
+    assert "no tracker is set" not in caplog.text
 
 
 def test_a_huge_change_has_a_short_answer():

@@ -46,6 +46,12 @@ def shelf_test(limit):
     return f"package shop;\n\nclass ShelfTest {{\n{body}}}\n"
 
 
+def commit_fixes_of_issues(repo):
+    """Enough messages with Jira's keys to earn the advice to set a tracker."""
+    for number in range(1, 4):
+        repo.commit(f"SHOP-{number} Fix the size", {STORE: store(number)})
+
+
 def build_shop(folder):
     repo = RepoBuilder(folder)
     first = {
