@@ -97,7 +97,8 @@ def _attempt(name: str, job: Callable[[], Result]) -> JobResult[Result]:
 @contextmanager
 def _captured() -> Iterator[io.StringIO]:
     """A worker's messages belong on the user's screen, and its progress bars nowhere."""
-    handler = logging.StreamHandler(messages := io.StringIO())
+    messages = io.StringIO()
+    handler = logging.StreamHandler(messages)
     handler.addFilter(WarnOnce())
     level = LOGGER.level
     LOGGER.setLevel(logging.INFO)
@@ -124,7 +125,8 @@ def _names(repos: Sequence[Path]) -> list[str]:
         for at in clashing:
             names[at] = "-".join(paths[at][-depth:])
         counts = Counter(map(str.casefold, names))
-        if not (clashing := [at for at, name in enumerate(names) if counts[name.casefold()] > 1]):
+        clashing = [at for at, name in enumerate(names) if counts[name.casefold()] > 1]
+        if not clashing:
             return names
     raise FaultcastError(f"{repos[clashing[-1]]} is named twice. Name each repository once.")
 

@@ -35,16 +35,16 @@ class Batch:
 
     def run(self, work: Callable[[Source, Any], Result], out: Path | None) -> Results[Result]:
         """Call `work` with each repository and its folder, which is `out` or a subfolder of it."""
-        first, *others = repos = self.repos or [Path()]
-        source = Source(first, self.until, self.issues, self.fixes, is_workflows_own=False)
-        if not others:
+        repos = self.repos or [Path()]
+        source = Source(repos[0], self.until, self.issues, self.fixes, is_workflows_own=False)
+        if len(repos) == 1:
             with self._workers(repos, out=None):
                 return Results({"": work(source, out)})
         from faultcast.bot.batch.fleet import name_sources, run_all
 
         jobs = {
-            name: partial(work, own, out and out.absolute() / name)
-            for name, own in name_sources(repos, source).items()
+            name: partial(work, named, out and out.absolute() / name)
+            for name, named in name_sources(repos, source).items()
         }
         with self._workers(repos, out):
             return Results(*run_all(jobs))

@@ -32,10 +32,9 @@ def forecast(
     from faultcast.bot.report.forecast.formats import render_forecast
     from faultcast.bot.workspace.opening import Source
 
-    found = forecast_repository(
-        Source(repo, **given, is_workflows_own=False), since, model, use_cache=True
-    )
-    print_result(render_forecast(found, output_format, wants_colour()))
+    source = Source(repo, **given, is_workflows_own=False)
+    result = forecast_repository(source, since, model, use_cache=True)
+    print_result(render_forecast(result, output_format, wants_colour()))
 
 
 @click.command()
@@ -56,9 +55,8 @@ def explain(
     from faultcast.bot.report.forecast.formats import render_story
     from faultcast.bot.workspace.opening import Source
 
-    story = explain_place(
-        Source(repo, **given, is_workflows_own=False), place, model, use_cache=True
-    )
+    source = Source(repo, **given, is_workflows_own=False)
+    story = explain_place(source, place, model, use_cache=True)
     print_result(render_story(story, output_format, wants_colour()))
 
 

@@ -31,7 +31,8 @@ for command in (*scoring.COMMANDS, *forecasting.COMMANDS, *learning.COMMANDS, *s
 
 def main() -> None:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    (handler := logging.StreamHandler()).addFilter(WarnOnce())
+    handler = logging.StreamHandler()
+    handler.addFilter(WarnOnce())
     logging.basicConfig(format="%(message)s", handlers=[handler])
     LOGGER.setLevel(logging.INFO)
     try:

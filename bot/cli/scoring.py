@@ -23,7 +23,7 @@ _fail_above = click.option(
 @click.command()
 @click.argument("repo", type=PATH, default=".")
 @click.option(
-    "--base", metavar="REV", help="What the change merges into.  [default: the default branch]"
+    "--base", metavar="REV", help="What the change merges into.  [default: the work branch]"
 )
 @click.option(
     "--head", metavar="REV", help="The change's tip.  [default: the branch as it stands on disk]"
@@ -86,10 +86,12 @@ def hook(model: Path | None, fail_above: float | None) -> None:
 
 
 def _apply_gate(reports: list["Report"], limit: float | None) -> None:
-    problems = (report.gate_problem(limit) for report in reports if limit is not None)
-    if problem := next(filter(None, problems), None):
-        click.echo(log_line(problem), err=True)
-        sys.exit(GATE_TRIPPED)
+    if limit is None:
+        return
+    for report in reports:
+        if problem := report.gate_problem(limit):
+            click.echo(log_line(problem), err=True)
+            sys.exit(GATE_TRIPPED)
 
 
 def _print_each(

@@ -29,9 +29,8 @@ class _Session(requests.Session):
 
 def connect(environ: Mapping[str, str]) -> Gitlab:
     """To the pipeline's own server, with GITLAB_TOKEN or else the job's token."""
-    server = environ.get("CI_API_V4_URL", "").removesuffix("/api/v4") or environ.get(
-        "CI_SERVER_URL"
-    )
+    api_url = environ.get("CI_API_V4_URL", "")
+    server = api_url.removesuffix("/api/v4") or environ.get("CI_SERVER_URL")
     token = environ.get("GITLAB_TOKEN", "").strip()
     return Gitlab(
         server or "https://gitlab.com",

@@ -68,9 +68,9 @@ def backtest_repository(
                 "checks": check_record(predictions, checks),
                 "forecast": _judge_forecast(then, known, today, dataset, models, options.seed),
             }
-            summary = summarise(
-                predictions, truth, manifest, then.settings != today.settings, options.seed
-            ).model_copy(update=records)
+            settings_changed = then.settings != today.settings
+            summary = summarise(predictions, truth, manifest, settings_changed, options.seed)
+            summary = summary.model_copy(update=records)
             predictions.write(stage / "predictions.csv")
             (stage / SUMMARY_FILE).write_text(summary.model_dump_json(indent=2) + "\n", "utf-8")
             page = render_html(summary, predictions, web_address(repository))
@@ -88,22 +88,25 @@ def _judge_forecast(
     seed: int,
 ) -> ForecastRecord | None:
     """None unless a year has passed since the cut."""
-    at_cut, outlook = [Version(then.until, len(known.changes) - 1)], Outlook(dataset)
-    if not outlook.is_ripe(at_cut[0]):
+    at_cut = Version(then.until, len(known.changes) - 1)
+    outlook = Outlook(dataset)
+    if not outlook.is_ripe(at_cut):
         return None
+    in_hindsight = measure_versions(FactStore(today.repository, today.options), dataset, [at_cut])
     touched = [
         path
-        for version in measure_versions(FactStore(today.repository, today.options), dataset, at_cut)
+        for version in in_hindsight
         for path in np.array(version.paths)[outlook.fixed_within_a_year(version)]
     ]
-    [version] = measure_versions(FactStore(then.repository, then.options), known, at_cut)
-    found = {
+    [version] = measure_versions(FactStore(then.repository, then.options), known, [at_cut])
+    predictions = {
         name: predict(model, then.repository, known, version, then.options.cache)
         for name, model in models.items()
     }
-    own = found["faultcast"]
-    lists = {name: it.risks for name, it in found.items()} | own.scores | plain_lists(own.columns)
-    return forecast_record(lists, own.columns["lines"], np.isin(version.paths, touched), seed)
+    trained = predictions["faultcast"]
+    lists = {name: prediction.risks for name, prediction in predictions.items()}
+    lists |= trained.scores | plain_lists(trained.columns)
+    return forecast_record(lists, trained.columns["lines"], np.isin(version.paths, touched), seed)
 
 
 def _find_cut(repository: Repository, revision: str | None, tip: str) -> str:

@@ -40,12 +40,10 @@ def _latest_code_changes(repo: Path) -> tuple[str, str]:
     """The base and head of the last few changes to production code."""
     with open_workspace(Source(repo)) as workspace:
         repository, scope = workspace.repository, workspace.options.scope
-        pairs = pairwise(
-            repository.latest_changes(workspace.until, _SEARCHED_CHANGES, SOURCE_GLOBS)
-        )
+        latest = repository.latest_changes(workspace.until, _SEARCHED_CHANGES, SOURCE_GLOBS)
         production = (
             (base, head)
-            for head, base in pairs
+            for head, base in pairwise(latest)
             for paths in stream_paths(repository, [(head, base)])
             if not all(scope.skip_reason(patch.path) for patch in paths)
         )

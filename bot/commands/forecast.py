@@ -9,18 +9,19 @@ from faultcast.bot.report.backtest.address import web_address
 from faultcast.bot.report.build import model_info
 from faultcast.bot.report.forecast.build import cited, file_forecasts, module_totals, reading_plan
 from faultcast.bot.report.forecast.schema import Forecast, RiskyChange, Since
-from faultcast.bot.report.schema import TestToRun
-from faultcast.bot.workspace.cache import cached_model
+from faultcast.bot.report.schema import Report, TestToRun
+from faultcast.bot.workspace.model_choice import model_folder
 from faultcast.bot.workspace.opening import Source, Workspace, open_workspace
 from faultcast.mining.dataset.building import build_dataset
 from faultcast.mining.dataset.records import Dataset
+from faultcast.mining.git.records import Change
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.mining.support.output import printable
 from faultcast.mining.versions.choosing import Version
 from faultcast.mining.versions.measuring import MeasuredVersion, measure_versions
 from faultcast.mining.versions.parsing import FactStore
 from faultcast.models.forecast.predicting import Prediction, predict
-from faultcast.models.storage.folders import BUILTIN, MANIFEST_FILE, ModelError
+from faultcast.models.storage.folders import BUILTIN, ModelError
 from faultcast.models.storage.loading import Model, load_model
 
 _RISKIEST_CHANGES = 10
@@ -38,35 +39,42 @@ class Survey:
     prediction: Prediction
 
     def forecast(self, since: str | None = None) -> Forecast:
-        numbers = None if since is None else self._changes_after(since)
-        changed = None if numbers is None else self._changed_paths(numbers)
+        changed, release = None, None
+        if since is not None:
+            numbers = self._changes_after(since)
+            changed = self._changed_paths(numbers)
+            release = self._since(since, numbers, len(changed))
         plan = reading_plan(self.version, self.prediction, changed)
         files = file_forecasts(self.dataset, self.version, self.prediction, plan, changed)
-        commits, last = self.dataset.history.commits, self.model.manifest.trained_until
         return Forecast(
             at=self.workspace.until,
             time=self.dataset.changes[-1].time,
-            model=model_info(
-                self.model, len(commits) - 1 - commits.index(last) if last in commits else None
-            ),
+            model=model_info(self.model, self._changes_since_training()),
             files=files,
             plan=plan,
             address=web_address(self.workspace.repository),
             modules=module_totals([file for file in files if file.changed is not False]),
-            since=None
-            if since is None or numbers is None
-            else self._since(since, numbers, len(changed or ())),
+            since=release,
         )
 
+    def _changes_since_training(self) -> int | None:
+        commits = self.dataset.history.commits
+        last = self.model.manifest.trained_until
+        return len(commits) - 1 - commits.index(last) if last in commits else None
+
     def _changes_after(self, since: str) -> list[int]:
-        before = self.workspace.repository.ancestors(self.workspace.repository.resolve(since))
-        changes = enumerate(self.dataset.changes)
-        return [at for at, change in changes if change.commit not in before and not change.joins]
+        repository = self.workspace.repository
+        before = repository.ancestors(repository.resolve(since))
+        return [
+            number
+            for number, change in enumerate(self.dataset.changes)
+            if change.commit not in before and not change.joins
+        ]
 
     def _changed_paths(self, numbers: list[int]) -> set[str]:
         history = self.dataset.history
-        edits = (it for number in numbers for it in history.edits_of(number))
-        files = {history.edits.file[it] for it in edits if history.edits.changes_code[it]}
+        edits = (edit for number in numbers for edit in history.edits_of(number))
+        files = {history.edits.file[edit] for edit in edits if history.edits.changes_code[edit]}
         return {
             path
             for path, file in zip(self.version.paths, self.version.files, strict=True)
@@ -75,44 +83,58 @@ class Survey:
 
     def _since(self, since: str, numbers: list[int], files: int) -> Since:
         """All are ranked from the mined features, and the riskiest are scored in full."""
-        dataset, ranker, repository = self.dataset, self.model.ranker, self.workspace.repository
-        rows = {
-            at: [it for it in dataset.history.edits_of(at) if dataset.is_read[it]] for at in numbers
-        }
-        risks = {
-            at: ranker.change_risk(dataset.features[own], ranker.risks(dataset.features[own]))
-            for at, own in rows.items()
-            if own and dataset.changes[at].parent
-        }
-        scoring, riskiest, weights = Scoring(repository, self.model), [], Counter[str]()
-        why: dict[str, str] = {}
-        for number in sorted(sorted(risks, key=risks.__getitem__)[-_RISKIEST_CHANGES:]):
-            change = dataset.changes[number]
-            report = scoring.report(change.parent or "", change.commit, change.commit)
-            riskiest.append(
-                RiskyChange(
-                    **dict(cited(change)),
-                    risk=report.risk,
-                    level=report.level,
-                    checks=report.checks,
-                )
+        risks = self._mined_risks(numbers)
+        highest = sorted(risks, key=risks.__getitem__)[-_RISKIEST_CHANGES:]
+        scored = self._score_in_full([self.dataset.changes[number] for number in sorted(highest)])
+        riskiest = [
+            RiskyChange(
+                **dict(cited(change)), risk=report.risk, level=report.level, checks=report.checks
             )
-            for place, test in enumerate(report.tests, 1):
-                weights[test.path] += round(1000 * report.risk / place)
-                there = f"changed in `{change.commit[:7]}`"
-                why.setdefault(test.path, test.why.replace("changes along here", there))
-        scoring.save()
-        still_there = (
-            it for it, _ in weights.most_common() if repository.blobs.find(self.workspace.until, it)
-        )
+            for change, report in scored
+        ]
         return Since(
             name=printable(since),
-            commit=repository.resolve(since),
+            commit=self.workspace.repository.resolve(since),
             changes=len(risks),
             files=files,
             riskiest=sorted(riskiest, key=lambda change: -change.risk),
-            tests=[TestToRun(path=path, why=why[path]) for path in still_there][:_MAX_TESTS],
+            tests=self._tests_for(scored),
         )
+
+    def _mined_risks(self, numbers: list[int]) -> dict[int, float]:
+        """Of those changes that edit production code."""
+        dataset, ranker = self.dataset, self.model.ranker
+        risks = {}
+        for number in numbers:
+            edits = [edit for edit in dataset.history.edits_of(number) if dataset.is_read[edit]]
+            if edits and dataset.changes[number].parent:
+                features = dataset.features[edits]
+                risks[number] = ranker.change_risk(features, ranker.risks(features))
+        return risks
+
+    def _score_in_full(self, changes: list[Change]) -> list[tuple[Change, Report]]:
+        scoring = Scoring(self.workspace.repository, self.model)
+        scored = [
+            (change, scoring.report(change.parent or "", change.commit, change.commit))
+            for change in changes
+        ]
+        scoring.save()
+        return scored
+
+    def _tests_for(self, scored: list[tuple[Change, Report]]) -> list[TestToRun]:
+        """A test weighs more the riskier its changes are, and the earlier they name it."""
+        weights = Counter[str]()
+        why: dict[str, str] = {}
+        for change, report in scored:
+            there = f"changed in `{change.commit[:7]}`"
+            for place, test in enumerate(report.tests, 1):
+                weights[test.path] += round(1000 * report.risk / place)
+                why.setdefault(test.path, test.why.replace("changes along here", there))
+        find = self.workspace.repository.blobs.find
+        still_there = [
+            path for path, _ in weights.most_common() if find(self.workspace.until, path)
+        ]
+        return [TestToRun(path=path, why=why[path]) for path in still_there[:_MAX_TESTS]]
 
 
 def forecast_repository(
@@ -134,7 +156,8 @@ def make_survey(workspace: Workspace, folder: Path | None, use_cache: bool) -> S
     model = _choose_model(workspace, folder, use_cache)
     dataset = build_dataset(repository, workspace.until, options)
     last = Version(workspace.until, len(dataset.changes) - 1)
-    if not (measured := measure_versions(FactStore(repository, options), dataset, [last])):
+    measured = measure_versions(FactStore(repository, options), dataset, [last])
+    if not measured:
         raise FaultcastError(
             f"{workspace.until[:10]} holds no production code. Name another commit with --at."
         )
@@ -144,10 +167,8 @@ def make_survey(workspace: Workspace, folder: Path | None, use_cache: bool) -> S
 
 def _choose_model(workspace: Workspace, folder: Path | None, use_cache: bool) -> Model:
     """A model that was trained on later commits knows the fixes that it is to forecast."""
-    repository, cached = workspace.repository, cached_model(workspace.repository)
-    model = load_model(
-        folder or (cached if use_cache and (cached / MANIFEST_FILE).exists() else BUILTIN)
-    )
+    repository = workspace.repository
+    model = load_model(model_folder(repository, folder, use_cache))
     last = model.manifest.trained_until
     if last and last != workspace.until and repository.descendants(workspace.until, last):
         if folder:

@@ -9,7 +9,8 @@ from pathlib import Path
 from faultcast.bot.report.build import build_report
 from faultcast.bot.report.schema import Report
 from faultcast.bot.settings.reading import read_settings
-from faultcast.bot.workspace.cache import cached_model, scoring_cache
+from faultcast.bot.workspace.cache import scoring_cache
+from faultcast.bot.workspace.model_choice import model_folder
 from faultcast.mining.git.commits import walk_as_one, walk_changes
 from faultcast.mining.git.patch_parser import Patch
 from faultcast.mining.git.patches import stream_patches, stream_paths
@@ -22,7 +23,6 @@ from faultcast.mining.languages.scope import ATTRIBUTES_FILE
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.models.scoring.cursor import Cursor
 from faultcast.models.scoring.walking import visit
-from faultcast.models.storage.folders import BUILTIN, MANIFEST_FILE
 from faultcast.models.storage.loading import Model, load_model
 
 
@@ -64,7 +64,8 @@ def score_each(
 class Scoring:
     repository: Repository
     model: Model
-    _cursor: tuple[tuple[Rules, Sequence[str]], Cursor] | None = field(default=None, init=False)
+    _cursor: Cursor | None = field(default=None, init=False)
+    _cursor_inputs: tuple[Rules, Sequence[str]] | None = field(default=None, init=False)
 
     def report(self, base_tip: str, head: str, contents: str) -> Report:
         """The base branch's own settings judge the change."""
@@ -74,25 +75,28 @@ class Scoring:
                 f"{base_tip[:10]} and {head[:10]} share no history, so there is no change to "
                 "score. Name the branch that the change started from with --base."
             )
-        base, pair = bases[0], (contents, repository.joined(bases))
-        [paths], [patches] = (
-            stream_paths(repository, [pair]),
-            stream_patches(repository, [pair], SOURCE_GLOBS),
-        )
+        base = bases[0]
+        pair = (contents, repository.joined(bases))
+        [paths] = stream_paths(repository, [pair])
+        [patches] = stream_patches(repository, [pair], SOURCE_GLOBS)
         if base != base_tip:
-            paths, patches = (self._still_differing(each, base_tip) for each in (paths, patches))
+            paths = self._still_differing(paths, base_tip)
+            patches = self._still_differing(patches, base_tip)
         cursor = self._cursor_for(base_tip, None)
         cursor.move_to(base)
         change = walk_as_one(repository, head, base, base if cursor.needs_authors else None)
         if contents != head:
-            blank = {"message": "", "merged": ()} if head == base else {}
-            change = replace(change, time=max(change.time, int(time.time())), **blank)  # type: ignore[arg-type]
+            change = replace(change, time=max(change.time, int(time.time())))
+            if head == base:  # the work has no commit yet, and the head's message is not its own
+                change = replace(change, message="", merged=())
         return build_report(cursor, cursor.read(change, patches), paths, base, head, contents)
 
     def reports(self, base: str, head: str) -> Iterator[tuple[Change, Report]]:
         repository = self.repository
-        changes = [it for it in walk_changes(repository, head, base, mailmap_at=head) if it.parent]
-        listings = list(stream_paths(repository, [(it.commit, it.parent) for it in changes]))
+        walked = walk_changes(repository, head, base, mailmap_at=head)
+        changes = [change for change in walked if change.parent]
+        pairs = [(change.commit, change.parent) for change in changes]
+        listings = list(stream_paths(repository, pairs))
         touched = (
             patch.path
             for paths in listings
@@ -114,55 +118,56 @@ class Scoring:
 
     def save(self) -> None:
         if self._cursor:
-            self._cursor[1].save()
+            self._cursor.save()
 
     def _cursor_for(self, base_tip: str, attribute_files: Sequence[str] | None) -> Cursor:
         settings = read_settings(self.repository, base_tip)
-        inputs = (
-            read_rules(self.repository, base_tip, settings.scope(), attribute_files),
-            settings.fixes,
-        )
-        if self._cursor is None or self._cursor[0] != inputs:
-            self._cursor = (
-                inputs,
-                Cursor(self.repository, self.model, *inputs, scoring_cache(self.repository)),
-            )
-        return self._cursor[1]
+        rules = read_rules(self.repository, base_tip, settings.scope(), attribute_files)
+        if self._cursor is None or self._cursor_inputs != (rules, settings.fixes):
+            cache = scoring_cache(self.repository)
+            self._cursor = Cursor(self.repository, self.model, rules, settings.fixes, cache)
+            self._cursor_inputs = (rules, settings.fixes)
+        return self._cursor
 
     def _still_differing(self, patches: list[Patch], base_tip: str) -> list[Patch]:
         """The base branch may have got the same file another way. A merge then leaves it."""
         find = self.repository.blobs.find
         return [
-            it
-            for it in patches
-            if not (it.blob or it.old_blob) or find(base_tip, it.path) != it.blob
+            patch
+            for patch in patches
+            if not (patch.blob or patch.old_blob) or find(base_tip, patch.path) != patch.blob
         ]
 
 
 @contextmanager
 def _open(repo: Path, model: Path | None, use_cache: bool) -> Iterator[Scoring]:
     with open_repository(repo) as repository:
-        if model is None and use_cache and (cached_model(repository) / MANIFEST_FILE).exists():
-            model = cached_model(repository)
-        yield (scoring := Scoring(repository, load_model(model or BUILTIN)))
+        scoring = Scoring(repository, load_model(model_folder(repository, model, use_cache)))
+        yield scoring
         scoring.save()
 
 
 def _find_head(repository: Repository, head: str | None, staged: bool) -> tuple[str, str]:
     """The last commit, and one that holds the files to score."""
     if head:
-        return (tip := repository.resolve(head)), tip
+        tip = repository.resolve(head)
+        return tip, tip
     last = repository.origin.find("HEAD")
     tree = uncommitted_tree(repository, last, staged=staged)
-    if last is None and tree in (None, nothing := repository.write("mktree")):
-        repository.resolve("HEAD")  # which names the cause
-    tip = last or repository.commit_tree(nothing, [])
+    tip = last or _empty_root(repository, tree)
     return tip, repository.commit_tree(tree, [tip]) if tree else tip
+
+
+def _empty_root(repository: Repository, tree: str | None) -> str:
+    """Stands in for HEAD before the first commit, whose files are in `tree`."""
+    empty_tree = repository.write("mktree")
+    if tree in (None, empty_tree):
+        repository.resolve("HEAD")  # fails, and names the cause
+    return repository.commit_tree(empty_tree, [])
 
 
 def _find_base(repository: Repository, base: str | None, head: str) -> str:
     if base:
         return repository.resolve(base)
-    return repository.default_base(
-        head, read_settings(repository, repository.default_base_tip).branch
-    )
+    settings = read_settings(repository, repository.default_base_tip)
+    return repository.default_base(head, settings.branch)

@@ -36,11 +36,12 @@ def train_repository(source: Source, out: Path | None, options: TrainOptions) ->
                 out, lambda parts: trainer.train(parts, store, dataset, versions)
             )
             shutil.rmtree(checkpoints, ignore_errors=True)
-    if found := manifest.validation:
+    if validation := manifest.validation:
         log.info(
-            f"AUC on later changes: {found.auc:.3f}; counting added lines gets "
-            f"{found.lines_added_auc:.3f}, and the model that training started from "
-            f"{found.builtin_auc:.3f} ({found.defective_rows} of {found.rows:,} rows defective)."
+            f"AUC on later changes: {validation.auc:.3f}; counting added lines gets "
+            f"{validation.lines_added_auc:.3f}, and the model that training started from "
+            f"{validation.builtin_auc:.3f} ({validation.defective_rows} of {validation.rows:,} "
+            "rows defective)."
         )
     log.info(f"Wrote the model to {out}.")
     return manifest

@@ -47,17 +47,20 @@ def build_report(
     contents: str,
 ) -> Report:
     """`paths` are all the files that differ. The commit `contents` holds the files as changed."""
-    model, moment, levels = cursor.model, cursor.moment(contents), cursor.levels()
+    model = cursor.model
+    moment = cursor.moment(contents)
+    levels = cursor.levels()
     assessment = cursor.assess(traced)
     level = levels.level(assessment.risk)
     advice = advise(model, moment, traced, assessment, level == "low")
     skipped = skipped_files(traced, moment.scope, paths)
+    risks = [float(risk) for risk in assessment.risks]
     files = [
         FileReport(
             path=printable(edit.patch.path),
             rank=row + 1,
-            risk=(risk := float(assessment.risks[row])),
-            level=levels.level(risk),
+            risk=risks[row],
+            level=levels.level(risks[row]),
             lines_added=edit.lines_added,
             lines_deleted=edit.lines_deleted,
             scores=_scores(model, assessment, row),
@@ -68,14 +71,16 @@ def build_report(
         for row, edit in enumerate(assessment.edits)
     ]
     edited = {
-        edit.patch.old_path: float(risk)
-        for edit, risk in zip(assessment.edits, assessment.risks, strict=True)
+        edit.patch.old_path: risk
+        for edit, risk in zip(assessment.edits, risks, strict=True)
         if edit.tokens_differ
     }
     evidence = [
-        FunctionEvidence(it.edit.patch.old_path, it.function, it.past) for it in advice.members
+        FunctionEvidence(member.edit.patch.old_path, member.function, member.past)
+        for member in advice.members
     ]
     tests = tests_to_run(moment, edited, evidence, traced.test_paths) if edited else []
+    skips_a_test = any(file.reason is SkipReason.TEST for file in skipped)
     return Report(
         base=base,
         head=head,
@@ -85,8 +90,7 @@ def build_report(
         model=model_info(model, cursor.changes_since_training),
         files=files,
         skipped=skipped,
-        tests_changed=bool(traced.test_paths)
-        or any(it.reason is SkipReason.TEST for it in skipped),
+        tests_changed=bool(traced.test_paths) or skips_a_test,
         missing_companions=_missing_companions(moment, traced, assessment),
         checks=[
             Check(
@@ -125,9 +129,12 @@ def _scores(model: Model, assessment: Assessment, row: int) -> dict[str, float]:
 
 def _places(model: Model, assessment: Assessment, row: int) -> dict[str, float]:
     """A scorer's first output is its estimate for the whole file."""
+    if not model.trained:
+        return {}
     places = {}
-    for name, quantiles in model.trained.places.items() if model.trained else ():
-        if not math.isnan(score := assessment.scores[model.manifest.scorers[name][0]][row]):
+    for name, quantiles in model.trained.places.items():
+        score = assessment.scores[model.manifest.scorers[name][0]][row]
+        if not math.isnan(score):
             places[name] = float(np.mean(quantiles < score))
     return places
 
@@ -138,8 +145,10 @@ def _missing_companions(
     changed = {path for patch in traced.patches for path in (patch.old_path, patch.path)}
     found: dict[str, MissingCompanion] = {}
     for edit in assessment.edits[:_FILES_WITH_COMPANIONS]:
-        left = (it for it in moment.companions(edit.patch.old_path) if it.path not in changed)
-        closest = next((it for it in left if moment.blobs.find(moment.head, it.path)), None)
+        companions = moment.companions(edit.patch.old_path)
+        unchanged = (other for other in companions if other.path not in changed)
+        existing = (other for other in unchanged if moment.blobs.find(moment.head, other.path))
+        closest = next(existing, None)
         if (
             edit.changes_code
             and closest

@@ -29,7 +29,9 @@ _MAX_SNIFFED_BYTES = 64 * MAX_FILE_BYTES
 
 def skipped_files(traced: TracedChange, scope: Scope, paths: Sequence[Patch]) -> list[SkippedFile]:
     """`paths` are all the files that differ."""
-    others = {it.path: scope.skip_reason(it.path) for it in paths if not is_read(it.path)}
+    others = {
+        patch.path: scope.skip_reason(patch.path) for patch in paths if not is_read(patch.path)
+    }
     return [
         SkippedFile(path=printable(path), reason=reason, language=_language(path, reason))
         for path, reason in sorted((others | traced.skipped).items())
@@ -68,15 +70,20 @@ def _is_generated(blobs: BlobReader, scope: Scope, path: str, blob: str | None) 
 
 def _not_read(scope: Scope, paths: Sequence[Patch]) -> Iterator[Unassessed]:
     for path in (patch.path for patch in paths):
-        reason = scope.skip_reason(path)
-        if reason not in (SkipReason.NOT_SOURCE, SkipReason.OTHER_LANGUAGE) or scope.is_excluded(
-            path
-        ):
-            continue
-        place = language_of(path).paths.skip_reason(path.rpartition("/")[0], "")
-        if (
-            place in (None, SkipReason.NOT_SOURCE) or reason is SkipReason.OTHER_LANGUAGE
-        ) and not _FOR_PEOPLE.search(path):
+        if _may_matter(scope, path):
             language = UNREAD_LANGUAGE_OF.get(extension_of(path))
             why = f"{language} is not read" if language else "not source code"
             yield Unassessed(path=printable(path), reason=why, is_code=language is not None)
+
+
+def _may_matter(scope: Scope, path: str) -> bool:
+    """Code in another language, or a file that is no source and lies outside tests and the like."""
+    reason = scope.skip_reason(path)
+    if reason not in (SkipReason.NOT_SOURCE, SkipReason.OTHER_LANGUAGE):
+        return False
+    if scope.is_excluded(path) or _FOR_PEOPLE.search(path):
+        return False
+    if reason is SkipReason.OTHER_LANGUAGE:
+        return True
+    folder = path.rpartition("/")[0]
+    return language_of(path).paths.skip_reason(folder, "") in (None, SkipReason.NOT_SOURCE)

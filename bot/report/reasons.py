@@ -24,9 +24,8 @@ def reasons_for(
 ) -> list[Reason]:
     if not edit.tokens_differ:
         return []
-    functions = sorted(
-        (it for it in members if it.edit is edit and it.function), key=lambda it: -len(it.fixes)
-    )
+    functions = [member for member in members if member.edit is edit and member.function]
+    functions.sort(key=lambda member: -len(member.fixes))
     fixed = [reason for member in functions for reason in _fixes(moment, member)]
     found = [*fixed[:2], *_uses(functions), *_kind_of_code(features)]
     return found[:MAX_REASONS]
@@ -35,12 +34,11 @@ def reasons_for(
 def _fixes(moment: Moment, member: ChangedMember) -> Iterator[Reason]:
     if not (fixes := member.fixes):
         return
-    timeline, name = moment.timeline, quote(member.function or "")
+    timeline = moment.timeline
+    name = quote(member.function or "")
     commits = [timeline.commits[fix.change] for fix in fixes[:_MAX_COMMITS]]
-    latest, age = (
-        cite(moment, fixes[0].change),
-        timeline.elapsed[moment.before - 1] - timeline.elapsed[fixes[0].change],
-    )
+    latest = cite(moment, fixes[0].change)
+    age = timeline.elapsed[moment.before - 1] - timeline.elapsed[fixes[0].change]
     if len(fixes) > 1:
         yield Reason(
             text=f"{len(fixes)} fixes changed {name}, most recently {latest}", commits=commits
@@ -51,11 +49,9 @@ def _fixes(moment: Moment, member: ChangedMember) -> Iterator[Reason]:
 
 def _ago(seconds: int) -> str:
     days = seconds // DAY
-    return (
-        "within a day of this"
-        if not days
-        else f"{count(days, 'day') if days < 60 else count(days // 30, 'month')} ago"
-    )
+    if not days:
+        return "within a day of this"
+    return f"{count(days, 'day') if days < 60 else count(days // 30, 'month')} ago"
 
 
 def _uses(functions: Sequence[ChangedMember]) -> Iterator[Reason]:

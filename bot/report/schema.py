@@ -128,6 +128,6 @@ class Report(Record):
             return (
                 f"Production code could not be read: {unread[0].path} ({unread[0].reason}){more}."
             )
-        return (
-            f"Risk {self.risk:.4f} is above the limit of {limit:g}." if self.risk > limit else None
-        )
+        if self.risk > limit:
+            return f"Risk {self.risk:.4f} is above the limit of {limit:g}."
+        return None

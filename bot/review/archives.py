@@ -40,7 +40,8 @@ def unpack(archive: IO[bytes], out: Path, max_bytes: int, prefix: str = "") -> N
                 for member in bundle.infolist()
                 if member.filename.startswith(prefix) and not member.is_dir()
             }
-            if len(members) > MAX_MEMBERS or sum(m.file_size for m in members.values()) > max_bytes:
+            size = sum(member.file_size for member in members.values())
+            if len(members) > MAX_MEMBERS or size > max_bytes:
                 raise ArtifactError("it is too large")
             if not all(map(MEMBER_NAME.fullmatch, members)):
                 raise ArtifactError("it holds files that no model has")

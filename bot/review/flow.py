@@ -19,7 +19,8 @@ def review(forge: Forge, fail_above: float | None) -> int:
     """The job's exit status. A failure fails the job only under a gate."""
     try:
         report, notes = _score(forge)
-        brief, full = (render_comment(report, forge.links, notes, full=it) for it in (False, True))
+        brief = render_comment(report, forge.links, notes)
+        full = render_comment(report, forge.links, notes, full=True)
         forge.publish(report, brief, full)
     except Exception as error:
         return report_failure(forge, error, fail_above is not None and _gate_holds(forge))

@@ -33,7 +33,8 @@ class ForecastPublisher(Console, Protocol):
 
 
 def source_of(job: Job) -> Source:
-    issues, fixes = (it and job.workspace / it for it in (job.options.issues, job.options.fixes))
+    issues = job.options.issues and job.workspace / job.options.issues
+    fixes = job.options.fixes and job.workspace / job.options.fixes
     return Source(job.clone.folder, issues=issues, fixes=fixes)
 
 
@@ -66,5 +67,6 @@ def forecast_release(job: Job, publisher: ForecastPublisher, tag: str) -> None:
 
 def _publish(job: Job, publisher: ForecastPublisher, forecast: Forecast) -> None:
     linked = forecast.model_copy(update={"address": publisher.address})
-    (page := job.results / PAGE).write_text(render_forecast(linked, "html"), encoding="utf-8")
+    page = job.results / PAGE
+    page.write_text(render_forecast(linked, "html"), encoding="utf-8")
     publisher.publish_forecast(forecast, page)

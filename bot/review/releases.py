@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from faultcast.mining.git.repository import Repository
 
-_DOTTED, _PLAIN = re.compile(r"v?(\d+(?:[._]\d+)+)"), re.compile(r"v?(\d+(?:-\d+)*)")
+_DOTTED = re.compile(r"v?(\d+(?:[._]\d+)+)")
+_PLAIN = re.compile(r"v?(\d+(?:-\d+)*)")
 _FINAL = re.compile(r"[.-](?:final|release|ga)$")
 
 
@@ -27,11 +28,12 @@ def previous_release(
 
     Where there is none, as when only candidates are tagged so, any version counts.
     """
-    own, earlier = _parse(tag), []
+    this = _parse(tag)
+    earlier = []
     listing = repository.origin.git("for-each-ref", "--format=%(refname:strip=2)", "refs/tags")
     for other in listing.split("\n"):
         name = _parse(other) if is_release(other, pattern) else None
-        if own and name and name.series == own.series and name.numbers < own.numbers:
+        if this and name and name.series == this.series and name.numbers < this.numbers:
             earlier.append((not name.suffix, name.numbers, other))
     for *_, other in sorted(earlier, reverse=True):
         found = repository.origin.find(f"refs/tags/{other}")

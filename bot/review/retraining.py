@@ -43,7 +43,8 @@ def retrain(job: Job, publisher: Publisher) -> None:
     # Named before training starts, so that it is published again even if this process is killed.
     if last_good := _last_good_model(job, publisher):
         publisher.publish_model(last_good, "previous")
-    source, new = source_of(job), job.scratch / "new-model"
+    source = source_of(job)
+    new = job.scratch / "new-model"
     options = TrainOptions(profile=chosen.profile, device=chosen.device, budget=chosen.budget)
     stays = "The last good model stays." if last_good else "The built-in model stays."
     with _caching_only_trackers(job.scratch / "training-cache"):

@@ -214,7 +214,7 @@ def _explain(error: ErrorDetails) -> str:
             return f"write {name} as nested sections, one name on each line."
         return f"there is no setting {excerpt(name)}. Did you mean {_nearest(name)}?"
     if error["type"] == "model_type":
-        inner = [it for it in setting_names() if it.rpartition(".")[0] == name]
+        inner = [known for known in setting_names() if known.rpartition(".")[0] == name]
         return f"{name or 'the file'} must hold `name: value` lines, for {', '.join(inner)}."
     if error["type"] == "tuple_type":
         return f"{name} must be a list, with `- ` before each item."
@@ -224,10 +224,11 @@ def _explain(error: ErrorDetails) -> str:
 def _nearest(name: str) -> str:
     """The last part counts double, so that a setting in the wrong section is found too."""
 
-    def likeness(known: str) -> float:
-        whole = difflib.SequenceMatcher(None, written, known).ratio()
-        ends = (text.rpartition(".")[2] for text in (written, known))
-        return whole + 2 * difflib.SequenceMatcher(None, next(ends), next(ends)).ratio()
-
     written = name[:100].lower()
+
+    def likeness(known: str) -> float:
+        whole = difflib.SequenceMatcher(None, written, known)
+        last = difflib.SequenceMatcher(None, written.rpartition(".")[2], known.rpartition(".")[2])
+        return whole.ratio() + 2 * last.ratio()
+
     return max(setting_names(), key=likeness)

@@ -1,1 +1,1 @@
-"""Reads bug reports from GitHub, from Jira or from an export."""
+"""Reads bug reports from GitHub, GitLab, Jira or an export."""

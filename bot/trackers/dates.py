@@ -97,11 +97,13 @@ def _numeric_days(written: Mapping[str, str], today: date) -> dict[str, date]:
     readings = {text: found for text in written if (found := _readings(" ".join(text.split())))}
     if not readings:
         return {}
-    fitting = [order for order in _ORDERS if all(order in it for it in readings.values())]
+    fitting = [order for order in _ORDERS if all(order in days for days in readings.values())]
     # No report is opened in the future, which rules out most wrong places for a short year.
     latest = today + timedelta(days=1)
     past = [
-        order for order in fitting if all(it[order].year <= latest.year for it in readings.values())
+        order
+        for order in fitting
+        if all(days[order].year <= latest.year for days in readings.values())
     ]
     orders = past or fitting
     for text, found in readings.items():

@@ -91,7 +91,9 @@ def read_export(
     dates = read_dates(written, date_format, date.today())
     reports = {row.key: Issue(_is_bug(row, labels, types), dates.get(row.created)) for row in rows}
     if not any(report.is_bug for report in reports.values()):
-        kinds = dict.fromkeys(it for row in rows for it in row.types or row.labels or () if it)
+        kinds = dict.fromkeys(
+            kind for row in rows for kind in row.types or row.labels or () if kind
+        )
         log.warning(
             "No issue in %s is marked as a bug, only as %s. Name the types or labels that mark one "
             "in tracker.jira.types or tracker.github.labels.",
@@ -150,7 +152,7 @@ def _json_rows(text: str, path: Path) -> Iterator[_Row]:
             yield _Row(
                 place,
                 _key(str(issue["number"]), place),
-                types=_names(issue, *(it for it in issue if is_about_a_type(it.lower()))),
+                types=_names(issue, *(field for field in issue if is_about_a_type(field.lower()))),
                 labels=_names(issue, *_LABELS),
                 created=str(issue.get("createdAt") or issue.get("created_at") or "").strip(),
                 url=str(url),
@@ -169,7 +171,8 @@ def _json_rows(text: str, path: Path) -> Iterator[_Row]:
 
 def _json_values(text: str, path: Path) -> Iterator[Any]:
     """The items of one array, of several in a row, or of one object a line."""
-    decoder, at = json.JSONDecoder(), 0
+    decoder = json.JSONDecoder()
+    at = 0
     start = re.compile(r"\S")
     while found := start.search(text, at):
         try:
@@ -185,8 +188,8 @@ def _names(issue: dict[str, Any], *fields: str) -> tuple[str, ...] | None:
     found = [issue[field] for field in fields if field in issue]
     if not found:
         return None
-    values = [it for value in found for it in (value if isinstance(value, list) else [value])]
-    return tuple(str(it["name"] if isinstance(it, dict) else it) for it in values if it)
+    items = [item for value in found for item in (value if isinstance(value, list) else [value])]
+    return tuple(str(item["name"] if isinstance(item, dict) else item) for item in items if item)
 
 
 def _delimiter(text: str) -> str | None:
@@ -200,7 +203,8 @@ def _delimiter(text: str) -> str | None:
 
 def _csv_rows(text: str, delimiter: str, path: Path, types: BugKinds) -> Iterator[_Row]:
     for names, key, table in _csv_tables(text, delimiter, path):
-        kind, created = type_column(names, list(table.values()), types), date_column(names)
+        kind = type_column(names, list(table.values()), types)
+        created = date_column(names)
         for place, cells in table.items():
             issue = _key(cells[key], place)
             labels = [cell for name, cell in zip(names, cells, strict=False) if name in _LABELS]

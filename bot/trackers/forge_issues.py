@@ -44,14 +44,18 @@ def bug_reports(
     """`section` is where the settings name the labels and types."""
     labels, types = BugKinds(tuple(bug_labels)), BugKinds(tuple(bug_types))
     reports = {
-        key: Issue(either_says_bug(labels.is_bug(it.labels), types.is_bug(it.types)), it.time)
-        for key, it in issues.items()
+        key: Issue(
+            either_says_bug(labels.is_bug(issue.labels), types.is_bug(issue.types)), issue.time
+        )
+        for key, issue in issues.items()
     }
     merged = tuple(
-        MergedPull(key, it.commit, it.time, labels.is_bug(it.labels), it.closes)
-        for key, it in sorted(pulls.items())
+        MergedPull(key, pull.commit, pull.time, labels.is_bug(pull.labels), pull.closes)
+        for key, pull in sorted(pulls.items())
     )
-    if not any(it.is_bug for it in reports.values()) and not any(it.is_bug for it in merged):
+    if not any(issue.is_bug for issue in reports.values()) and not any(
+        pull.is_bug for pull in merged
+    ):
         log.log(
             logging.WARNING if bug_labels or bug_types else logging.INFO,
             "Nothing in %s is marked as a bug, so messages decide. See %s.labels.",

@@ -94,7 +94,8 @@ class GitHubIssues:
     ) -> dict[str, store.Item]:
         source = self.client.requester.base_url, self.repository.lower(), listing
         updates = (
-            Update(f"#{it.number}", int(it.updated_at.timestamp()), convert(it)) for it in entries
+            Update(f"#{entry.number}", int(entry.updated_at.timestamp()), convert(entry))
+            for entry in entries
         )
         try:
             return sync(store.listing_path(self.cache, *source), updates)
@@ -135,7 +136,8 @@ class GitHubIssues:
             if not isinstance(page, list):
                 raise ValueError(path)
             yield from map(_Entry.model_validate, page)
-            links = {it.get("rel"): it["url"] for it in parse_header_links(headers.get("link", ""))}
+            linked = parse_header_links(headers.get("link", ""))
+            links = {link.get("rel"): link["url"] for link in linked}
             if "next" not in links or not page:
                 return
             # Only the link's query is used, so the token stays with the host that it is for.

@@ -37,11 +37,12 @@ _CHINESE = ("一", "二", "三", "四", "五", "六", "七", "八", "九", "十"
 @cache
 def english_month(word: str) -> str | None:
     """The English abbreviation, such as "oct" for "Okt", "octobre" or "10月"."""
-    word, names = _plain(word), _names()
+    word = _plain(word)
+    names = _names()
+    if word in names:
+        return names[word]
     months = {month for name, month in names.items() if name.startswith(word)}
-    return names.get(word) or (
-        months.pop() if len(months) == 1 and len(word) >= _SHORTEST else None
-    )
+    return months.pop() if len(months) == 1 and len(word) >= _SHORTEST else None
 
 
 @cache

@@ -63,13 +63,14 @@ def prune_mining(repository: Repository, run_start: float) -> None:
 
     What the run used stays in any case, or a very large repository would always start cold.
     """
-    own, oldest = mining_folder(repository), time.time() - MAX_IDLE_DAYS * DAY
+    folder = mining_folder(repository)
+    oldest = time.time() - MAX_IDLE_DAYS * DAY
     with suppress(OSError):  # another run may be doing the same
-        os.utime(own)
+        os.utime(folder)
         _drop_idle("mining")
         total = 0
-        entries = [(entry.stat(), entry) for entry in own.iterdir()]
-        for status, entry in sorted(entries, key=lambda each: -each[0].st_mtime):
+        entries = [(entry.stat(), entry) for entry in folder.iterdir()]
+        for status, entry in sorted(entries, key=lambda pair: -pair[0].st_mtime):
             total += status.st_size
             if status.st_mtime < (run_start if total > MAX_MINING_BYTES else oldest):
                 entry.unlink()

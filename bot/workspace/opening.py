@@ -46,7 +46,8 @@ def open_workspace(source: Source) -> Iterator[Workspace]:
         reports, fix_list = build_finder_inputs(
             settings, source.issues, source.fixes, environ, cache_folder()
         )
-        versions, cache = settings.versions, Cache(mining_folder(repository))
+        versions = settings.versions
+        cache = Cache(mining_folder(repository))
         options = MiningOptions(
             settings.scope(), reports, fix_list, versions.per_year, versions.tag_pattern, cache
         )

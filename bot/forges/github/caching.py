@@ -50,7 +50,7 @@ class Caches:
     def nearer_keys(self) -> list[str]:
         """The keys in the other scopes that this run can read."""
         branches = [self.environ.get(f"GITHUB_{side}_REF") for side in ("BASE", "HEAD")]
-        refs = {self.environ["GITHUB_REF"], *(f"refs/heads/{it}" for it in branches if it)}
+        refs = {self.environ["GITHUB_REF"], *(f"refs/heads/{name}" for name in branches if name)}
         keys = []
         for ref in sorted(refs - {f"refs/heads/{self.default_branch}"}):
             entries, total = self._list(ref)
@@ -76,7 +76,8 @@ class Caches:
 
 
 def choose_restores(environ: Mapping[str, str]) -> dict[str, str]:
-    caches, history = Caches(environ), _history_folder(environ)
+    caches = Caches(environ)
+    history = _history_folder(environ)
     environment = Environment.for_scoring(environ).folder
     remove(history)
     trusted = caches.trusted()
@@ -84,7 +85,9 @@ def choose_restores(environ: Mapping[str, str]) -> dict[str, str]:
 
     def key_for(folder: Path) -> str:
         entry = _newest(trusted, folder)
-        return entry.key if entry and not any(it.startswith(entry.key) for it in nearer) else ""
+        if entry is None or any(key.startswith(entry.key) for key in nearer):
+            return ""
+        return entry.key
 
     needs_environment = not is_training(environ) and not environment.exists()
     return {
@@ -96,14 +99,17 @@ def choose_restores(environ: Mapping[str, str]) -> dict[str, str]:
 
 
 def choose_saves(environ: Mapping[str, str]) -> dict[str, str]:
-    caches, history = Caches(environ), _history_folder(environ)
+    caches = Caches(environ)
+    history = _history_folder(environ)
     if not is_trusted(environ, caches.default_branch):
         return {}
-    environment, trusted = Environment.for_scoring(environ), caches.trusted()
+    environment = Environment.for_scoring(environ)
+    trusted = caches.trusted()
     run = f"{environ['GITHUB_RUN_ID']}-{environ.get('GITHUB_RUN_ATTEMPT', '1')}"
     keys = {}
 
-    entry, sealed = _newest(trusted, environment.folder), environment.folder / SEAL_FILE
+    entry = _newest(trusted, environment.folder)
+    sealed = environment.folder / SEAL_FILE
     if entry is None or (sealed.exists() and sealed.stat().st_mtime > entry.created):
         environment.install()  # retraining has used another
         environment.compile("faultcast.bot.forges.github.main")
@@ -129,8 +135,8 @@ def _prefix(folder: Path) -> str:
 
 
 def _newest(entries: list[Entry], folder: Path) -> Entry | None:
-    own = (entry for entry in entries if entry.key.startswith(_prefix(folder)))
-    return max(own, key=lambda entry: entry.created, default=None)
+    matching = (entry for entry in entries if entry.key.startswith(_prefix(folder)))
+    return max(matching, key=lambda entry: entry.created, default=None)
 
 
 def main() -> None:

@@ -118,8 +118,11 @@ def _reporting_failure(
             remedy = "The workflow for forks in the Faultcast set-up guide can write."
             job.runner.tell("notice", f"{what}: a run from a fork is read-only. {remedy}")
         else:
-            remedy = next(
-                (it for cause, it in _OTHER_REFUSALS.items() if re.search(cause, describe(error))),
-                f"Give the job the {permission}: write permission.",
-            )
-            job.runner.tell("warning", f"{what}. {describe(error)} {remedy}")
+            job.runner.tell("warning", f"{what}. {describe(error)} {_remedy(error, permission)}")
+
+
+def _remedy(refusal: Exception, permission: str) -> str:
+    for cause, remedy in _OTHER_REFUSALS.items():
+        if re.search(cause, describe(refusal)):
+            return remedy
+    return f"Give the job the {permission}: write permission."

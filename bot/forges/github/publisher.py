@@ -35,7 +35,8 @@ class GitHubPublisher:
         return published_models(self.job)
 
     def publish_model(self, folder: Path, which: str) -> None:
-        runner, out = self.job.runner, self.job.results / f"{which}-model"
+        runner = self.job.runner
+        out = self.job.results / f"{which}-model"
         copy_model(folder, out)
         is_large = sum(file.stat().st_size for file in out.rglob("*")) > LARGE_MODEL_BYTES
         days = self.job.options.retention_days or (LARGE_MODEL_DAYS if is_large else "")

@@ -14,7 +14,8 @@ def certificate_variables(
         return {}
     variables = {}
     for name in ("GIT_SSL_CAINFO", "REQUESTS_CA_BUNDLE"):
-        usual, bundle = Path(environ.get(name) or DEFAULT_CA_BUNDLE_PATH), scratch / f"{name}.pem"
+        usual = Path(environ.get(name) or DEFAULT_CA_BUNDLE_PATH)
+        bundle = scratch / f"{name}.pem"
         bundle.write_bytes(usual.read_bytes() + b"\n" + authority.read_bytes())
         variables[name] = str(bundle)
     return variables

@@ -73,8 +73,7 @@ class Context(Record):
 
     def remote(self, token: str) -> Remote:
         """The target project, where a fork's commits can be fetched too."""
-        own = None if self.runs_in_fork else self.repository_url
-        url = re.sub(r"://[^/]*@", "://", own or f"{self.target_url}.git")
-        return Remote(
-            url, "gitlab-ci-token" if self.job_token else "oauth2", self.job_token or token
-        )
+        given = None if self.runs_in_fork else self.repository_url
+        url = re.sub(r"://[^/]*@", "://", given or f"{self.target_url}.git")
+        user = "gitlab-ci-token" if self.job_token else "oauth2"
+        return Remote(url, user, self.job_token or token)

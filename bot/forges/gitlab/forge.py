@@ -89,7 +89,8 @@ class GitLabForge:
         return self.event.event_type == "merge_train"
 
     def _post(self, draft: Draft) -> None:
-        job, instead = self.job, "The report is above, and among the job's artifacts."
+        job = self.job
+        instead = "The report is above, and among the job's artifacts."
         if not job.client.private_token:
             remedy = (
                 "A member can run the pipeline in the parent project."
@@ -108,7 +109,8 @@ class GitLabForge:
             self.tell("warning", f"The note was not posted. {describe(error)} {remedy} {instead}")
 
     def _is_current(self) -> bool:
-        now, then = self._as_it_is_now(), ("opened", self.head, self.event.target_branch_name)
+        now = self._as_it_is_now()
+        then = ("opened", self.head, self.event.target_branch_name)
         return (now.state, now.sha, now.target_branch) == then
 
     def _as_it_is_now(self) -> _MergeRequest:
@@ -117,6 +119,7 @@ class GitLabForge:
             found = with_retries(lambda: self.job.project.mergerequests.get(self.event.iid))
         except API_ERRORS as error:
             log.info("Taking the merge request as the pipeline has it. %s", describe(error))
-            branch, labels = self.event.target_branch_name, tuple(self.event.labels.split(","))
+            branch = self.event.target_branch_name
+            labels = tuple(self.event.labels.split(","))
             return _MergeRequest(state="opened", sha=self.head, target_branch=branch, labels=labels)
         return _MergeRequest.model_validate(found.attributes)

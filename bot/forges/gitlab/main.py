@@ -52,7 +52,8 @@ def _prepare(
     typed = variables(environ, "FAULTCAST_")
     options = Options.parse(typed, lambda name: f"variable FAULTCAST_{name.upper()}")
     client = connect(environ)
-    remote, branch = context.remote(client.private_token or ""), _default_branch(context, client)
+    remote = context.remote(client.private_token or "")
+    branch = _default_branch(context, client)
     clone = ScratchClone(scratch / "history.git", remote, branch, object_format_of(commit))
     return GitLabJob(options, clone, workspace, commit, scratch, results, context, console, client)
 

@@ -107,7 +107,8 @@ def _python_in(folder: Path) -> Path:
 
 def _create(folder: Path) -> Pip:
     """Debian packs pip and the means to add it to an environment apart, so either will do."""
-    has_pip, python = find_spec("pip") is not None, _python_in(folder)
+    has_pip = find_spec("pip") is not None
+    python = _python_in(folder)
     venv.create(folder, symlinks=sys.platform != "win32", with_pip=not has_pip)
     lent_pip = Pip(python, [sys.executable, "-I", "-m", "pip", "--python", str(python)])
     return lent_pip if has_pip else own_pip(python)

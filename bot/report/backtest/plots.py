@@ -24,7 +24,8 @@ def effort_plot(rows: Predictions) -> str:
         ("faultcast", "By Faultcast's risk", _BLUE),
     ):
         steps = np.unique(-rows.scores(method), return_inverse=True)[1] + 1
-        read, found = (np.bincount(steps, each).cumsum() for each in (rows.effort, rows.defective))
+        read = np.bincount(steps, rows.effort).cumsum()
+        found = np.bincount(steps, rows.defective).cumsum()
         axes.plot(read / read[-1], found / found[-1], color=colour, linewidth=2, label=name)
     return _image(axes)
 
@@ -34,10 +35,10 @@ def calibration_plot(results: Evaluation) -> str:
         (results.change_calibration.bins, "Whole changes", "#1a7f37", "s"),
         (results.file_calibration.bins, "Files", _BLUE, "o"),
     )
-    top = max(max(each.predicted, each.observed) for bins, *_ in curves for each in bins)
+    top = max(max(point.predicted, point.observed) for bins, *_ in curves for point in bins)
     axes = _axes("Risk given", "Needed a fix", min(1, 1.15 * top), "Exactly right")
     for bins, name, colour, marker in curves:
-        points = np.array([(each.predicted, each.observed) for each in bins])
+        points = np.array([(point.predicted, point.observed) for point in bins])
         axes.plot(*points.T, color=colour, marker=marker, markersize=4, label=name, clip_on=False)
     return _image(axes)
 
@@ -54,8 +55,9 @@ def _axes(across: str, up: str, limit: float, diagonal: str) -> Axes:
 
 def _image(axes: Axes) -> str:
     axes.legend(loc="best", frameon=False, reverse=True)
-    figure, svg = axes.get_figure(root=True), io.BytesIO()
+    figure = axes.get_figure(root=True)
     assert figure
+    svg = io.BytesIO()
     with matplotlib.rc_context({"svg.hashsalt": "faultcast"}):  # the same bytes on every run
         figure.savefig(svg, format="svg", metadata={"Date": None})
     return "data:image/svg+xml;base64," + base64.b64encode(svg.getvalue()).decode()

@@ -92,37 +92,37 @@ def setting(summary: BacktestSummary) -> list[str]:
 
 def findings(summary: BacktestSummary) -> list[str]:
     """What the levels, the checks and the training were worth."""
-    if not (results := summary.results) or results.finding == "too few defects":
+    results, checks, forecast = summary.results, summary.checks, summary.forecast
+    if not results or results.finding == "too few defects":
         return []
-    sentences, high, medium = [], results.levels["high"], results.levels["medium"]
+    sentences = []
+    high, medium = results.levels["high"], results.levels["medium"]
     if high.changes and medium.changes and high.rate <= medium.rate:
         sentences.append(
             f"High changes fared no worse than medium ones here: {high.rate:.0%} needed a fix, "
             f"against {medium.rate:.0%}. Treat the two levels alike."
         )
-    if (checks := summary.checks) and checks.with_check.changes and checks.without.changes:
+    if checks and checks.with_check.changes and checks.without.changes:
         sentences.append(
             f"Among changes of at most {SMALL_CHANGE} lines of code, {checks.with_check.rate:.0%} "
             f"of the {checks.with_check.changes:,} with a check needed a fix, and "
             f"{checks.without.rate:.0%} of the {checks.without.changes:,} without."
         )
     sentences += _training("ranking changed files", results.training_gain)
-    sentences += _training(
-        "the forecast", summary.forecast.training_gain if summary.forecast else None
-    )
+    if forecast:
+        sentences += _training("the forecast", forecast.training_gain)
     return sentences
 
 
 def _training(job: str, gain: Estimate | None) -> list[str]:
     if gain is None:
         return []
-    verdict = (
-        "did better than"
-        if gain.low > 0
-        else "did worse than"
-        if gain.high < 0
-        else "was no clear gain on"
-    )
+    if gain.low > 0:
+        verdict = "did better than"
+    elif gain.high < 0:
+        verdict = "did worse than"
+    else:
+        verdict = "was no clear gain on"
     return [
         f"For {job}, the trained model {verdict} the built-in one: AUC {with_interval(gain, '+')}."
     ]

@@ -49,9 +49,8 @@ def reading_plan(
     rows = np.flatnonzero([among is None or path in among for path in version.paths])
     risks, lines = prediction.risks[rows], prediction.columns["lines"][rows]
     order = plan_order(risks, lines)
-    chosen = order[
-        : max(1, np.searchsorted(lines[order].cumsum(), PLAN_SHARE * lines.sum(), "right"))
-    ]
+    fitting = np.searchsorted(lines[order].cumsum(), PLAN_SHARE * lines.sum(), "right")
+    chosen = order[: max(1, fitting)]
     return Plan(
         paths=[printable(version.paths[row]) for row in rows[chosen]],
         lines=int(lines[chosen].sum()),
@@ -67,13 +66,14 @@ def file_forecasts(
     plan: Plan,
     changed: Collection[str] | None,
 ) -> list[FileForecast]:
-    planned, files = set(plan.paths), []
+    planned = set(plan.paths)
+    change_of = dataset.history.edits.change
     columns = {name: column.tolist() for name, column in prediction.columns.items()}
+    files = []
     for rank, row in enumerate(np.argsort(-prediction.risks, kind="stable").tolist(), 1):
-        path, fixes = version.paths[row], fixes_to(dataset, version.files[row])
-        latest = [
-            cited(dataset.changes[dataset.history.edits.change[it]]) for it in fixes[:_LATEST_FIXES]
-        ]
+        path = version.paths[row]
+        fixes = fixes_to(dataset, version.files[row])
+        latest = [cited(dataset.changes[change_of[fix]]) for fix in fixes[:_LATEST_FIXES]]
         value = {name: column[row] for name, column in columns.items()}
         files.append(
             FileForecast(
@@ -81,7 +81,7 @@ def file_forecasts(
                 rank=rank,
                 risk=float(prediction.risks[row]),
                 lines=int(value["lines"]),
-                scores={name: float(own[row]) for name, own in prediction.scores.items()},
+                scores={name: float(scores[row]) for name, scores in prediction.scores.items()},
                 places={name: value[f"{name}_place"] for name in prediction.scores},
                 reasons=list(_reasons(value, latest))[:_MAX_REASONS],
                 in_plan=printable(path) in planned,
@@ -104,11 +104,11 @@ def module_totals(files: Sequence[FileForecast]) -> list[ModuleForecast]:
     totals = (
         ModuleForecast(
             path=path,
-            files=len(own),
-            lines=sum(it.lines for it in own),
-            expected=sum(it.risk for it in own),
+            files=len(members),
+            lines=sum(file.lines for file in members),
+            expected=sum(file.risk for file in members),
         )
-        for path, own in groups.items()
+        for path, members in groups.items()
     )
     return sorted(totals, key=lambda module: -module.expected)
 

@@ -70,7 +70,7 @@ def _data(forecast: Forecast) -> str:
         "scorers": list(SCORERS.values()),
         "files": rows,
         "reasons": list(map(visible, reasons)),
-        "fixes": [(it.commit, common.day(it.time), visible(it.subject)) for it in fixes],
+        "fixes": [(fix.commit, common.day(fix.time), visible(fix.subject)) for fix in fixes],
     }
     return json.dumps(data, separators=(",", ":"))
 

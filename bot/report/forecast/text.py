@@ -64,9 +64,8 @@ def _file_lines(file: FileForecast, pen: Pen) -> Iterator[str]:
 
 def _story_lines(story: Story, pen: Pen) -> Iterator[str]:
     file = story.file
-    yield pen(
-        f"{file.path}:{story.start} in {story.function}" if story.function else file.path, bold=True
-    )
+    title = f"{file.path}:{story.start} in {story.function}" if story.function else file.path
+    yield pen(title, bold=True)
     if story.line and not story.function:
         yield f"Line {story.line} is in no function, so this is the whole file's story."
     yield (
@@ -75,19 +74,15 @@ def _story_lines(story: Story, pen: Pen) -> Iterator[str]:
     )
     yield from (INDENT + pen.sentence(reason.text) for reason in file.reasons)
     subject = story.function or "this file"
-    yield "\n" + pen(
-        f"Latest fixes to {subject}" if story.fixes else f"No known fix changed {subject}.",
-        bold=True,
-    )
+    heading = f"Latest fixes to {subject}" if story.fixes else f"No known fix changed {subject}."
+    yield "\n" + pen(heading, bold=True)
     for fix in story.fixes:
         yield f"  {_change(fix, pen)}"
         yield from (f"{INDENT}caused by {_change(cause, pen)}" for cause in fix.caused_by)
     if story.companions:
         yield f"\n{pen('Changes along with', bold=True)}"
-    yield from (
-        pen(f"  {it.path}, in {it.together} of its last {it.changes} changes")
-        for it in story.companions
-    )
+    for other in story.companions:
+        yield pen(f"  {other.path}, in {other.together} of its last {other.changes} changes")
     if story.tests:
         yield f"\n{pen('Tests', bold=True)}"
     yield from (pen.sentence(f"  {test.path}, which {test.why}") for test in story.tests)

@@ -16,11 +16,13 @@ def render(report: Report, format: Format, colour: bool = False) -> str:
         from faultcast.bot.report.render.comment import render_comment  # jinja2 is slow to import
 
         return render_comment(report)
-    if format in ("text", "checks"):
-        return (render_text if format == "text" else render_checks)(report, colour)
-    return json_line(
-        render_sarif(report) if format == "sarif" else report.model_dump_json(indent=2)
-    )
+    if format == "text":
+        return render_text(report, colour)
+    if format == "checks":
+        return render_checks(report, colour)
+    if format == "sarif":
+        return json_line(render_sarif(report))
+    return json_line(report.model_dump_json(indent=2))
 
 
 def render_many(changes: Sequence[tuple[str, Report]], format: Format, colour: bool = False) -> str:

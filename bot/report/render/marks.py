@@ -31,9 +31,11 @@ def marks(report: Report) -> list[Mark]:
 
 
 def check_marks(report: Report) -> Iterator[Mark]:
-    files, seen = {file.path: file for file in report.files}, Counter[object]()
+    files = {file.path: file for file in report.files}
+    seen = Counter[object]()
     for check in report.checks:
-        seen[identity := (check.path, check.function, check.kind, check.text)] += 1
+        identity = (check.path, check.function, check.kind, check.text)
+        seen[identity] += 1
         fingerprint = _digest(ascii((identity, seen[identity])))
         places = [Hotspot(start=check.start, end=check.end)]
         yield Mark(check.kind, check.path, places, check.text, fingerprint, files.get(check.path))

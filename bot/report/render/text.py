@@ -27,11 +27,9 @@ class Pen:
 
     def sentence(self, text: str) -> str:
         shown = log_line(text)
-        return (
-            QUOTATION.sub(lambda it: click.style(it[1], fg="cyan") + it[2], shown)
-            if self.colour
-            else shown
-        )
+        if not self.colour:
+            return shown
+        return QUOTATION.sub(lambda quoted: click.style(quoted[1], fg="cyan") + quoted[2], shown)
 
 
 def render_text(report: Report, colour: bool = False) -> str:
@@ -43,13 +41,16 @@ def render_checks(report: Report, colour: bool = False) -> str:
     pen = Pen(colour)
     lines = [line for check in report.checks for line in check_lines(check, pen)]
     lines += [
-        pen(f"Not assessed ({it.reason}): {it.path}") for it in report.unassessed if it.trips_gate
+        pen(f"Not assessed ({file.reason}): {file.path}")
+        for file in report.unassessed
+        if file.trips_gate
     ]
     return "".join(f"{line}\n" for line in lines)
 
 
 def render_each_text(changes: Sequence[tuple[str, Report]], colour: bool = False) -> str:
-    pen, lines = Pen(colour), []
+    pen = Pen(colour)
+    lines = []
     for subject, report in changes:
         risk = pen(f"{percent(report.risk):>4} {report.level:<6}", LEVEL_COLOURS[report.level])
         lines.append(f"{risk} {pen(report.head[:7], bold=True)} {pen(subject)}")
@@ -60,10 +61,9 @@ def render_each_text(changes: Sequence[tuple[str, Report]], colour: bool = False
 def _report_lines(report: Report, pen: Pen) -> Iterator[str]:
     span = f"{report.base[:7]}..{report.head[:7]}" + " and uncommitted work" * report.uncommitted
     if report.files:
-        yield pen(headline(report).capitalize(), LEVEL_COLOURS[report.level], bold=True) + (
-            f": {percent(report.risk)} for {span} "
-            f"(recent changes average {percent(report.usual_risk)})"
-        )
+        title = pen(headline(report).capitalize(), LEVEL_COLOURS[report.level], bold=True)
+        usual = f"recent changes average {percent(report.usual_risk)}"
+        yield f"{title}: {percent(report.risk)} for {span} ({usual})"
     else:
         yield f"{'Nothing assessed' if report.has_news else 'No code to score'} in {span}"
     for check in report.checks:
@@ -87,18 +87,15 @@ def _report_lines(report: Report, pen: Pen) -> Iterator[str]:
             f"Not assessed ({unread.reason}): {unread.path}", "red" if unread.trips_gate else None
         )
     named = {file.path for file in report.unassessed}
-    yield from (
-        pen(f"Skipped ({it.why}): {it.path}", dim=True)
-        for it in report.skipped
-        if it.path not in named
-    )
+    for skipped in report.skipped:
+        if skipped.path not in named:
+            yield pen(f"Skipped ({skipped.why}): {skipped.path}", dim=True)
     yield from (pen(line, dim=True) for line in model_lines(report.model))
 
 
 def check_lines(check: Check, pen: Pen) -> Iterator[str]:
-    yield pen(f"{check.path}:{check.start}", bold=True) + (
-        pen(f" in {check.function}") if check.function else ""
-    )
+    within = pen(f" in {check.function}") if check.function else ""
+    yield pen(f"{check.path}:{check.start}", bold=True) + within
     yield f"  {pen.sentence(check.text)}"
 
 
@@ -107,10 +104,8 @@ def _file_lines(file: FileReport, pen: Pen) -> Iterator[str]:
     yield f"{file.rank:>4}. {pen(file.path)}  {risk}  +{file.lines_added} -{file.lines_deleted}"
     for spot in file.hotspots:
         extent = f" (to line {spot.end})" if spot.end > spot.start else ""
-        yield INDENT + pen(
-            f"Look at {file.path}:{spot.start}{extent}"
-            + (f" in {spot.method}" if spot.method else "")
-        )
+        within = f" in {spot.method}" if spot.method else ""
+        yield INDENT + pen(f"Look at {file.path}:{spot.start}{extent}{within}")
     for reason in file.reasons:
         yield INDENT + pen.sentence(reason.text)
 

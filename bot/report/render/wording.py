@@ -69,17 +69,22 @@ def short_names(paths: Iterable[str]) -> dict[str, str]:
     names = {}
     for path, options in endings.items():
         module = module_of(path)
-        ending = next(
-            (it for it in options if uses[module, it] == 1 and not _COMMON_NAME.fullmatch(it)), path
-        )
-        left_out = len(path) - len(module) - len(ending)
-        names[path] = ending if not module else f"{module}/…/{ending}" if left_out > 5 else path
+        unique = (option for option in options if uses[module, option] == 1)
+        ending = next((option for option in unique if not _COMMON_NAME.fullmatch(option)), path)
+        if not module:
+            names[path] = ending
+        else:
+            left_out = len(path) - len(module) - len(ending)
+            names[path] = f"{module}/…/{ending}" if left_out > 5 else path
     return names
 
 
 def module_of(path: str) -> str:
+    """The folder above `src/`, or else the top folder."""
     module, found, _ = f"/{path}".partition("/src/")
-    return module[1:] if found else path.partition("/")[0] * ("/" in path)
+    if found:
+        return module[1:]
+    return path.partition("/")[0] if "/" in path else ""
 
 
 def day(timestamp: int) -> str:
