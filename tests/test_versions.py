@@ -1,11 +1,16 @@
 from itertools import accumulate
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from faultcast.mining.dataset.building import MiningOptions
+from faultcast.mining.git.commits import walk_changes
 from faultcast.mining.git.records import Tag
-from faultcast.mining.versions.choosing import Version, choose_versions
+from faultcast.mining.git.repository import open_repository
+from faultcast.mining.synthetic.importing import MadeUpCommit, import_history
+from faultcast.mining.versions.choosing import Version, choose_versions, choose_versions_of
 
 DAY = 86_400
 NEW_YEAR_2020 = 1_577_836_800
@@ -120,3 +125,22 @@ def test_older_versions_stay_put(history, data):
     earlier = choose_versions([tag for tag in tags if tag.change < length], times[:length])
     settled = [it for it in earlier if times[it.change] < times[length - 1] - 244 * DAY]
     assert choose_versions(tags, times)[: len(settled)] == settled
+
+
+def test_a_repositorys_windows_are_named_by_the_dates_of_their_commits(tmp_path: Path) -> None:
+    times = daily(366)
+    commits = [
+        MadeUpCommit(times[day], "dev", "Work", {"A.java": f"// {day}\n"})
+        for day in (0, 121, 243, 365)
+    ]
+    import_history(tmp_path, commits)
+
+    with open_repository(tmp_path) as repository:
+        changes = walk_changes(repository, repository.resolve("main"), None)
+        versions = choose_versions_of(repository, changes, MiningOptions())
+
+    assert versions == [
+        Version("until-2020-05-01", 1),
+        Version("until-2020-08-31", 2),
+        Version("until-2020-12-31", 3),
+    ]

@@ -43,17 +43,24 @@ def choose_versions_of(
     """Each ends with a change on the first-parent line."""
     _, *clocks = accumulate(changes, Clock.after, initial=Clock())
     line = [at for at, change in enumerate(changes) if not change.depth]
-    tags, times = place_tags(repository, changes), [clocks[at].elapsed for at in line]
-    chosen = choose_versions(tags, times, options.versions_per_year, options.tag_pattern)
+    tags = place_tags(repository, changes)
+    times = [clocks[at].elapsed for at in line]
+    dates = [clocks[at].believed or 0 for at in line]
+    chosen = choose_versions(tags, times, options.versions_per_year, options.tag_pattern, dates)
     return [Version(version.name, line[version.change]) for version in chosen]
 
 
 def choose_versions(
-    tags: Sequence[Tag], times: Sequence[int], per_year: float = 3, pattern: str | None = None
+    tags: Sequence[Tag],
+    times: Sequence[int],
+    per_year: float = 3,
+    pattern: str | None = None,
+    dates: Sequence[int] | None = None,
 ) -> list[Version]:
     """About `per_year` versions a year, oldest first, the last one at the last change.
 
     `times` never decreases. `pattern` is a glob for release tags; without it they hold a digit.
+    `dates` name the time windows, where `times` do not count from the epoch.
     """
     if not times:
         return []
@@ -76,7 +83,7 @@ def choose_versions(
     for end in sorted({*names, last}):
         previous = versions[-1].change if versions else -1
         for change in [*_window_ends(times, previous, end, spacing), end]:
-            name = names.get(change) or _window_name(times[change], taken)
+            name = names.get(change) or _window_name((dates or times)[change], taken)
             taken.add(name)
             versions.append(Version(name, change))
     return versions
