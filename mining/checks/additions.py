@@ -18,10 +18,9 @@ def additions(versions: Versions, fresh: list[Statement]) -> Iterator[Finding]:
     """`fresh` are the added statements that did not come from elsewhere."""
     found, told = versions.found, set[Statement]()
     for statement in fresh:
-        is_handler = statement.role is Role.CATCH
-        if (is_handler or told.isdisjoint(statement.ancestors())) and (
-            said := _describe(versions, statement)
-        ):
+        if statement.role is not Role.CATCH and not told.isdisjoint(statement.ancestors()):
+            continue
+        if said := _describe(versions, statement):
             told.add(statement)
             size = sum(len(it.words) for it in statement.walk() if it not in found.partner)
             yield Finding(*said, None, statement, size)
@@ -77,10 +76,9 @@ def _describe_branch(versions: Versions, branch: Statement) -> Said | None:
         return None
     if not (gist := versions.gist(branch)):
         return None
-    return (
-        Kind.BRANCH_ADDED,
-        f"The new {code} {'leads to' if gist[1] else 'can lead to'} {gist[0]}.",
-    )
+    action, is_certain = gist
+    verb = "leads to" if is_certain else "can lead to"
+    return Kind.BRANCH_ADDED, f"The new {code} {verb} {action}."
 
 
 def _is_only_copy(found: Alignment, statement: Statement) -> bool:
@@ -94,10 +92,8 @@ def _is_only_copy(found: Alignment, statement: Statement) -> bool:
 
 def _subject(found: Alignment, guard: Statement, code: str) -> str:
     """`if err != nil` says nothing without the call before it."""
-    siblings = guard.parent.children if guard.parent else [guard]
-    before = siblings[max(0, siblings.index(guard) - 1)]
-    is_about_it = found.words[guard][1:] == (b"err", b"!=", b"nil") and b"err" in before.target
-    return f"A failure of {quoted(before)} now" if is_about_it else f"The new {code}"
+    call = idioms.checked_call(guard, found.words[guard])
+    return f"A failure of {quoted(call)} now" if call else f"The new {code}"
 
 
 def _was_outside(found: Alignment, kept: Statement, branch: Statement) -> bool:
@@ -119,19 +115,21 @@ def _describe_exit(found: Alignment, leaving: Statement) -> Said | None:
 
 def _effect_of(found: Alignment, leaving: Statement, branch: Statement) -> str | None:
     """Only an exit that skips old code is early."""
-    code, word, skipped, at = quoted(leaving), leaving.words[0], None, branch
+    code, keyword = quoted(leaving), leaving.words[0]
+    skipped = None
+    below = branch
     for above in branch.ancestors():
-        if skipped is None and at.role not in _ALTERNATIVES and at.words[0] != b"elif":
-            later = above.children[above.children.index(at) + 1 :]
+        if skipped is None and below.role not in _ALTERNATIVES and below.words[0] != b"elif":
+            later = above.children[above.children.index(below) + 1 :]
             skipped = next((it for it in later if _is_old_work(found, it)), None)
         is_loop = above.role is Role.LOOP
-        if is_loop and above in found.partner and word in (b"return", b"break"):
+        if is_loop and above in found.partner and keyword in (b"return", b"break"):
             loop = f" {quoted(above)}" if len(above.words) > 1 else ""
             return f"ends the loop{loop} early, with {code}"
-        is_left = leaving.role is Role.JUMP and word != b"goto" and is_loop
-        if is_left or above.role in _FUNCTIONS or (word == b"break" and above.role is Role.CASE):
+        is_left = leaving.role is Role.JUMP and keyword != b"goto" and is_loop
+        if is_left or above.role in _FUNCTIONS or (keyword == b"break" and above.role is Role.CASE):
             break
-        at = above
+        below = above
     while skipped and skipped.words == (b"try",) and skipped.children:
         skipped = skipped.children[0]
     return f"leaves with {code}, before {quoted(skipped)}" if skipped else None

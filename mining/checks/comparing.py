@@ -53,7 +53,7 @@ def _changed_members(edit: FileEdit) -> MemberChanges:
 
 
 def _aligned(edit: FileEdit, members: MemberChanges, around: Surroundings) -> Iterator[Versions]:
-    imports = (text for it in edit.hunks for _, text in (*it.old.imports, *it.new.imports))
+    imports = (text for hunk in edit.hunks for _, text in (*hunk.old.imports, *hunk.new.imports))
     imported = set(re.findall(rb"\w+", b" ".join(imports)))
     for old, new in members.pairs[:_MAX_MEMBERS]:
         with suppress(RecursionError):
@@ -68,10 +68,11 @@ def _aligned(edit: FileEdit, members: MemberChanges, around: Surroundings) -> It
 def _compared(
     edit: FileEdit, members: list[Versions], around: Surroundings
 ) -> Iterator[Comparison]:
-    lines = {line + 1 for line, _ in edit.removed}, set(edit.written_lines)
+    removed = {line + 1 for line, _ in edit.removed}
+    written = set(edit.written_lines)
     for versions in members:
         with suppress(RecursionError):
-            findings = _findings(edit, versions, around, *lines)
+            findings = _findings(edit, versions, around, removed, written)
             yield Comparison(versions.found, list(filter(_is_parsed, findings)))
 
 
@@ -80,12 +81,17 @@ def _findings(
 ) -> Iterator[Finding]:
     found, moved = versions.found, moved_statements(versions, around)
 
-    def is_news(it: Statement, lines: set[int]) -> bool:
+    def is_news(statement: Statement, lines: set[int]) -> bool:
         """A line that is not among `lines` was traced to another place."""
-        is_traced = lines.isdisjoint(range(it.start, it.end + 1))
-        if it in moved or is_traced or _is_quiet(it) or versions.is_in_lone_lambda(it):
+        is_traced = lines.isdisjoint(range(statement.start, statement.end + 1))
+        if (
+            statement in moved
+            or is_traced
+            or _is_quiet(statement)
+            or versions.is_in_lone_lambda(statement)
+        ):
             return False
-        return not versions.reach.is_settled(it)
+        return not versions.reach.is_settled(statement)
 
     gone = [it for it in found.removed if is_news(it, removed)]
     fresh = [it for it in found.added if is_news(it, written)]

@@ -110,12 +110,16 @@ def _is_same_logic(old: Statement, new: Statement, versions: Versions) -> bool:
     if new.role is Role.CATCH:
         is_regrouped = any(it.role is Role.CATCH for it in (*found.removed, *found.added))
         return is_regrouped and _caught(found.old) == _caught(found.new)
-    values = [_value(it) for it in (before, after)]
-    return values[0][0] == values[1][0] and bool(relation(values[0][1], values[1][1]))
+    old_start, old_value = _split_at_value(before)
+    new_start, new_value = _split_at_value(after)
+    return old_start == new_start and bool(relation(old_value, new_value))
 
 
-def _value(words: Words) -> tuple[Words, Words]:
-    start = 1 if words[:1] == (b"return",) else words.index(b"=") + 1 if b"=" in words else 0
+def _split_at_value(words: Words) -> tuple[Words, Words]:
+    """`return` or `x =`, and what follows it."""
+    if words[:1] == (b"return",):
+        return words[:1], words[1:]
+    start = words.index(b"=") + 1 if b"=" in words else 0
     return words[:start], words[start:]
 
 

@@ -47,10 +47,13 @@ _FOR_MACHINES = re.compile(
     rb"(?i)\b(?:select|insert|update|delete|create|where)\b| --?[a-z]|[|;<=]"
 )
 _MIN_PROSE = 12  # characters
+_MIN_SENTENCE_SPACES = 3
+_TELLING_WORDS = 40  # at the start of a statement, which say what it is for
 
 
 def _text(statement: Statement) -> bytes:
-    return b"".join(it for it in statement.words[:40] if it != INERT and not is_text(it)).lower()
+    words = statement.words[:_TELLING_WORDS]
+    return b"".join(word for word in words if word != INERT and not is_text(word)).lower()
 
 
 def is_logging(statement: Statement) -> bool:
@@ -89,7 +92,8 @@ def is_prose(word: bytes) -> bool:
 
 def is_sentence(word: bytes) -> bool:
     """Prose wherever it stands: several words, with no sign of a query, a command or markup."""
-    return is_prose(word) and word.count(b" ") >= 3 and not _FOR_MACHINES.search(word)
+    is_long = is_prose(word) and word.count(b" ") >= _MIN_SENTENCE_SPACES
+    return is_long and not _FOR_MACHINES.search(word)
 
 
 def tells_people(statement: Statement) -> bool:
@@ -127,10 +131,10 @@ def body_of(statement: Statement) -> list[Statement]:
     """Its own statements, without `else`, `catch` and logging."""
     others = (Role.ELSE, Role.CATCH, Role.FINALLY, Role.ANNOTATION)
     return [
-        it
-        for it in statement.children
-        if it.role not in others and it.words[:1] != (b"elif",)
-        if it.words not in ((), (b"pass",)) and not is_logging(it)
+        child
+        for child in statement.children
+        if child.role not in others and child.words[:1] != (b"elif",)
+        if child.words not in ((), (b"pass",)) and not is_logging(child)
     ]
 
 
@@ -138,6 +142,13 @@ def exit_of(branch: Statement) -> Statement | None:
     """The `return`, `throw` or jump with which a branch ends."""
     body = body_of(branch)
     return body[-1] if body and body[-1].role in EXITS else None
+
+
+def checked_call(guard: Statement, words: Words) -> Statement | None:
+    """For a guard whose `words` are `if err != nil`, the statement before it that sets `err`."""
+    siblings = guard.parent.children if guard.parent else [guard]
+    before = siblings[max(0, siblings.index(guard) - 1)]
+    return before if words[1:] == (b"err", b"!=", b"nil") and b"err" in before.target else None
 
 
 def next_case(case: Statement) -> Statement | None:
@@ -148,13 +159,15 @@ def next_case(case: Statement) -> Statement | None:
 
 def passes_error_on(handler: Statement) -> bool:
     """Whether it throws, or hands the error to anything but a log."""
-    names = [it for it in handler.words[1:] if it[:1].islower() and it not in (b"as", b"when")]
+    names = [
+        word for word in handler.words[1:] if word[:1].islower() and word not in (b"as", b"when")
+    ]
     pending = body_of(handler)
     while pending:
-        it = pending.pop()
-        if it.role is Role.THROW or any(name in it.words for name in names[-1:]):
+        statement = pending.pop()
+        if statement.role is Role.THROW or any(name in statement.words for name in names[-1:]):
             return True
-        if any(_RAISES.search(name) for name, _ in calls(it.words)):
+        if any(_RAISES.search(name) for name, _ in calls(statement.words)):
             return True
-        pending += [each for each in it.children if not is_logging(each)]
+        pending += [child for child in statement.children if not is_logging(child)]
     return False

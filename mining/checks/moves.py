@@ -34,10 +34,14 @@ def note_loose(versions: Versions, around: Surroundings) -> None:
         counts.update(_key(versions, it) for it in side)
 
 
-def _key(versions: Versions, it: Statement) -> int:
+def _key(versions: Versions, statement: Statement) -> int:
     """A branch with a telling condition is known by that alone."""
-    words = versions.found.words[it]
-    return hash(words) if it.children and any(calls(words)) else versions.found.digest[it]
+    words = versions.found.words[statement]
+    return (
+        hash(words)
+        if statement.children and any(calls(words))
+        else versions.found.digest[statement]
+    )
 
 
 def moved_statements(versions: Versions, around: Surroundings) -> set[Statement]:
@@ -48,28 +52,34 @@ def moved_statements(versions: Versions, around: Surroundings) -> set[Statement]
     ]
     moved: set[Statement] = set()
     for is_new in (False, True):
-        own, others = sides[is_new], sides[not is_new]
-        is_small = len(own) * len(others) < _MAX_PAIRS
-        moved |= _through_calls(versions, own, others, around, not is_new)
-        for it in (it for it in own if it not in found.partner):
-            words = found.words[it]
-            is_telling = sum(len(each.words) for each in it.walk()) >= _MIN_WORDS
-            is_whole = it.role is not Role.RETURN and it.role is not Role.ANNOTATION
-            if is_telling and is_whole and _is_in_another(versions, it, around, is_new):
-                moved.update(it.walk())
-            elif is_small and _is_part_of_another(it, words, map(found.words.__getitem__, others)):
-                moved.add(it)
+        side, others = sides[is_new], sides[not is_new]
+        is_small = len(side) * len(others) < _MAX_PAIRS
+        moved |= _through_calls(versions, side, others, around, not is_new)
+        for statement in side:
+            if statement in found.partner:
+                continue
+            words = found.words[statement]
+            is_telling = sum(len(inner.words) for inner in statement.walk()) >= _MIN_WORDS
+            is_whole = statement.role is not Role.RETURN and statement.role is not Role.ANNOTATION
+            if is_telling and is_whole and _is_in_another(versions, statement, around, is_new):
+                moved.update(statement.walk())
+            elif is_small and _is_part_of_another(
+                statement, words, map(found.words.__getitem__, others)
+            ):
+                moved.add(statement)
     return moved
 
 
-def _is_part_of_another(it: Statement, words: Words, others: Iterable[Words]) -> bool:
+def _is_part_of_another(statement: Statement, words: Words, others: Iterable[Words]) -> bool:
     """It went into a larger statement, or came out of one."""
-    return idioms.is_action(it) and any(holds(each, words) for each in others)
+    return idioms.is_action(statement) and any(holds(other, words) for other in others)
 
 
-def _is_in_another(versions: Versions, it: Statement, around: Surroundings, is_new: bool) -> bool:
+def _is_in_another(
+    versions: Versions, statement: Statement, around: Surroundings, is_new: bool
+) -> bool:
     """Whether an equal statement left, or arrived in, another member."""
-    key = _key(versions, it)
+    key = _key(versions, statement)
     if not around.loose[not is_new][key]:
         return False
     here = versions.found.removed if is_new else versions.found.added
@@ -87,16 +97,17 @@ def _through_calls(
 
     With them come the calls to those functions.
     """
-    found, moved = versions.found, set()
+    found = versions.found
     bodies = {it: _called(found.words[it], around, is_new) for it in others}
     bodies = {it: body for it, body in bodies.items() if body is not None}
     if not (bodies and own):
         return set()
     there = set[bytes]().union(*filter(None, bodies.values()))
-    for it in (it for it in own if it not in found.partner):
-        work = _work(found.words[each] for each in it.walk() if each not in found.partner)
+    moved = set()
+    for statement in (it for it in own if it not in found.partner):
+        work = _work(found.words[it] for it in statement.walk() if it not in found.partner)
         if len(work & there) >= _MOST * len(work):
-            moved.add(it)
+            moved.add(statement)
     here = _work(found.words[it] for it in own)
     went = any(_work([found.words[it]]) for it in moved)
     for call, body in bodies.items():
@@ -108,13 +119,12 @@ def _through_calls(
         if body is not None and lost <= body and (went or (lost and body <= here)):
             moved |= {call, other}
     if went:  # what is left of a larger statement hands over the function's result
-        moved.update(
-            each
-            for it in own
-            if (other := found.partner.get(it)) and other not in bodies and not it.children
-            if (lost := _work([found.words[it]]) - _work([found.words[other]])) and lost <= there
-            for each in (it, other)
-        )
+        for statement in own:
+            other = found.partner.get(statement)
+            if other and other not in bodies and not statement.children:
+                lost = _work([found.words[statement]]) - _work([found.words[other]])
+                if lost and lost <= there:
+                    moved |= {statement, other}
     return moved
 
 
@@ -130,9 +140,10 @@ def _called(words: Words, around: Surroundings, is_new: bool) -> set[bytes] | No
             seen.add(name)
             header, *statements = function.statement.walk()
             body = [plain(it.words) for it in statements if it.role is not Role.ANNOTATION]
-            body += [header.words[header.words.index(b"=>") :]] if b"=>" in header.words else []
+            if b"=>" in header.words:
+                body.append(header.words[header.words.index(b"=>") :])
             work |= _work(body)
-            pending += [inner for each in body for inner, _ in calls(each)]
+            pending += [inner for line in body for inner, _ in calls(line)]
     return work - seen if seen else None
 
 

@@ -28,10 +28,10 @@ class _Version:
         """Those of `names` that are variables anywhere in it."""
         return {
             word
-            for it in self.statements
-            if not names.isdisjoint(it.words)
-            for at, word in enumerate(it.words)
-            if word in names and (is_variable(it.words, at) or it.role is Role.HEADER)
+            for statement in self.statements
+            if not names.isdisjoint(statement.words)
+            for at, word in enumerate(statement.words)
+            if word in names and (is_variable(statement.words, at) or statement.role is Role.HEADER)
         }
 
     def declared(self, names: set[bytes]) -> dict[bytes, Statement]:
@@ -69,7 +69,9 @@ def spellings(
     """
     sides = _versions(old, new, vocabulary)
     used = [Counter(word for it in side.differing for word in it.words) for side in sides]
-    uneven = {it for it in used[0] | used[1] if used[0][it] != used[1][it] and is_name(it)}
+    uneven = {
+        word for word in used[0] | used[1] if used[0][word] != used[1][word] and is_name(word)
+    }
     uneven.discard(b"_")
     declared = [side.declared(uneven) for side in sides]
     gone = declared[0].keys() - declared[1].keys()
@@ -79,8 +81,10 @@ def spellings(
         sides, imported | around.moved_names, {*old[0].words, *new[0].words}
     )
     before, after = (
-        Spelling(constants={it: own[it] for it in uneven & own.keys()}, qualified=qualified)
-        for own in around.constants
+        Spelling(
+            constants={name: values[name] for name in uneven & values.keys()}, qualified=qualified
+        )
+        for values in around.constants
     )
     for one, other in _swapped_names(sides, uneven, (gone, fresh), around):
         if one in gone and other in fresh and _alike(declared[0][one], declared[1][other]):
@@ -91,24 +95,24 @@ def spellings(
     after.renames |= {new: old for old, new in around.renamed if {old, new} <= uneven}
     gone -= sides[1].used(gone)
     lone = set()
-    for side, spelling, names, own in zip(
+    for side, spelling, names, declarations in zip(
         sides, (before, after), (gone, fresh), declared, strict=True
     ):
-        lone |= {own[it] for it in names if own[it].role is Role.PLAIN and own[it].target}
+        declaring = (declarations[name] for name in names)
+        lone |= {it for it in declaring if it.role is Role.PLAIN and it.target}
         _note_values(side, spelling, names)
     return before, after, lone
 
 
 def _versions(old: list[Statement], new: list[Statement], vocabulary: Vocabulary) -> list[_Version]:
     counts = [Counter(it.words for it in side) for side in (old, new)]
-    return [
-        _Version(
-            side,
-            [it for it in side if own[it.words] > other[it.words] and len(it.words) <= MAX_WORDS],
-            vocabulary,
-        )
-        for side, own, other in zip((old, new), counts, counts[::-1], strict=True)
-    ]
+    versions = []
+    for side, here, there in zip((old, new), counts, counts[::-1], strict=True):
+        differing = [
+            it for it in side if here[it.words] > there[it.words] and len(it.words) <= MAX_WORDS
+        ]
+        versions.append(_Version(side, differing, vocabulary))
+    return versions
 
 
 def _alike(one: Statement, other: Statement) -> bool:
@@ -120,14 +124,14 @@ def _swapped_names(
     sides: list[_Version], uneven: set[bytes], locals_: tuple[set[bytes], ...], around: Surroundings
 ) -> list[tuple[bytes, bytes]]:
     """From statements that are equal but for names which one side declares; commonest first."""
-    masks = [own | (uneven & wide) for own, wide in zip(locals_, around.own_names, strict=True)]
+    masks = [local | (uneven & wide) for local, wide in zip(locals_, around.own_names, strict=True)]
     if not all(masks):
         return []
     waiting: defaultdict[Words, list[list[bytes]]] = defaultdict(list)
     votes: Counter[tuple[bytes, bytes]] = Counter()
     for is_new, (side, mask) in enumerate(zip(sides, masks, strict=True)):
-        for it in side.differing:
-            words = plain(it.words)
+        for statement in side.differing:
+            words = plain(statement.words)
             if names := [word for word in words if word in mask]:
                 shape = tuple(b"" if word in mask else word for word in words)
                 if not is_new:
@@ -140,15 +144,17 @@ def _swapped_names(
 def _note_values(side: _Version, spelling: Spelling, names: set[bytes]) -> None:
     """Only a variable that is assigned once stands for its value."""
     assigned: defaultdict[bytes, list[Statement]] = defaultdict(list)
-    for it in side.statements if names else ():
-        if len(it.target) == 1 and it.target[0] in names:
-            assigned[it.target[0]].append(it)
+    for statement in side.statements if names else ():
+        if len(statement.target) == 1 and statement.target[0] in names:
+            assigned[statement.target[0]].append(statement)
     for name, (first, *later) in assigned.items():
         sign, *value = first.words[first.operator_at :]
-        value += [BLOCK] * (first.has_body and BLOCK not in value)
-        is_plain = not later and sign in (b"=", b":=")
-        if is_plain and 0 < len(spelled := spelling.spell(tuple(value))) <= _MAX_VALUE:
-            spelling.values[name] = spelled
+        if first.has_body and BLOCK not in value:
+            value.append(BLOCK)
+        if not later and sign in (b"=", b":="):
+            spelled = spelling.spell(tuple(value))
+            if 0 < len(spelled) <= _MAX_VALUE:
+                spelling.values[name] = spelled
 
 
 def _dropped_qualifiers(
@@ -157,8 +163,7 @@ def _dropped_qualifiers(
     """Names that are bare in one version and have a single qualifier in the other."""
     forms: defaultdict[bytes, set[Words]] = defaultdict(set)
     bare: set[bytes] = set()
-    for it in (it for side in sides for it in side.differing):
-        words = it.words
+    for words in (statement.words for side in sides for statement in side.differing):
         for start, at in qualified_names(words):
             forms[words[at]].add(words[start : at + 1])
         bare.update(word for at, word in enumerate(words) if is_variable(words, at))

@@ -13,6 +13,7 @@ from faultcast.mining.syntax.statements import EXITS, Role, Statement
 _SCOPES = (Role.HOLD, Role.TRY, Role.FINALLY, Role.LOOP, Role.IF)
 _STEPS = (Role.PLAIN, Role.IF, Role.LOOP, Role.SWITCH, Role.TRY, Role.HOLD)
 _MAX_MOVED = 20
+_MAX_TARGETS = 20  # of one statement's assignments that are looked for in another
 
 
 def reorderings(versions: Versions) -> Iterator[Finding]:
@@ -72,7 +73,8 @@ def _interfere(one: Statement, other: Statement) -> bool:
 
 
 def _writes_for(writer: Statement, reader: Statement) -> bool:
-    targets = [it.target for it in writer.walk() if it.target and not it.is_declaration][:20]
+    targets = [it.target for it in writer.walk() if it.target and not it.is_declaration]
+    del targets[_MAX_TARGETS:]
     return any(holds(it.words, target) for it in reader.walk() for target in targets)
 
 
@@ -88,8 +90,8 @@ def _other_scope(versions: Versions, old: Statement, new: Statement) -> str | No
     found = versions.found
     if not versions.does_something(new) or versions.reach.is_settled(new):
         return None
-    for own, other, verb in ((old, new, "no longer"), (new, old, "now")):
-        scope = own.parent
+    for inside, other, verb in ((old, new, "no longer"), (new, old, "now")):
+        scope = inside.parent
         if scope and scope.role in _SCOPES and found.is_kept(scope):
             is_outside = found.partner[scope] not in set(other.ancestors())
             if (

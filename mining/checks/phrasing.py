@@ -1,11 +1,12 @@
 """Says how one statement changed, quoting the part that differs."""
 
-from faultcast.mining.syntax.differences import Differ, Difference
+from faultcast.mining.syntax.differences import Differ, Difference, Spell
 from faultcast.mining.syntax.expressions import (
     AND,
     LEVEL_OF,
     OR,
     Span,
+    Words,
     is_wrapped,
     loosest,
     spans_between,
@@ -17,6 +18,7 @@ _WHOLE = 64  # characters of a statement that is quoted whole
 _PIECE = 44  # of a part that needs no narrowing down
 _PLACE = 48  # of the quotation that says where the parts are
 _MAX_PIECES = 2
+_MAX_OPERANDS = 3  # that a sentence lists
 _VERBS = {AND: "needs", OR: "covers"}
 
 
@@ -62,23 +64,26 @@ def operand_change(old: Statement, new: Statement, differ: Differ) -> str | None
     signs = next((it for it in _VERBS if level == LEVEL_OF[min(it)]), None)
     if signs is None:
         return None
-    ones, others = (
-        [(spell(it.within(span).words), it.within(span)) for span in spans_between(it.words, signs)]
-        for it, spell in ((before, differ.spell_old), (after, differ.spell_new))
-    )
+    ones = _operands(before, signs, differ.spell_old)
+    others = _operands(after, signs, differ.spell_new)
     shorter, longer = sorted((ones, others), key=len)
     kept = [key for key, _ in shorter]
     extra = [_bare(part) for key, part in longer if key not in kept]
-    if (
-        not (extra and all(it.words for it in extra))
-        or [key for key, _ in longer if key in kept] != kept
-    ):
+    keeps_order = [key for key, _ in longer if key in kept] == kept
+    if not (extra and all(part.words for part in extra) and keeps_order):
         return None
-    listed = " and ".join(quote(it.text, LONGEST_CHANGE) for it in extra[:3])
-    listed += f" and {len(extra) - 3} more" if len(extra) > 3 else ""
+    listed = " and ".join(quote(part.text, LONGEST_CHANGE) for part in extra[:_MAX_OPERANDS])
+    if len(extra) > _MAX_OPERANDS:
+        listed += f" and {len(extra) - _MAX_OPERANDS} more"
     if longer is others:
         return f"{quoted(old)} now also {_VERBS[signs]} {listed}."
     return f"{quoted(new)} no longer {_VERBS[signs]} {listed}."
+
+
+def _operands(condition: Part, signs: frozenset[bytes], spell: Spell) -> list[tuple[Words, Part]]:
+    """Each with the spelling by which it is compared."""
+    parts = map(condition.within, spans_between(condition.words, signs))
+    return [(spell(part.words), part) for part in parts]
 
 
 def became(old: Statement, new: Statement, differ: Differ) -> str | None:
@@ -110,7 +115,8 @@ def became(old: Statement, new: Statement, differ: Differ) -> str | None:
 
 def _is_readable(part: Part) -> bool:
     """Short, and one expression."""
-    return len(part.words) < _PIECE >= len(part.text) and loosest(part.words) > LEVEL_OF[b","]
+    is_short = len(part.words) < _PIECE and len(part.text) <= _PIECE
+    return is_short and loosest(part.words) > LEVEL_OF[b","]
 
 
 def _name(statement: Statement) -> str:

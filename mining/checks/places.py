@@ -25,8 +25,8 @@ def line_now(edit: FileEdit, old_line: int) -> int:
 def line_of(edit: FileEdit, finding: Finding) -> int:
     if finding.new:
         written = set(edit.written_lines)
-        own = range(finding.new.start, finding.new.end + 1)
-        return next((line for line in own if line in written), finding.new.start)
+        lines = range(finding.new.start, finding.new.end + 1)
+        return next((line for line in lines if line in written), finding.new.start)
     return line_now(edit, finding.old.start) if finding.old else 1
 
 

@@ -41,21 +41,23 @@ def _kept(found: Alignment, statement: Statement) -> list[Statement]:
     return [it for it in idioms.body_of(statement) if it in found.partner]
 
 
+def _added_or_changed(found: Alignment) -> list[Statement]:
+    return [*found.added, *(new for _, new in found.changed)]
+
+
 def _describe_lock(found: Alignment, lock: Statement, is_inside_told: bool) -> Said | None:
     code = quoted(lock)
-    newest = [*found.added, *(new for _, new in found.changed)]
-    if other := next(filter(idioms.is_lock, newest), None):
+    if other := next(filter(idioms.is_lock, _added_or_changed(found)), None):
         is_same = found.words[other] == found.words[lock]
         text = f"{code} gave way to {quoted(other)}."
         return None if is_inside_told or is_same else (Kind.LOCK_REMOVED, text)
     if kept := _kept(found, lock):
         return Kind.LOCK_REMOVED, f"{quoted(kept[0])} is no longer inside {code}."
-    other = next((it for it in found.new if idioms.is_lock(it) and it.words != lock.words), None)
     if is_inside_told:
         return None
-    return Kind.LOCK_REMOVED, f"{code} is gone" + (
-        f", and {quoted(other)} stays." if other else "."
-    )
+    other = next((it for it in found.new if idioms.is_lock(it) and it.words != lock.words), None)
+    ending = f", and {quoted(other)} stays." if other else "."
+    return Kind.LOCK_REMOVED, f"{code} is gone{ending}"
 
 
 def _describe(versions: Versions, statement: Statement, fresh: list[Statement]) -> Said | None:
@@ -73,10 +75,8 @@ def _describe(versions: Versions, statement: Statement, fresh: list[Statement]) 
     if role in _BRANCHES:
         return _describe_branch(versions, statement)
     if role is Role.THROW and (catch := _kept_catch(found, statement)):
-        return (
-            Kind.EXCEPTION_SWALLOWED,
-            f"{quoted(catch)} no longer passes the error on: {code} is gone.",
-        )
+        text = f"{quoted(catch)} no longer passes the error on: {code} is gone."
+        return Kind.EXCEPTION_SWALLOWED, text
     spot = versions.spots.get(statement)
     heirs = [it for it in fresh if spot and versions.spots.get(it) == spot]
     heirs = [it for it in heirs if it.role is not Role.PLAIN or versions.does_something(it)]
@@ -90,10 +90,7 @@ def _describe(versions: Versions, statement: Statement, fresh: list[Statement]) 
             text = f"{quoted(now)} now falls through to the next case."
             return (Kind.GUARD_REMOVED, text) if falls else None
         if not any(it.role in EXITS and it not in found.partner for it in now.walk()):
-            return (
-                Kind.GUARD_REMOVED,
-                f"{quoted(now)} no longer ends with {code}.",
-            )
+            return Kind.GUARD_REMOVED, f"{quoted(now)} no longer ends with {code}."
     elif versions.does_something(statement):
         return Kind.STATEMENT_REMOVED, f"{code} {fate}."
     return None
@@ -109,10 +106,8 @@ def _describe_branch(versions: Versions, branch: Statement) -> Said | None:
         is_bare = now in found.partner and found.partner[now] in set(branch.ancestors())
         shown = versions.most_telling(list(filter(found.is_kept, kept)), body)
         if is_bare and branch.role is Role.IF and shown:
-            return (
-                Kind.GUARD_REMOVED,
-                f"{quoted(found.partner[shown])} is no longer guarded by {code}.",
-            )
+            text = f"{quoted(found.partner[shown])} is no longer guarded by {code}."
+            return Kind.GUARD_REMOVED, text
         return None
     if branch.role is Role.IF and (last := idioms.exit_of(branch)):
         if call := _unchecked_call(found, branch):
@@ -134,11 +129,8 @@ def _unchecked_call(found: Alignment, guard: Statement) -> Statement | None:
         value = found.words[it][2:] if it.target == (b"_",) else found.words[it]
         if it.role is Role.PLAIN and b"(" in value and holds(words, value):
             return it
-    siblings = guard.parent.children if guard.parent else [guard]
-    before = siblings[max(0, siblings.index(guard) - 1)]
-    if words[1:] != (b"err", b"!=", b"nil") or b"err" not in before.target:
-        return None
-    now = found.partner.get(before)
+    call = idioms.checked_call(guard, words)
+    now = found.partner.get(call) if call else None
     later = found.new[found.new.index(now) + 1 :][:1] if now else []
     return None if any(b"err" in it.words[1:] for it in later) else now
 
@@ -151,7 +143,7 @@ def _kept_catch(found: Alignment, throw: Statement) -> Statement | None:
 
 def _is_replaced(found: Alignment, statement: Statement) -> bool:
     """Whether new code does the same job in other words, as a `try` with resources does."""
-    newest = [*found.added, *(new for _, new in found.changed)]
+    newest = _added_or_changed(found)
     body = idioms.body_of(statement) if statement.role is Role.IF else []
     if idioms.is_cleanup(statement) or (body and all(map(idioms.is_cleanup, body))):
         return any(idioms.is_cleanup(it) or it.words[:1] == (b"using",) for it in newest)

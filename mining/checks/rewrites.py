@@ -67,9 +67,8 @@ def rewrite(
         said = _describe(old, new, pieces, versions)
     fresh = {word for _, part in pieces for word in part.words}
     follows = not fresh.isdisjoint(around.own_names[True])
-    return said and Finding(
-        *said, old, new, sum(len(it.words) for p in pieces for it in p), follows
-    )
+    size = sum(len(part.words) for piece in pieces for part in piece)
+    return said and Finding(*said, old, new, size, follows)
 
 
 def redeclarations(found: Alignment) -> Iterator[Finding]:
@@ -82,17 +81,17 @@ def redeclarations(found: Alignment) -> Iterator[Finding]:
             text = f"{quoted(new)} is no longer `{word.decode()}`."
             yield Finding(Kind.LOCK_REMOVED, text, old, new, 1)
         elif old.is_declaration and old.target and found.is_kept(old):
-            was, now = (
-                [it for it in side.words[: side.operator_at] if it in _WIDTHS]
-                for side in (old, new)
-            )
+            was, now = _number_types(old), _number_types(new)
             if len(was) == len(now) == 1 and _WIDTHS[now[0]] < _WIDTHS[was[0]]:
-                name, one, other = (
-                    quote(it[0].decode(errors="replace")) for it in (new.target, was, now)
+                name, wide, narrow = (
+                    quote(words[0].decode(errors="replace")) for words in (new.target, was, now)
                 )
-                yield Finding(
-                    Kind.VALUE_CHANGED, f"{name} narrows from {one} to {other}.", old, new, 2
-                )
+                text = f"{name} narrows from {wide} to {narrow}."
+                yield Finding(Kind.VALUE_CHANGED, text, old, new, 2)
+
+
+def _number_types(declaration: Statement) -> list[bytes]:
+    return [word for word in declaration.words[: declaration.operator_at] if word in _WIDTHS]
 
 
 def _lost_check(old: Statement, new: Statement, versions: Versions) -> Said | None:
@@ -119,10 +118,8 @@ def _lost_check(old: Statement, new: Statement, versions: Versions) -> Said | No
         and idioms.is_validation(old)
         and not any(map(idioms.is_validation, versions.found.added))
     ):
-        return (
-            Kind.VALIDATION_REMOVED,
-            f"{quoted(new)} no longer goes through {quote(value_of(old).text)}.",
-        )
+        text = f"{quoted(new)} no longer goes through {quote(value_of(old).text)}."
+        return Kind.VALIDATION_REMOVED, text
     return None
 
 
@@ -134,9 +131,11 @@ def _describe(
     old: Statement, new: Statement, pieces: list[Difference], versions: Versions
 ) -> Said | None:
     kind = _kind(old, new, pieces, versions.differ)
-    if kind and (text := operand_change(old, new, versions.differ)):
+    if kind is None:
+        return None
+    if text := operand_change(old, new, versions.differ):
         return Kind.CONDITION_CHANGED, text
-    if not (kind and (text := became(old, new, versions.differ))):
+    if not (text := became(old, new, versions.differ)):
         return None
     if kind in (Kind.VALUE_CHANGED, Kind.CONSTANT_CHANGED) and (test := _bounded(new, versions)):
         return Kind.BOUND_CHANGED, f"{text[:-1]}, which changes the limit in {quoted(test)}."
@@ -148,12 +147,12 @@ def _bounded(assignment: Statement, versions: Versions) -> Statement | None:
     found, target = versions.found, assignment.target
     if not target or assignment.words[assignment.operator_at or 0] not in (b"=", b":="):
         return None
-    for it in found.new[found.new.index(assignment) :]:
-        if it.condition and found.is_kept(it):
-            for test in map(unwrapped, split(it.condition.of(it.words), AND | OR)):
+    for later in found.new[found.new.index(assignment) :]:
+        if later.condition and found.is_kept(later):
+            for test in map(unwrapped, split(later.condition.of(later.words), AND | OR)):
                 at = next(outermost(test, ORDERINGS), 0)
                 if at and test[at + 1 :] == target and not _CONSTANT.fullmatch(test[0]):
-                    return it
+                    return later
     return None
 
 
@@ -215,12 +214,14 @@ def _is_other_form(old: Statement, new: Statement) -> bool:
 def _moves_limit(old: Statement, new: Statement) -> bool:
     """`a < b` became `a < c`."""
     tests = [it.condition.of(it.words) for it in (old, new) if it.condition]
-    places = [list(outermost(it, ORDERINGS | AND | OR)) for it in tests]
-    is_single = (
-        len(tests) == 2 and tests[0] != tests[1] and places[0] == places[1] and len(places[0]) == 1
-    )
-    end = places[0][0] + 1 if is_single else 0
-    return is_single and tests[0][:end] == tests[1][:end] and tests[0][end - 1] in ORDERINGS
+    if len(tests) < 2 or tests[0] == tests[1]:
+        return False
+    before, after = tests
+    signs, new_signs = (list(outermost(test, ORDERINGS | AND | OR)) for test in tests)
+    if signs != new_signs or len(signs) != 1:
+        return False
+    [at] = signs
+    return before[: at + 1] == after[: at + 1] and before[at] in ORDERINGS
 
 
 def _is_only_declared(statement: Statement) -> bool:

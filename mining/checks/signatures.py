@@ -39,9 +39,8 @@ def _counts(old: list[Words], new: list[Words]) -> tuple[int, int]:
 def follows_signature(old: Words, new: Words, around: Surroundings) -> bool:
     """Whether two statements differ only in arguments that such a change asks for."""
     while old != new:
-        same = next(
-            (at for at, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1]), None
-        )
+        pairs = enumerate(zip(old, new, strict=False))
+        same = next((at for at, (one, other) in pairs if one != other), None)
         if same is None:
             return False
         for opening in range(same - 1, 0, -1):

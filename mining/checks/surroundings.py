@@ -15,6 +15,7 @@ _MAX_LINES = 20_000  # of a change that are searched for declarations
 _MAX_FILES = 10  # new or deleted ones that are parsed
 _MAX_VALUE = 60  # words of a constant
 _FIXED = (b"const", b"final", b"readonly", b"constexpr", b"val", b"#define")
+_MAX_MODIFIERS = 5  # words at the start of a declaration, among which one of those stands
 
 
 @dataclass
@@ -31,9 +32,11 @@ class Surroundings:
 
     @cached_property
     def _declared_by(self) -> list[tuple[FileEdit, tuple[set[bytes], set[bytes]]]]:
-        found, room = [], _MAX_LINES
+        found = []
+        room = _MAX_LINES
         for edit in self.edits:
-            if (room := room - edit.lines_added - edit.lines_deleted) < 0:
+            room -= edit.lines_added + edit.lines_deleted
+            if room < 0:
                 break
             old = edit.language.declared_names(b"".join(hunk.old.code for hunk in edit.hunks))
             new = edit.language.declared_names(b"".join(hunk.new.code for hunk in edit.hunks))
@@ -42,14 +45,16 @@ class Surroundings:
 
     @cached_property
     def _declared(self) -> list[set[bytes]]:
-        return [{it for _, own in self._declared_by for it in own[side]} for side in (0, 1)]
+        return [{name for _, names in self._declared_by for name in names[side]} for side in (0, 1)]
 
     @cached_property
     def own_names(self) -> list[set[bytes]]:
         """Those that the change's lines declare before it only, and after it only."""
         old, new = self._declared
-        names = [{it.rstrip(b"(") for it in side} for side in (old - new, new - old)]
-        return [own | {pair[side] for pair in self.renamed} for side, own in enumerate(names)]
+        names = [{name.rstrip(b"(") for name in side} for side in (old - new, new - old)]
+        return [
+            declared | {pair[side] for pair in self.renamed} for side, declared in enumerate(names)
+        ]
 
     @cached_property
     def renamed(self) -> set[tuple[bytes, bytes]]:
@@ -78,8 +83,8 @@ class Surroundings:
     def _lone(self) -> list[dict[bytes, list[Member]]]:
         sides: list[dict[bytes, list[Member]]] = [{}, {}]
         for members in self.changes:
-            for side, own in zip(sides, (members.removed, members.added), strict=True):
-                for member in own:
+            for side, lone in zip(sides, (members.removed, members.added), strict=True):
+                for member in lone:
                     side.setdefault(member.name, []).append(member)
         return sides
 
@@ -88,24 +93,26 @@ class Surroundings:
         """The values of those that the change removes, and of those that it adds."""
         return [
             {
-                name: it.value
-                for name, (it, *others) in side.items()
-                if not others and 0 < len(it.value) <= _MAX_VALUE and name not in other
-                if name.isupper()
-                or any(text_of(word) in _FIXED for word in it.statement.tokens[:5])
+                name: member.value
+                for name, (member, *namesakes) in side.items()
+                if not namesakes and name not in other and _is_constant(member)
             }
             for side, other in (self._lone, self._lone[::-1])
         ]
 
     def functions(self, name: bytes, is_new: bool) -> Iterator[Member]:
         """Those of this name that only one side of the change has."""
-        yield from (it for it in self._lone[is_new].get(name, ()) if it.function)
+        yield from (member for member in self._lone[is_new].get(name, ()) if member.function)
         if name + b"(" not in self._declared[is_new]:
             return
-        for edit, own in self._declared_by:
+        for edit, declared in self._declared_by:
             is_whole = not (edit.patch.old_blob if is_new else edit.patch.blob)
-            if is_whole and name + b"(" in own[is_new]:
-                yield from (it for it in self._members(edit) if it.function and it.name == name)
+            if is_whole and name + b"(" in declared[is_new]:
+                yield from (
+                    member
+                    for member in self._members(edit)
+                    if member.function and member.name == name
+                )
 
     def _members(self, edit: FileEdit) -> list[Member]:
         if id(edit) not in self._whole_files and len(self._whole_files) < _MAX_FILES:
@@ -113,6 +120,13 @@ class Surroundings:
             with suppress(RecursionError):
                 members += members_of(edit.after if edit.patch.blob else edit.before)
         return self._whole_files.get(id(edit), [])
+
+
+def _is_constant(member: Member) -> bool:
+    if not 0 < len(member.value) <= _MAX_VALUE:
+        return False
+    modifiers = map(text_of, member.statement.tokens[:_MAX_MODIFIERS])
+    return member.name.isupper() or any(word in _FIXED for word in modifiers)
 
 
 def _is_method(member: Member) -> bool:

@@ -13,6 +13,8 @@ from faultcast.mining.syntax.quoting import quoted
 from faultcast.mining.syntax.reach import Reach
 from faultcast.mining.syntax.statements import EXITS, Role, Statement
 
+_SHORT_EXIT = 3  # words
+
 
 @dataclass(frozen=True)
 class Versions:
@@ -52,7 +54,11 @@ class Versions:
 
         A short exit among others may be equal by chance.
         """
-        telling = [it for it in kept if it.role not in EXITS or len(body) == 1 or len(it.words) > 3]
+        telling = [
+            it
+            for it in kept
+            if it.role not in EXITS or len(body) == 1 or len(it.words) > _SHORT_EXIT
+        ]
         telling.sort(key=lambda it: (not self.does_something(it), it.is_declaration))
         return telling[0] if telling else None
 
@@ -61,12 +67,12 @@ class Versions:
         body = idioms.body_of(branch)
         pending = body[::-1]
         while pending:
-            it = pending.pop()
-            is_result = it.role is Role.PLAIN and it is body[-1] and not it.is_declaration
-            is_exit = it.role in EXITS and it.words != (b"break",)
-            if self.does_something(it) or is_exit or (is_result and it not in self.lone):
-                return quoted(it), it.parent is branch
-            pending += idioms.body_of(it)[::-1]
+            step = pending.pop()
+            is_result = step.role is Role.PLAIN and step is body[-1] and not step.is_declaration
+            is_exit = step.role in EXITS and step.words != (b"break",)
+            if self.does_something(step) or is_exit or (is_result and step not in self.lone):
+                return quoted(step), step.parent is branch
+            pending += idioms.body_of(step)[::-1]
         return None
 
 

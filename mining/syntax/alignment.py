@@ -19,6 +19,8 @@ _MAX_MATCHED = 90_000  # pairs of statements in one block
 _ROUNDS = 3  # of nested statements that each changed
 # How alike two statements must be: in the same spot, in the same block, and anywhere.
 _IN_SPOT, _IN_BLOCK, _ANYWHERE = 0.4, 0.6, 0.7
+_MAX_EQUALS = 50  # that are tried as one statement's partner
+_SHORT_EXIT = 4  # words of an exit that may be equal to another by chance
 
 Spot = tuple[Statement, Statement | None]  # an old parent, and the last kept statement before
 
@@ -63,12 +65,13 @@ class Alignment:
         spots: dict[Statement, Spot] = {}
         for is_new, side in enumerate((self.old, self.new)):
             for parent in (it for it in side if it.children and it in self.partner):
-                home, last = self.partner[parent] if is_new else parent, None
-                for it in parent.children:
-                    if it not in self.partner:
-                        spots[it] = home, last
-                    elif self.partner[it].parent is self.partner[parent]:
-                        last = self.partner[it] if is_new else it
+                home = self.partner[parent] if is_new else parent
+                last = None
+                for child in parent.children:
+                    if child not in self.partner:
+                        spots[child] = home, last
+                    elif self.partner[child].parent is self.partner[parent]:
+                        last = self.partner[child] if is_new else child
         return spots
 
 
@@ -146,8 +149,8 @@ def _pair_equal(found: Alignment, wanted: Callable[[Statement], bool]) -> None:
     for other in filter(wanted, found.added):
         waiting[found.words[other]].append(other)
     for one in filter(wanted, found.removed) if waiting else ():
-        others = [it for it in waiting[found.words[one]][:50] if it not in found.partner]
-        if one.role in EXITS and len(found.words[one]) < 5:
+        others = [it for it in waiting[found.words[one]][:_MAX_EQUALS] if it not in found.partner]
+        if one.role in EXITS and len(found.words[one]) <= _SHORT_EXIT:
             others = [it for it in others if _changed_depth(found, one, it)]
         if others and one not in found.partner:
             other = max(others, key=lambda it: found.digest[it] == found.digest[one])
@@ -215,15 +218,7 @@ def _likeness(
 ) -> float:
     before, after = found.words[one], found.words[other]
     if one.children and other.children:
-        bodies = (
-            {
-                found.digest[it]
-                for it in side.children
-                if in_spot or it.role not in EXITS or len(it.words) > 4
-            }
-            for side in (one, other)
-        )
-        by_body = _dice(*bodies)
+        by_body = _dice(_body(found, one, in_spot), _body(found, other, in_spot))
         if one.role is Role.CASE:  # its label is all that a case is
             return by_body if in_spot else 0
         by_names = max(by_names, by_body) + min(by_names, by_body) / 2
@@ -238,6 +233,14 @@ def _likeness(
         opening = before.index(b"(") + 1
         return max(by_names, _IN_SPOT) + 0.1 if before[:opening] == after[:opening] else by_names
     return by_names
+
+
+def _body(found: Alignment, statement: Statement, with_short_exits: bool) -> set[int]:
+    return {
+        found.digest[child]
+        for child in statement.children
+        if with_short_exits or child.role not in EXITS or len(child.words) > _SHORT_EXIT
+    }
 
 
 def _may_differ_wholly(one: Statement, other: Statement) -> bool:

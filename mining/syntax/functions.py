@@ -52,8 +52,7 @@ def function_around(node: Node, vocabulary: Vocabulary) -> Function | None:
     at: Node | None = node.child_by_field_name("definition") or node
     while at:
         if at.type in _ANONYMOUS_CLASSES and at != node:
-            found, inner = None, found
-            return function_around(at, vocabulary) or (inner and _describe(inner))
+            return function_around(at, vocabulary) or (found and _describe(found))
         if found is None and at.type in vocabulary.functions and name_node(at):
             found = at
         at = at.parent

@@ -81,8 +81,9 @@ class Member:
         if self.function or self.body:
             statement.role = Role.HEADER
         for node in self.annotations:
-            statement.children.insert(0, annotation := read_statement(node, self.vocabulary))
+            annotation = read_statement(node, self.vocabulary)
             annotation.parent = statement
+            statement.children.insert(0, annotation)
         return statement
 
     def _opens(self, block: Node) -> bool:
@@ -113,8 +114,12 @@ def members_of(source: SourceFile, edited: Edited = _EVERYWHERE) -> list[Member]
 
 def changed_members(edit: FileEdit) -> MemberChanges:
     hunks = edit.hunks
-    old = members_of(edit.before, [(it.old_start, it.old_start + len(it.old.keys)) for it in hunks])
-    new = members_of(edit.after, [(it.new_start, it.new_start + len(it.new.keys)) for it in hunks])
+    old = members_of(
+        edit.before, [(hunk.old_start, hunk.old_start + len(hunk.old.keys)) for hunk in hunks]
+    )
+    new = members_of(
+        edit.after, [(hunk.new_start, hunk.new_start + len(hunk.new.keys)) for hunk in hunks]
+    )
     _follow_renamed_types(old, new)
     old, new = _without(old, new), _without(new, old)
     by_name: defaultdict[tuple[bytes, bytes], list[Member]] = defaultdict(list)
@@ -125,16 +130,19 @@ def changed_members(edit: FileEdit) -> MemberChanges:
     )
     paired = {member for pair in pairs for member in pair}
     old, new = ([member for member in side if member not in paired] for side in (old, new))
-    if len(old) <= _MAX_COMPARED >= len(new):
+    if max(len(old), len(new)) <= _MAX_COMPARED:
         renamed = [(one, other) for one in old for other in new if one.value == other.value]
         pairs += _best_pairs(renamed, _MIN_LIKENESS)
         paired = {member for pair in pairs for member in pair}
-    return MemberChanges(pairs, *([m for m in side if m not in paired] for side in (old, new)))
+    removed = [member for member in old if member not in paired]
+    added = [member for member in new if member not in paired]
+    return MemberChanges(pairs, removed, added)
 
 
 def _follow_renamed_types(old: list[Member], new: list[Member]) -> None:
-    before, after = (dict.fromkeys(it.owner for it in side) for side in (old, new))
-    gone, fresh = [it for it in before if it not in after], [it for it in after if it not in before]
+    before, after = (dict.fromkeys(member.owner for member in side) for side in (old, new))
+    gone = [owner for owner in before if owner not in after]
+    fresh = [owner for owner in after if owner not in before]
     if gone and len(gone) == len(fresh):
         owners = dict(zip(gone, fresh, strict=True))
         for member in old:
@@ -172,7 +180,8 @@ def _members(block: Node, vocabulary: Vocabulary, owner: bytes, edited: Edited) 
             annotations.append(node)
         if kind in vocabulary.annotations or is_comment(node):
             continue
-        own, annotations, first, above = annotations, [], above, last_line(node)
+        own_annotations, annotations = annotations, []
+        first, above = above, last_line(node)
         if kind in vocabulary.inert or not _touches(edited, first, above):
             continue
         if kind in vocabulary.blocks or kind.startswith(("preproc_if", "preproc_el", "ERROR")):
@@ -183,7 +192,8 @@ def _members(block: Node, vocabulary: Vocabulary, owner: bytes, edited: Edited) 
         function, body = (inner, None) if is_function else (None, inner)
         if not body and node.descendant_count > MAX_NODES:
             continue
-        yield (member := Member(node, vocabulary, owner, function, body, own, edited))
+        member = Member(node, vocabulary, owner, function, body, own_annotations, edited)
+        yield member
         if body:
             yield from _members(body, vocabulary, b"%b.%b" % (owner, member.name), edited)
 

@@ -102,26 +102,28 @@ class Reach:
     ) -> int:
         """Returns when the end of the block is reached."""
         found = self.found
-        for it in statements:
-            start, other = len(side.effects), found.partner.get(it)
-            is_intact = other is not None and found.digest[other] == found.digest[it]
-            before = other if other and it not in self._old else it
-            if it.children and is_intact:
-                side.add((place, found.digest[it]), when)
-            elif it.role is Role.IF and it.children:
-                after = self._branch(side, it, when, place, leaving)
-                leaving += [it] * (after != when)
+        for statement in statements:
+            start, other = len(side.effects), found.partner.get(statement)
+            is_intact = other is not None and found.digest[other] == found.digest[statement]
+            before = other if other and statement not in self._old else statement
+            if statement.children and is_intact:
+                side.add((place, found.digest[statement]), when)
+            elif statement.role is Role.IF and statement.children:
+                after = self._branch(side, statement, when, place, leaving)
+                if after != when:
+                    leaving.append(statement)
                 when = after
-            elif it.children:
+            elif statement.children:
                 side.add((place, found.words[before]), when)
-                self._region(side, it, when, (place, found.words[before]))
-            elif self.is_choice(it):
-                self._choose(side, found.words[it], when, place)
+                self._region(side, statement, when, (place, found.words[before]))
+            elif self.is_choice(statement):
+                self._choose(side, found.words[statement], when, place)
             else:
                 is_rewritten = other is not None and not self.is_choice(other)
-                side.add((place, found.words[before if is_rewritten else it]), when)
-            side.own[it] = slice(start, len(side.effects))
-            when *= it.role not in EXITS
+                side.add((place, found.words[before if is_rewritten else statement]), when)
+            side.own[statement] = slice(start, len(side.effects))
+            if statement.role in EXITS:
+                when = 0
         return when
 
     def _branch(
@@ -148,9 +150,9 @@ class Reach:
             self._choose(side, start + unwrapped(second), when ^ taken, place)
         elif self._is_answer(words):
             taken = when & self._tables.of(words[1:])
-            for answer, own in ((True, taken), (False, when ^ taken)):
-                if own:
-                    side.add((place, answer), own)
+            for answer, answered in ((True, taken), (False, when ^ taken)):
+                if answered:
+                    side.add((place, answer), answered)
         else:
             side.add((place, words), when)
 

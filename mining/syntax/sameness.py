@@ -1,6 +1,7 @@
 """Whether two versions of a file mean the same: they differ in looks and locals' names at most."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from tree_sitter import Node
 
@@ -111,9 +112,8 @@ class _Speller:
         names = node.children_by_field_name(field) if field else node.named_children
         if node.type == "variable_declaration":
             names = names[:1]  # the rest is its type
-        for name in (
-            each for it in names for each in (it.named_children if it.type in _NAME_LISTS else [it])
-        ):
+        listed = (part.named_children if part.type in _NAME_LISTS else [part] for part in names)
+        for name in chain.from_iterable(listed):
             is_known = (
                 self._vocabulary.locals_last_to_function_end and text_of(name) in self._scopes[-1]
             )
@@ -139,11 +139,8 @@ class _Speller:
             parent.child_by_field_name(field) == node for field in _MEMBER_FIELDS
         )
         is_named_argument = parent.type == "value_argument" and node.next_sibling is not None
-        return (
-            text
-            if node.type != "identifier" or is_member or is_label or is_named_argument
-            else number
-        )
+        is_local = node.type == "identifier" and not (is_member or is_label or is_named_argument)
+        return number if is_local else text
 
 
 def _is_scope(node: Node, vocabulary: Vocabulary) -> bool:

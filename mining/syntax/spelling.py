@@ -167,11 +167,11 @@ def _is_needless(before: bytes, inside: Words, after: bytes) -> bool:
     if level == len(LEVELS) and inside[0] not in (b"(", b"!", b"await"):
         return True
     left, right = (
-        -1 if it in _EDGES and it != b"[" else LEVEL_OF.get(it, len(LEVELS))
-        for it in (before, after)
+        -1 if edge in _EDGES and edge != b"[" else LEVEL_OF.get(edge, len(LEVELS))
+        for edge in (before, after)
     )
     if inside[0] == b"!" and level == len(LEVELS):
         return right < len(LEVELS)
-    return right <= level < len(LEVELS) + (right < level) and (
-        left < level or (left == level and before in _ASSOCIATIVE)
-    )
+    binds_before_right = right < level or right == level < len(LEVELS)
+    binds_before_left = left < level or (left == level and before in _ASSOCIATIVE)
+    return binds_before_right and binds_before_left

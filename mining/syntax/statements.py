@@ -128,8 +128,8 @@ class Statement:
         parts = spans_between(words[start:end], (b";",))
         if start >= end or (words[0] == b"for" and len(parts) < 3 and _is_for_each(words)):
             return None
-        own = parts[min(1, len(parts) - 1)]
-        return Span(start + own.start, start + own.end)
+        test = parts[min(1, len(parts) - 1)]
+        return Span(start + test.start, start + test.end)
 
     @property
     def start(self) -> int:
@@ -143,7 +143,8 @@ class Statement:
     def walk(self) -> Iterator["Statement"]:
         pending = [self]
         while pending:
-            yield (statement := pending.pop())
+            statement = pending.pop()
+            yield statement
             pending += reversed(statement.children)
 
     def ancestors(self) -> Iterator["Statement"]:
@@ -223,12 +224,8 @@ class _Reader:
                 in_body
                 or child_kind in vocabulary.clauses
                 or child_kind in vocabulary.annotations
-                or (
-                    is_control
-                    and (
-                        previous in _BEFORE_A_BODY or node.field_name_for_child(at) in _BODY_FIELDS
-                    )
-                )
+                or (is_control and previous in _BEFORE_A_BODY)
+                or (is_control and node.field_name_for_child(at) in _BODY_FIELDS)
             ):
                 owner.has_body |= child_kind not in vocabulary.annotations
                 self.statement(child, owner)
