@@ -56,7 +56,7 @@ def build_dataset(
         options.fix_list.check(changes)
     finder = FixFinder(options.reports, options.fix_list, known_until=changes[-1].time)
     known = zip(dataset.changes, dataset.shapes, dataset.verdicts, strict=True)
-    if any(not each.joins and finder.judge(each, shape) != was for each, shape, was in known):
+    if any(not change.joins and finder.judge(change, shape) != was for change, shape, was in known):
         # The tracker or the list of fixes now tells another story, on which the rest depends.
         dataset, unread = Dataset(), changes
         finder = FixFinder(options.reports, options.fix_list, known_until=changes[-1].time)
@@ -78,7 +78,9 @@ def build_dataset(
 
 def _extend(dataset: Dataset, replay: Replay, changes: list[Change]) -> bool:
     """Returns whether the clone had every file."""
-    features, is_whole, timeline = [dataset.features], True, dataset.timeline
+    timeline = dataset.timeline
+    features = [dataset.features]
+    is_whole = True
     for traced in tqdm(replay.changes(changes), "Reading changes", len(changes), disable=None):
         dataset.shapes.append(traced.shape)
         for edit in traced.edits:

@@ -89,7 +89,8 @@ def _pack(dataset: Dataset) -> bytes:
 
 def _unpack(content: bytes) -> Dataset:
     stored = from_bytes(content)
-    listed, lines = json.loads(stored["listed"].tobytes()), array("i", stored["written"].tobytes())
+    listed = json.loads(stored["listed"].tobytes())
+    lines = array("i", stored["written"].tobytes())
     merged = [tuple(MergedCommit(*each) for each in inner) for inner in listed["merged"]]
     verdicts = [
         Verdict(is_fix, Witness(witness), detail, reported_at, tuple(reverts), inner)

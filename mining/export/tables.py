@@ -98,12 +98,8 @@ def _change_labels(dataset: Dataset, quoted: Callable[[str], bytes]) -> Iterator
     for edit_id in dataset.reviewable.tolist():
         change = history.edits.change[edit_id]
         commit, path = history.commits[change].encode(), quoted(dataset.paths[edit_id])
-        yield b"%b,%b%d,%d," % (
-            commit,
-            path,
-            defective[edit_id],
-            history.changes.discounted[change],
-        )
+        discounted = history.changes.discounted[change]
+        yield b"%b,%b%d,%d," % (commit, path, defective[edit_id], discounted)
 
 
 def _write_numbers(
@@ -121,11 +117,11 @@ def _write_numbers(
     ]
     parts = [
         Part(
-            key_for("numbers", each.shape, each.tobytes()),
-            partial(format_numbers, each),
-            each.size * _SECONDS_PER_NUMBER,
+            key_for("numbers", block.shape, block.tobytes()),
+            partial(format_numbers, block),
+            block.size * _SECONDS_PER_NUMBER,
         )
-        for each in blocks
+        for block in blocks
     ]
     write_table(path, columns, [])
     with path.open("ab") as file:
@@ -162,7 +158,8 @@ def _contents(parts: Sequence[Part], kept: Cache) -> Iterator[bytes]:
 
 def _quoted(text: str) -> bytes:
     """A cell and the comma after it."""
-    csv.writer(row := io.StringIO()).writerow([cell(text), ""])
+    row = io.StringIO()
+    csv.writer(row).writerow([cell(text), ""])
     return row.getvalue().removesuffix("\r\n").encode()
 
 

@@ -11,6 +11,7 @@ RECENT_CHANGES = 300
 NO_AGE = -1.0
 _HALF_LIFE = 180 * DAY
 _USUAL_FIX_SHARE, _USUAL_WEIGHT = 0.15, 20  # what a young repository's share of fixes starts from
+_PRIOR_EDITS = 5  # how many edits it takes for a file's share to outweigh the repository's
 
 
 class ActivityFeatures(NamedTuple):
@@ -37,9 +38,11 @@ def activity_features(
     if not changes:
         return ActivityFeatures(0, NO_AGE, NO_AGE, NO_AGE, 0, 0, 1, usual)
     busy = busy_with_fixes = 0.0
-    fixes, elapsed, is_fix = 0, timeline.elapsed, timeline.is_fix
+    fixes = 0
+    elapsed, is_fix = timeline.elapsed, timeline.is_fix
     for change in changes:
-        busy += (weight := 0.5 ** ((now - elapsed[change]) / _HALF_LIFE))
+        weight = 0.5 ** ((now - elapsed[change]) / _HALF_LIFE)
+        busy += weight
         if is_fix[change]:
             busy_with_fixes += weight
             fixes += 1
@@ -50,6 +53,6 @@ def activity_features(
         before - changes[0],
         busy,
         busy_with_fixes,
-        (fixes / usual + 5) / (len(changes) + 5),
+        (fixes / usual + _PRIOR_EDITS) / (len(changes) + _PRIOR_EDITS),
         usual,
     )

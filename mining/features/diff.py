@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from itertools import pairwise
 from typing import NamedTuple
 
 from faultcast.mining.fixes.finder import FixFinder
@@ -10,6 +11,7 @@ from faultcast.mining.history.reading import TracedChange
 from faultcast.mining.languages.registry import language_of, stem_of
 from faultcast.mining.lines.edits import FileEdit
 
+_HUNK_GAP = 3  # lines; new code that lies further apart counts as two hunks
 _TIDYING = re.compile(
     r"\b(?:refactor|clean|renam|simplif|remov|deprecat|javadoc|format|style|warning|typo|unused"
     r"|minor|tidy|inline|extract|mov(?:e|ing)|final\b)",
@@ -62,7 +64,7 @@ def diff_features(edit: FileEdit) -> DiffFeatures:
         len(edit.removed),
         edit.moved,
         max(0, edit.lines_added - len(lines) - edit.moved),
-        sum(line - before > 3 for before, line in zip([-9, *lines], lines, strict=False)),
+        bool(lines) + sum(line - before > _HUNK_GAP for before, line in pairwise(lines)),
         len(edit.insertions),
         edit.patch.old_blob is None,
         len(edit.marks),

@@ -12,6 +12,7 @@ from faultcast.mining.support.times import DAY, YEAR
 RECENT_EDITS = 60  # how far back in a file's past we look
 NEARBY_LINES = 8
 _PRIOR_EDITS = 10  # how many edits it takes for a file or folder to outweigh its surroundings
+_USUAL_FIX_RATE, _USUAL_BLAME_RATE = 0.1, 0.05  # what a young repository's rates start from
 
 
 class FileFeatures(NamedTuple):
@@ -47,12 +48,16 @@ def counted_edits(history: History, file: FileState | None) -> list[int]:
     """The file's recent edits that changed code, less sweeps."""
     edits, discounted = history.edits, history.changes.discounted
     recent = file.edits[-RECENT_EDITS:] if file else []
-    return [t for t in recent if edits.changes_code[t] and not discounted[edits.change[t]]]
+    return [
+        edit_id
+        for edit_id in recent
+        if edits.changes_code[edit_id] and not discounted[edits.change[edit_id]]
+    ]
 
 
 def file_features(history: History, file: FileState | None, path: str, now: int) -> FileFeatures:
     edits, changes = history.edits, history.changes
-    own = file.edits if file else []
+    past = file.edits if file else []
     authors = set()
     recent_changes = recent_fixes = recent_blamed = 0.0
     fixes_last_year = times_blamed = 0
@@ -70,15 +75,15 @@ def file_features(history: History, file: FileState | None, path: str, now: int)
             times_blamed += 1
     everywhere = history.activity(EVERYWHERE).at(now)
     folder = history.activity(path.rpartition("/")[0]).at(now)
-    fix_rate = _shrink(everywhere.fixes, everywhere.changes, 0.1)
-    blame_rate = _shrink(everywhere.blamed, everywhere.changes, 0.05)
+    fix_rate = _shrink(everywhere.fixes, everywhere.changes, _USUAL_FIX_RATE)
+    blame_rate = _shrink(everywhere.blamed, everywhere.changes, _USUAL_BLAME_RATE)
     folder_fix_rate = _shrink(folder.fixes, folder.changes, fix_rate)
     folder_blame_rate = _shrink(folder.blamed, folder.changes, blame_rate)
     return FileFeatures(
-        len(own),
+        len(past),
         len(authors),
-        _age_days(history, own[0], now) if own else NO_AGE,
-        _age_days(history, own[-1], now) if own else NO_AGE,
+        _age_days(history, past[0], now) if past else NO_AGE,
+        _age_days(history, past[-1], now) if past else NO_AGE,
         recent_changes,
         recent_fixes,
         fixes_last_year,

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from typing import NamedTuple
 
-from faultcast.mining.features.syntax import Tally, indent
+from faultcast.mining.features.syntax import Tally
 from faultcast.mining.languages.registry import FOLDERS, folder_of_language
 from faultcast.mining.lines.edits import FileEdit
 
@@ -40,7 +40,7 @@ class ReworkFeatures(NamedTuple):
 
 def rework_features(edit: FileEdit, new: Tally, old: Tally) -> ReworkFeatures:
     is_edit = edit.patch.old_blob and edit.patch.blob
-    headers, old_headers = (_headers(edit, each) if is_edit else {} for each in (new, old))
+    headers, old_headers = (_headers(edit, code) if is_edit else {} for code in (new, old))
     born = [at for at, name in headers.items() if name not in old_headers.values()]
     inner = new if is_edit and not born else Tally(edit.language, _outside(edit, new, born))
     return ReworkFeatures._make(
@@ -49,12 +49,12 @@ def rework_features(edit: FileEdit, new: Tally, old: Tally) -> ReworkFeatures:
             old.calls,
             old.annotations,
             len(old.counts.keys() - new.counts.keys()),
-            _mean_indent(old),
+            old.mean_indent,
             len(born),
             len(set(old_headers.values()).difference(headers.values())),
             len(inner.lines),
             *map(inner.of, ("branches", "comparisons", "exits", "assignments")),
-            _mean_indent(inner),
+            inner.mean_indent,
             edit.reordered,
             edit.renamed,
             edit.patch.blob is None,
@@ -85,7 +85,3 @@ def _outside(edit: FileEdit, new: Tally, born: list[int]) -> list[bytes]:
     hunk_of = [bisect_right(starts, line) for line, _ in edit.written]
     first_born = {hunk_of[at]: at for at in reversed(born)}
     return [line for at, line in enumerate(new.lines) if at < first_born.get(hunk_of[at], at + 1)]
-
-
-def _mean_indent(code: Tally) -> float:
-    return sum(map(indent, code.lines)) / max(1, len(code.lines))

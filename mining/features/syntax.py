@@ -77,12 +77,12 @@ class Tally:
                 strings += count
             elif token[0] in b"0123456789":
                 numbers += count
-        self.calls, self.strings, self.numbers, self.annotations = (
-            calls,
-            strings,
-            numbers,
-            annotations,
-        )
+        self.calls, self.strings = calls, strings
+        self.numbers, self.annotations = numbers, annotations
+
+    @property
+    def mean_indent(self) -> float:
+        return sum(map(indent, self.lines)) / max(1, len(self.lines))
 
     def of(self, kind: str) -> int:
         return self.kinds[_PLACES[kind]]
@@ -93,18 +93,16 @@ def syntax_features(edit: FileEdit, new: Tally, old: Tally) -> SyntaxFeatures:
     return SyntaxFeatures._make(
         [
             *new.kinds,
-            *(
-                new.calls,
-                new.strings,
-                new.numbers,
-                new.annotations,
-                len(new.tokens),
-                len(new.counts),
-            ),
+            new.calls,
+            new.strings,
+            new.numbers,
+            new.annotations,
+            len(new.tokens),
+            len(new.counts),
             len(new.counts.keys() - old.counts.keys()),
             new.of("branches") - old.of("branches"),
             max(depths, default=0),
-            sum(map(indent, new.lines)) / max(1, len(new.lines)),
+            new.mean_indent,
             max([len(key) for _, key in edit.written], default=0),
         ]
     )

@@ -72,10 +72,8 @@ def feature_rows(
     if not traced.edits or traced.change.joins:
         return np.zeros((len(traced.edits), len(FEATURES)), np.float32)
     whole, changed = change_features(traced), traced.changed_files
-    now, usual = (
-        timeline.clock(before).after(traced.change).elapsed,
-        usual_fix_share(timeline, before),
-    )
+    now = timeline.clock(before).after(traced.change).elapsed
+    usual = usual_fix_share(timeline, before)
     rows = []
     for edit, file, share in zip(traced.edits, traced.files, share_features(traced), strict=True):
         new, old = (Tally(edit.language, code(edit)) for code in (written_code, removed_code))

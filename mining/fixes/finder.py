@@ -18,6 +18,7 @@ _CLOSED_ISSUE = re.compile(r"(?:ix(?:e[sd])?|lose[sd]?|esolve[sd]?|ssue):? #(\d+
 _NOT_PROJECTS = frozenset({"UTF", "SHA", "ISO", "CVE", "CWE", "RFC", "JDK", "JSR", "JEP", "GH"})
 _KEYS_FOR_ADVICE = 3
 _SHARE_FOR_ADVICE = 0.03
+_KEY_WITHIN, _ISSUE_WITHIN = 120, 400  # characters from the start of a message
 
 
 class FixFinder:
@@ -74,7 +75,7 @@ class FixFinder:
 
     def _note_keys(self, message: str) -> None:
         self._judged += 1
-        if key := _JIRA_KEY.search(message, 0, 120):
+        if key := _JIRA_KEY.search(message, 0, _KEY_WITHIN):
             self._keys_seen[key[1]].add(key[2])
-        elif "#" in message and (issue := _CLOSED_ISSUE.search(message, 0, 400)):
+        elif "#" in message and (issue := _CLOSED_ISSUE.search(message, 0, _ISSUE_WITHIN)):
             self._keys_seen["#"].add(issue[1])

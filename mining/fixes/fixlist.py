@@ -14,6 +14,7 @@ from faultcast.mining.support.userfiles import excerpt, read_text
 log = logging.getLogger(__name__)
 
 _SHORTEST_ID = 4
+_MAX_SHOWN = 5  # unknown ids in a warning
 _QUOTES = "\"'`\u2018\u2019\u201c\u201d"
 _ENTRY = re.compile(
     rf"[{_QUOTES}]?(!?)\s*(?:https?://\S+/commits?/)?([0-9a-f]{{{_SHORTEST_ID},64}})[{_QUOTES}]?"
@@ -60,8 +61,8 @@ class FixList:
                 "%d of the listed fixes match no commit in the mined history and are ignored: "
                 "%s%s. They may be mistyped, later than its end, or on another branch.",
                 len(unknown),
-                ", ".join(unknown[:5]),
-                ", ..." if len(unknown) > 5 else "",
+                ", ".join(unknown[:_MAX_SHOWN]),
+                ", ..." if len(unknown) > _MAX_SHOWN else "",
             )
 
     def _matches(self, change: Change) -> Iterator[tuple[str, str]]:

@@ -10,13 +10,11 @@ from typing import NamedTuple
 from faultcast.mining.fixes import vocabulary
 from faultcast.mining.fixes.chores import CHORE_WORDS, is_only_a_chore
 from faultcast.mining.fixes.headings import Kind, read_heading
-from faultcast.mining.fixes.merges import message_parts, split_message
-from faultcast.mining.fixes.reverts import is_revert, lasting_commits, reverted_commits
+from faultcast.mining.fixes.merges import message_parts
+from faultcast.mining.fixes.reverts import is_revert, lasting_commits
 from faultcast.mining.fixes.verdict import DiffShape, Verdict, Witness
 from faultcast.mining.fixes.words import TermFinder, read_words
 from faultcast.mining.git.records import Change
-
-__all__ = ["FIX_POINTS", "message_verdict", "read_message", "reverted_commits", "split_message"]
 
 FIX_POINTS = 4
 _SUBJECT_CHARACTERS = 200

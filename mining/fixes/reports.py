@@ -38,7 +38,9 @@ class BugReports:
 
     def known_at(self, time: int) -> "BugReports":
         """Without the reports opened and the pull requests merged after `time`."""
-        reports = {key: it for key, it in self.reports.items() if (it.opened_at or 0) <= time}
+        reports = {
+            key: issue for key, issue in self.reports.items() if (issue.opened_at or 0) <= time
+        }
         pulls = tuple(pull for pull in self.pulls if pull.merged_at <= time)
         return BugReports(reports, pulls, self.repository)
 
@@ -85,7 +87,8 @@ class BugKinds:
         for kind in map(_plain, kinds):
             words = set(re.findall(r"[^\W_]+", kind))
             usual = not words.isdisjoint(_BUG_KINDS) and words.isdisjoint(_DENIALS)
-            if kind in wanted if wanted else usual or kind in _TRANSLATED_BUGS:
+            marks_a_bug = kind in wanted if wanted else (usual or kind in _TRANSLATED_BUGS)
+            if marks_a_bug:
                 return True
             if words & _OTHER_KINDS or kind.replace(" ", "_") in _TRANSLATED_OTHERS:
                 verdict = False

@@ -28,7 +28,7 @@ class BlobReader:
             [(size, replies)] = self._ask_sizes("--batch", [blob])
             if size is None:
                 raise FaultcastError(f"git cannot read the file {blob}. {MISSING_OBJECTS}")
-            self._remember(blob, content := replies.read(size + 1)[:-1])
+            content = self._remember(blob, replies.read(size + 1)[:-1])
         return content
 
     def read_small(self, blobs: Sequence[str | None]) -> list[bytes | None]:
@@ -42,7 +42,7 @@ class BlobReader:
                 for left in range(size + 1, 0, -MAX_FILE_BYTES):
                     replies.read(min(left, MAX_FILE_BYTES))
         contents = (found[blob] if blob else None for blob in blobs)
-        return [None if it is None or len(it) > MAX_FILE_BYTES else it for it in contents]
+        return [None if text is None or len(text) > MAX_FILE_BYTES else text for text in contents]
 
     def size(self, blob: str) -> int | None:
         """None if the repository lacks the object."""
@@ -56,7 +56,8 @@ class BlobReader:
         names = [f"{commit}:{path}".replace("\n", "\r") for path in paths]  # a line is a request
         headers = (header for header, _ in self._ask("--batch-check", names))
         return [
-            it[0].decode() if it[1:2] == [b"blob"] and it[-1].isdigit() else None for it in headers
+            header[0].decode() if header[1:2] == [b"blob"] and header[-1].isdigit() else None
+            for header in headers
         ]
 
     def find(self, commit: str, path: str) -> str | None:
@@ -93,7 +94,8 @@ class BlobReader:
         for start in range(0, len(lines), at_once):
             requests, replies = self._processes[mode].stdin, self._processes[mode].stdout
             assert requests and replies
-            requests.writelines(batch := lines[start : start + at_once])
+            batch = lines[start : start + at_once]
+            requests.writelines(batch)
             requests.flush()
             for _ in batch:
                 yield replies.readline().split(), replies

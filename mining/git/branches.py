@@ -41,8 +41,9 @@ class Branches:
         for name in chain([bare_head] if bare_head else [], self._announced, USUAL_NAMES, first):
             if tips := self.tips(name):
                 return tips
-        if len(only := set(self._commits.values())) == 1:
-            return (tip := only.pop()), tip
+        if len(commits := set(self._commits.values())) == 1:
+            [tip] = commits
+            return tip, tip
         raise FaultcastError(
             "Cannot tell which branch is the default one. Name it (--base to score, otherwise "
             "--until), or run `git remote set-head origin --auto`."
@@ -60,13 +61,13 @@ class Branches:
             if (tips := self.tips(name)) and tips[1] != default[1]:
                 work, main = dates(tips[1]), dates(default[1])
                 since = max(work[tips[1]], main[default[1]]) - YEAR
-                own, other = (
+                on_work, on_main = (
                     sum(date >= since for commit, date in one.items() if commit not in two)
                     for one, two in ((work, main), (main, work))
                 )
                 # Someone's own branch may have such a name, but nothing is released from that.
                 is_released = len(work.keys() - main.keys()) > len(dates(tips[1], f"^{default[1]}"))
-                if own > other and (is_released or own >= _UNRELEASED_WORK):
+                if on_work > on_main and (is_released or on_work >= _UNRELEASED_WORK):
                     return tips
         return default
 

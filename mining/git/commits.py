@@ -49,13 +49,15 @@ def _fold_line(
     line = []
     cursor: str | None = head
     while cursor in unclaimed:
-        line.append(commit := unclaimed.pop(cursor))
+        commit = unclaimed.pop(cursor)
+        line.append(commit)
         cursor = commit.parents[0] if commit.parents else None
     for commit in reversed(line):
-        parent, is_merge = next(iter(commit.parents), None), len(commit.parents) > 1
+        parent = commit.parents[0] if commit.parents else None
+        is_merge = len(commit.parents) > 1
         merged = _claim_merged(commit, unclaimed) if is_merge else []
         if is_merge and (depth < MAX_DEPTH or not merged) and joins_branch(commit, merged):
-            side = {each.id: each for each in merged}
+            side = {inner.id: inner for inner in merged}
             for tip in commit.parents[1:]:
                 yield from _fold_line(tip, side, authors, depth + 1)
             yield _fold(commit, [], authors, parent, depth, joins=True)

@@ -120,9 +120,11 @@ class Repository:
     @cached_property
     def _default_tips(self) -> tuple[str, str]:
         if not self._listing:
-            return (head := self.resolve("HEAD")), head
+            head = self.resolve("HEAD")
+            return head, head
         # Asked in the shared folder, so that a bare clone's linked worktree counts as bare.
-        shared, guess = replace(self.origin, path=self.git_dir), self.git_dir.name != ".git"
+        shared = replace(self.origin, path=self.git_dir)
+        guess = self.git_dir.name != ".git"
         is_bare = shared.git("config", "--bool", f"--default={guess}", "core.bare") == "true"
         bare_head = shared.git("branch", "--show-current") if is_bare else None
         return self._branches.default_tips(self.git_dir, bare_head)
@@ -144,7 +146,7 @@ class Repository:
     def commit_tree(self, tree: str, parents: Sequence[str], date: int = 0) -> str:
         """Written to the scratch repository alone."""
         contact = f"Faultcast <> {date} +0000"
-        lines = [f"tree {tree}", *(f"parent {each}" for each in parents)]
+        lines = [f"tree {tree}", *(f"parent {parent}" for parent in parents)]
         text = "\n".join([*lines, f"author {contact}", f"committer {contact}", "\n"])
         return self.write("hash-object", "-t", "commit", "-w", "--stdin", stdin=text.encode())
 
@@ -175,8 +177,9 @@ class Repository:
             return head, 0
         for limit in (["-200"], []):  # it is usually near
             line = self.git("rev-list", "--first-parent", *limit, head).split()
-            if found := next(((it, at) for at, it in enumerate(line) if it in known), None):
-                return found
+            for distance, commit in enumerate(line):
+                if commit in known:
+                    return commit, distance
         return None
 
     def ancestors(self, head: str) -> set[str]:
@@ -255,5 +258,5 @@ def _borrow_objects(scratch: Path, git_dir: Path, object_format: str) -> None:
         f"[extensions]\nobjectformat = {object_format}\n"
     )
     (scratch / "objects/info/alternates").write_bytes(
-        b"".join(os.fsencode(it) + b"\n" for it in stores)
+        b"".join(os.fsencode(store) + b"\n" for store in stores)
     )

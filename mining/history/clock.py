@@ -6,6 +6,7 @@ from faultcast.mining.git.records import Change
 from faultcast.mining.support.times import DAY, YEAR
 
 _SUSPECT_JUMP = 400 * DAY
+_LONGEST_PAUSE = 3 * YEAR  # a longer one counts as this long
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +30,7 @@ class Clock:
             return Clock(self.elapsed + max(step, 0), max(date, self.believed), date)
         if step > 0 and self.previous - self.believed > _SUSPECT_JUMP:
             agreed = min(date, self.previous)
-            return Clock(self.elapsed + min(agreed - self.believed, 3 * YEAR), agreed, date)
+            return Clock(self.elapsed + min(agreed - self.believed, _LONGEST_PAUSE), agreed, date)
         if step < 0 and self.believed - self.previous > _SUSPECT_JUMP:
             return Clock(self.elapsed, date, date)
         return Clock(self.elapsed, self.believed, date)

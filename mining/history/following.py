@@ -29,10 +29,11 @@ def replay_to(
     stored = {name.rpartition("-")[2]: name for name in cache.keys(key)}
     history = History()
     while found := repository.nearest_first_parent(commit, {*stored, *starts}):
-        if found[0] in starts:
-            history = starts[found[0]]()
+        nearest, _ = found
+        if nearest in starts:
+            history = starts[nearest]()
             break
-        if content := cache.get(stored.pop(found[0])):
+        if content := cache.get(stored.pop(nearest)):
             history = History.from_arrays(from_bytes(content))
             break
     replay = Replay(ChangeReader(repository, history, rules), judge)

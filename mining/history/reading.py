@@ -130,7 +130,7 @@ class ChangeReader:
 
     def _check_present(self, patch: Patch, was_production: bool) -> None:
         """A filter may have kept out only huge files, which would be skipped in any case."""
-        had, has = (not it or self.repository.has(it) for it in (patch.old_blob, patch.blob))
+        had, has = (not blob or self.repository.has(blob) for blob in (patch.old_blob, patch.blob))
         is_needed = was_production or ((has or not patch.old_blob) and self.repository.is_partial)
         if is_needed and not (had and has):
             raise FaultcastError(

@@ -29,8 +29,8 @@ class Replay:
         """Yield each change while the history still stands just before it, then add it."""
         pairs = [(change.commit, change.parent) for change in changes]
         patches = stream_patches(self.reader.repository, pairs, SOURCE_GLOBS)
-        for change, own in zip(changes, patches, strict=True):
-            traced = self.read(change, own)
+        for change, its_patches in zip(changes, patches, strict=True):
+            traced = self.read(change, its_patches)
             yield traced
             self.add(traced)
 
@@ -75,17 +75,16 @@ class Replay:
             excused = history.changes.discounted[history.edits.change[link.inducing]]
             if not excused and history.edits.fixed_by[link.inducing] == NEVER:
                 history.edits.fixed_by[link.inducing] = len(history.commits)
-                _count(
-                    history, history.files[history.edits.file[link.inducing]].path, traced, blamed=1
-                )
+                file = history.files[history.edits.file[link.inducing]]
+                _count(history, file.path, traced, blamed=1)
 
     def _change_holding(self, commit: str, revert: Change) -> str | None:
         """A reverted commit may lie inside a merged pull request."""
         commits = self.reader.history.commits
-        if found := next((each for each in reversed(commits) if each.startswith(commit)), None):
+        if found := next((known for known in reversed(commits) if known.startswith(commit)), None):
             return found
         later = set(self.reader.repository.descendants(commit, revert.parent or revert.commit))
-        return next((each for each in commits if each in later), None)
+        return next((known for known in commits if known in later), None)
 
     def _add_edits(self, traced: TracedChange, change: int, discounted: bool) -> None:
         history, edits = self.reader.history, self.reader.history.edits
@@ -95,8 +94,8 @@ class Replay:
             if known is None:
                 history.files.append(file)
             # The line that a branch will join may have another file of this name.
-            for each in filter(None, (history.file_at(edit.patch.path), file)):
-                self._sides.keep(each, traced.change.depth)
+            for altered in filter(None, (history.file_at(edit.patch.path), file)):
+                self._sides.keep(altered, traced.change.depth)
             if is_work:
                 file.edits.append(len(edits.change))
             if edit.removed and not discounted:

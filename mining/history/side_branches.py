@@ -43,7 +43,8 @@ class SideBranches:
         traced = TracedChange(change, history.clock.after(change), patches)
         for patch in patches:
             file = history.file_of(patch)
-            known = [sides[path] for path in {patch.path: 0, patch.old_path: 0} if path in sides]
+            paths = dict.fromkeys([patch.path, patch.old_path])
+            known = [sides[path] for path in paths if path in sides]
             if file:
                 outer = [kept[file.number] for kept in self._open if file.number in kept]
                 known = [_Version.of(file), *known, *outer]
@@ -77,12 +78,13 @@ class SideBranches:
         blobs, scope = self.reader.repository.blobs, self.reader.rules.scope
         if patch.blob is None or scope.skip_reason(patch.path):
             return None
-        if same := next((each for each in known if each.blob == patch.blob and each.exists), None):
+        if same := next((side for side in known if side.blob == patch.blob and side.exists), None):
             return same.marks
         if blob_skip_reason(blobs, scope, patch.path, patch.blob):
             return None
-        language, lines = language_of(patch.path), list[tuple[bytes, int]]()
-        for version in {each.blob: each for each in known if each.marks}.values():
+        language = language_of(patch.path)
+        lines: list[tuple[bytes, int]] = []
+        for version in {side.blob: side for side in known if side.marks}.values():
             keys = lex_blob(blobs, language, version.blob).keys
             pairs = zip(keys, version.marks, strict=False)
             lines += [pair for pair in pairs if pair[1] >> ORIGIN_SHIFT != UNKNOWN]

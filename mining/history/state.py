@@ -8,7 +8,7 @@ import json
 from array import array
 from collections.abc import Mapping
 from dataclasses import astuple, dataclass, field, fields
-from itertools import accumulate, chain, pairwise
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -145,16 +145,14 @@ class History:
         edits = EditTable(*stored[EditTable.__name__].tolist())
         marks = array("i", stored["marks"].astype(np.int32, copy=False).tobytes())
         file_edits = stored["file_edits"].tolist()
-        mark_spans, edit_spans = (
-            pairwise(accumulate([file[column] for file in header["files"]], initial=0))
-            for column in (3, 4)
-        )
-        files = [
-            FileState(number, path, blob, exists, marks[slice(*lines)], file_edits[slice(*own)])
-            for number, ((path, blob, exists, _, _), lines, own) in enumerate(
-                zip(header["files"], mark_spans, edit_spans, strict=True)
-            )
-        ]
+        files: list[FileState] = []
+        first_mark = first_edit = 0
+        for path, blob, exists, mark_count, edit_count in header["files"]:
+            own_marks = marks[first_mark : first_mark + mark_count]
+            own_edits = file_edits[first_edit : first_edit + edit_count]
+            files.append(FileState(len(files), path, blob, exists, own_marks, own_edits))
+            first_mark += mark_count
+            first_edit += edit_count
         for number, line, edit_id in stored["gone"].tolist():
             files[number].gone[line] = edit_id
         return History(

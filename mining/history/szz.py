@@ -46,23 +46,21 @@ def blame_latest(history: History, traced: TracedChange, verdict: Verdict) -> li
     if reverted := _blame_reverted(history, traced, verdict.reverts):
         return reverted
     change_of, dates = history.edits.change, history.changes.date
-    suspects = {
-        edit_id: [
+    edits = zip(traced.edits, traced.files, strict=True)
+    suspects = {}
+    for edit_id, (edit, file) in enumerate(edits, len(change_of)):
+        suspects[edit_id] = [
             suspect
             for suspect in _suspects(edit, file)
             if verdict.reported_at is None or dates[change_of[suspect]] <= verdict.reported_at
         ]
-        for edit_id, (edit, file) in enumerate(
-            zip(traced.edits, traced.files, strict=True), len(history.edits.change)
-        )
-    }
-    votes = Counter(change_of[max(own)] for own in suspects.values() if own)
+    votes = Counter(change_of[max(in_file)] for in_file in suspects.values() if in_file)
     winner = max(votes, key=lambda change: (votes[change], change), default=None)
     blamed = {change for change, count in votes.items() if count > 1 or change == winner}
     return [
         Link(edit_id, max(guilty))
-        for edit_id, own in suspects.items()
-        if (guilty := [suspect for suspect in own if change_of[suspect] in blamed])
+        for edit_id, in_file in suspects.items()
+        if (guilty := [suspect for suspect in in_file if change_of[suspect] in blamed])
     ]
 
 
@@ -101,7 +99,8 @@ def note_deletions(file: FileState, edit: FileEdit, edit_id: int) -> None:
     """Remember, by their hashes, the lines that the edit took away."""
     for _, key in edit.removed[:_REMEMBERED_DELETIONS]:
         if len(key) >= _MIN_DELETED_LENGTH:
-            file.gone.pop(line := zlib.crc32(key), None)
+            line = zlib.crc32(key)
+            file.gone.pop(line, None)  # so that it counts as the newest
             file.gone[line] = edit_id
     for line in list(islice(file.gone, max(0, len(file.gone) - _REMEMBERED_DELETIONS))):
         del file.gone[line]

@@ -102,11 +102,11 @@ class Lexer:
         if b"\n" not in found:
             return b" " if self.is_comment(found) else found.translate(_HIDE)
         state, end = self._state_in(found)
-        known, opaque = (bytes([_FIRST_MARK + it, 10]) for it in (state, OPAQUE))
+        known, opaque = b"%c\n" % (_FIRST_MARK + state), b"%c\n" % (_FIRST_MARK + OPAQUE)
         if self.is_comment(found):
             return b" " + known * found.count(b"\n", 0, end) + opaque * found.count(b"\n", end)
         first, rest = (
-            it.translate(_HIDE).replace(b"\r\n", b"\n") for it in (found[:end], found[end:])
+            part.translate(_HIDE).replace(b"\r\n", b"\n") for part in (found[:end], found[end:])
         )
         return first.replace(b"\n", known) + rest.replace(b"\n", opaque)
 
@@ -135,7 +135,8 @@ class Lexer:
     def _take_imports(self, code: bytes, imports: list[tuple[int, bytes]]) -> bytes:
         kept, line, end = [], 0, 0
         for found in self._import.finditer(code):
-            kept.append(between := code[end : found.start()])
+            between = code[end : found.start()]
+            kept.append(between)
             line, end = line + between.count(b"\n"), found.end()
             imports.append((line, found[0].strip()))
         return b"".join([*kept, code[end:]])

@@ -23,10 +23,13 @@ def within_limits(lexer: Lexer, source: bytes) -> bytes:
         source = lexer.literal_or_comment.sub(
             lambda found: _blank(found) if lexer.is_comment(found[0]) else found[0], source
         )
-    ends = [found.start() for found in [_TOO_INDENTED.search(source)] if found]
+    ends = []
+    if too_indented := _TOO_INDENTED.search(source):
+        ends.append(too_indented.start())
     if _too_deep(source) is not None or _LONG_RUN.search(source):
         code = lexer.literal_or_comment.sub(_blank, source)
-        ends += [at for at in [_too_deep(code)] if at is not None]
+        if (too_deep := _too_deep(code)) is not None:
+            ends.append(too_deep)
         ends += [run.start() for run in _LONG_RUN.finditer(code) if _is_crowded(run[0])]
     return source[: min(ends, default=len(source))]
 

@@ -12,6 +12,7 @@ MAX_TREE_NODES = 300_000  # about 30 MB, and a change keeps many trees
 _SECONDS, _SECONDS_PER_BYTE = 1.0, 2e-6  # of CPU time; ordinary code takes a tenth of that
 _SMALL = 2000  # bytes, too few to be slow
 _CHUNK = 4096
+_STEPS_PER_CHECK = 16  # of the parser, between two looks at the clock
 
 
 def parse(grammar: "Language", text: bytes) -> "Tree":
@@ -30,11 +31,16 @@ def _in_time(grammar: "Language", text: bytes) -> "Tree":
     # Before 0.26, which dropped that attribute, the binding crashes on a progress callback.
     if len(text) <= _SMALL or hasattr(Parser, "timeout_micros"):
         return Parser(grammar).parse(text)
-    deadline, steps = thread_time() + _SECONDS + _SECONDS_PER_BYTE * len(text), count(1)
+    deadline = thread_time() + _SECONDS + _SECONDS_PER_BYTE * len(text)
+    steps = count(1)
+
+    def is_late(*_: object) -> bool:
+        return not next(steps) % _STEPS_PER_CHECK and thread_time() > deadline
+
     try:
         tree = Parser(grammar).parse(
             lambda at, _: text[at : at + _CHUNK],
-            progress_callback=lambda *_: not next(steps) % 16 and thread_time() > deadline,
+            progress_callback=is_late,
         )
     except ValueError:
         return Parser(grammar).parse(b"")
@@ -56,5 +62,5 @@ def _too_deep(root: "Node") -> int | None:
         if not room:
             return node.start_byte
         if node.descendant_count > room:
-            pending += [(it, room - 1) for it in reversed(node.children)]
+            pending += [(child, room - 1) for child in reversed(node.children)]
     return None

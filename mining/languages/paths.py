@@ -53,17 +53,17 @@ def usual_reason(name: str) -> SkipReason | None:
 
 @lru_cache(maxsize=16_384)
 def _folder_reason(rules: PathRules, folder: str) -> SkipReason | None:
+    language_rules = {
+        SkipReason.TEST: rules.test_folders,
+        SkipReason.GENERATED: rules.generated_folders,
+        SkipReason.VENDORED: rules.vendored_folders,
+    }
     in_source = False
     for depth, name in enumerate(folder.lower().split("/")):
-        own = {
-            SkipReason.TEST: rules.test_folders,
-            SkipReason.GENERATED: rules.generated_folders,
-            SkipReason.VENDORED: rules.vendored_folders,
-        }
         # A leading slash in a rule ties it to the repository's root.
         names = (name, f"/{name}") if depth == 0 else (name,)
-        for why, rule in own.items():
-            if any(re.fullmatch(rule, each) for each in names):
+        for why, rule in language_rules.items():
+            if any(re.fullmatch(rule, spelled) for spelled in names):
                 return why
         is_ordinary = (in_source and _ORDINARY_IN_SOURCE.fullmatch(name)) or (
             depth and name == "thirdparty"  # a package's name, as a rule

@@ -71,7 +71,7 @@ def trace_lines(edits: Sequence[FileEdit], first_edit: int, tracing: Tracing) ->
         _see_through(hunks, tracing is Tracing.IGNORE)
     for hunk in hunks:
         _close(hunk)
-    moved_files = {encode(stem_of(each.patch.path)) for each in edits if _is_elsewhere(each)}
+    moved_files = {encode(stem_of(edit.patch.path)) for edit in edits if _is_elsewhere(edit)}
     for edit in edits:
         done = edit.hunks[-1].old_start + len(edit.hunks[-1].old.keys) if edit.hunks else 0
         edit.marks += edit.old_marks[done:]
@@ -108,8 +108,8 @@ def _is_elsewhere(edit: FileEdit) -> bool:
 
 def _note_rebound_imports(edit: FileEdit, moved_files: set[bytes]) -> None:
     """`java.sql.Date` for `java.util.Date` is new code, unless the change itself moved the type."""
-    old = {text: h.old_start + at for h in edit.hunks for at, text in h.old.imports}
-    new = {text: h.new_start + at for h in edit.hunks for at, text in h.new.imports}
+    old = {text: hunk.old_start + at for hunk in edit.hunks for at, text in hunk.old.imports}
+    new = {text: hunk.new_start + at for hunk in edit.hunks for at, text in hunk.new.imports}
     if not (old and new):
         return
     gone = {name[1]: text for text in old if text not in new and (name := _LAST_WORD.search(text))}
@@ -186,7 +186,8 @@ def _move_block(hunk: _Open, place: int, source: _Open, old_place: int) -> None:
 
 
 def _close(unmatched: _Open) -> None:
-    edit, (old_start, new_start, old, _, _) = unmatched.edit, unmatched.hunk
+    edit = unmatched.edit
+    old_start, new_start, old, _, _ = unmatched.hunk
     unchanged = new_start - len(edit.marks)
     edit.marks += edit.old_marks[old_start - unchanged : old_start]
     edit.marks.fromlist(unmatched.marks)

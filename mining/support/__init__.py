@@ -1,1 +1,1 @@
-"""What every room uses: errors, the cache, fan-out, retries, safe output and units."""
+"""What every package uses: errors, the cache, fan-out, retries, safe output and units."""

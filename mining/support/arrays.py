@@ -30,7 +30,8 @@ def unpack_texts(packed: np.ndarray) -> list[str]:
 
 def to_bytes(arrays: Mapping[str, np.ndarray]) -> bytes:
     """Not compressed, for the cache."""
-    np.savez(packed := io.BytesIO(), allow_pickle=False, **arrays)
+    packed = io.BytesIO()
+    np.savez(packed, allow_pickle=False, **arrays)
     return packed.getvalue()
 
 

@@ -26,9 +26,8 @@ def code_digest() -> str:
     digest = hashlib.sha256(repr((sys.version, zlib.ZLIB_RUNTIME_VERSION)).encode())
     # An installed library's folder of metadata has its version in its name.
     installed = Path(numpy.__file__).parents[1].glob("*.dist-info")
-    digest.update(
-        repr(sorted(it.name for it in installed if it.name.startswith(_LIBRARIES))).encode()
-    )
+    libraries = sorted(folder.name for folder in installed if folder.name.startswith(_LIBRARIES))
+    digest.update(repr(libraries).encode())
     for source in sorted(Path(__file__).parents[1].rglob("*.py")):
         digest.update(source.read_bytes())
     return digest.hexdigest()
@@ -37,8 +36,8 @@ def code_digest() -> str:
 def key_for(kind: str, *inputs: object) -> str:
     """Inputs count by their bytes, or else by their `repr`."""
     digest = hashlib.sha256(code_digest().encode())
-    for each in inputs:
-        content = each if isinstance(each, bytes) else repr(each).encode()
+    for value in inputs:
+        content = value if isinstance(value, bytes) else repr(value).encode()
         digest.update(b"%d:%b" % (len(content), content))
     return f"{kind}-{digest.hexdigest()[:32]}"
 
@@ -105,7 +104,8 @@ class Cache:
         made = make(missing) if missing else iter(())
         for key, content in zip(keys, stored, strict=True):
             if content is None:
-                self.put(key, content := next(made))
+                content = next(made)
+                self.put(key, content)
             yield content
         yield from made  # nothing is left, but `make` gets to finish
 

@@ -74,37 +74,45 @@ class TimelineCursor:
         if self.has_news and self._cache.folder and self.timeline.head:
             name = f"{self._key}-{self.timeline.head}"
             self._cache.put(name, to_bytes(self.timeline.to_arrays()))
-            outdated = [self._loaded_from] if self._loaded_from not in (None, name) else []
-            self._cache.drop(
-                [*filter(None, outdated), *self._cache.newest("timeline-")[KEPT_TIMELINES:]]
-            )
+            outdated = self._cache.newest("timeline-")[KEPT_TIMELINES:]
+            if self._loaded_from and self._loaded_from != name:
+                outdated.append(self._loaded_from)
+            self._cache.drop(outdated)
             self._loaded_from, self.has_news = name, False
 
     def _load_nearest(self, commit: str) -> int:
         """Take the stored timeline that lacks least. Returns how much of it leads to `commit`."""
-        best = (-1, 0)
-        for name in [*self._cache.newest(self._key), None]:
-            if (content := self._cache.get(name) if name else None) or name is None:
-                timeline = Timeline.from_arrays(from_bytes(content)) if content else self._seed()
-                shared = self._shared(timeline, commit)
-                if shared[0] > best[0]:
-                    best, self.timeline, self._loaded_from = shared, timeline, name
-                if best[0] and best[1] <= _CLOSE:
-                    break
-        return best[0]
+        best_length, best_lack = -1, 0
+        for name, timeline in self._candidates():
+            length, lack = self._shared(timeline, commit)
+            if length > best_length:
+                best_length, best_lack = length, lack
+                self.timeline, self._loaded_from = timeline, name
+            if best_length and best_lack <= _CLOSE:
+                break
+        return best_length
+
+    def _candidates(self) -> Iterator[tuple[str | None, Timeline]]:
+        """The stored timelines with their names, newest first, and then the seed."""
+        for name in self._cache.newest(self._key):
+            if content := self._cache.get(name):
+                yield name, Timeline.from_arrays(from_bytes(content))
+        yield None, self._seed()
 
     def _shared(self, timeline: Timeline, commit: str) -> tuple[int, int]:
         """How many of its changes lead to `commit`, and how many first parents it lacks."""
         if not timeline:
             return 0, 0
-        own = zip(timeline.commits, timeline.depth, range(1, len(timeline) + 1), strict=True)
-        lengths = {each: length for each, depth, length in own if not depth}
+        rows = zip(timeline.commits, timeline.depth, range(1, len(timeline) + 1), strict=True)
+        lengths = {known: length for known, depth, length in rows if not depth}
         found = self._repository.nearest_first_parent(commit, lengths.keys())
         return (lengths[found[0]], found[1]) if found else (0, 0)
 
     def _listings(self, changes: Sequence[Change]) -> Iterator[list[Patch]]:
         """From several git processes at once. A join's files are those of its branch's changes."""
-        pairs = [(it.commit, it.commit if it.joins else it.parent) for it in changes]
+        pairs = [
+            (change.commit, change.commit if change.joins else change.parent) for change in changes
+        ]
         size = max(_CHANGES_PER_TASK, len(pairs) // (4 * (os.cpu_count() or 1)))
 
         def read(start: int) -> list[list[Patch]]:

@@ -40,17 +40,17 @@ def function_past(
     moment: Moment, language: Language, path: str, text: bytes, name: bytes, thorough: bool = False
 ) -> list[PastEdit]:
     """The changes to the code of the function whose `text` starts at its header, newest first."""
-    timeline, found = moment.timeline, []
+    timeline = moment.timeline
     edits = timeline.past(path, moment.before)
     recent = list(islice(edits, _THOROUGH_EDITS if thorough else RECENT_EDITS))
     older = list(islice((it for it in edits if timeline.is_fix[timeline.change[it]]), OLDER_FIXES))
-    wanted = (recent + older)[
-        : None if thorough else max(_FEWEST_EDITS, _BYTES_COMPARED // (len(text) + 1))
-    ]
+    wanted = recent + older
+    if not thorough:
+        wanted = wanted[: max(_FEWEST_EDITS, _BYTES_COMPARED // (len(text) + 1))]
     blobs = [blob for edit in wanted for blob in timeline.blobs_of(edit)]
-    versions = [
-        it if blob else b"" for blob, it in zip(blobs, moment.blobs.read_small(blobs), strict=True)
-    ]
+    contents = moment.blobs.read_small(blobs)
+    versions = [content if blob else b"" for blob, content in zip(blobs, contents, strict=True)]
+    found = []
     for edit, old, new in zip(wanted, versions[::2], versions[1::2], strict=True):
         if old is None or not new or (text in old and text in new):
             continue
@@ -63,16 +63,8 @@ def function_past(
         if b"".join(old_keys.elements()) != b"".join(new_keys.elements()):
             change = timeline.change[edit]
             added, removed = frozenset(new_keys - old_keys), frozenset(old_keys - new_keys)
-            found.append(
-                PastEdit(
-                    change,
-                    bool(timeline.is_fix[change]),
-                    edit in recent,
-                    added,
-                    removed,
-                    not before,
-                )
-            )
+            is_fix = bool(timeline.is_fix[change])
+            found.append(PastEdit(change, is_fix, edit in recent, added, removed, not before))
         text = before or text
     return found
 
@@ -93,11 +85,11 @@ def follow(
             and found[found.lastindex or 0] == name
         ]
     namesakes = [function_text(version, start) for start in starts]
-    others = [each for each in namesakes if each not in unlike]
+    others = [namesake for namesake in namesakes if namesake not in unlike]
 
     def overlap(other: bytes) -> float:
-        own = set(map(bytes.strip, other.split(b"\n")))
-        return 2 * len(own & lines) / (len(own) + len(lines))
+        other_lines = set(map(bytes.strip, other.split(b"\n")))
+        return 2 * len(other_lines & lines) / (len(other_lines) + len(lines))
 
     best = max(others, key=overlap, default=None)
     is_only = len(namesakes) == 1 and unlike.count(header) <= 1 and header in version

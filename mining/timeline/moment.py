@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
-from faultcast.mining.fixes.messages import split_message
+from faultcast.mining.fixes.merges import split_message
 from faultcast.mining.git.blobs import BlobReader
 from faultcast.mining.languages.scope import Scope
 from faultcast.mining.timeline.timeline import Timeline
@@ -64,13 +64,14 @@ class Moment:
         """The likeliest users and copies of a file's code: its companions, then its folder."""
         folder = path[: path.rfind("/") + 1]
         beside = [
-            it
-            for it in self.timeline.paths
-            if it.startswith(folder) and "/" not in it[len(folder) :]
+            other
+            for other in self.timeline.paths
+            if other.startswith(folder) and "/" not in other[len(folder) :]
         ]
-        wanted = dict.fromkeys([*(each.path for each in self.companions(path)), *beside])
+        wanted = dict.fromkeys([*(companion.path for companion in self.companions(path)), *beside])
         return self.read(
-            (it for it in wanted if it != path and not self.scope.skip_reason(it)), _NEIGHBOURS
+            (other for other in wanted if other != path and not self.scope.skip_reason(other)),
+            _NEIGHBOURS,
         )
 
     def subject(self, change: int) -> str:

@@ -59,7 +59,8 @@ class Timeline:
         for name, value in zip(_CHANGE_COLUMNS, row, strict=True):
             getattr(self, name).append(value)
         self.risk.append(math.nan)
-        nothing, numbers, latest = "0" * len(change.commit), self._numbers, self._latest
+        nothing = "0" * len(change.commit)
+        numbers, latest = self._numbers, self._latest
         for patch in () if change.joins else patches:
             if patch.path not in numbers:
                 numbers[patch.path] = len(self.paths)
@@ -96,7 +97,7 @@ class Timeline:
         """The file before and after."""
         width = len(self.commits[0])
         both = self._blobs[edit * width : (edit + 1) * width].hex()
-        old, new = (each if each.strip("0") else None for each in (both[:width], both[width:]))
+        old, new = (blob if blob.strip("0") else None for blob in (both[:width], both[width:]))
         return old, new
 
     def latest_edit(self, path: str) -> int:
@@ -115,21 +116,16 @@ class Timeline:
         columns = {name: np.array(getattr(self, name), np.int64) for name in _CHANGE_COLUMNS}
         columns |= {name: np.array(getattr(self, name), np.int32) for name in _EDIT_COLUMNS}
         texts = {"commits": pack_texts(self.commits), "paths": pack_texts(self.paths)}
-        return (
-            columns
-            | texts
-            | {"blobs": np.array(self._blobs, np.uint8), "risk": np.array(self.risk)}
-        )
+        others = {"blobs": np.array(self._blobs, np.uint8), "risk": np.array(self.risk)}
+        return columns | texts | others
 
     @classmethod
     def from_arrays(cls, stored: Mapping[str, np.ndarray]) -> Self:
         timeline = cls()
         for name in (*_CHANGE_COLUMNS, *_EDIT_COLUMNS):
             getattr(timeline, name).frombytes(stored[name].astype(np.int64).tobytes())
-        timeline.commits, timeline.paths = (
-            unpack_texts(stored["commits"]),
-            unpack_texts(stored["paths"]),
-        )
+        timeline.commits = unpack_texts(stored["commits"])
+        timeline.paths = unpack_texts(stored["paths"])
         timeline._blobs = bytearray(stored["blobs"].tobytes())
         timeline.risk.frombytes(stored["risk"].tobytes())
         timeline._index()

@@ -10,6 +10,7 @@ from tqdm import tqdm
 
 from faultcast.mining.dataset.records import Dataset
 from faultcast.mining.languages.facts import FileFacts
+from faultcast.mining.support.arrays import from_bytes, to_bytes
 from faultcast.mining.support.cache import key_for
 from faultcast.mining.support.fan_out import fan_out
 from faultcast.mining.versions.choosing import Version
@@ -34,8 +35,7 @@ class MeasuredVersion(Version):
 
     @cached_property
     def snapshot(self) -> Snapshot:
-        with np.load(io.BytesIO(self.structure)) as arrays:
-            return Snapshot.from_arrays(arrays)
+        return Snapshot.from_arrays(from_bytes(self.structure))
 
     @property
     def defective(self) -> np.ndarray:
@@ -86,8 +86,7 @@ def measure_versions(
 
 def _measure(paths: Sequence[str], facts: Sequence[bytes]) -> bytes:
     snapshot = measure_version(dict(zip(paths, map(FileFacts.from_json, facts), strict=True)))
-    np.savez(packed := io.BytesIO(), allow_pickle=False, **snapshot.to_arrays())
-    return packed.getvalue()
+    return to_bytes(snapshot.to_arrays())
 
 
 def _last_edits(dataset: Dataset, versions: Sequence[Version]) -> Iterator[list[int]]:

@@ -13,6 +13,8 @@ PLAN_SHARE = 0.2  # of all lines, that a reading plan holds
 _OPENING_LINES = 10  # opening a file costs as much as reading this many lines
 _HALF_LIVES = {"month": 30 * DAY, "half_year": 180 * DAY, "two_years": 2 * YEAR}
 _SETTLING = YEAR  # the half-life of an edit's risk that no fix has claimed
+_RECENT = 60 * DAY  # the same for `recent_risk`
+_NEVER_DAYS = 9999.0  # since something that has not happened
 OUTLOOK_COLUMNS = (
     "lines",
     *(f"{what}_{when}" for when in _HALF_LIVES for what in ("changes", "fixes")),
@@ -68,21 +70,21 @@ class Outlook:
                 f"fixes_{when}": total(is_fix * weight),
             }
         last_year = age < YEAR
-        folder = np.unique(
-            [path.rpartition("/")[0] for path in version.paths], return_inverse=True
-        )[1]
+        changes, fixes = total(counts & last_year), total(is_fix & last_year)
+        folders = [path.rpartition("/")[0] for path in version.paths]
+        _, folder = np.unique(folders, return_inverse=True)
         beside = np.bincount(folder)[folder]
         columns |= {
-            "changes_last_year": (changes := total(counts & last_year)),
-            "fixes_last_year": (fixes := total(is_fix & last_year)),
+            "changes_last_year": changes,
+            "fixes_last_year": fixes,
             "all_changes": total(counts),
             "all_fixes": total(is_fix),
             "times_blamed": total(is_blamed),
             "age_days": days(np.maximum, age >= 0, 0.0),
-            "idle_days": days(np.minimum, counts, 9999.0),
-            "days_since_fix": days(np.minimum, is_fix, 9999.0),
+            "idle_days": days(np.minimum, counts, _NEVER_DAYS),
+            "days_since_fix": days(np.minimum, is_fix, _NEVER_DAYS),
             "unsettled_risk": total(risks * ~is_blamed * 0.5 ** (age / _SETTLING)),
-            "recent_risk": total(risks * ~is_blamed * 0.5 ** (age / (60 * DAY))),
+            "recent_risk": total(risks * ~is_blamed * 0.5 ** (age / _RECENT)),
             "risk_written": total(risks),
             "folder_changes": np.bincount(folder, columns["changes_half_year"])[folder] / beside,
             "folder_fixes": np.bincount(folder, columns["fixes_two_years"])[folder] / beside,
@@ -94,9 +96,8 @@ class Outlook:
             "fixes_trend": (columns["fixes_half_year"].sum() + 1)
             / (columns["fixes_two_years"].sum() + 4),
         }
-        return np.column_stack(
-            np.broadcast_arrays(*map(columns.__getitem__, OUTLOOK_COLUMNS))
-        ).astype(np.float32)
+        in_order = np.broadcast_arrays(*(columns[name] for name in OUTLOOK_COLUMNS))
+        return np.column_stack(in_order).astype(np.float32)
 
 
 def plan_order(scores: np.ndarray, lines: np.ndarray) -> np.ndarray:

@@ -1,7 +1,8 @@
 # ruff: noqa: RUF001
 import pytest
 
-from faultcast.mining.fixes.messages import FIX_POINTS, read_message, split_message
+from faultcast.mining.fixes.merges import split_message
+from faultcast.mining.fixes.messages import FIX_POINTS, read_message
 
 FIXES = [
     "Merged PR 42: Fix NPE in the cart",

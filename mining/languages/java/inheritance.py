@@ -28,11 +28,11 @@ class Hierarchy:
         parents = {}
         children = [0] * len(lineages)
         files = list(enumerate(zip(lineages, numbers, strict=True)))
-        homes = {own[at]: file for file, (lineage, own) in files for at in lineage.top_level}
-        for file, (lineage, own) in files:
-            parents.update({own[at]: own[parent] for at, parent in lineage.inside.items()})
+        homes = {types[at]: file for file, (lineage, types) in files for at in lineage.top_level}
+        for file, (lineage, types) in files:
+            parents.update({types[at]: types[parent] for at, parent in lineage.inside.items()})
             for at, parent in lineage.outside.items():
-                parents[own[at]] = parent
+                parents[types[at]] = parent
                 if (home := homes.get(parent, file)) != file:
                     children[home] += 1
         depths = _depths(parents, dict(_ROOT_DEPTHS))

@@ -70,7 +70,8 @@ class NameScope:
         found = [index.find_owner(name, path) for name in self._facts.qualified]
         libraries = set()
         for name in self._facts.imports:
-            found.append(owner := index.find_owner(name, path))
+            owner = index.find_owner(name, path)
+            found.append(owner)
             if owner is None and not name.startswith(_PLATFORM):
                 libraries.add(_outermost_type(name))
         unresolved = set(self._facts.names).difference(self._imported)

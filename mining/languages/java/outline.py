@@ -66,7 +66,7 @@ def outline_types(code: bytes) -> list[TypeOutline]:
                 body, body_end = stop + 1, closers[stop]
                 if named[1] == b"enum":
                     body, bodies = _read_constants(declared, code, body, body_end, closers)
-                    pending += [(declared, it + 1, closers[it]) for it in bodies]
+                    pending += [(declared, brace + 1, closers[brace]) for brace in bodies]
                 pending.append((declared, body, body_end))
                 continue
             text = code[start:at]
@@ -162,7 +162,8 @@ def _read_constants(
             name, _, arguments = code[start:stop].partition(b"(")
             enum.constants.add(name)
             enum.members.append(b"(%b;" % arguments)
-            bodies += [stop] * (mark == b"{")
+            if mark == b"{":
+                bodies.append(stop)
             start = at
     enum.constants.discard(b"")
     return at, bodies

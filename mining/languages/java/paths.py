@@ -49,7 +49,8 @@ def _classify_folder(folder: str) -> tuple[SkipReason | None, bool]:
     names = folder.split("/")
     in_package = is_main = False
     for parent, name in zip(["", *names], names, strict=False):
-        if reason := _IN_PACKAGE.get(name.lower()) if in_package else usual_reason(name):
+        reason = _IN_PACKAGE.get(name.lower()) if in_package else usual_reason(name)
+        if reason:
             return reason, False
         if in_package:
             if not is_main and name in ("test", "tests"):

@@ -90,7 +90,8 @@ def _heads(code: bytes) -> set[bytes]:
 def _by_local_types(declared: TypeOutline) -> Iterator[tuple[bytes, set[bytes]]]:
     """The type's code in pieces, each with the type parameters and classes that it declares."""
     if not declared.local_types and not _GENERIC_METHOD.search(declared.code):
-        yield from [(declared.code, set())] if declared.code else []
+        if declared.code:
+            yield declared.code, set()
         return
     pieces = defaultdict(list)
     for member in declared.members:

@@ -48,9 +48,8 @@ class PythonLexer(Lexer):
             if in_docstring and (in_string or key.endswith(_QUOTES)):
                 keys[at] = lines[at] = b""
             if in_string:
-                states[at] = (
-                    OPAQUE if depth or in_string == OPAQUE else in_string + 2 * in_docstring
-                )
+                shift = _IN_DOCSTRING - _IN_STRING if in_docstring else 0
+                states[at] = OPAQUE if depth or in_string == OPAQUE else in_string + shift
             elif depth:
                 states[at] = min(_IN_BRACKETS + depth - 1, OPAQUE)
             elif key.endswith(b"\\"):

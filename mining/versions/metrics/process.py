@@ -27,9 +27,10 @@ class Revision(NamedTuple):
 def revisions_in_year(history: History, edits: Sequence[int], now: int) -> list[Revision]:
     """`edits` are one file's, oldest first, with none later than `now`."""
     table, changes = history.edits, history.changes
-    recent = takewhile(lambda t: now - changes.time[table.change[t]] < YEAR, reversed(edits))
+    recent = takewhile(lambda edit: now - changes.time[table.change[edit]] < YEAR, reversed(edits))
     return [
-        Revision(changes.author[table.change[t]], table.added[t], table.deleted[t]) for t in recent
+        Revision(changes.author[table.change[edit]], table.added[edit], table.deleted[edit])
+        for edit in recent
     ]
 
 
@@ -44,7 +45,7 @@ def process_table(history: History, change: int, files: Sequence[int]) -> np.nda
     table, changes = history.edits, history.changes
     oldest = bisect_right(changes.time, changes.time[change] - YEAR)
     year = slice(changes.first_edit[oldest], history.edits_of(change).stop)
-    author = [changes.author[each] for each in table.change[year]]
+    author = [changes.author[number] for number in table.change[year]]
     columns = np.array([table.file[year], author, table.added[year], table.deleted[year]], np.int64)
     return _tally(len(history.files), *columns[:, np.array(table.is_work[year], bool)])[list(files)]
 

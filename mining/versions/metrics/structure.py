@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from faultcast.mining.languages.facts import FileFacts
 from faultcast.mining.languages.java.inheritance import Hierarchy, Lineage
 from faultcast.mining.languages.java.names import NameScope, TypeIndex, qualify
+from faultcast.mining.support.arrays import pack_texts, unpack_texts
 from faultcast.mining.support.numbers import Floats
 from faultcast.mining.versions.metrics.graph import Graph, locate
 from faultcast.mining.versions.metrics.network import NETWORK_COLUMNS, Network, measure_network
@@ -51,9 +51,9 @@ class Snapshot:
     def to_arrays(self) -> dict[str, np.ndarray]:
         network = self._network
         arrays: dict[str, Any] = {
-            "paths": _pack(self.paths),
+            "paths": pack_texts(self.paths),
             "values": self.values,
-            "type_names": _pack(self._index.names),
+            "type_names": pack_texts(self._index.names),
             "type_files": np.array(self._index.files, np.int64),
             "depths": self._hierarchy.depths,
             "children": self._hierarchy.children,
@@ -68,7 +68,7 @@ class Snapshot:
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> Self:
-        paths, values = _unpack(arrays["paths"]), arrays["values"]
+        paths, values = tuple(unpack_texts(arrays["paths"])), arrays["values"]
         order = sorted(range(len(paths)), key=paths.__getitem__)
         uses, used_by, undirected, uphill = (
             Graph(*(arrays[f"{name}_{p}"].astype(np.int64) for p in ("starts", "targets")))
@@ -76,7 +76,7 @@ class Snapshot:
         )
         measured = values[order, len(CK_COLUMNS) :], arrays["onward"], arrays["eigenvalue"]
         network = Network(uses, used_by, undirected, uphill, *measured)
-        names, files = _unpack(arrays["type_names"]), arrays["type_files"].tolist()
+        names, files = unpack_texts(arrays["type_names"]), arrays["type_files"].tolist()
         index = TypeIndex(names, files, [paths[at] for at in order])
         hierarchy = Hierarchy(arrays["depths"], arrays["children"])
         return cls(paths, values, index, hierarchy, network)
@@ -93,13 +93,13 @@ def measure_version(files: Mapping[str, FileFacts]) -> Snapshot:
     facts = [files[path] for path in paths]
     index, numbers = _index_types(paths, facts)
     starts, used, libraries, lineages = [0], [], [], []
-    for node, (path, own) in enumerate(zip(paths, facts, strict=True)):
-        scope = NameScope(index, path, own)
+    for node, (path, file_facts) in enumerate(zip(paths, facts, strict=True)):
+        scope = NameScope(index, path, file_facts)
         targets, library_count = scope.dependencies()
         used += sorted(targets - {node})
         starts.append(len(used))
         libraries.append(library_count)
-        lineages.append(Lineage.resolve(scope, own))
+        lineages.append(Lineage.resolve(scope, file_facts))
     network = measure_network(Graph(np.array(starts), np.array(used, np.int64)))
     hierarchy = Hierarchy.build(lineages, numbers)
 
@@ -137,12 +137,3 @@ def _ck_row(
     noc += lineage.own_children()
     dit = max(lineage.dit(hierarchy), min(facts.wmc, 1))  # top-level methods imply a class
     return facts.loc, facts.wmc, dit, noc, cbo, facts.rfc, facts.lcom
-
-
-def _pack(texts: Sequence[str]) -> NDArray[np.uint8]:
-    joined = "".join(f"{text}\0" for text in texts)
-    return np.frombuffer(joined.encode(errors="surrogatepass"), np.uint8)
-
-
-def _unpack(packed: NDArray[np.uint8]) -> tuple[str, ...]:
-    return tuple(packed.tobytes().decode(errors="surrogatepass").split("\0")[:-1])
