@@ -38,8 +38,10 @@ def baseline_scores(
         return sigmoid(fitted.intercept_[0] + slope * later[:, column])
 
     commits, change_of = known.history.commits, known.history.edits.change
-    own = [(commits[change], path) for change, path in zip(change_of, known.paths, strict=True)]
-    practice = signed_log(experience([*known.changes, *changes], [*own, *scored]))
+    known_rows = [
+        (commits[change], path) for change, path in zip(change_of, known.paths, strict=True)
+    ]
+    practice = signed_log(experience([*known.changes, *changes], [*known_rows, *scored]))
     columns = [COLUMN[name] for name in _KAMEI]
     kamei = make_pipeline(StandardScaler(), LogisticRegression(max_iter=500)).fit(
         np.hstack([earlier[:, columns], practice[rows]]),
@@ -50,7 +52,9 @@ def baseline_scores(
         "base_rate": np.full(len(scored), np.average(defective, weights=weights)),
         "hotspot": by_count("recent_fixes"),
         "lines_added_risk": by_count("lines_added"),
-        "kamei": kamei.predict_proba(np.hstack([later[:, columns], practice[len(own) :]]))[:, 1],
+        "kamei": kamei.predict_proba(np.hstack([later[:, columns], practice[len(known_rows) :]]))[
+            :, 1
+        ],
     }
 
 

@@ -42,11 +42,11 @@ def check_record(predictions: Predictions, checks: Mapping[str, list[str]]) -> C
         return LevelShare(changes=len(commits), defective=len(broke.intersection(commits)))
 
     kinds = {
-        kind: share([commit for commit, own in checks.items() if kind in own])
-        for kind in sorted({kind for own in checks.values() for kind in own})
+        kind: share([commit for commit, found in checks.items() if kind in found])
+        for kind in sorted({kind for found in checks.values() for kind in found})
     }
     return CheckRecord(
-        with_check=share([commit for commit, own in checks.items() if own]),
-        without=share([commit for commit, own in checks.items() if not own]),
+        with_check=share([commit for commit, found in checks.items() if found]),
+        without=share([commit for commit, found in checks.items() if not found]),
         kinds=dict(sorted(kinds.items(), key=lambda it: -it[1].changes)),
     )

@@ -109,8 +109,8 @@ def evaluate(rows: Predictions, defective: np.ndarray, seed: int) -> Evaluation 
         ordered_changes=ordered.sum(),
         finding=_finding(gain["auc"], broke.sum()),
         methods={
-            method: {name: Estimate.of(each) for name, each in own.items()}
-            for method, own in values.items()
+            method: {name: Estimate.of(resampled) for name, resampled in measures.items()}
+            for method, measures in values.items()
         },
         gain=gain,
         training_gain=Estimate.of(ours["auc"] - values["builtin"]["auc"]),

@@ -21,8 +21,10 @@ from faultcast.mining.support.fan_out import fan_out
 from faultcast.models.backtest.baselines import baseline_scores
 from faultcast.models.backtest.labels import Outcome, Truth
 from faultcast.models.backtest.predictions import Predictions
+from faultcast.models.ranker.levels import Levels
 from faultcast.models.ranker.model import Ranker
 from faultcast.models.scoring.advice import advise
+from faultcast.models.scoring.assessment import Assessment
 from faultcast.models.scoring.cursor import Cursor
 from faultcast.models.scoring.walking import visit
 from faultcast.models.storage.loading import load_model
@@ -67,17 +69,17 @@ class Replayer:
                 "No production file changes after the cut, so there is nothing to score. "
                 "Name an earlier commit with --cut."
             )
-        features = np.concatenate([rows for it in stretches for rows in it.features])
+        features = np.concatenate([rows for stretch in stretches for rows in stretch.features])
+        scored = list(zip(table["commit"], table["path"], strict=True))
         predictions = Predictions(
             **{name: np.array(column) for name, column in table.items()},
-            **baseline_scores(
-                known, later, list(zip(table["commit"], table["path"], strict=True)), features
-            ),
+            **baseline_scores(known, later, scored, features),
             builtin=base.risks(features),
         )
-        return predictions, {
-            commit: kinds for it in stretches for commit, kinds in it.checks.items()
+        checks = {
+            commit: kinds for stretch in stretches for commit, kinds in stretch.checks.items()
         }
+        return predictions, checks
 
     def _score(self, changes: Sequence[Change]) -> _Stretch:
         stretch, model = _Stretch(), load_model(self.model)
@@ -85,7 +87,10 @@ class Replayer:
         with open_repository(self.git_dir) as repository:
             cursor = Cursor(repository, model, self.rules, self.fixes, Cache())
             for change, _, traced in visit(repository, changes, lambda _: cursor):
-                if change.joins or not (found := cursor.assess(traced, every_file=True)).edits:
+                if change.joins:
+                    continue
+                found = cursor.assess(traced, every_file=True)
+                if not found.edits:
                     continue
                 level = levels.level(found.risk)
                 if change.commit in self.inspected:
@@ -94,26 +99,29 @@ class Replayer:
                     )
                     stretch.checks[change.commit] = [check.kind.value for check in advice.checks]
                 stretch.features.append(found.features)
-                stretch.rows += [
-                    {
-                        "commit": change.commit,
-                        "path": edit.patch.path,
-                        "risk": found.risks[row],
-                        "rank": row + 1,
-                        "level": levels.level(found.risks[row]),
-                        "change_risk": found.risk,
-                        "change_level": level,
-                        "lines_added": edit.lines_added,
-                        "lines_deleted": edit.lines_deleted,
-                        "code_added": len(edit.written),
-                        **{
-                            name: np.nan_to_num(column[row])
-                            for name, column in found.scores.items()
-                        },
-                    }
-                    for row, edit in enumerate(found.edits)
-                ]
+                stretch.rows += _rows(change.commit, found, levels)
         return stretch
+
+
+def _rows(commit: str, found: Assessment, levels: Levels) -> list[dict[str, Any]]:
+    """For each file, the columns of `Predictions` that scoring gives."""
+    change_level = levels.level(found.risk)
+    return [
+        {
+            "commit": commit,
+            "path": edit.patch.path,
+            "risk": found.risks[row],
+            "rank": row + 1,
+            "level": levels.level(found.risks[row]),
+            "change_risk": found.risk,
+            "change_level": change_level,
+            "lines_added": edit.lines_added,
+            "lines_deleted": edit.lines_deleted,
+            "code_added": len(edit.written),
+            **{name: np.nan_to_num(column[row]) for name, column in found.scores.items()},
+        }
+        for row, edit in enumerate(found.edits)
+    ]
 
 
 def _stretches(changes: list[Change]) -> list[list[Change]]:

@@ -17,8 +17,8 @@ Columns = Mapping[str, np.ndarray]
 def forecast_columns(outlook: np.ndarray, scores: Columns) -> dict[str, np.ndarray]:
     """`scores` holds each scorer's estimates. Their places carry over between repositories."""
     columns = dict(zip(OUTLOOK_COLUMNS, outlook.T, strict=True))
-    for name, own in scores.items():
-        columns |= {name: logit(own), f"{name}_place": places(own)}
+    for name, estimates in scores.items():
+        columns |= {name: logit(estimates), f"{name}_place": places(estimates)}
     return columns
 
 

@@ -41,12 +41,10 @@ def predict(
 ) -> Prediction:
     parts = model.parts_with(FORECASTER_FILE)
     scores = {name: score_version(name, parts, repository, version, cache) for name in SCORERS}
-    columns = forecast_columns(
-        Outlook(dataset).table(version, model.ranker.risks(dataset.features)), scores
-    )
-    return Prediction(
-        columns, scores, Forecaster.from_arrays(parts.arrays(FORECASTER_FILE)).risks(columns)
-    )
+    outlook = Outlook(dataset).table(version, model.ranker.risks(dataset.features))
+    columns = forecast_columns(outlook, scores)
+    forecaster = Forecaster.from_arrays(parts.arrays(FORECASTER_FILE))
+    return Prediction(columns, scores, forecaster.risks(columns))
 
 
 def score_version(
@@ -60,11 +58,8 @@ def score_version(
     if content := cache.get(key):
         stored = from_bytes(content)
         known = dict(zip(unpack_texts(stored["blobs"]), stored["scores"].tolist(), strict=True))
-    missing = [
-        it
-        for it in dict(zip(version.blobs, version.paths, strict=True)).items()
-        if it[0] not in known
-    ]
+    paths = dict(zip(version.blobs, version.paths, strict=True))
+    missing = [(blob, path) for blob, path in paths.items() if blob not in known]
     if missing:
         batches = (
             missing[at : at + _FILES_PER_TASK] for at in range(0, len(missing), _FILES_PER_TASK)
@@ -77,10 +72,8 @@ def score_version(
             scores = chain.from_iterable(progress(results, "Reading files", len(tasks)))
             known.update(zip((blob for blob, _ in missing), scores, strict=True))
         kept = dict(list(known.items())[-_MAX_REMEMBERED:])
-        cache.put(
-            key,
-            to_bytes({"blobs": pack_texts(list(kept)), "scores": np.array(list(kept.values()))}),
-        )
+        arrays = {"blobs": pack_texts(list(kept)), "scores": np.array(list(kept.values()))}
+        cache.put(key, to_bytes(arrays))
     return np.array([known[blob] for blob in version.blobs])
 
 

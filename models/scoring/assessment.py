@@ -59,10 +59,10 @@ def assess(
     _ask_the_grammars([traced.edits[place] for place in places], features)
     risks, scores = ranker.risks(features), {}
     if trained and history and len(places):
-        rows = [
-            row for row in np.argsort(-risks, kind="stable") if traced.edits[places[row]].patch.blob
-        ]
-        rows = rows if every_file or any(ranker.scorer_weights.values()) else rows[:_MAX_ESTIMATED]
+        riskiest_first = np.argsort(-risks, kind="stable")
+        rows = [row for row in riskiest_first if traced.edits[places[row]].patch.blob]
+        if not (every_file or any(ranker.scorer_weights.values())):
+            rows = rows[:_MAX_ESTIMATED]
         files = [
             _file(trained, traced, history, timeline, places[row], features[row]) for row in rows
         ]

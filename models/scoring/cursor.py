@@ -98,7 +98,8 @@ class Cursor:
         if not self.model.trained:
             return None
         newest_first, known = self._timelines.timeline.commits[::-1], self.model.trained.labels
-        return next((at for at, it in enumerate(newest_first) if it in known), len(newest_first))
+        distances = (at for at, commit in enumerate(newest_first) if commit in known)
+        return next(distances, len(newest_first))
 
     def levels(self) -> Levels:
         """A model that is not the repository's own gets them from the latest changes."""
@@ -108,19 +109,20 @@ class Cursor:
             return self.model.manifest.levels
         if self._levels is None or self._levels[0] != timeline.commits[end - 1]:
             recent = self._recent_changes(end)
-            self._score_past([it for it in recent if math.isnan(timeline.risk[it])])
-            risks = [risk for it in recent if (risk := timeline.risk[it]) != _NOTHING_SCORED]
+            self._score_past([change for change in recent if math.isnan(timeline.risk[change])])
+            scored = (timeline.risk[change] for change in recent)
+            risks = [risk for risk in scored if risk != _NOTHING_SCORED]
             found = Levels.of(risks) if len(risks) >= MIN_CHANGES else self.model.manifest.levels
             self._levels = timeline.commits[end - 1], found
         return self._levels[1]
 
     def _recent_changes(self, end: int) -> list[int]:
-        timeline, skip_reason, found = self._timelines.timeline, self.rules.scope.skip_reason, []
+        timeline, skip_reason = self._timelines.timeline, self.rules.scope.skip_reason
+        found = []
         for change in range(end - 1, 0, -1):
             edits = timeline.edits_of(change)
-            if len(edits) < SWEEP_FILES and not all(
-                skip_reason(timeline.path_of(it)) for it in edits
-            ):
+            paths = map(timeline.path_of, edits)
+            if len(edits) < SWEEP_FILES and not all(map(skip_reason, paths)):
                 found.append(change)
             if len(found) == RECENT_CHANGES:
                 break
@@ -136,8 +138,8 @@ class Cursor:
         changes = [walked[number - first - 1] for number in numbers]
         pairs = [(change.commit, change.parent) for change in changes]
         patches = stream_patches(self.repository, pairs, SOURCE_GLOBS)
-        for number, change, own in zip(numbers, changes, patches, strict=True):
-            risk = plain_risk(self.model.ranker, self.read(change, own), timeline, number)
+        for number, change, its_patches in zip(numbers, changes, patches, strict=True):
+            risk = plain_risk(self.model.ranker, self.read(change, its_patches), timeline, number)
             timeline.risk[number] = _NOTHING_SCORED if risk is None else risk
         self._timelines.has_news = True
 

@@ -25,16 +25,12 @@ def visit(
         merged_into.append(on_line)
     patches = stream_patches(repository, pairs, SOURCE_GLOBS)
     listed = zip(changes, patches, reversed(merged_into), strict=True)
-    for change, own, line in progress(listed, "Scoring changes", len(changes)):
+    for change, its_patches, line in progress(listed, "Scoring changes", len(changes)):
         assert change.parent
         cursor, as_one = cursor_for(change.parent), change
         if change.joins or (change.depth and change.merged):
-            as_one = walk_as_one(
-                repository,
-                change.commit,
-                change.parent,
-                change.parent if cursor.needs_authors else None,
-            )
+            mailmap_at = change.parent if cursor.needs_authors else None
+            as_one = walk_as_one(repository, change.commit, change.parent, mailmap_at)
         cursor.move_to(change.parent, trace_to=line)
-        yield change, cursor, cursor.read(replace(as_one, depth=0), own)
-        cursor.step_over(change, own)
+        yield change, cursor, cursor.read(replace(as_one, depth=0), its_patches)
+        cursor.step_over(change, its_patches)

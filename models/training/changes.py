@@ -28,17 +28,17 @@ def labelled_changes(
     risks, starts = ranker.risks(table), np.unique(changes, return_index=True)[1]
     return [
         LabelledChange(
-            table[own], risks[own], bool(labels.defective[own].any()), labels.weights[own].max()
+            table[rows], risks[rows], bool(labels.defective[rows].any()), labels.weights[rows].max()
         )
-        for own in map(slice, starts, [*starts[1:], None])
+        for rows in map(slice, starts, [*starts[1:], None])
     ]
 
 
 def fit_joining(ranker: Ranker, changes: Sequence[LabelledChange]) -> Ranker:
     found = [
-        (evidence, it.risks.max(), it.defective, it.weight)
-        for it in changes
-        if (evidence := ranker.evidence(it.table, it.risks)) is not None
+        (evidence, change.risks.max(), change.defective, change.weight)
+        for change in changes
+        if (evidence := ranker.evidence(change.table, change.risks)) is not None
     ]
     if not (found and len(ranker.joining)):
         return ranker

@@ -18,6 +18,8 @@ _BIAS_PULL = 2.0
 _LINEAR_PULL = 200.0
 _ROUGH_COLUMNS = 10  # the first ones, which tell the size of things
 _GROUP_PRIOR = 3.0
+_GROUP_ROUNDS = 3
+_MIN_SCALE = 0.2  # of the base ranker's log odds
 
 
 def adapt(base: Ranker, features: np.ndarray, labels: Labels, pull: float | None) -> Ranker:
@@ -30,7 +32,7 @@ def adapt(base: Ranker, features: np.ndarray, labels: Labels, pull: float | None
         columns.append((logged - logged.mean(axis=0)) / base.spread)
         pulls += [pull] * len(base.weights)
     slopes = fit_offsets(log_odds, np.hstack(columns), labels, np.array(pulls))[1:]
-    scale = max(1 + slopes[0], 0.2)
+    scale = max(1 + slopes[0], _MIN_SCALE)
     adapted = replace(
         base,
         trees=replace(base.trees, value=base.trees.value * scale),
@@ -77,7 +79,7 @@ def _group_offsets(columns: np.ndarray, labels: Labels, groups: np.ndarray) -> n
     offsets = np.zeros(len(groups))
     bias, *slopes = fit_offsets(offsets, columns, labels, np.ones(columns.shape[1]))
     seen = np.bincount(groups, labels.weights * labels.defective) + _GROUP_PRIOR
-    for _ in range(3):
+    for _ in range(_GROUP_ROUNDS):
         expected = np.bincount(groups, labels.weights * sigmoid(offsets + bias + columns @ slopes))
         offsets += np.log(seen / (expected + _GROUP_PRIOR))[groups]
     return np.asarray(offsets + bias)

@@ -33,18 +33,15 @@ def own_data(
     """
     labelled = _labelled(outlook, versions)
 
-    def tokens(of: Sequence[MeasuredVersion]) -> LazyTokens:
-        return LazyTokens(
-            [
-                source_file(blobs, *file)
-                for it in of
-                for file in zip(it.paths, it.blobs, strict=True)
-            ]
+    def tokens(chosen: Sequence[MeasuredVersion]) -> LazyTokens:
+        files = (
+            file for version in chosen for file in zip(version.paths, version.blobs, strict=True)
         )
+        return LazyTokens([source_file(blobs, path, blob) for path, blob in files])
 
     fixed = np.concatenate([outlook.fixed_within_a_year(version) for version in labelled])
     return TrainingData(
-        np.concatenate([it.metrics for it in labelled]),
+        np.concatenate([version.metrics for version in labelled]),
         tokens(labelled),
         fixed,
         tokens(versions[-1:]),
@@ -60,31 +57,23 @@ def adapt_forecaster(
     It sees only the pool's quick scorers here, since adapted ones know these labels already.
     """
     base = Forecaster.from_arrays(pooled.arrays(FORECASTER_FILE))
-    if not (
-        ripe := [version for version in versions if outlook.is_ripe(version)][-RECENT_VERSIONS:]
-    ):
+    ripe = [version for version in versions if outlook.is_ripe(version)][-RECENT_VERSIONS:]
+    if not ripe:
         return base
     quick = {
         name: scorer_kind(name).open(pooled)
         for name in SCORERS
         if not scorer_kind(name).reads_source
     }
-    tables, times = [], outlook.times
+    tables = []
     for version in ripe:
         scores = {name: scorer.score_whole(version.metrics, []) for name, scorer in quick.items()}
         stand_in = np.mean(list(scores.values()), axis=0)
-        tables.append(
-            base.rows(
-                forecast_columns(
-                    outlook.table(version, risks),
-                    dict.fromkeys(SCORERS, np.asarray(stand_in)) | scores,
-                )
-            )
-        )
+        scores = dict.fromkeys(SCORERS, np.asarray(stand_in)) | scores
+        tables.append(base.rows(forecast_columns(outlook.table(version, risks), scores)))
     rows = np.concatenate(tables)
-    ages = np.repeat(
-        [times[ripe[-1].change] - times[it.change] for it in ripe], list(map(len, tables))
-    )
+    times = outlook.times[[version.change for version in ripe]]
+    ages = np.repeat(times[-1] - times, list(map(len, tables)))
     fixed = np.concatenate([outlook.fixed_within_a_year(version) for version in ripe])
     labels = Labels(np.arange(len(rows)), fixed, 0.5 ** (ages / _HALF_LIFE), ages)
     # Only what differs between the files of one version can be learned from so few versions.
@@ -93,10 +82,8 @@ def adapt_forecaster(
     )
     logged[:, [name.removesuffix("_place") in SCORERS for name in base.features]] = 0
     spreads = logged.std(axis=0) + 1e-3
-    slopes = (
-        fit_offsets(base.log_odds(rows), logged / spreads, labels, np.full(len(spreads), _PULL))[1:]
-        / spreads
-    )
+    pulls = np.full(len(spreads), _PULL)
+    slopes = fit_offsets(base.log_odds(rows), logged / spreads, labels, pulls)[1:] / spreads
     return replace(
         base,
         weights=base.weights + slopes,

@@ -14,6 +14,8 @@ from faultcast.mining.history.state import NEVER
 from faultcast.mining.support.times import YEAR
 
 HORIZON = 5 * YEAR  # by this age a row counts in full
+_MIN_AT_RISK = 0.1  # of all rows
+_MIN_SHARE = 0.02  # so that the newest rows still count a little
 
 
 @dataclass(frozen=True)
@@ -58,9 +60,9 @@ def found_share(waited: np.ndarray, defective: np.ndarray, ages: np.ndarray) -> 
     order = np.lexsort((~defective, waited))
     at_risk = np.arange(len(order), 0, -1)
     # The longest waits rest on too few rows to move the curve.
-    counts = defective[order] & (waited[order] <= HORIZON) & (at_risk >= 0.1 * len(order))
+    counts = defective[order] & (waited[order] <= HORIZON) & (at_risk >= _MIN_AT_RISK * len(order))
     found = np.concatenate([[0], 1 - np.cumprod(1 - counts / (at_risk + 1))])
     if not found[-1]:
         return np.ones(len(ages))
     shares = found[np.searchsorted(waited[order], ages, side="right")] / found[-1]
-    return np.asarray(np.maximum(shares, 0.02))
+    return np.asarray(np.maximum(shares, _MIN_SHARE))

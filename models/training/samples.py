@@ -77,11 +77,10 @@ def _label_lines(dataset: Dataset, blobs: BlobReader, link: Link) -> tuple[list[
     def code(edit_id: int, blob: str | None) -> Lexed:
         return lex_blob(blobs, language_of(dataset.paths[edit_id]), blob)
 
-    before, after = (code(link.fix, each[link.fix]) for each in (dataset.old_blobs, dataset.blobs))
+    before = code(link.fix, dataset.old_blobs[link.fix])
+    after = code(link.fix, dataset.blobs[link.fix])
     removed = Counter(before.keys) - Counter(after.keys)
-    induced, numbers = (
-        code(link.inducing, dataset.blobs[link.inducing]),
-        dataset.written[link.inducing],
-    )
+    induced = code(link.inducing, dataset.blobs[link.inducing])
+    numbers = dataset.written[link.inducing]
     lines = induced.code.split(b"\n")
     return [lines[n - 1] for n in numbers], [induced.keys[n - 1] in removed for n in numbers]

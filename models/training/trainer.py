@@ -38,6 +38,9 @@ MIN_DEFECTS = 10
 MIN_VERSIONS = 12
 _RIPE_WEIGHT = 0.5  # a change counts as clean once half of all defects would have been found
 _PLACED_FILES = {"compact": 200, "full": 40}  # whose estimates stand for the repository's
+_DEFAULT_MINUTES = 20.0
+# The compact profile's minutes where no budget is given, which grow with the history.
+_FEWEST_MINUTES, _MOST_MINUTES, _EDITS_PER_MINUTE = 0.15, 0.6, 50_000
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,7 @@ class Trainer:
             )
         effort = Effort(
             profile,
-            options.budget or 20.0,
+            options.budget or _DEFAULT_MINUTES,
             device,
             encoder if profile == "full" else None,
             options.seed,
@@ -74,7 +77,8 @@ class Trainer:
         """Write the model's files into `parts`."""
         last, base = len(dataset.changes) - 1, self.base.ranker
         labels = known_labels(base, dataset, last)
-        _check_enough_defects(dataset, int(labels.defective.sum()))
+        if labels.defective.sum() < MIN_DEFECTS:
+            raise _too_few_fixes(dataset)
         choice = choose(base, dataset, labels)
         ranker = adapt(base, dataset.features, labels, PULLS[choice.name])
         made_in = np.array(dataset.history.edits.change)[labels.edits]
@@ -83,16 +87,15 @@ class Trainer:
         )
         log.info(f"The ranker that was kept: {choice.name}.")
         versions = measure_versions(store, dataset, wanted_versions(dataset, chosen))
-        outlook, ripe = Outlook(dataset), labels.where(labels.weights >= _RIPE_WEIGHT)
+        outlook = Outlook(dataset)
+        ripe = labels.where(labels.weights >= _RIPE_WEIGHT)
         changes = ChangeRows(base.features, dataset.features[ripe.edits], ripe.defective)
         data = own_data(outlook, versions, store.repository.blobs, changes)
-        has_both_classes = all(
-            0 < side.sum() < len(side) for side in (data.defective, ripe.defective)
-        )
-        _check_enough_defects(dataset, MIN_DEFECTS * has_both_classes)
+        if not all(0 < side.sum() < len(side) for side in (data.defective, ripe.defective)):
+            raise _too_few_fixes(dataset)
         self._fit_scorers(parts, data, len(dataset.paths))
-        pooled, risks = self.base.parts_with(names.FORECASTER_FILE), ranker.risks(dataset.features)
-        forecaster = adapt_forecaster(pooled, outlook, risks, versions)
+        pooled = self.base.parts_with(names.FORECASTER_FILE)
+        forecaster = adapt_forecaster(pooled, outlook, ranker.risks(dataset.features), versions)
         for name, arrays in {
             names.RANKER_FILE: ranker.to_arrays(),
             names.FORECASTER_FILE: forecaster.to_arrays(),
@@ -119,7 +122,8 @@ class Trainer:
     def _fit_scorers(self, parts: Path, data: TrainingData, edits: int) -> None:
         effort = self.effort
         if not self.has_budget:
-            effort = replace(effort, minutes=min(0.6, 0.15 + edits / 50_000))
+            minutes = min(_MOST_MINUTES, _FEWEST_MINUTES + edits / _EDITS_PER_MINUTE)
+            effort = replace(effort, minutes=minutes)
         log.info(
             f"Adapting LDFR and Ada4DP ({effort.profile}) on {len(data.tokens):,} file versions."
         )
@@ -134,11 +138,12 @@ class Trainer:
 
     def _places(self, parts: Path, latest: MeasuredVersion, data: TrainingData) -> Arrays:
         rows = spread(len(latest.paths), _PLACED_FILES[self.effort.profile])
-        tokens, stored = [data.unlabelled[row] for row in rows.tolist()], names.StoredParts(parts)
+        tokens = [data.unlabelled[row] for row in rows.tolist()]
+        stored = names.StoredParts(parts)
         scorers = {name: scorer_kind(name).open(stored) for name in SCORERS}
         return {
-            name: np.sort(it.score_whole(latest.metrics[rows], tokens))
-            for name, it in scorers.items()
+            name: np.sort(scorer.score_whole(latest.metrics[rows], tokens))
+            for name, scorer in scorers.items()
         }
 
 
@@ -155,18 +160,17 @@ def wanted_versions(dataset: Dataset, versions: Sequence[Version]) -> list[Versi
     return [by_change[change] for change in sorted(by_change)]
 
 
-def _check_enough_defects(dataset: Dataset, defects: int) -> None:
-    if defects < MIN_DEFECTS:
-        fixes = sum(verdict.is_fix for verdict in dataset.verdicts)
-        raise FaultcastError(
-            f"Too few fixes to train on: {fixes} in {len(dataset.changes)} changes, and training "
-            f"needs {MIN_DEFECTS} changed files that a later fix blames, in released code. Name "
-            "more with --issues or --fixes, or run `faultcast score`, which needs no training."
-        )
+def _too_few_fixes(dataset: Dataset) -> FaultcastError:
+    fixes = sum(verdict.is_fix for verdict in dataset.verdicts)
+    return FaultcastError(
+        f"Too few fixes to train on: {fixes} in {len(dataset.changes)} changes, and training "
+        f"needs {MIN_DEFECTS} changed files that a later fix blames, in released code. Name "
+        "more with --issues or --fixes, or run `faultcast score`, which needs no training."
+    )
 
 
 def _recent_levels(dataset: Dataset, ranker: Ranker) -> Levels:
     rows = dataset.reviewable
     starts = np.unique(np.array(dataset.history.edits.change)[rows], return_index=True)[1]
-    tables = [dataset.features[own] for own in np.split(rows, starts)[1:][-RECENT_CHANGES:]]
+    tables = [dataset.features[edits] for edits in np.split(rows, starts)[1:][-RECENT_CHANGES:]]
     return Levels.of([ranker.change_risk(table, ranker.risks(table)) for table in tables])

@@ -118,15 +118,13 @@ class Stage:
             for source in sources
             for row in source.balanced_draw(config.batch_files // len(sources), rng)
         ]
-        self._runner.compute_gradients(
-            [
-                random_excerpt(f, config.windows_per_file, config.token_dropout, rng)
-                for f, _ in drawn
-            ],
-            for_each_classifier(
-                torch.tensor([float(label) for _, label in drawn]), len(self._network.classifiers)
-            ),
-        )
+        excerpts = [
+            random_excerpt(file, config.windows_per_file, config.token_dropout, rng)
+            for file, _ in drawn
+        ]
+        defective = torch.tensor([float(label) for _, label in drawn])
+        targets = for_each_classifier(defective, len(self._network.classifiers))
+        self._runner.compute_gradients(excerpts, targets)
         torch.nn.utils.clip_grad_norm_(self._network.parameters(), 1.0)
         # The rate rises over the first tenth of the steps, then falls in a line.
         share = min(10 * (step + 1) / self._steps, 1 - step / self._steps)
@@ -143,9 +141,8 @@ class Stage:
 
     def _validation_loss(self) -> float:
         """Cross-entropy, with the two classes weighing the same."""
-        scores = self._runner.chances(self._validation.files, self._config.check_windows).mean(
-            dim=1
-        )
+        chances = self._runner.chances(self._validation.files, self._config.check_windows)
+        scores = chances.mean(dim=1)
         labels = torch.from_numpy(self._validation.labels)
         losses = binary_cross_entropy(scores, labels.float(), reduction="none")
         return float((losses[labels].mean() + losses[~labels].mean()) / 2)

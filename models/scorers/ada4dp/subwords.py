@@ -19,8 +19,10 @@ _UNKNOWN_COST = 10.0
 
 class Subwords:
     def __init__(self, stored: str) -> None:
-        self.stored, settings = stored, json.loads(stored)
-        model, self._is_bytes = settings["model"], "ByteLevel" in str(settings["pre_tokenizer"])
+        self.stored = stored
+        settings = json.loads(stored)
+        model = settings["model"]
+        self._is_bytes = "ByteLevel" in str(settings["pre_tokenizer"])
         self._costs: dict[str, float] = {}
         if model["type"] == "Unigram":
             self._ids = {piece: at for at, (piece, _) in enumerate(model["vocab"])}
@@ -35,22 +37,25 @@ class Subwords:
     def encode(self, text: str) -> list[int]:
         if self._costs:
             words = unicodedata.normalize("NFKC", text).split()
-            pieces = [it for word in words for it in self._cheapest(_WORD_START + word)]
+            pieces = [piece for word in words for piece in self._cheapest(_WORD_START + word)]
         elif self._is_bytes:
             words = [
-                it.encode().decode("latin-1").translate(_BYTE_LETTERS)
-                for it in _PIECES.findall(text)
+                word.encode().decode("latin-1").translate(_BYTE_LETTERS)
+                for word in _PIECES.findall(text)
             ]
-            pieces = [it for word in words for it in self._merged(word)]
+            pieces = [piece for word in words for piece in self._merged(word)]
         else:
             pieces = self._merged(text)
         ids = [self._ids.get(piece, self._unknown) for piece in pieces]
-        return [own for before, own in pairwise([-1, *ids]) if not before == own == self._unknown]
+        # A run of unknown pieces counts as one.
+        return [id_ for before, id_ in pairwise([-1, *ids]) if not before == id_ == self._unknown]
 
     def _merged(self, word: str) -> list[str]:
-        pieces, rank = list(word), self._ranks.get
+        pieces, rank_of = list(word), self._ranks.get
         while ranked := [
-            (own, at) for at, it in enumerate(pairwise(pieces)) if (own := rank(it)) is not None
+            (rank, at)
+            for at, pair in enumerate(pairwise(pieces))
+            if (rank := rank_of(pair)) is not None
         ]:
             at = min(ranked)[1]
             pieces[at : at + 2] = [pieces[at] + pieces[at + 1]]

@@ -57,10 +57,8 @@ class TrainedAda4DP:
                 dynamo=False,  # the newer exporter cannot trace this encoder with a Bi-GRU
             )
         if with_weights:
-            write_arrays(
-                folder / WEIGHTS_FILE,
-                {name: it.numpy() for name, it in network.state_dict().items()},
-            )
+            weights = {name: tensor.numpy() for name, tensor in network.state_dict().items()}
+            write_arrays(folder / WEIGHTS_FILE, weights)
         network.to(device)
         (folder / TOKENIZER_FILE).write_bytes(self.cutter.tokenizer.stored.encode())
         settings = {
@@ -106,7 +104,9 @@ def train(
         chosen = spread(len(unlabelled), config.unlabelled_files if config.dual else 0)
         recent = [model.cutter.cut(unlabelled[row]) for row in chosen.tolist()]
         digest = _digest(model, training, held_out, recent) if checkpoints else ""
-        stages = {"labelled": [], "dual": recent} if recent else {"labelled": recent}
+        stages: dict[str, list[Windows]] = {"labelled": []}
+        if recent:
+            stages["dual"] = recent
         for name, extra in stages.items():
             checkpoint = (
                 Checkpoint(checkpoints / f"{name}.safetensors", digest) if checkpoints else None

@@ -40,13 +40,8 @@ def _fit(folder: Path, data: TrainingData, effort: Effort) -> None:
     from faultcast.models.scorers.ldfr.training import adapt, train
 
     if effort.start:
-        adapt(
-            LDFRScorer(effort.start.arrays(ON_FILES)),
-            data.metrics,
-            data.defective,
-            effort.seed,
-            folder / ON_FILES,
-        )
+        pooled = LDFRScorer(effort.start.arrays(ON_FILES))
+        adapt(pooled, data.metrics, data.defective, effort.seed, folder / ON_FILES)
     else:
         train(data.metrics, data.defective, "pooled", effort.seed).export(folder / ON_FILES)
     if changes := data.changes:

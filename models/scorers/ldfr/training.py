@@ -52,7 +52,7 @@ class TrainedLDFR:
 
     def export(self, path: Path, columns: Sequence[str] = ()) -> None:
         """Write the file that `LDFRScorer` reads, with the names of the columns if given."""
-        save(path, self.embedder, Trees.join([t for f in self.forests for t in f.trees()]), columns)
+        save(path, self.embedder, _joined(self.forests), columns)
 
 
 def train(
@@ -73,11 +73,13 @@ def adapt(
     pooled: LDFRScorer, metrics: np.ndarray, labels: np.ndarray, seed: int, path: Path
 ) -> None:
     """Keep the pool's embedding and forests, and add as many trees grown on these rows."""
-    own = fit_forests(
-        Task(metrics, np.asarray(labels, dtype=bool), seed), pooled.embedder, PRESETS["pooled"]
-    )
-    grown = Trees.join([tree for forest in own.forests for tree in forest.trees()])
+    task = Task(metrics, np.asarray(labels, dtype=bool), seed)
+    grown = _joined(fit_forests(task, pooled.embedder, PRESETS["pooled"]).forests)
     save(path, pooled.embedder, pooled.trees.followed_by(grown), ())
+
+
+def _joined(forests: Sequence[Forest]) -> Trees:
+    return Trees.join([tree for forest in forests for tree in forest.trees()])
 
 
 def fit_forests(task: Task, embedder: Embedder, preset: Preset) -> TrainedLDFR:
