@@ -25,13 +25,10 @@ class WarnOnce(logging.Filter):
 @contextmanager
 def without_tracker_hint() -> Iterator[None]:
     """For quick questions, which would repeat the advice to set a tracker with every answer."""
+    from faultcast.mining.dataset.building import TRACKER_HINTS
 
-    def is_wanted(record: logging.LogRecord) -> bool:
-        return "no tracker is set" not in record.getMessage()
-
-    mining = logging.getLogger("faultcast.mining.dataset.building")
-    mining.addFilter(is_wanted)
+    was_disabled, TRACKER_HINTS.disabled = TRACKER_HINTS.disabled, True
     try:
         yield
     finally:
-        mining.removeFilter(is_wanted)
+        TRACKER_HINTS.disabled = was_disabled

@@ -25,7 +25,7 @@ from faultcast.mining.languages.skipping import SkipReason
 from faultcast.mining.support.cache import Cache
 from faultcast.mining.support.errors import FaultcastError
 
-log = logging.getLogger(__name__)
+TRACKER_HINTS = logging.getLogger(f"{__name__}.hints")
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def build_dataset(
             "in the settings."
         )
     if advice := finder.advice():
-        log.warning(advice)
+        TRACKER_HINTS.warning(advice)
     if unread and is_whole:
         checkpoints.save(dataset)
     return dataset

@@ -14,6 +14,13 @@ from faultcast.mining.support.numbers import sigmoid
 from faultcast.models.trees.arrays import Trees
 
 MAX_CHECKS = 3
+# A low-risk change shows only the checks that are this likely, or of a kind that is always told.
+LIKELY = 0.1
+_ALWAYS_TOLD = {
+    *(Kind.GUARD_REMOVED, Kind.VALIDATION_REMOVED, Kind.LOCK_REMOVED, Kind.CLEANUP_REMOVED),
+    *(Kind.ANNOTATION_REMOVED, Kind.BRANCH_REMOVED, Kind.BOUND_CHANGED, Kind.EXIT_ADDED),
+    *(Kind.EXCEPTION_SWALLOWED, Kind.ORDER_CHANGED, Kind.FIX_UNDONE, Kind.COPY_MISSED),
+}
 _OF_THE_EDIT = (
     *("code_added", "code_deleted", "inner_lines", "inner_branches", "change_inner_lines"),
     *("change_files", "change_is_fix", "change_is_tidying", "test_files", "busy_with_fixes"),
@@ -49,7 +56,8 @@ def choose_checks(checks: Sequence[Check], chances: np.ndarray, is_low: bool) ->
     chosen: list[Check] = []
     for at in np.argsort(-chances, kind="stable"):
         check = checks[at]
-        if not any(_repeats(check, other) for other in chosen):
+        is_worth_it = not is_low or chances[at] >= LIKELY or check.kind in _ALWAYS_TOLD
+        if is_worth_it and not any(_repeats(check, other) for other in chosen):
             chosen.append(check)
     return chosen[:MAX_CHECKS]
 

@@ -27,7 +27,5 @@ def advise(
     rows = check_rows(
         found.checks, assessment.features[[row_of[id(it.member.edit)] for it in found.checks]]
     )
-    chances = CheckOrder.from_arrays(model.parts_with(CHECKS_FILE).arrays(CHECKS_FILE)).chances(
-        rows
-    )
-    return Advice(found.members, choose_checks(found.checks, chances, is_low))
+    order = CheckOrder.from_arrays(model.parts_with(CHECKS_FILE).arrays(CHECKS_FILE))
+    return Advice(found.members, choose_checks(found.checks, order.chances(rows), is_low))
