@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from faultcast.mining.features.rework import LANGUAGE_FEATURES
 from faultcast.mining.features.table import FEATURES, TRACED_FEATURES, columns_of
 from faultcast.mining.support.errors import FaultcastError
-from faultcast.mining.support.numbers import signed_log
+from faultcast.mining.support.numbers import sigmoid, signed_log
 from faultcast.models.ranker.levels import Levels
 from faultcast.models.ranker.lines import LINE_SLOTS
 from faultcast.models.ranker.model import Ranker
@@ -18,6 +18,7 @@ from faultcast.models.training.changes import fit_joining, labelled_changes
 from faultcast.models.training.fitting import fit_blend, fit_offsets
 from faultcast.models.training.labels import Labels
 from faultcast.models.training.samples import Sample
+from faultcast.models.trees.boosting import boost
 
 MIN_DEFECTS = 50
 # Scoring stays quick because no line of the history needs tracing for these.
@@ -38,6 +39,18 @@ _ERAS = 4  # of each repository, whose habits of naming fixes change over the ye
 _CALIBRATED_BY = (*LANGUAGE_FEATURES, "usual_fix_share")
 _CALIBRATION_PULL = 0.5
 _OVERLAP = 1.3
+_OF_DELETIONS = (
+    *("code_added", "change_code_added", "change_files", "is_deleted"),
+    *(name for name in POOLED_FEATURES if name.startswith("removed_")),
+)
+_OTHER_ROWS_STEP = 10
+_DELETION_BOOSTING = {
+    "num_iterations": 60,
+    "learning_rate": 0.08,
+    "num_leaves": 8,
+    "min_data_in_leaf": 100,
+    "lambda_l2": 10,
+}
 
 
 def fit_pool(samples: Sequence[Sample], regression_weights: np.ndarray) -> tuple[Ranker, Levels]:
@@ -73,26 +86,24 @@ def fit_pool(samples: Sequence[Sample], regression_weights: np.ndarray) -> tuple
         joining=np.array([0.7, -3.0]),
     )
     known = Labels(np.arange(len(ours)), ours, weights, np.zeros(len(ours)))
-    ranker = _calibrate(ranker, table, known)
-    changes = [
-        change
-        for it, own in zip(
-            samples, np.split(weights, np.cumsum([len(it.changes) for it in samples])), strict=False
-        )
-        for change in labelled_changes(
-            ranker, it.features, it.changes, replace(it.ours, weights=own)
-        )
-    ]
+    ranker = _calibrate_deletions(_calibrate(ranker, table, known), table, known)
+    return _join(ranker, samples, weights)
+
+
+def _join(ranker: Ranker, samples: Sequence[Sample], weights: np.ndarray) -> tuple[Ranker, Levels]:
+    starts = np.cumsum([len(sample.changes) for sample in samples])[:-1]
+    changes = []
+    for sample, own in zip(samples, np.split(weights, starts), strict=True):
+        labels = replace(sample.ours, weights=own)
+        changes += labelled_changes(ranker, sample.features, sample.changes, labels)
     ranker = fit_joining(ranker, changes)
     return ranker, Levels.of([ranker.change_risk(it.table, it.risks) for it in changes])
 
 
 def _calibrate(ranker: Ranker, table: np.ndarray, labels: Labels) -> Ranker:
     """Whatever taught it the order, a risk is the chance of our label, in each language."""
-    log_odds, setting = (
-        ranker.log_odds(table),
-        signed_log(table[:, columns_of(_CALIBRATED_BY)]),
-    )
+    log_odds = ranker.log_odds(table)
+    setting = signed_log(table[:, columns_of(_CALIBRATED_BY)])
     columns = np.column_stack([log_odds, setting])
     pulls = np.full(columns.shape[1], _CALIBRATION_PULL)
     shift, stretch, *offsets = fit_offsets(log_odds, columns, labels, pulls)
@@ -100,6 +111,19 @@ def _calibrate(ranker: Ranker, table: np.ndarray, labels: Labels) -> Ranker:
     weights[[ranker.features.index(name) for name in _CALIBRATED_BY]] += offsets
     trees = replace(ranker.trees, value=ranker.trees.value * (1 + stretch))
     return replace(ranker, trees=trees, weights=weights, bias=ranker.bias * (1 + stretch) + shift)
+
+
+def _calibrate_deletions(ranker: Ranker, table: np.ndarray, labels: Labels) -> Ranker:
+    """Edits that only delete are few, and plain labels miss their faults. So they get more trees."""
+    written, deleted = table[:, columns_of(["code_added", "code_deleted"])].T
+    only_deletes = (written == 0) & (deleted > 0)
+    wanted = only_deletes | (np.arange(len(table)) % _OTHER_ROWS_STEP == 0)
+    log_odds = ranker.log_odds(table[wanted])
+    # The other rows are labelled with their own risks, which holds them where they are.
+    targets = np.where(only_deletes[wanted], labels.defective[wanted], sigmoid(log_odds))
+    rows = ranker.own_columns(table[wanted]) * np.isin(ranker.features, _OF_DELETIONS)
+    trees = boost(rows, targets, labels.weights[wanted], _DELETION_BOOSTING, log_odds)
+    return replace(ranker, trees=ranker.trees.followed_by(trees))
 
 
 def _fit_lines(samples: Sequence[Sample]) -> np.ndarray:
