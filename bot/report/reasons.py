@@ -16,7 +16,6 @@ from faultcast.mining.timeline.moment import Moment
 MAX_REASONS = 3
 _MAX_COMMITS = 3
 _OLD_FIX = 3 * YEAR  # one fix says little once it is this old
-_MANY_USERS = 5
 
 
 def reasons_for(
@@ -27,7 +26,7 @@ def reasons_for(
     functions = [member for member in members if member.edit is edit and member.function]
     functions.sort(key=lambda member: -len(member.fixes))
     fixed = [reason for member in functions for reason in _fixes(moment, member)]
-    found = [*fixed[:2], *_uses(functions), *_kind_of_code(features)]
+    found = [*fixed[:2], *_kind_of_code(features)]
     return found[:MAX_REASONS]
 
 
@@ -52,13 +51,6 @@ def _ago(seconds: int) -> str:
     if not days:
         return "within a day of this"
     return f"{count(days, 'day') if days < 60 else count(days // 30, 'month')} ago"
-
-
-def _uses(functions: Sequence[ChangedMember]) -> Iterator[Reason]:
-    busiest = max(functions, key=lambda member: member.users, default=None)
-    if busiest and busiest.users >= _MANY_USERS:
-        name = quote(busiest.function or "")
-        yield Reason(text=f"{busiest.users} neighbouring files call a function named {name}")
 
 
 def _kind_of_code(features: np.ndarray) -> Iterator[Reason]:

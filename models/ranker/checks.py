@@ -56,9 +56,14 @@ def choose_checks(checks: Sequence[Check], chances: np.ndarray, is_low: bool) ->
     chosen: list[Check] = []
     for at in np.argsort(-chances, kind="stable"):
         check = checks[at]
-        is_worth_it = not is_low or chances[at] >= LIKELY or check.kind in _ALWAYS_TOLD
-        if is_worth_it and not any(_repeats(check, other) for other in chosen):
+        is_telling = check.kind in _ALWAYS_TOLD
+        if is_low and not is_telling and chances[at] < LIKELY:
+            continue
+        repeated = [place for place, other in enumerate(chosen) if _repeats(check, other)]
+        if not repeated:
             chosen.append(check)
+        elif is_telling and len(repeated) == 1 and chosen[repeated[0]].kind not in _ALWAYS_TOLD:
+            chosen[repeated[0]] = check  # it says more about the same place
     return chosen[:MAX_CHECKS]
 
 

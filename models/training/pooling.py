@@ -114,7 +114,7 @@ def _calibrate(ranker: Ranker, table: np.ndarray, labels: Labels) -> Ranker:
 
 
 def _calibrate_deletions(ranker: Ranker, table: np.ndarray, labels: Labels) -> Ranker:
-    """Edits that only delete are few, and plain labels miss their faults. So they get more trees."""
+    """Edits that only delete are few, and plain labels miss their faults: they get more trees."""
     written, deleted = table[:, columns_of(["code_added", "code_deleted"])].T
     only_deletes = (written == 0) & (deleted > 0)
     wanted = only_deletes | (np.arange(len(table)) % _OTHER_ROWS_STEP == 0)

@@ -29,7 +29,7 @@ def test_text():
         "      Look at src/a/Tokeniser.java:210 (to line 224) in read",
         "      Look at src/a/Tokeniser.java:240",
         "      2 fixes changed `read`, most recently `a1b2c3d`",
-        "      7 neighbouring files call a function named `read`",
+        "      The new code deals with locks, threads or waiting",
         "",
         "   2. src/a/TreeBuilder.java  12% medium  +20 -5",
         "      The new code deals with locks, threads or waiting",

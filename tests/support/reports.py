@@ -59,7 +59,7 @@ def risky_report(**fields):
             places={"ldfr": 0.93, "ada4dp": 0.8},
             reasons=[
                 Reason(text="2 fixes changed `read`, most recently `a1b2c3d`", commits=[FIX]),
-                Reason(text="7 neighbouring files call a function named `read`"),
+                Reason(text="The new code deals with locks, threads or waiting"),
             ],
             hotspots=[Hotspot(start=210, end=224, method="read"), Hotspot(start=240, end=240)],
         ),
