@@ -41,7 +41,10 @@ def _describe(versions: Versions, statement: Statement) -> Said | None:
     is_in_old_code = parent in found.partner or (
         parent is not None and parent.role in (Role.TRY, Role.FINALLY, Role.HOLD)
     )
-    if is_in_old_code and versions.does_something(statement):
+    is_restated = idioms.is_validation(statement) and any(
+        versions.restates(guard, statement) for guard in found.removed
+    )
+    if is_in_old_code and versions.does_something(statement) and not is_restated:
         return Kind.STATEMENT_ADDED, f"{code} is new."
     return None
 

@@ -12,6 +12,7 @@ from faultcast.mining.syntax.statements import EXITS, Role, Statement
 
 _NOTHINGS = word_set(b"null nil None NULL undefined")
 _BRANCHES = (Role.IF, Role.CASE, Role.CATCH, Role.LOOP, Role.ELSE)
+_CHOICES = word_set(b"? ?. ?: ?? && || and or if min max Min Max clamp coerceAtMost coerceAtLeast")
 _MOST = 0.6  # of a check's names, that its replacement has
 
 
@@ -26,7 +27,9 @@ def removals(
             said = _describe_lock(found, statement, is_inside_told)
         elif is_inside_told and statement.role is not Role.ANNOTATION:
             continue
-        elif _is_replaced(found, statement):
+        elif _is_replaced(found, statement) or any(
+            versions.restates(statement, it) for it in fresh
+        ):
             told.add(statement)
             continue
         else:
@@ -73,14 +76,12 @@ def _describe(versions: Versions, statement: Statement, fresh: list[Statement]) 
             return Kind.CLEANUP_REMOVED, f"The deferred {gist[0]} is gone."
         return None if role is Role.FINALLY else (Kind.CLEANUP_REMOVED, f"{code} is gone.")
     if role in _BRANCHES:
-        return _describe_branch(versions, statement)
+        return _describe_branch(versions, statement, fresh)
     if role is Role.THROW and (catch := _kept_catch(found, statement)):
         text = f"{quoted(catch)} no longer passes the error on: {code} is gone."
         return Kind.EXCEPTION_SWALLOWED, text
-    spot = versions.spots.get(statement)
-    heirs = [it for it in fresh if spot and versions.spots.get(it) == spot]
-    heirs = [it for it in heirs if it.role is not Role.PLAIN or versions.does_something(it)]
-    fate = f"gave way to {quoted(heirs[0], LONGEST_CHANGE)}" if len(heirs) == 1 else "is gone"
+    heir = _heir(versions, statement, fresh)
+    fate = f"gave way to {quoted(heir, LONGEST_CHANGE)}" if heir else "is gone"
     if idioms.is_validation(statement):
         return Kind.VALIDATION_REMOVED, f"{code} {fate}."
     if role in EXITS and parent and parent.role in _BRANCHES and parent in found.partner:
@@ -96,7 +97,20 @@ def _describe(versions: Versions, statement: Statement, fresh: list[Statement]) 
     return None
 
 
-def _describe_branch(versions: Versions, branch: Statement) -> Said | None:
+def _heir(versions: Versions, gone: Statement, fresh: list[Statement]) -> Statement | None:
+    """The one new statement in its place, or else one that makes the same call."""
+    heirs = [
+        new
+        for new in versions.in_place_of(gone, fresh)
+        if new.role is not Role.PLAIN or versions.does_something(new)
+    ]
+    if not heirs and gone.role is Role.PLAIN and b"(" in gone.words:
+        call = gone.words[: gone.words.index(b"(") + 1]
+        heirs = [new for new in fresh if new.words[: len(call)] == call]
+    return heirs[0] if len(heirs) == 1 else None
+
+
+def _describe_branch(versions: Versions, branch: Statement, fresh: list[Statement]) -> Said | None:
     found, code = versions.found, quoted(branch, LONGEST_CHANGE)
     body, kept = idioms.body_of(branch), _kept(found, branch)
     if not body or (branch.role is Role.ELSE and (kept or body[0].role is Role.IF)):
@@ -109,17 +123,19 @@ def _describe_branch(versions: Versions, branch: Statement) -> Said | None:
             text = f"{quoted(found.partner[shown])} is no longer guarded by {code}."
             return Kind.GUARD_REMOVED, text
         return None
+    heir = _heir(versions, branch, fresh) if branch.role in (Role.IF, Role.LOOP) else None
+    sequel = f" In its place is {quoted(heir)}." if heir else ""
     if branch.role is Role.IF and (last := idioms.exit_of(branch)):
         if call := _unchecked_call(found, branch):
             text = f"A failure of {quoted(call)} is now ignored: {code} is gone."
             return Kind.EXCEPTION_SWALLOWED, text
-        return Kind.GUARD_REMOVED, f"The guard {code} is gone, with its {quoted(last)}."
+        return Kind.GUARD_REMOVED, f"The guard {code} is gone, with its {quoted(last)}.{sequel}"
     if branch.role is Role.ELSE and branch.parent:
         if branch.parent not in found.partner or branch.parent.role is not Role.IF:
             return None
         code = f"The `else` of {quoted(branch.parent)}"
     gist = versions.gist(branch)
-    return gist and (Kind.BRANCH_REMOVED, f"{code} is gone, with its {gist[0]}.")
+    return gist and (Kind.BRANCH_REMOVED, f"{code} is gone, with its {gist[0]}.{sequel}")
 
 
 def _unchecked_call(found: Alignment, guard: Statement) -> Statement | None:
@@ -165,7 +181,6 @@ def _newly_tests(found: Alignment, statement: Statement) -> bool:
     old = found.partner.get(statement)
     if old is None and (statement.role in (Role.IF, Role.CASE, Role.SWITCH)):
         return True
-    marks = (b"?", b"?.", b"?:", b"??", b"&&", b"||", b"and", b"or", b"if")
-    before, after = (sum(map(it.words.count, marks)) if it else 0 for it in (old, statement))
+    before, after = (sum(map(it.words.count, _CHOICES)) if it else 0 for it in (old, statement))
     is_check = idioms.is_validation(statement) and not (old and idioms.is_validation(old))
     return is_check or after > before

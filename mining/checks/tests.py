@@ -157,7 +157,9 @@ def _users(
     near = sorted(tests, key=lambda test: -_nearness(path, test))
     wanted = dict.fromkeys([*list(dict.fromkeys(likely))[: _READ // 2], *near])
     texts = moment.read(wanted, _READ)
-    users = [test for test, text in texts.items() if encode(stem_of(path)) in text]
+    stem = re.escape(encode(stem_of(path)))
+    mention = re.compile(rb"%b\b(?<!\w%b)" % (stem, stem))  # a leading literal is searched quickly
+    users = [test for test, text in texts.items() if mention.search(text)]
     signs = [_Sign(test, _WEIGHTS["uses"], f"uses {_name(path)}") for test in users]
     for name in dict.fromkeys(member.function for member in members if member.function):
         callers = [test for test in users or texts if f"{name}(".encode() in texts[test]]

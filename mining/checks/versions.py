@@ -1,5 +1,6 @@
 """One member before and after a change, ready to be compared."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,6 +9,7 @@ from faultcast.mining.checks.naming import spellings
 from faultcast.mining.checks.surroundings import Surroundings
 from faultcast.mining.syntax.alignment import MAX_STATEMENTS, Alignment, Spot, align
 from faultcast.mining.syntax.differences import Differ
+from faultcast.mining.syntax.expressions import names_in
 from faultcast.mining.syntax.members import Member
 from faultcast.mining.syntax.quoting import quoted
 from faultcast.mining.syntax.reach import Reach
@@ -34,6 +36,19 @@ class Versions:
     def does_something(self, statement: Statement) -> bool:
         is_only_kept = statement in self.lone or self._keeps_parameter(statement)
         return idioms.is_action(statement) and not is_only_kept
+
+    def in_place_of(self, statement: Statement, among: Iterable[Statement]) -> list[Statement]:
+        """Those of the other version that stand where it does."""
+        spot = self.spots.get(statement)
+        return [other for other in among if spot and self.spots.get(other) == spot]
+
+    def restates(self, guard: Statement, call: Statement) -> bool:
+        """Whether the call checks what the guard tested, in its place."""
+        if not (guard.role is Role.IF and idioms.is_validation(call) and idioms.exit_of(guard)):
+            return False
+        words = self.found.words
+        shares_a_name = not names_in(words[guard]).isdisjoint(words[call])
+        return shares_a_name and bool(self.in_place_of(guard, [call]))
 
     def is_in_lone_lambda(self, statement: Statement) -> bool:
         """One that its statement gains or loses, which is told as a change to that statement."""

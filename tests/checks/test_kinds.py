@@ -292,3 +292,22 @@ def test_a_test_that_moves_to_a_new_guard_is_not_called_lost(said):
     assert said(old, new) == [
         ("exit-added", "The new `if (!s.isOpen())` leaves with `return 0`, before `first(a)`.")
     ]
+
+
+def test_what_takes_the_place_of_lost_code_is_named(said):
+    [(_, text), _] = said("for (Item one : all) {\nout.add(one);\n}", "copyInto(out);")
+    assert text.endswith("is gone, with its `out.add(one)`. In its place is `copyInto(out)`.")
+    old, new = "check(a);\nif (one) {\nwork(b);\n}", "if (one) {\ncheck(next.shelf);\nwork(b);\n}"
+    assert "is gone" not in str(said(old, new))
+
+
+def test_a_guard_that_becomes_a_checking_call_is_neither_lost_nor_new(said):
+    old = 'if (a < 0) {\nthrow new Low("Negative");\n}\nwork(a);'
+    assert said(old, 'Low.requireNonNegative(a, "Negative");\nwork(a);') == []
+
+
+def test_a_cap_that_becomes_a_call_of_min_is_not_called_gone(said):
+    old = "int n = a * 2;\nif (n > LIMIT) {\nn = LIMIT;\n}\nwork(n);"
+    assert said(old, "int n = Math.min(a * 2, LIMIT);\nwork(n);") == [
+        ("value-changed", "`int n = a * 2` became `int n = Math.min(a * 2, LIMIT)`.")
+    ]

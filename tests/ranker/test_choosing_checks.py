@@ -28,7 +28,11 @@ def test_one_place_gets_one_check():
 
 
 def test_a_new_exit_says_more_than_a_changed_value_beside_it():
-    found = [(Kind.VALUE_CHANGED, 10, 0.3), (Kind.CALL_CHANGED, 20, 0.2), (Kind.EXIT_ADDED, 11, 0.1)]
+    found = [
+        (Kind.VALUE_CHANGED, 10, 0.3),
+        (Kind.CALL_CHANGED, 20, 0.2),
+        (Kind.EXIT_ADDED, 11, 0.1),
+    ]
     assert shown(*found) == [11, 20]
 
 
