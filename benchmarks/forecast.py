@@ -129,9 +129,9 @@ def _tables(cuts: Mapping[str, Sequence[Cut]]) -> Iterator[str]:
             [name, method, *each[name][method]]
             for name in _BESIDE_REPOWISE
             for method in ("Faultcast", "Repowise")
-            if "Repowise" in each[name]
         )
-        yield table(f"Beside Repowise, on {labeller}", ["Repository", "List", *_HEADER], rows)
+        if "Repowise" in each[_BESIDE_REPOWISE[0]]:
+            yield table(f"Beside Repowise, on {labeller}", ["Repository", "List", *_HEADER], rows)
     every = [cut for own in cuts.values() for cut in own]
     risks = np.concatenate([it.lists["Faultcast"] for it in every])
     fixed = np.concatenate([next(iter(it.fixed.values())) for it in every])

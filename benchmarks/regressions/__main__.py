@@ -17,6 +17,7 @@ from faultcast.mining.features.table import COLUMN, columns_of
 from faultcast.models.storage.loading import load_model
 
 Results = Mapping[str, Sequence[Mapping[str, float]]]  # by repository: each case, by method
+_PLACES = {"The first place": 1, "The first three places": 3}
 
 
 def ranks(study: Study, name: str) -> Iterator[dict[str, float]]:
@@ -68,11 +69,12 @@ def main(study: Study) -> None:
     results: defaultdict[str, defaultdict[str, list]] = defaultdict(lambda: defaultdict(list))
     for name in names:
         for case in study.clones.kept("cases", name, partial(cases, study, name)):
-            for title, count in (("The first place", 1), ("The first three places", 3)):
-                if places := case.places():
-                    results[title][name].append(
-                        {it: any(own[:count]) for it, own in places.items()}
-                    )
+            places = case.places()
+            for title, count in _PLACES.items() if places else ():
+                hits = {method: any(own[:count]) for method, own in places.items()}
+                results[title][name].append(hits)
+                if case.report.checks:
+                    results[f"{title}, where there is a check"][name].append(hits)
             if tests := case.tests():
                 results["A failing test among the first five"][name].append(tests)
     for title, own in sorted(results.items(), reverse=True):
