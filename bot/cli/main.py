@@ -4,6 +4,7 @@ import gc
 import logging
 import os
 import sys
+import warnings
 
 import click
 
@@ -35,6 +36,7 @@ def main() -> None:
     handler.addFilter(WarnOnce())
     logging.basicConfig(format="%(message)s", handlers=[handler])
     LOGGER.setLevel(logging.INFO)
+    warnings.filterwarnings("ignore", "A worker stopped")  # joblib replaces it, and loses nothing
     try:
         with library_settings():
             cli.main(prog_name="faultcast", standalone_mode=False)
