@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 
 from faultcast.mining.checks import idioms
 from faultcast.mining.checks.additions import additions
@@ -20,7 +21,7 @@ from faultcast.mining.syntax.alignment import Alignment
 from faultcast.mining.syntax.members import MemberChanges, changed_members
 from faultcast.mining.syntax.statements import Role, Statement
 
-_MAX_MEMBERS = 60  # of one file that are compared
+_MAX_MEMBERS, _MAX_ALL_MEMBERS = 60, 150  # that are compared, of one file and of the change
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,10 @@ def compare_edits(
     changes = list(map(_changed_members, edits))
     around = Surroundings(all_edits, changes)
     # A member is judged only when all are aligned, since code may move between them.
-    aligned = [list(_aligned(*each, around)) for each in zip(edits, changes, strict=True)]
+    aligned, room = [], _MAX_ALL_MEMBERS
+    for edit, members in zip(edits, changes, strict=True):
+        aligned.append(list(islice(_aligned(edit, members, around), room)))
+        room -= len(aligned[-1])
     return [list(_compared(*each, around)) for each in zip(edits, aligned, strict=True)]
 
 
