@@ -27,8 +27,8 @@ class BlobReader:
         if (content := self._recent.get(blob)) is None:
             [(size, replies)] = self._ask_sizes("--batch", [blob])
             if size is None:
-                raise FaultcastError(f"git cannot read the file {blob}. {MISSING_OBJECTS}")
-            content = self._remember(blob, replies.read(size + 1)[:-1])
+                raise _unreadable(blob)
+            content = self._take(blob, size, replies)
         return content
 
     def read_small(self, blobs: Sequence[str | None]) -> list[bytes | None]:
@@ -37,7 +37,7 @@ class BlobReader:
         wanted = [blob for blob, content in found.items() if content is None]
         for blob, (size, replies) in zip(wanted, self._ask_sizes("--batch", wanted), strict=True):
             if size is not None and size <= MAX_FILE_BYTES:
-                found[blob] = self._remember(blob, replies.read(size + 1)[:-1])
+                found[blob] = self._take(blob, size, replies)
             elif size is not None:
                 for left in range(size + 1, 0, -MAX_FILE_BYTES):
                     replies.read(min(left, MAX_FILE_BYTES))
@@ -68,8 +68,10 @@ class BlobReader:
             process.kill()
             process.communicate()
 
-    def _remember(self, blob: str, content: bytes) -> bytes:
-        self._recent[blob] = content
+    def _take(self, blob: str, size: int, replies: IO[bytes]) -> bytes:
+        if len(reply := replies.read(size + 1)) <= size:  # git stops inside a damaged object
+            raise _unreadable(blob)
+        self._recent[blob] = content = reply[:-1]
         self._recent_bytes += len(content)
         while self._recent_bytes > _REMEMBERED_BYTES:
             self._recent_bytes -= len(self._recent.pop(next(iter(self._recent))))
@@ -99,3 +101,7 @@ class BlobReader:
             requests.flush()
             for _ in batch:
                 yield replies.readline().split(), replies
+
+
+def _unreadable(blob: str) -> FaultcastError:
+    return FaultcastError(f"git cannot read the file {blob}. {MISSING_OBJECTS}")

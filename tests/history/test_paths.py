@@ -68,12 +68,12 @@ def test_a_rename_onto_a_deleted_file_and_back(repo):
     assert origins(repo.path) == {"B.java": [one] * 5, "A.java": [new] * 5}
 
 
-def test_a_restored_file_gets_its_past_back(repo):
-    start = repo.commit("Start", {"A.java": FIRST})
+def test_a_restored_file_is_the_work_of_the_change_that_restores_it(repo):
+    repo.commit("Start", {"A.java": FIRST})
     repo.commit("Delete", {"A.java": None})
-    repo.commit("Restore", {"A.java": FIRST})
+    restore = repo.commit("Restore", {"A.java": FIRST})
     assert [len(edit.removed) for edit in steps(repo.path)[1].edits] == [5]
-    assert origins(repo.path) == {"A.java": [start] * 5}
+    assert origins(repo.path) == {"A.java": [restore] * 5}
 
 
 def test_a_file_that_comes_into_scope_is_new_code(repo):
