@@ -15,7 +15,7 @@ import click
 
 from benchmarks.timing import FOLDER, print_header, print_row
 from faultcast.mining.git.process import decode, run_git
-from faultcast.mining.languages.scope import Scope
+from faultcast.mining.scope.production import Scope
 from tests.support.composite import run_action
 from tests.support.documented import ROOT
 from tests.support.github import FakeGitHub

@@ -11,11 +11,11 @@ from benchmarks.builtin.fitting import FOLDS, Study, study_command
 from benchmarks.builtin.samples import HELD_OUT, LANGUAGES, POOL
 from benchmarks.markdown import table
 from benchmarks.regressions.data import Scored
-from faultcast.mining.checks.findings import Kind
 from faultcast.mining.features.table import columns_of
 from faultcast.models.backtest.checks import SMALL_CHANGE
 from faultcast.models.ranker.checks import CheckOrder, choose_checks
 from faultcast.models.ranker.levels import RECENT_CHANGES, Levels
+from faultcast.syntax.differences.findings import Kind
 
 
 class Shown(NamedTuple):

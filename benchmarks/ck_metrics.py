@@ -11,9 +11,9 @@ import numpy as np
 from scipy.stats import spearmanr
 
 from benchmarks.promise_sources import load_release, release_sources
-from faultcast.mining.languages.java.facts import read_facts
 from faultcast.mining.support.numbers import Floats
 from faultcast.mining.versions.metrics.structure import CK_COLUMNS, measure_version
+from faultcast.syntax.languages.java.facts import read_facts
 
 # The last release of the first five projects in the alphabet, fixed before any was measured.
 FIVE = [("ant", "1.7"), ("camel", "1.6"), ("ivy", "2.0"), ("jedit", "4.3"), ("log4j", "1.2")]

@@ -19,8 +19,8 @@ from faultcast.mining.dataset.plain_labels import is_plain_fix
 from faultcast.mining.git.process import git_environment, run_git
 from faultcast.mining.support.cache import Cache
 from faultcast.mining.versions.choosing import choose_versions_of
+from faultcast.mining.versions.file_histories import FileHistories
 from faultcast.mining.versions.measuring import measure_versions
-from faultcast.mining.versions.outlook import Outlook
 from faultcast.mining.versions.parsing import FactStore
 from faultcast.models.backtest.forecast import MIN_FIXED_FILES, judge_list, plain_lists
 from faultcast.models.forecast.predicting import predict
@@ -52,9 +52,9 @@ class Cut:
 
 def cuts_of(study: Study, name: str, opened: Workspace) -> list[Cut]:
     dataset, model = study.clones.mined(name).dataset, load_model(study.without(name).model())
-    repository, outlook = opened.repository, Outlook(dataset)
+    repository, histories = opened.repository, FileHistories(dataset)
     versions = choose_versions_of(repository, dataset.changes, opened.options)
-    left, chosen = [it for it in versions if outlook.is_ripe(it)], []
+    left, chosen = [it for it in versions if histories.has_a_full_year(it)], []
     for share in _CUTS:
         chosen.append(min(left, key=lambda it: abs(it.change / len(dataset.changes) - share)))
         left.remove(chosen[-1])
@@ -63,8 +63,8 @@ def cuts_of(study: Study, name: str, opened: Workspace) -> list[Cut]:
     for version in measure_versions(FactStore(repository, opened.options), dataset, chosen):
         found = predict(model, repository, dataset, version, Cache(repository.scratch))
         fixed = {
-            "Faultcast's labels": outlook.fixed_within_a_year(version),
-            "plain labels": outlook.fixed_within_a_year(version, plain),
+            "Faultcast's labels": histories.fixed_within_a_year(version),
+            "plain labels": histories.fixed_within_a_year(version, plain),
         }
         lists = {"Faultcast": found.risks} | found.scores | plain_lists(found.columns)
         commit = dataset.changes[version.change].commit

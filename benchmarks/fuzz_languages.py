@@ -17,18 +17,18 @@ from typing import cast
 import click
 
 from benchmarks.markdown import table
-from faultcast.mining.checks.comparing import compare_edits
 from faultcast.mining.git.blobs import BlobReader
 from faultcast.mining.git.patch_parser import Hunk, Patch
-from faultcast.mining.languages.facts import FileFacts
-from faultcast.mining.languages.generated import looks_generated
-from faultcast.mining.languages.lexing import IN_CODE, OPAQUE, Lexer
-from faultcast.mining.languages.registry import LANGUAGES, language_of
-from faultcast.mining.languages.source import SourceFile
 from faultcast.mining.lines.edits import FileEdit, lex_edit, recover_marks
 from faultcast.mining.lines.tracing import Tracing, trace_lines
-from faultcast.mining.syntax.functions import function_at
-from faultcast.mining.syntax.sameness import mean_the_same
+from faultcast.syntax.differences.comparing import compare_edits
+from faultcast.syntax.languages.facts import FileFacts
+from faultcast.syntax.languages.generated import looks_generated
+from faultcast.syntax.languages.lexing import IN_CODE, OPAQUE, Lexer
+from faultcast.syntax.languages.registry import LANGUAGES, language_of
+from faultcast.syntax.languages.source import SourceFile
+from faultcast.syntax.structure.functions import function_at
+from faultcast.syntax.structure.sameness import mean_the_same
 
 SAMPLES = Path(__file__).parents[1] / "tests" / "contracts" / "samples"
 MARKS = [
@@ -136,7 +136,8 @@ def check_comparison(path: str, before: bytes, after: bytes) -> int:
     edits = [edit := edit_of(path, before, after)]
     trace_lines(edits, 0, Tracing.SEE_THROUGH)
     mean_the_same(edit.before, edit.after)
-    findings = [it for each in compare_edits(edits, edits)[0] for it in each.findings]
+    diffs = [edit.as_diff()]
+    findings = [it for each in compare_edits(diffs, diffs)[0] for it in each.findings]
     for it in findings:
         is_sentence = it.text.endswith(".") and "\n" not in it.text and len(it.text) < 700
         assert is_sentence and it.text.count("`") % 2 == 0 and "``" not in it.text, (it.text, after)

@@ -16,9 +16,9 @@ import atheris
 with atheris.instrument_imports(include=["faultcast.mining"]):
     from benchmarks.fuzz_languages import check_lexer
     from faultcast.mining.git.patch_parser import parse_hunks, parse_patches
-    from faultcast.mining.languages.java.language import LANGUAGE as JAVA
     from faultcast.mining.lines.edits import CodeHunk
     from faultcast.mining.lines.renames import find_renames
+    from faultcast.syntax.languages.java.language import LANGUAGE as JAVA
 
 SPLIT = b"\n~\n"
 HEADER = b":100644 100644 a1 b2 M\tA.java\n\ndiff --git a/A.java b/A.java\nindex a1..b2 100644\n"

@@ -12,8 +12,8 @@ import time
 from pathlib import Path
 
 from benchmarks.markdown import table
-from faultcast.mining.languages.java.facts import read_facts
 from faultcast.mining.versions.metrics.structure import measure_version
+from faultcast.syntax.languages.java.facts import read_facts
 
 ORACLE = Path(__file__).with_name("JavacFacts.java")
 

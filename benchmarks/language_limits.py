@@ -16,7 +16,7 @@ import click
 from benchmarks.fuzz_languages import path_of
 from benchmarks.markdown import table
 from faultcast.mining.git.process import run_git
-from faultcast.mining.languages.registry import LANGUAGES
+from faultcast.syntax.languages.registry import LANGUAGES
 
 SIZE = 1_000_000  # bytes
 MEMORY, SECONDS = 4 << 30, 180  # of address space, and of CPU time for all languages together

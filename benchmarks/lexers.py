@@ -13,10 +13,10 @@ from tree_sitter import Node, Parser
 
 from benchmarks.markdown import table
 from faultcast.mining.git.repository import open_repository
-from faultcast.mining.languages.interface import Language
-from faultcast.mining.languages.lexing import OPAQUE
-from faultcast.mining.languages.registry import language_of
-from faultcast.mining.languages.scope import Scope
+from faultcast.mining.scope.production import Scope
+from faultcast.syntax.languages.interface import Language
+from faultcast.syntax.languages.lexing import OPAQUE
+from faultcast.syntax.languages.registry import language_of
 
 FILES = 150  # from each repository
 _NOT_COMPARED = re.compile(rb"[\x00-\x20()\[\]{}]")  # layout, and what a lexer hides in literals

@@ -20,9 +20,9 @@ from faultcast.mining.git.commits import walk_changes
 from faultcast.mining.git.repository import open_repository
 from faultcast.mining.history.reading import TracedChange
 from faultcast.mining.history.rules import Rules
-from faultcast.mining.languages.scope import Scope
 from faultcast.mining.lines.edits import read_hunks
 from faultcast.mining.lines.marks import IS_CODE
+from faultcast.mining.scope.production import Scope
 from faultcast.mining.support.cache import Cache
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.models.ranker.lines import line_shares

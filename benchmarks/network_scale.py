@@ -17,12 +17,12 @@ import numpy as np
 from scipy.stats import spearmanr
 
 from benchmarks.promise_sources import tree_sources
-from faultcast.mining.languages.facts import FileFacts
-from faultcast.mining.languages.java.facts import read_facts
 from faultcast.mining.support.arrays import read_arrays, write_arrays
 from faultcast.mining.support.numbers import Floats, spread
 from faultcast.mining.versions.metrics import ego, paths, spectral
 from faultcast.mining.versions.metrics.structure import STRUCTURE_COLUMNS, Snapshot, measure_version
+from faultcast.syntax.languages.facts import FileFacts
+from faultcast.syntax.languages.java.facts import read_facts
 
 SIZES = (500, 5_000, 50_000)
 PACKAGE_SIZE = 25

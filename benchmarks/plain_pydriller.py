@@ -11,7 +11,7 @@ from pathlib import Path
 from git import GitCommandError
 from pydriller import Git, Repository
 
-from faultcast.mining.languages.scope import Scope
+from faultcast.mining.scope.production import Scope
 
 
 def main(repo: str, commits_csv: str, files: str = "all") -> None:

@@ -20,9 +20,9 @@ from benchmarks.timing import (
     time_process,
 )
 from faultcast.mining.git.process import decode, encode, run_git
-from faultcast.mining.languages.java.language import LANGUAGE as JAVA
-from faultcast.mining.languages.scope import Scope
-from faultcast.mining.languages.source import SourceFile
+from faultcast.mining.scope.production import Scope
+from faultcast.syntax.languages.java.language import LANGUAGE as JAVA
+from faultcast.syntax.languages.source import SourceFile
 
 SIZES = (1, 20, 1000)
 TYPICAL_CHANGES = 5

@@ -23,7 +23,7 @@ from faultcast.mining.history.replay import Replay
 from faultcast.mining.history.rules import Rules
 from faultcast.mining.history.state import History
 from faultcast.mining.history.szz import blame_all_removed, blame_latest, is_discounted
-from faultcast.mining.languages.scope import Scope
+from faultcast.mining.scope.production import Scope
 from faultcast.mining.support.errors import FaultcastError
 
 MAX_CHANGES = 8000  # a fix with a longer history is left out, to bound the run's time

@@ -1,9 +1,9 @@
 import pytest
 
 import faultcast
-from faultcast.mining.languages.generated import looks_generated
-from faultcast.mining.languages.registry import language_of
-from faultcast.mining.languages.scope import Scope, read_attributes
+from faultcast.mining.scope.production import Scope, read_attributes
+from faultcast.syntax.languages.generated import looks_generated
+from faultcast.syntax.languages.registry import language_of
 
 REASONS = {
     None: [

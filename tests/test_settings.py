@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from faultcast.bot.settings.reading import read_settings
 from faultcast.bot.settings.schema import MAX_BYTES, Settings, parse_settings, setting_names
 from faultcast.mining.git.repository import open_repository
-from faultcast.mining.languages.scope import Scope
+from faultcast.mining.scope.production import Scope
 from faultcast.mining.support.errors import FaultcastError
 
 DOCS = Path(__file__).parents[1] / "docs"

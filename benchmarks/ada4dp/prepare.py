@@ -11,8 +11,8 @@ from tqdm import tqdm
 from benchmarks.ada4dp.pairs import SUITES
 from benchmarks.ada4dp.releases import release_path
 from benchmarks.promise_sources import load_release
-from faultcast.mining.languages.java.language import LANGUAGE as JAVA
-from faultcast.mining.languages.source import SourceFile
+from faultcast.syntax.languages.java.language import LANGUAGE as JAVA
+from faultcast.syntax.languages.source import SourceFile
 
 
 def main() -> None:

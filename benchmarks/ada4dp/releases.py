@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from faultcast.mining.languages.source import Tokens
+from faultcast.syntax.languages.source import Tokens
 
 
 @dataclass(frozen=True)

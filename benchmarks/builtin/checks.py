@@ -6,25 +6,25 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from faultcast.mining.checks.inspecting import Check, Inspection, inspect
 from faultcast.mining.dataset.records import Dataset
+from faultcast.mining.evidence.inspecting import Check, Inspection, inspect
 from faultcast.mining.git.patches import stream_patches
 from faultcast.mining.git.repository import Repository
 from faultcast.mining.history.reading import ChangeReader, TracedChange
 from faultcast.mining.history.rules import read_rules
 from faultcast.mining.history.state import History
-from faultcast.mining.languages.registry import SOURCE_GLOBS
-from faultcast.mining.languages.scope import Scope
 from faultcast.mining.lines.edits import read_lines
+from faultcast.mining.scope.production import Scope
 from faultcast.mining.timeline.function_past import follow, text_from_line
-from faultcast.mining.timeline.moment import Moment
+from faultcast.mining.timeline.repository_view import RepositoryView
 from faultcast.models.ranker.checks import CheckOrder, check_rows
 from faultcast.models.training.labels import labels_at
 from faultcast.models.trees.boosting import boost
+from faultcast.syntax.languages.registry import SOURCE_GLOBS
 
 _CHANGES = 100  # defective ones from each repository, and twice as many others
 _MAX_FILES = 12
-_RIPE_WEIGHT = 0.6
+_SETTLED_WEIGHT = 0.6
 _BOOSTING = {
     "num_iterations": 250,
     "learning_rate": 0.04,
@@ -75,9 +75,11 @@ def inspections(
     patches = stream_patches(repository, [(it.commit, it.parent) for it in changes], SOURCE_GLOBS)
     for number, change, own in zip(numbers, changes, patches, strict=True):
         traced = reader.read(change, own)
-        moment = Moment(repository.blobs, rules.scope, dataset.timeline, number, change.commit)
+        view = RepositoryView(
+            repository.blobs, rules.scope, dataset.timeline, number, change.commit
+        )
         edits = sorted((it for it in traced.edits if it.is_read), key=lambda it: -len(it.written))
-        yield number, traced, inspect(moment, edits, traced.edits)
+        yield number, traced, inspect(view, edits, traced.edits)
 
 
 def fit_check_order(repositories: Sequence[Sequence[Inspected]]) -> CheckOrder:
@@ -99,18 +101,21 @@ def _choose_changes(dataset: Dataset) -> dict[int, float]:
     """Changes old enough to have been fixed, each with the number that it stands for."""
     labels, history = labels_at(dataset, len(dataset.changes) - 1), dataset.history
     change_of = np.array(history.edits.change)[labels.edits]
-    oldest = labels.ages[~labels.defective & (labels.weights >= _RIPE_WEIGHT)].min(
+    oldest = labels.ages[~labels.defective & (labels.weights >= _SETTLED_WEIGHT)].min(
         initial=labels.ages.max(initial=0)
     )
-    ripe = [
+    old_enough = [
         it
         for it in np.unique(change_of[labels.ages >= oldest])
         if len(history.edits_of(it)) <= _MAX_FILES
     ]
-    is_defective, random = np.isin(ripe, change_of[labels.defective]), np.random.default_rng(0)
+    is_defective, random = (
+        np.isin(old_enough, change_of[labels.defective]),
+        np.random.default_rng(0),
+    )
     chosen: dict[int, float] = {}
     for side, room in ((is_defective, _CHANGES), (~is_defective, 2 * _CHANGES)):
-        drawn = random.permutation(np.array(ripe, int)[side])[:room]
+        drawn = random.permutation(np.array(old_enough, int)[side])[:room]
         chosen |= dict.fromkeys(drawn.tolist(), max(1.0, side.sum() / room))
     return chosen
 

@@ -20,7 +20,7 @@ from benchmarks.regressions.data import Regression, read_regressions
 from benchmarks.timing import FOLDER
 from faultcast.mining.support.arrays import write_arrays
 from faultcast.mining.support.output import staged
-from faultcast.mining.versions.outlook import Outlook
+from faultcast.mining.versions.file_histories import FileHistories
 from faultcast.models.forecast.forecaster import Forecaster
 from faultcast.models.ranker.levels import Levels
 from faultcast.models.ranker.model import Ranker
@@ -101,9 +101,9 @@ class Fit:
         tables, fixed, ranker = [], [], self.ranker()[0]
         for name in self.pool:
             dataset = self.study.clones.mined(name).dataset
-            outlook, risks = Outlook(dataset), ranker.risks(dataset.features)
+            histories, risks = FileHistories(dataset), ranker.risks(dataset.features)
             for own in self.study.clones.versions(name):
-                tables.append(outlook.table(own.version, risks)[own.rows])
+                tables.append(histories.table(own.version, risks)[own.rows])
                 fixed.append(own.fixed)
         return tables, np.concatenate(fixed)
 

@@ -8,18 +8,18 @@ from pathlib import Path
 import numpy as np
 
 from faultcast.mining.dataset.records import Dataset
-from faultcast.mining.languages.source import Tokens
 from faultcast.mining.lines.edits import source_file
 from faultcast.mining.support.numbers import spread
 from faultcast.mining.versions.choosing import choose_versions_of
+from faultcast.mining.versions.file_histories import FileHistories
 from faultcast.mining.versions.measuring import MeasuredVersion, measure_versions
-from faultcast.mining.versions.outlook import Outlook
 from faultcast.mining.versions.parsing import FactStore
 from faultcast.models.forecast.forecaster import Forecaster, forecast_columns
 from faultcast.models.scorers.interface import Effort, TrainingData
 from faultcast.models.scorers.registry import SCORERS, scorer_kind
 from faultcast.models.storage.parts import StoredParts
 from faultcast.models.training.fitting import fit_blend
+from faultcast.syntax.languages.source import Tokens
 
 _VERSIONS, _FILES = 6, 300  # from each repository, and from each of those versions
 _BOOSTING = {
@@ -47,16 +47,16 @@ class VersionSample:
 
 
 def sample_versions(store: FactStore, dataset: Dataset) -> list[VersionSample]:
-    outlook, blobs = Outlook(dataset), store.repository.blobs
+    histories, blobs = FileHistories(dataset), store.repository.blobs
     versions = choose_versions_of(store.repository, dataset.changes, store.options)
-    ripe = [version for version in versions[2:] if outlook.is_ripe(version)]
+    old_enough = [version for version in versions[2:] if histories.has_a_full_year(version)]
     samples = []
     for version in measure_versions(
-        store, dataset, [ripe[at] for at in spread(len(ripe), _VERSIONS)]
+        store, dataset, [old_enough[at] for at in spread(len(old_enough), _VERSIONS)]
     ):
         rows = np.random.default_rng(version.change).permutation(len(version.paths))[:_FILES]
         tokens = [source_file(blobs, version.paths[at], version.blobs[at]).tokens() for at in rows]
-        fixed = outlook.fixed_within_a_year(version)[rows]
+        fixed = histories.fixed_within_a_year(version)[rows]
         samples.append(VersionSample(replace(version, structure=b""), rows, tokens, fixed))
     return samples
 

@@ -11,8 +11,8 @@ from faultcast.bot.report.schema import Report
 from faultcast.mining.git.patch_parser import Hunk, parse_hunks
 from faultcast.mining.git.patches import stream_patches
 from faultcast.mining.git.repository import Repository
-from faultcast.mining.languages.scope import Scope
-from faultcast.mining.languages.skipping import SkipReason
+from faultcast.mining.scope.production import Scope
+from faultcast.syntax.languages.skipping import SkipReason
 
 _NEAR, _SPAN, _TESTS = 2, 15, 5
 

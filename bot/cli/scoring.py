@@ -99,7 +99,7 @@ def _print_each(
 ) -> list["Report"]:
     from faultcast.bot.commands.score import score_each
     from faultcast.bot.report.render.formats import json_line, render_many
-    from faultcast.mining.timeline.moment import subject_of
+    from faultcast.mining.timeline.repository_view import subject_of
 
     reports, listed = [], []
     for change, report in score_each(repo, base, head, model, use_cache=True):

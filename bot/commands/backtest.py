@@ -19,8 +19,8 @@ from faultcast.mining.history.rules import read_rules
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.mining.support.output import staged
 from faultcast.mining.versions.choosing import Version
+from faultcast.mining.versions.file_histories import FileHistories
 from faultcast.mining.versions.measuring import measure_versions
-from faultcast.mining.versions.outlook import Outlook
 from faultcast.mining.versions.parsing import FactStore
 from faultcast.models.backtest.checks import check_record, small_changes
 from faultcast.models.backtest.forecast import ForecastRecord, forecast_record, plain_lists
@@ -89,14 +89,14 @@ def _judge_forecast(
 ) -> ForecastRecord | None:
     """None unless a year has passed since the cut."""
     at_cut = Version(then.until, len(known.changes) - 1)
-    outlook = Outlook(dataset)
-    if not outlook.is_ripe(at_cut):
+    histories = FileHistories(dataset)
+    if not histories.has_a_full_year(at_cut):
         return None
     in_hindsight = measure_versions(FactStore(today.repository, today.options), dataset, [at_cut])
     touched = [
         path
         for version in in_hindsight
-        for path in np.array(version.paths)[outlook.fixed_within_a_year(version)]
+        for path in np.array(version.paths)[histories.fixed_within_a_year(version)]
     ]
     [version] = measure_versions(FactStore(then.repository, then.options), known, [at_cut])
     predictions = {

@@ -10,10 +10,10 @@ from faultcast.bot.commands.train import train_repository
 from faultcast.bot.report.render.text import render_text
 from faultcast.bot.workspace.opening import Source, open_workspace
 from faultcast.mining.git.patches import stream_paths
-from faultcast.mining.languages.registry import SOURCE_GLOBS
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.mining.synthetic.made_up import build_history
 from faultcast.models.training.options import TrainOptions
+from faultcast.syntax.languages.registry import SOURCE_GLOBS
 
 log = logging.getLogger(__name__)
 

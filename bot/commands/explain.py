@@ -7,23 +7,23 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from faultcast.bot.commands.forecast import Survey, make_survey
+from faultcast.bot.commands.forecast import ForecastRun, run_forecast
 from faultcast.bot.messages.logs import without_tracker_hint
 from faultcast.bot.report.forecast.build import cited, fixes_to
 from faultcast.bot.report.forecast.schema import CompanionFile, PastFix, Story
 from faultcast.bot.report.schema import TestToRun
 from faultcast.bot.workspace.opening import Source, Workspace, open_workspace
-from faultcast.mining.checks.tests import FunctionEvidence, tests_to_run
+from faultcast.mining.evidence.tests import FunctionEvidence, tests_to_run
 from faultcast.mining.git.uncommitted import uncommitted_tree
 from faultcast.mining.history.rules import read_rules
-from faultcast.mining.languages.scope import Scope
-from faultcast.mining.languages.source import SourceFile
 from faultcast.mining.lines.edits import source_file
+from faultcast.mining.scope.production import Scope
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.mining.support.output import printable
-from faultcast.mining.syntax.functions import function_at
 from faultcast.mining.timeline.function_past import function_past, text_from_line
-from faultcast.mining.timeline.moment import Moment
+from faultcast.mining.timeline.repository_view import RepositoryView
+from faultcast.syntax.languages.source import SourceFile
+from faultcast.syntax.structure.functions import function_at
 
 _PLACE = re.compile(r"(.+?)(?::(\d{1,9})(?:[:-]\d+)?)?", re.DOTALL)  # a column or an end may follow
 _MAX_FIXES = 15
@@ -40,27 +40,25 @@ def explain_place(source: Source, place: str, model: Path | None, use_cache: boo
         line = int(named[2]) if named[2] else None
         file = None if line is None else _read(workspace, path, line, on_disk=not source.until)
         with without_tracker_hint():
-            survey = make_survey(workspace, model, use_cache)
-        if path not in survey.version.paths:
+            run = run_forecast(workspace, model, use_cache)
+        if path not in run.version.paths:
             raise _not_read(path, "generated or unreadable")
-        return _story(survey, scope, path, file, line)
+        return _story(run, scope, path, file, line)
 
 
 def _story(
-    survey: Survey, scope: Scope, path: str, file: SourceFile | None, line: int | None
+    run: ForecastRun, scope: Scope, path: str, file: SourceFile | None, line: int | None
 ) -> Story:
-    dataset, version = survey.dataset, survey.version
-    forecast = survey.forecast()
-    blobs = survey.workspace.repository.blobs
-    moment = Moment(blobs, scope, dataset.timeline, len(dataset.timeline), forecast.at)
+    dataset, version = run.dataset, run.version
+    forecast = run.forecast()
+    blobs = run.workspace.repository.blobs
+    view = RepositoryView(blobs, scope, dataset.timeline, len(dataset.timeline), forecast.at)
     fixes = fixes_to(dataset, version.files[version.paths.index(path)])
     evidence = []
     function = function_at(file, line) if file and line else None
     if file and function:
         text = text_from_line(file, function.name_line)
-        past = function_past(
-            moment, file.language, path, text, function.name.encode(), thorough=True
-        )
+        past = function_past(view, file.language, path, text, function.name.encode(), thorough=True)
         evidence.append(FunctionEvidence(path, function.name, past))
         its_changes = {step.change for step in past}
         fixes = [fix for fix in fixes if dataset.history.edits.change[fix] in its_changes]
@@ -73,17 +71,17 @@ def _story(
         function=function.name if function else None,
         start=function.start if function else None,
         end=function.end if function else None,
-        fixes=_with_causes(survey, fixes[:_MAX_FIXES]),
+        fixes=_with_causes(run, fixes[:_MAX_FIXES]),
         companions=[
             CompanionFile(
                 path=printable(other.path), together=other.together, changes=other.changes
             )
-            for other in moment.companions(path)
+            for other in view.companions(path)
             if other.path in version.paths
         ][:_MAX_COMPANIONS],
         tests=[
             TestToRun(path=printable(test.path), why=printable(test.why))
-            for test in tests_to_run(moment, {path: 1.0}, evidence, [])
+            for test in tests_to_run(view, {path: 1.0}, evidence, [])
         ],
     )
 
@@ -131,8 +129,8 @@ def _read(workspace: Workspace, path: str, line: int, *, on_disk: bool) -> Sourc
     return file
 
 
-def _with_causes(survey: Survey, fixes: Sequence[int]) -> list[PastFix]:
-    dataset = survey.dataset
+def _with_causes(run: ForecastRun, fixes: Sequence[int]) -> list[PastFix]:
+    dataset = run.dataset
     change_of = dataset.history.edits.change
     causes: dict[int, list[int]] = {fix: [] for fix in fixes}
     for link in dataset.links:

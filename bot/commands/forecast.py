@@ -29,7 +29,7 @@ _MAX_TESTS = 10
 
 
 @dataclass(frozen=True)
-class Survey:
+class ForecastRun:
     """A revision, mined and predicted."""
 
     workspace: Workspace
@@ -148,10 +148,10 @@ def forecast_repository(
                 f"{since!r} comes after {until[:7]}, the commit of the forecast. Name an earlier "
                 "commit with --since, or a later one with --at."
             )
-        return make_survey(workspace, model, use_cache).forecast(since)
+        return run_forecast(workspace, model, use_cache).forecast(since)
 
 
-def make_survey(workspace: Workspace, folder: Path | None, use_cache: bool) -> Survey:
+def run_forecast(workspace: Workspace, folder: Path | None, use_cache: bool) -> ForecastRun:
     repository, options = workspace.repository, workspace.options
     model = _choose_model(workspace, folder, use_cache)
     dataset = build_dataset(repository, workspace.until, options)
@@ -162,7 +162,7 @@ def make_survey(workspace: Workspace, folder: Path | None, use_cache: bool) -> S
             f"{workspace.until[:10]} holds no production code. Name another commit with --at."
         )
     prediction = predict(model, repository, dataset, measured[0], options.cache)
-    return Survey(workspace, dataset, model, measured[0], prediction)
+    return ForecastRun(workspace, dataset, model, measured[0], prediction)
 
 
 def _choose_model(workspace: Workspace, folder: Path | None, use_cache: bool) -> Model:

@@ -18,12 +18,12 @@ from faultcast.mining.git.records import Change
 from faultcast.mining.git.repository import Repository, open_repository
 from faultcast.mining.git.uncommitted import uncommitted_tree
 from faultcast.mining.history.rules import Rules, read_rules
-from faultcast.mining.languages.registry import SOURCE_GLOBS
-from faultcast.mining.languages.scope import ATTRIBUTES_FILE
+from faultcast.mining.scope.production import ATTRIBUTES_FILE
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.models.scoring.cursor import Cursor
 from faultcast.models.scoring.walking import visit
 from faultcast.models.storage.loading import Model, load_model
+from faultcast.syntax.languages.registry import SOURCE_GLOBS
 
 
 def score_range(

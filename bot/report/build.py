@@ -16,22 +16,22 @@ from faultcast.bot.report.schema import (
     Report,
     TestToRun,
 )
-from faultcast.mining.checks.inspecting import MAX_FILES
-from faultcast.mining.checks.places import line_now
-from faultcast.mining.checks.tests import FunctionEvidence, is_usually_tested, tests_to_run
+from faultcast.mining.evidence.inspecting import MAX_FILES
+from faultcast.mining.evidence.places import line_now
+from faultcast.mining.evidence.tests import FunctionEvidence, is_usually_tested, tests_to_run
 from faultcast.mining.features.syntax import written_code
 from faultcast.mining.git.patch_parser import Patch
 from faultcast.mining.history.reading import TracedChange
-from faultcast.mining.languages.skipping import SkipReason
 from faultcast.mining.lines.edits import FileEdit
 from faultcast.mining.support.output import printable
-from faultcast.mining.syntax.functions import function_at
-from faultcast.mining.timeline.moment import Moment
+from faultcast.mining.timeline.repository_view import RepositoryView
 from faultcast.models.ranker.lines import hotspots, line_shares
 from faultcast.models.scoring.advice import advise
 from faultcast.models.scoring.assessment import Assessment
 from faultcast.models.scoring.cursor import Cursor
 from faultcast.models.storage.loading import Model
+from faultcast.syntax.languages.skipping import SkipReason
+from faultcast.syntax.structure.functions import function_at
 
 _FILES_WITH_COMPANIONS = 5
 _FILES_WITH_RANKED_LINES = 100  # in the others, all new lines count alike
@@ -48,12 +48,12 @@ def build_report(
 ) -> Report:
     """`paths` are all the files that differ. The commit `contents` holds the files as changed."""
     model = cursor.model
-    moment = cursor.moment(contents)
+    view = cursor.view(contents)
     levels = cursor.levels()
     assessment = cursor.assess(traced)
     level = levels.level(assessment.risk)
-    advice = advise(model, moment, traced, assessment, level == "low")
-    skipped = skipped_files(traced, moment.scope, paths)
+    advice = advise(model, view, traced, assessment, level == "low")
+    skipped = skipped_files(traced, view.scope, paths)
     risks = [float(risk) for risk in assessment.risks]
     files = [
         FileReport(
@@ -65,7 +65,7 @@ def build_report(
             lines_deleted=edit.lines_deleted,
             scores=_scores(model, assessment, row),
             places=_places(model, assessment, row),
-            reasons=reasons_for(moment, edit, advice.members, assessment.features[row]),
+            reasons=reasons_for(view, edit, advice.members, assessment.features[row]),
             hotspots=_hotspots(model, edit, row),
         )
         for row, edit in enumerate(assessment.edits)
@@ -79,7 +79,7 @@ def build_report(
         FunctionEvidence(member.edit.patch.old_path, member.function, member.past)
         for member in advice.members
     ]
-    tests = tests_to_run(moment, edited, evidence, traced.test_paths) if edited else []
+    tests = tests_to_run(view, edited, evidence, traced.test_paths) if edited else []
     skips_a_test = any(file.reason is SkipReason.TEST for file in skipped)
     return Report(
         base=base,
@@ -91,7 +91,7 @@ def build_report(
         files=files,
         skipped=skipped,
         tests_changed=bool(traced.test_paths) or skips_a_test,
-        missing_companions=_missing_companions(moment, traced, assessment),
+        missing_companions=_missing_companions(view, traced, assessment),
         checks=[
             Check(
                 path=printable(check.path),
@@ -100,13 +100,13 @@ def build_report(
                 function=check.function,
                 kind=check.kind.value,
                 text=printable(check.text),
-                commits=[] if check.fix is None else [moment.timeline.commits[check.fix]],
+                commits=[] if check.fix is None else [view.timeline.commits[check.fix]],
             )
             for check in advice.checks
         ],
         tests=[TestToRun(path=printable(test.path), why=printable(test.why)) for test in tests],
-        unassessed=unassessed_files(traced, moment.scope, paths, moment.blobs),
-        usually_tested=bool(edited) and is_usually_tested(moment, next(iter(edited))),
+        unassessed=unassessed_files(traced, view.scope, paths, view.blobs),
+        usually_tested=bool(edited) and is_usually_tested(view, next(iter(edited))),
         uncommitted=contents != head,
     )
 
@@ -140,14 +140,14 @@ def _places(model: Model, assessment: Assessment, row: int) -> dict[str, float]:
 
 
 def _missing_companions(
-    moment: Moment, traced: TracedChange, assessment: Assessment
+    view: RepositoryView, traced: TracedChange, assessment: Assessment
 ) -> list[MissingCompanion]:
     changed = {path for patch in traced.patches for path in (patch.old_path, patch.path)}
     found: dict[str, MissingCompanion] = {}
     for edit in assessment.edits[:_FILES_WITH_COMPANIONS]:
-        companions = moment.companions(edit.patch.old_path)
+        companions = view.companions(edit.patch.old_path)
         unchanged = (other for other in companions if other.path not in changed)
-        existing = (other for other in unchanged if moment.blobs.find(moment.head, other.path))
+        existing = (other for other in unchanged if view.blobs.find(view.head, other.path))
         closest = next(existing, None)
         if (
             edit.changes_code

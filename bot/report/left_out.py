@@ -8,15 +8,15 @@ from faultcast.mining.git.blobs import MAX_FILE_BYTES, BlobReader
 from faultcast.mining.git.patch_parser import Patch
 from faultcast.mining.history.contents import text_skip_reason
 from faultcast.mining.history.reading import TracedChange
-from faultcast.mining.languages.registry import (
+from faultcast.mining.scope.production import Scope
+from faultcast.mining.support.output import printable
+from faultcast.syntax.languages.registry import (
     UNREAD_LANGUAGE_OF,
     extension_of,
     is_read,
     language_of,
 )
-from faultcast.mining.languages.scope import Scope
-from faultcast.mining.languages.skipping import UNREADABLE, SkipReason
-from faultcast.mining.support.output import printable
+from faultcast.syntax.languages.skipping import UNREADABLE, SkipReason
 
 _FOR_PEOPLE = re.compile(
     r"(?:^|/)(?:docs?/|(?:licen[cs]e|notice|copying|authors|changes|changelog|codeowners|readme)[^/]*$"

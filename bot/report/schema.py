@@ -4,9 +4,9 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_serializer
 
-from faultcast.mining.languages.skipping import SkipReason
 from faultcast.models.ranker.levels import Level
 from faultcast.models.storage.manifest import Kind, Validation
+from faultcast.syntax.languages.skipping import SkipReason
 
 
 class Record(BaseModel):
@@ -55,6 +55,24 @@ class SkippedFile(Record):
         return self.why
 
 
+class Place(Record):
+    """Lines of a file as the change leaves it, counted from 1, both ends included."""
+
+    path: str
+    start: int
+    end: int
+    function: str | None = None
+
+
+class QuietEdit(Record):
+    """Lines of the new file whose edit was judged harmless, and why."""
+
+    path: str
+    start: int
+    end: int
+    reason: str
+
+
 class Check(Record):
     """What now behaves differently in these lines of the new file. `text` is as a reason's."""
 
@@ -65,6 +83,9 @@ class Check(Record):
     kind: str
     text: str
     commits: list[str] = []
+    id: str = ""  # it stays the same while this edit does, whatever else a push changes
+    elsewhere: list[Place] = []  # unchanged code that the check concerns
+    tested: Literal["noticed", "unnoticed", "not-run"] | None = None
 
 
 class TestToRun(Record):
@@ -110,7 +131,9 @@ class Report(Record):
     skipped: list[SkippedFile]
     tests_changed: bool
     missing_companions: list[MissingCompanion] = []
-    checks: list[Check] = []
+    checks: list[Check] = []  # the few that stand above the fold
+    other_checks: list[Check] = []  # all the rest, the most important first
+    quiet: list[QuietEdit] = []
     tests: list[TestToRun] = []
     unassessed: list[Unassessed] = []
     usually_tested: bool = False  # most changes to the first file come with a change to a test

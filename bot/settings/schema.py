@@ -16,7 +16,7 @@ from pydantic import (
 from pydantic_core import ErrorDetails
 
 from faultcast.mining.fixes.fixlist import parse_line
-from faultcast.mining.languages.scope import Scope
+from faultcast.mining.scope.production import Scope
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.mining.support.userfiles import excerpt
 

@@ -20,10 +20,10 @@ from faultcast.mining.git.repository import Repository
 from faultcast.mining.history.reading import ChangeReader
 from faultcast.mining.history.replay import Replay
 from faultcast.mining.history.rules import read_rules
-from faultcast.mining.languages.scope import Scope
-from faultcast.mining.languages.skipping import SkipReason
+from faultcast.mining.scope.production import Scope
 from faultcast.mining.support.cache import Cache
 from faultcast.mining.support.errors import FaultcastError
+from faultcast.syntax.languages.skipping import SkipReason
 
 TRACKER_HINTS = logging.getLogger(f"{__name__}.hints")
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from faultcast.mining.dataset.records import Dataset
-from faultcast.mining.fixes.verdict import DiffShape, Verdict, Witness
+from faultcast.mining.fixes.verdict import Basis, DiffShape, Verdict
 from faultcast.mining.git.commits import fold_changes, walk_changes
 from faultcast.mining.git.log import drill_commits
 from faultcast.mining.git.records import Change, MergedCommit
@@ -93,8 +93,8 @@ def _unpack(content: bytes) -> Dataset:
     lines = array("i", stored["written"].tobytes())
     merged = [tuple(MergedCommit(*each) for each in inner) for inner in listed["merged"]]
     verdicts = [
-        Verdict(is_fix, Witness(witness), detail, reported_at, tuple(reverts), inner)
-        for is_fix, witness, detail, reported_at, reverts, inner in zip(
+        Verdict(is_fix, Basis(basis), detail, reported_at, tuple(reverts), inner)
+        for is_fix, basis, detail, reported_at, reverts, inner in zip(
             *listed["verdicts"], strict=True
         )
     ]

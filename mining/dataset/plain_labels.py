@@ -14,7 +14,7 @@ from faultcast.mining.history.replay import Replay
 from faultcast.mining.history.rules import read_rules
 from faultcast.mining.history.state import History
 from faultcast.mining.history.szz import blame_all_removed
-from faultcast.mining.languages.scope import Scope
+from faultcast.mining.scope.production import Scope
 from faultcast.mining.support.progress import progress
 
 _KEYWORD = re.compile("fix|bug", re.IGNORECASE)

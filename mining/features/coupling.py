@@ -5,7 +5,7 @@ from collections.abc import Set
 from typing import NamedTuple
 
 from faultcast.mining.history.state import FileState, History
-from faultcast.mining.timeline.moment import MAX_CHANGE_FILES, RECENT_CHANGES
+from faultcast.mining.timeline.repository_view import MAX_CHANGE_FILES, RECENT_CHANGES
 
 
 class CoupledFile(NamedTuple):

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from faultcast.mining.fixes.finder import FixFinder
 from faultcast.mining.history.reading import TracedChange
-from faultcast.mining.languages.registry import language_of, stem_of
 from faultcast.mining.lines.edits import FileEdit
+from faultcast.syntax.languages.registry import language_of, stem_of
 
 _HUNK_GAP = 3  # lines; new code that lies further apart counts as two hunks
 _TIDYING = re.compile(

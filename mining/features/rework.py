@@ -4,8 +4,8 @@ from bisect import bisect_right
 from typing import NamedTuple
 
 from faultcast.mining.features.syntax import Tally
-from faultcast.mining.languages.registry import FOLDERS, folder_of_language
 from faultcast.mining.lines.edits import FileEdit
+from faultcast.syntax.languages.registry import FOLDERS, folder_of_language
 
 LANGUAGE_FEATURES = tuple(f"is_{folder}" for folder in FOLDERS)
 _REMOVED_KINDS = ("branches", "comparisons", "exits", "handlers", "throws", "concurrency", "nulls")

@@ -4,9 +4,9 @@ from collections import Counter
 from itertools import accumulate
 from typing import NamedTuple
 
-from faultcast.mining.languages.interface import Language
-from faultcast.mining.languages.tokens import TOKEN_KINDS
 from faultcast.mining.lines.edits import CodeLine, FileEdit
+from faultcast.syntax.languages.interface import Language
+from faultcast.syntax.languages.tokens import TOKEN_KINDS
 
 _AT, _OPEN = b"@("
 _PLACES = {kind: place for place, kind in enumerate(TOKEN_KINDS)}

@@ -9,7 +9,7 @@ from faultcast.mining.fixes.links import Linker
 from faultcast.mining.fixes.messages import message_verdict
 from faultcast.mining.fixes.reports import BugReports
 from faultcast.mining.fixes.reverts import reverted_by
-from faultcast.mining.fixes.verdict import DiffShape, Verdict, Witness
+from faultcast.mining.fixes.verdict import Basis, DiffShape, Verdict
 from faultcast.mining.git.records import Change
 
 _NO_FIX = Verdict(False)
@@ -52,7 +52,7 @@ class FixFinder:
             return replace(listed, reported_at=reported_at, reverts=reverts)
         if reverts:
             # A revert quotes the subject that it undoes, so its keys describe that other change.
-            return Verdict(True, Witness.MESSAGE, "revert", reverts=reverts)
+            return Verdict(True, Basis.MESSAGE, "revert", reverts=reverts)
         return linked or message_verdict(change, shape) or _NO_FIX
 
     def advice(self) -> str | None:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from faultcast.mining.fixes.verdict import Verdict, Witness
+from faultcast.mining.fixes.verdict import Basis, Verdict
 from faultcast.mining.git.records import Change
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.mining.support.userfiles import excerpt, read_text
@@ -37,8 +37,8 @@ class FixList:
         """The user's word on the change, if the list names it."""
         entries = [entry for entry, _ in self._matches(change)]
         if vetoes := [entry for entry in entries if entry.startswith("!")]:
-            return Verdict(False, Witness.VETO, vetoes[0][1:])
-        return Verdict(True, Witness.LIST, entries[0]) if entries else None
+            return Verdict(False, Basis.VETO, vetoes[0][1:])
+        return Verdict(True, Basis.LIST, entries[0]) if entries else None
 
     def check(self, changes: Sequence[Change]) -> None:
         """Refuse an id that fits several commits, and warn of those that fit none.

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from faultcast.mining.fixes.merges import message_parts
 from faultcast.mining.fixes.reports import BugReports
-from faultcast.mining.fixes.verdict import Verdict, Witness
+from faultcast.mining.fixes.verdict import Basis, Verdict
 from faultcast.mining.git.records import Change
 
 _CLOSING = r"\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?\s+(?:(?:issue|bug):? )?\[?"
@@ -65,13 +65,13 @@ class Linker:
             # A line may have caused the latest of the bugs, so only that date rules lines out.
             dates = [report.opened_at for report in bugs.values()]
             reported_at = None if None in dates else max(filter(None, dates), default=None)
-            return Verdict(True, Witness.TRACKER, ", ".join(bugs), reported_at)
+            return Verdict(True, Basis.TRACKER, ", ".join(bugs), reported_at)
         if labelled := [pull.key for pull in pulls if pull.is_bug]:
-            return Verdict(True, Witness.TRACKER, f"pull request {labelled[0]}")
+            return Verdict(True, Basis.TRACKER, f"pull request {labelled[0]}")
         kinds = {key: report.is_bug for key, report in named.items()}
         kinds |= {pull.key: False for pull in pulls if pull.is_bug is False}
         if kinds and None not in kinds.values():
-            return Verdict(False, Witness.TRACKER, f"not a bug: {', '.join(kinds)}")
+            return Verdict(False, Basis.TRACKER, f"not a bug: {', '.join(kinds)}")
         return None
 
     def _keys(self, change: Change) -> Iterator[str]:

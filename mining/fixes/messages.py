@@ -12,7 +12,7 @@ from faultcast.mining.fixes.chores import CHORE_WORDS, is_only_a_chore
 from faultcast.mining.fixes.headings import Kind, read_heading
 from faultcast.mining.fixes.merges import message_parts
 from faultcast.mining.fixes.reverts import is_revert, lasting_commits
-from faultcast.mining.fixes.verdict import DiffShape, Verdict, Witness
+from faultcast.mining.fixes.verdict import Basis, DiffShape, Verdict
 from faultcast.mining.fixes.words import TermFinder, read_words
 from faultcast.mining.git.records import Change
 
@@ -94,7 +94,7 @@ def message_verdict(change: Change, shape: DiffShape) -> Verdict | None:
     bonus = _shape_points(shape)
     own = read_message(change.message)
     if own.points + bonus >= FIX_POINTS:
-        return Verdict(True, Witness.MESSAGE, ", ".join(own.signs))
+        return Verdict(True, Basis.MESSAGE, ", ".join(own.signs))
     if own.points < 0 or not change.merged:
         return None
     # A feature branch holds fixes to itself too, so half of the real work must be fixes.
@@ -103,7 +103,7 @@ def message_verdict(change: Change, shape: DiffShape) -> Verdict | None:
     fixes = [(commit, found) for commit, found in readings if found.points + bonus >= FIX_POINTS]
     if fixes and 2 * len(fixes) >= work:
         commit, reading = fixes[0]
-        return Verdict(True, Witness.MESSAGE, ", ".join(reading.signs), inner_commit=commit)
+        return Verdict(True, Basis.MESSAGE, ", ".join(reading.signs), inner_commit=commit)
     return None
 
 

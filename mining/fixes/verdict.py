@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 
-class Witness(StrEnum):
+class Basis(StrEnum):
     """Whose word a verdict rests on."""
 
     NONE = ""
@@ -34,7 +34,7 @@ class Verdict:
     """Whether a change repairs a defect, and how we know."""
 
     is_fix: bool
-    witness: Witness = Witness.NONE
+    basis: Basis = Basis.NONE
     detail: str = ""  # the keys, the id or the words
     reported_at: int | None = None  # when the bug report was opened
     reverts: tuple[str, ...] = ()  # the commit ids that it undoes, or else "#12" or "!12"
@@ -43,4 +43,4 @@ class Verdict:
     @property
     def evidence(self) -> str:
         whose = f" of {self.inner_commit[:10]}" if self.inner_commit else ""
-        return f"{self.witness}{whose}: {self.detail}" if self.witness else ""
+        return f"{self.basis}{whose}: {self.detail}" if self.basis else ""

@@ -3,10 +3,10 @@
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 
 from faultcast.mining.git.blobs import BlobReader
-from faultcast.mining.languages.generated import looks_generated, may_say_generated
-from faultcast.mining.languages.registry import language_of
-from faultcast.mining.languages.scope import Scope
-from faultcast.mining.languages.skipping import SkipReason
+from faultcast.mining.scope.production import Scope
+from faultcast.syntax.languages.generated import looks_generated, may_say_generated
+from faultcast.syntax.languages.registry import language_of
+from faultcast.syntax.languages.skipping import SkipReason
 
 _UTF_16 = (BOM_UTF16_LE, BOM_UTF16_BE)
 _LFS = b"version https://git-lfs."

@@ -16,8 +16,6 @@ from faultcast.mining.history.clock import Clock
 from faultcast.mining.history.contents import blob_skip_reason, may_change_reason, text_skip_reason
 from faultcast.mining.history.rules import Rules
 from faultcast.mining.history.state import FileState, History
-from faultcast.mining.languages.registry import language_of
-from faultcast.mining.languages.skipping import UNREADABLE, SkipReason
 from faultcast.mining.lines.edits import (
     FileEdit,
     blank_edit,
@@ -30,6 +28,8 @@ from faultcast.mining.lines.marks import Marks, no_marks
 from faultcast.mining.lines.tracing import trace_lines
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.mining.support.output import printable
+from faultcast.syntax.languages.registry import language_of
+from faultcast.syntax.languages.skipping import UNREADABLE, SkipReason
 
 
 @dataclass

@@ -12,7 +12,7 @@ from faultcast.mining.history.reading import ChangeReader, TracedChange
 from faultcast.mining.history.side_branches import SideBranches
 from faultcast.mining.history.state import EVERYWHERE, NEVER, FileState, History
 from faultcast.mining.history.szz import Blame, Link, blame_latest, is_discounted, note_deletions
-from faultcast.mining.languages.registry import SOURCE_GLOBS
+from faultcast.syntax.languages.registry import SOURCE_GLOBS
 
 Judge = Callable[[Change, DiffShape], Verdict]
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from faultcast.mining.git.records import Change
 from faultcast.mining.git.repository import Repository
-from faultcast.mining.languages.scope import ATTRIBUTES_FILE, Scope, read_attributes
 from faultcast.mining.lines.tracing import Tracing
+from faultcast.mining.scope.production import ATTRIBUTES_FILE, Scope, read_attributes
 
 IGNORE_REVS_PATH = ".git-blame-ignore-revs"
 

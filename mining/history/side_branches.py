@@ -8,9 +8,9 @@ from faultcast.mining.git.records import Change
 from faultcast.mining.history.contents import blob_skip_reason
 from faultcast.mining.history.reading import ChangeReader, TracedChange
 from faultcast.mining.history.state import FileState
-from faultcast.mining.languages.registry import language_of
 from faultcast.mining.lines.edits import blank_edit, lex_blob, recover_marks
 from faultcast.mining.lines.marks import FLAGS, ORIGIN_SHIFT, UNKNOWN, Marks
+from faultcast.syntax.languages.registry import language_of
 
 
 class _Version(NamedTuple):

@@ -12,10 +12,6 @@ from faultcast.mining.git.blobs import BlobReader
 from faultcast.mining.git.patch_parser import Hunk, Patch, parse_hunks
 from faultcast.mining.git.patches import diff_as_text
 from faultcast.mining.git.repository import Repository
-from faultcast.mining.languages.interface import Language
-from faultcast.mining.languages.lexing import IN_CODE, OPAQUE, Lexed
-from faultcast.mining.languages.registry import language_of
-from faultcast.mining.languages.source import SourceFile
 from faultcast.mining.lines.marks import (
     ORIGIN_SHIFT,
     STATE,
@@ -25,16 +21,13 @@ from faultcast.mining.lines.marks import (
     no_marks,
     with_origin_of,
 )
+from faultcast.syntax.languages.interface import Language
+from faultcast.syntax.languages.lexing import IN_CODE, OPAQUE, Lexed
+from faultcast.syntax.languages.registry import language_of
+from faultcast.syntax.languages.source import SourceFile
+from faultcast.syntax.structure.file_diff import CodeHunk, FileDiff
 
 _LONE_CR = re.compile(rb"\r(?!\n)")
-
-
-class CodeHunk(NamedTuple):
-    old_start: int
-    new_start: int
-    old: Lexed
-    new: Lexed
-    same_text: bool = False  # lines outside the patch that a comment now covers or uncovers
 
 
 class CodeLine(NamedTuple):
@@ -81,6 +74,20 @@ class FileEdit:
     @property
     def changes_code(self) -> bool:
         return bool(self.written or self.removed)
+
+    def as_diff(self) -> FileDiff:
+        """What comparing the two versions needs, with nothing of git in it."""
+        return FileDiff(
+            self.patch.path,
+            self.before,
+            self.after,
+            self.hunks,
+            is_new=self.patch.old_blob is None,
+            is_deleted=self.patch.blob is None,
+            written=self.written_lines,
+            removed=[line + 1 for line, _ in self.removed],
+            tokens_differ=self.tokens_differ,
+        )
 
 
 def read_hunks(repository: Repository, patch: Patch) -> list[Hunk]:

@@ -7,7 +7,7 @@ From the low bits up: the lexer's state at the line's end (4 bits), whether the 
 from array import array
 from typing import TypeAlias
 
-from faultcast.mining.languages.lexing import Lexed
+from faultcast.syntax.languages.lexing import Lexed
 
 Marks: TypeAlias = "array[int]"
 

@@ -4,8 +4,8 @@ import re
 import string
 from collections.abc import Sequence
 
-from faultcast.mining.languages.interface import Language
-from faultcast.mining.lines.edits import CodeHunk
+from faultcast.syntax.languages.interface import Language
+from faultcast.syntax.structure.file_diff import CodeHunk
 
 # A string, which no rename reaches into; or a name, with the "(" that makes it a function's.
 _NAME = re.compile(rb"""["'`][^"'`\n]*["'`]?|[\w$]+\(?""")

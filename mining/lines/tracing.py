@@ -15,10 +15,11 @@ from functools import cached_property
 from itertools import accumulate
 
 from faultcast.mining.git.process import encode
-from faultcast.mining.languages.registry import stem_of
-from faultcast.mining.lines.edits import CodeHunk, CodeLine, FileEdit
+from faultcast.mining.lines.edits import CodeLine, FileEdit
 from faultcast.mining.lines.marks import mark_lines, with_origin_of
 from faultcast.mining.lines.renames import find_renames
+from faultcast.syntax.languages.registry import stem_of
+from faultcast.syntax.structure.file_diff import CodeHunk
 
 # Shorter lines, such as "}" or "return null;", recur by chance, so they move only in a block.
 MIN_MOVED_LENGTH = 12

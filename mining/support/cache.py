@@ -28,8 +28,9 @@ def code_digest() -> str:
     installed = Path(numpy.__file__).parents[1].glob("*.dist-info")
     libraries = sorted(folder.name for folder in installed if folder.name.startswith(_LIBRARIES))
     digest.update(repr(libraries).encode())
-    for source in sorted(Path(__file__).parents[1].rglob("*.py")):
-        digest.update(source.read_bytes())
+    for floor in ("mining", "syntax"):
+        for source in sorted((Path(__file__).parents[2] / floor).rglob("*.py")):
+            digest.update(source.read_bytes())
     return digest.hexdigest()
 
 

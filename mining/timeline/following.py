@@ -11,13 +11,13 @@ from faultcast.mining.git.patch_parser import Patch
 from faultcast.mining.git.patches import stream_listings
 from faultcast.mining.git.records import Change
 from faultcast.mining.git.repository import Repository
-from faultcast.mining.languages.registry import SOURCE_GLOBS
-from faultcast.mining.languages.scope import Scope
-from faultcast.mining.languages.skipping import SkipReason
+from faultcast.mining.scope.production import Scope
 from faultcast.mining.support.arrays import from_bytes, to_bytes
 from faultcast.mining.support.cache import Cache
 from faultcast.mining.support.progress import progress
 from faultcast.mining.timeline.timeline import Timeline
+from faultcast.syntax.languages.registry import SOURCE_GLOBS
+from faultcast.syntax.languages.skipping import SkipReason
 
 KEPT_TIMELINES = 4  # for each repository, so that a few base branches each have one
 _CLOSE = 50  # changes that are quicker to read than another stored timeline

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 
-from faultcast.mining.languages.interface import Language
-from faultcast.mining.languages.source import SourceFile
-from faultcast.mining.timeline.moment import Moment
+from faultcast.mining.timeline.repository_view import RepositoryView
+from faultcast.syntax.languages.interface import Language
+from faultcast.syntax.languages.source import SourceFile
 
 RECENT_EDITS = 25  # of the file; beyond these, only its fixes are read
 OLDER_FIXES = 25
@@ -37,18 +37,23 @@ class PastEdit:
 
 
 def function_past(
-    moment: Moment, language: Language, path: str, text: bytes, name: bytes, thorough: bool = False
+    view: RepositoryView,
+    language: Language,
+    path: str,
+    text: bytes,
+    name: bytes,
+    thorough: bool = False,
 ) -> list[PastEdit]:
     """The changes to the code of the function whose `text` starts at its header, newest first."""
-    timeline = moment.timeline
-    edits = timeline.past(path, moment.before)
+    timeline = view.timeline
+    edits = timeline.past(path, view.before)
     recent = list(islice(edits, _THOROUGH_EDITS if thorough else RECENT_EDITS))
     older = list(islice((it for it in edits if timeline.is_fix[timeline.change[it]]), OLDER_FIXES))
     wanted = recent + older
     if not thorough:
         wanted = wanted[: max(_FEWEST_EDITS, _BYTES_COMPARED // (len(text) + 1))]
     blobs = [blob for edit in wanted for blob in timeline.blobs_of(edit)]
-    contents = moment.blobs.read_small(blobs)
+    contents = view.blobs.read_small(blobs)
     versions = [content if blob else b"" for blob, content in zip(blobs, contents, strict=True)]
     found = []
     for edit, old, new in zip(wanted, versions[::2], versions[1::2], strict=True):

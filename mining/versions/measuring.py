@@ -9,7 +9,6 @@ import numpy as np
 from tqdm import tqdm
 
 from faultcast.mining.dataset.records import Dataset
-from faultcast.mining.languages.facts import FileFacts
 from faultcast.mining.support.arrays import from_bytes, to_bytes
 from faultcast.mining.support.cache import key_for
 from faultcast.mining.support.fan_out import fan_out
@@ -17,6 +16,7 @@ from faultcast.mining.versions.choosing import Version
 from faultcast.mining.versions.metrics.process import PROCESS_COLUMNS, process_table
 from faultcast.mining.versions.metrics.structure import STRUCTURE_COLUMNS, Snapshot, measure_version
 from faultcast.mining.versions.parsing import FactStore
+from faultcast.syntax.languages.facts import FileFacts
 
 METRIC_COLUMNS = (*STRUCTURE_COLUMNS, *PROCESS_COLUMNS)
 _SECONDS_PER_FILE = 0.0001

@@ -17,10 +17,10 @@ from faultcast.mining.git.blobs import MAX_FILE_BYTES
 from faultcast.mining.git.bulk import read_blobs
 from faultcast.mining.git.records import Change
 from faultcast.mining.git.repository import Repository, open_repository
-from faultcast.mining.languages.registry import SOURCE_GLOBS, language_of
 from faultcast.mining.support.cache import key_for
 from faultcast.mining.support.fan_out import fan_out
 from faultcast.mining.versions.choosing import choose_versions_of
+from faultcast.syntax.languages.registry import SOURCE_GLOBS, language_of
 
 _BLOBS_PER_TASK = 150
 _SECONDS_PER_BLOB = 0.001

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from pydantic import BaseModel
 
-from faultcast.mining.versions.outlook import PLAN_SHARE, plan_order
+from faultcast.mining.versions.file_histories import PLAN_SHARE, plan_order
 from faultcast.models.backtest.evaluation import Estimate
 from faultcast.models.backtest.measures import Resampled, resample
 

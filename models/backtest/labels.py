@@ -11,7 +11,7 @@ from faultcast.mining.dataset.plain_labels import plain_defects
 from faultcast.mining.dataset.records import Dataset
 from faultcast.mining.git.repository import Repository
 from faultcast.mining.history.state import NEVER
-from faultcast.mining.languages.scope import Scope
+from faultcast.mining.scope.production import Scope
 from faultcast.mining.support.times import DAY, YEAR
 
 MIN_AGE = 2 * YEAR
@@ -64,7 +64,7 @@ def read_truth(repository: Repository, dataset: Dataset, scope: Scope, cut: int)
         fix = history.commits[fixed_by[edit_id]] if defective[edit_id] else ""
         judged = bool(counted[edit_id] and ages[edit_id] >= min_age)
         outcomes[row] = Outcome(judged, bool(fix), plain[edit_id] != NEVER, fix)
-    sources = Counter(it.witness.value for it in dataset.verdicts if it.is_fix)
+    sources = Counter(it.basis.value for it in dataset.verdicts if it.is_fix)
     quality = LabelQuality(
         changes=len(dataset.changes),
         fixes=sources.total(),

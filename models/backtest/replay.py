@@ -95,7 +95,7 @@ class Replayer:
                 level = levels.level(found.risk)
                 if change.commit in self.inspected:
                     advice = advise(
-                        model, cursor.moment(change.commit), traced, found, level == "low"
+                        model, cursor.view(change.commit), traced, found, level == "low"
                     )
                     stretch.checks[change.commit] = [check.kind.value for check in advice.checks]
                 stretch.features.append(found.features)

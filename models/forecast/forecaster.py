@@ -8,15 +8,15 @@ import numpy as np
 
 from faultcast.mining.support.arrays import Arrays
 from faultcast.mining.support.numbers import logit, sigmoid, signed_log
-from faultcast.mining.versions.outlook import OUTLOOK_COLUMNS, places
+from faultcast.mining.versions.file_histories import HISTORY_COLUMNS, places
 from faultcast.models.trees.arrays import Trees
 
 Columns = Mapping[str, np.ndarray]
 
 
-def forecast_columns(outlook: np.ndarray, scores: Columns) -> dict[str, np.ndarray]:
+def forecast_columns(histories: np.ndarray, scores: Columns) -> dict[str, np.ndarray]:
     """`scores` holds each scorer's estimates. Their places carry over between repositories."""
-    columns = dict(zip(OUTLOOK_COLUMNS, outlook.T, strict=True))
+    columns = dict(zip(HISTORY_COLUMNS, histories.T, strict=True))
     for name, estimates in scores.items():
         columns |= {name: logit(estimates), f"{name}_place": places(estimates)}
     return columns

@@ -10,19 +10,19 @@ import numpy as np
 
 from faultcast.mining.dataset.records import Dataset
 from faultcast.mining.git.repository import Repository, open_repository
-from faultcast.mining.languages.source import LazyTokens
 from faultcast.mining.lines.edits import source_file
 from faultcast.mining.support.arrays import from_bytes, pack_texts, to_bytes, unpack_texts
 from faultcast.mining.support.cache import Cache, key_for
 from faultcast.mining.support.fan_out import fan_out
 from faultcast.mining.support.progress import progress
+from faultcast.mining.versions.file_histories import FileHistories
 from faultcast.mining.versions.measuring import MeasuredVersion
-from faultcast.mining.versions.outlook import Outlook
 from faultcast.models.forecast.forecaster import Forecaster, forecast_columns
 from faultcast.models.scorers.interface import Scorer
 from faultcast.models.scorers.registry import SCORERS, scorer_kind
 from faultcast.models.storage.loading import Model
 from faultcast.models.storage.parts import FORECASTER_FILE, StoredParts
+from faultcast.syntax.languages.source import LazyTokens
 
 _FILES_PER_TASK = 100
 _SECONDS_PER_FILE = 0.01
@@ -41,8 +41,8 @@ def predict(
 ) -> Prediction:
     parts = model.parts_with(FORECASTER_FILE)
     scores = {name: score_version(name, parts, repository, version, cache) for name in SCORERS}
-    outlook = Outlook(dataset).table(version, model.ranker.risks(dataset.features))
-    columns = forecast_columns(outlook, scores)
+    histories = FileHistories(dataset).table(version, model.ranker.risks(dataset.features))
+    columns = forecast_columns(histories, scores)
     forecaster = Forecaster.from_arrays(parts.arrays(FORECASTER_FILE))
     return Prediction(columns, scores, forecaster.risks(columns))
 

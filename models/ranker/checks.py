@@ -6,12 +6,12 @@ from typing import Self
 
 import numpy as np
 
-from faultcast.mining.checks.findings import Kind
-from faultcast.mining.checks.inspecting import Check, CheckFeatures
+from faultcast.mining.evidence.inspecting import Check, CheckFeatures
 from faultcast.mining.features.table import columns_of
 from faultcast.mining.support.arrays import Arrays
 from faultcast.mining.support.numbers import sigmoid
 from faultcast.models.trees.arrays import Trees
+from faultcast.syntax.differences.findings import Kind
 
 MAX_CHECKS = 3
 # A low-risk change shows only the checks that are this likely, or of a kind that is always told.

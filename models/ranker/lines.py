@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from faultcast.mining.features.syntax import indent
-from faultcast.mining.languages.interface import Language
+from faultcast.syntax.languages.interface import Language
 
 LINE_SLOTS = 4096
 _REACH = 2  # unchanged lines that a hotspot may span

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Literal, Protocol
 
 import numpy as np
 
-from faultcast.mining.languages.source import SourceFile, Tokens
 from faultcast.mining.versions.metrics.process import Revision
+from faultcast.syntax.languages.source import SourceFile, Tokens
 
 if TYPE_CHECKING:
     from faultcast.mining.versions.metrics.structure import Snapshot

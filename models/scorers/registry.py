@@ -19,7 +19,7 @@ def scorer_kind(name: str) -> ScorerKind:
     return kind
 
 
-class Panel:
+class ModelScorers:
     """The scorers of one model."""
 
     def __init__(self, names: Iterable[str], parts: Parts) -> None:

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from faultcast.mining.checks.inspecting import ChangedMember, Check, inspect
+from faultcast.mining.evidence.inspecting import ChangedMember, Check, inspect
 from faultcast.mining.history.reading import TracedChange
-from faultcast.mining.timeline.moment import Moment
+from faultcast.mining.timeline.repository_view import RepositoryView
 from faultcast.models.ranker.checks import CheckOrder, check_rows, choose_checks
 from faultcast.models.scoring.assessment import Assessment
 from faultcast.models.storage.loading import Model
@@ -18,9 +18,9 @@ class Advice:
 
 
 def advise(
-    model: Model, moment: Moment, traced: TracedChange, assessment: Assessment, is_low: bool
+    model: Model, view: RepositoryView, traced: TracedChange, assessment: Assessment, is_low: bool
 ) -> Advice:
-    found = inspect(moment, assessment.edits, traced.edits)
+    found = inspect(view, assessment.edits, traced.edits)
     if not found.checks:
         return Advice(found.members, [])
     row_of = {id(edit): row for row, edit in enumerate(assessment.edits)}

@@ -66,7 +66,7 @@ def assess(
         files = [
             _file(trained, traced, history, timeline, places[row], features[row]) for row in rows
         ]
-        for name, column in trained.panel.score_with_estimates(files).items():
+        for name, column in trained.scorers.score_with_estimates(files).items():
             scores[name] = np.full(len(places), np.nan)
             scores[name][rows] = column
         risks = ranker.risks(features, scores)
@@ -83,7 +83,7 @@ def assess(
 def _ask_the_grammars(edits: list[FileEdit], features: np.ndarray) -> None:
     """Lines alone cannot tell a local's new name or a formatter's work from a change of meaning."""
     for row in [row for row, edit in enumerate(edits) if _is_in_doubt(edit)][:_MAX_COMPARED]:
-        from faultcast.mining.syntax.sameness import mean_the_same
+        from faultcast.syntax.structure.sameness import mean_the_same
 
         if (is_same := mean_the_same(edits[row].before, edits[row].after)) is not None:
             edits[row].tokens_differ = features[row, COLUMN["tokens_differ"]] = not is_same

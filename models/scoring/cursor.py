@@ -19,14 +19,14 @@ from faultcast.mining.history.replay import Replay
 from faultcast.mining.history.rules import Rules
 from faultcast.mining.history.state import History
 from faultcast.mining.history.szz import SWEEP_FILES
-from faultcast.mining.languages.registry import SOURCE_GLOBS
 from faultcast.mining.support.cache import Cache, key_for
 from faultcast.mining.timeline.following import TimelineCursor
-from faultcast.mining.timeline.moment import Moment
+from faultcast.mining.timeline.repository_view import RepositoryView
 from faultcast.models.ranker.levels import MIN_CHANGES, RECENT_CHANGES, Levels
 from faultcast.models.scoring.assessment import Assessment, assess, plain_risk
 from faultcast.models.storage.folders import ModelError
 from faultcast.models.storage.loading import Model
+from faultcast.syntax.languages.registry import SOURCE_GLOBS
 
 _LEVELS_STEP = 10  # levels move once in this many changes, so that most runs score no past change
 _NOTHING_SCORED = -1.0
@@ -81,9 +81,11 @@ class Cursor:
     def read(self, change: Change, patches: list[Patch]) -> TracedChange:
         return self._replay.reader.read(change, patches)
 
-    def moment(self, head: str) -> Moment:
+    def view(self, head: str) -> RepositoryView:
         timeline = self._timelines.timeline
-        return Moment(self.repository.blobs, self.rules.scope, timeline, len(timeline), head)
+        return RepositoryView(
+            self.repository.blobs, self.rules.scope, timeline, len(timeline), head
+        )
 
     def assess(self, traced: TracedChange, *, every_file: bool = False) -> Assessment:
         history = self._replay.reader.history if self._traces else None

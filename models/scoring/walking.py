@@ -8,9 +8,9 @@ from faultcast.mining.git.patches import stream_patches
 from faultcast.mining.git.records import Change
 from faultcast.mining.git.repository import Repository
 from faultcast.mining.history.reading import TracedChange
-from faultcast.mining.languages.registry import SOURCE_GLOBS
 from faultcast.mining.support.progress import progress
 from faultcast.models.scoring.cursor import Cursor
+from faultcast.syntax.languages.registry import SOURCE_GLOBS
 
 
 def visit(

@@ -12,7 +12,7 @@ from faultcast.mining.support.arrays import Arrays
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.mining.timeline.timeline import Timeline
 from faultcast.models.ranker.model import Ranker
-from faultcast.models.scorers.registry import SCORERS, Panel
+from faultcast.models.scorers.registry import SCORERS, ModelScorers
 from faultcast.models.storage.folders import BUILTIN, ModelError, damaged, read_manifest
 from faultcast.models.storage.manifest import Manifest
 from faultcast.models.storage.migrations import migrate
@@ -43,7 +43,7 @@ _UNREADABLE = (
 class TrainedParts:
     """What only a model trained on the repository has."""
 
-    panel: Panel
+    scorers: ModelScorers
     snapshot: "Snapshot"  # the version at the model's last commit
     history: Arrays  # the history's state there
     timeline: Arrays | None
@@ -121,5 +121,5 @@ def _trained(manifest: Manifest, parts: StoredParts) -> TrainedParts | None:
     timeline, places = (
         parts.arrays(it) if it in manifest.digests else None for it in (TIMELINE_FILE, PLACES_FILE)
     )
-    panel = Panel(manifest.scorers, parts)
-    return TrainedParts(panel, snapshot, parts.arrays(HISTORY_FILE), timeline, places or {})
+    scorers = ModelScorers(manifest.scorers, parts)
+    return TrainedParts(scorers, snapshot, parts.arrays(HISTORY_FILE), timeline, places or {})

@@ -6,18 +6,18 @@ from dataclasses import replace
 import numpy as np
 
 from faultcast.mining.git.blobs import BlobReader
-from faultcast.mining.languages.source import LazyTokens
 from faultcast.mining.lines.edits import source_file
 from faultcast.mining.support.numbers import signed_log
 from faultcast.mining.support.times import YEAR
+from faultcast.mining.versions.file_histories import FileHistories
 from faultcast.mining.versions.measuring import MeasuredVersion
-from faultcast.mining.versions.outlook import Outlook
 from faultcast.models.forecast.forecaster import Forecaster, forecast_columns
 from faultcast.models.scorers.interface import ChangeRows, TrainingData
 from faultcast.models.scorers.registry import SCORERS, scorer_kind
 from faultcast.models.storage.parts import FORECASTER_FILE, StoredParts
 from faultcast.models.training.fitting import fit_offsets
 from faultcast.models.training.labels import Labels
+from faultcast.syntax.languages.source import LazyTokens
 
 RECENT_VERSIONS = 15  # that one repository's model learns from
 _PULL = 300.0
@@ -25,13 +25,16 @@ _HALF_LIFE = 2 * YEAR  # of a version's weight
 
 
 def own_data(
-    outlook: Outlook, versions: Sequence[MeasuredVersion], blobs: BlobReader, changes: ChangeRows
+    histories: FileHistories,
+    versions: Sequence[MeasuredVersion],
+    blobs: BlobReader,
+    changes: ChangeRows,
 ) -> TrainingData:
     """The latest version has no labels yet, so its files are the unlabelled ones.
 
     In a history of under a year, the fixes so far stand in for a year's.
     """
-    labelled = _labelled(outlook, versions)
+    labelled = _labelled(histories, versions)
 
     def tokens(chosen: Sequence[MeasuredVersion]) -> LazyTokens:
         files = (
@@ -39,7 +42,7 @@ def own_data(
         )
         return LazyTokens([source_file(blobs, path, blob) for path, blob in files])
 
-    fixed = np.concatenate([outlook.fixed_within_a_year(version) for version in labelled])
+    fixed = np.concatenate([histories.fixed_within_a_year(version) for version in labelled])
     return TrainingData(
         np.concatenate([version.metrics for version in labelled]),
         tokens(labelled),
@@ -50,15 +53,20 @@ def own_data(
 
 
 def adapt_forecaster(
-    pooled: StoredParts, outlook: Outlook, risks: np.ndarray, versions: Sequence[MeasuredVersion]
+    pooled: StoredParts,
+    histories: FileHistories,
+    risks: np.ndarray,
+    versions: Sequence[MeasuredVersion],
 ) -> Forecaster:
     """Reweigh the pool's forecaster on versions whose year is over.
 
     It sees only the pool's quick scorers here, since adapted ones know these labels already.
     """
     base = Forecaster.from_arrays(pooled.arrays(FORECASTER_FILE))
-    ripe = [version for version in versions if outlook.is_ripe(version)][-RECENT_VERSIONS:]
-    if not ripe:
+    old_enough = [version for version in versions if histories.has_a_full_year(version)][
+        -RECENT_VERSIONS:
+    ]
+    if not old_enough:
         return base
     quick = {
         name: scorer_kind(name).open(pooled)
@@ -66,15 +74,15 @@ def adapt_forecaster(
         if not scorer_kind(name).reads_source
     }
     tables = []
-    for version in ripe:
+    for version in old_enough:
         scores = {name: scorer.score_whole(version.metrics, []) for name, scorer in quick.items()}
         stand_in = np.mean(list(scores.values()), axis=0)
         scores = dict.fromkeys(SCORERS, np.asarray(stand_in)) | scores
-        tables.append(base.rows(forecast_columns(outlook.table(version, risks), scores)))
+        tables.append(base.rows(forecast_columns(histories.table(version, risks), scores)))
     rows = np.concatenate(tables)
-    times = outlook.times[[version.change for version in ripe]]
+    times = histories.times[[version.change for version in old_enough]]
     ages = np.repeat(times[-1] - times, list(map(len, tables)))
-    fixed = np.concatenate([outlook.fixed_within_a_year(version) for version in ripe])
+    fixed = np.concatenate([histories.fixed_within_a_year(version) for version in old_enough])
     labels = Labels(np.arange(len(rows)), fixed, 0.5 ** (ages / _HALF_LIFE), ages)
     # Only what differs between the files of one version can be learned from so few versions.
     logged = np.concatenate(
@@ -91,9 +99,11 @@ def adapt_forecaster(
     )
 
 
-def _labelled(outlook: Outlook, versions: Sequence[MeasuredVersion]) -> list[MeasuredVersion]:
-    ripe = [version for version in versions if outlook.is_ripe(version)]
-    enough = len(ripe) > 1 and any(
-        outlook.fixed_within_a_year(it).any() for it in ripe[-RECENT_VERSIONS:]
+def _labelled(
+    histories: FileHistories, versions: Sequence[MeasuredVersion]
+) -> list[MeasuredVersion]:
+    old_enough = [version for version in versions if histories.has_a_full_year(version)]
+    enough = len(old_enough) > 1 and any(
+        histories.fixed_within_a_year(it).any() for it in old_enough[-RECENT_VERSIONS:]
     )
-    return list(ripe if enough else versions[: (len(versions) + 1) // 2])[-RECENT_VERSIONS:]
+    return list(old_enough if enough else versions[: (len(versions) + 1) // 2])[-RECENT_VERSIONS:]

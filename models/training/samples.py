@@ -11,12 +11,12 @@ from faultcast.mining.dataset.records import Dataset
 from faultcast.mining.git.blobs import BlobReader
 from faultcast.mining.git.repository import Repository
 from faultcast.mining.history.szz import Link
-from faultcast.mining.languages.lexing import Lexed
-from faultcast.mining.languages.registry import language_of
-from faultcast.mining.languages.scope import Scope
 from faultcast.mining.lines.edits import lex_blob
+from faultcast.mining.scope.production import Scope
 from faultcast.models.ranker.lines import LINE_SLOTS, line_slots
 from faultcast.models.training.labels import Labels, labels_at
+from faultcast.syntax.languages.lexing import Lexed
+from faultcast.syntax.languages.registry import language_of
 
 _LINKS_FOR_LINES = 500
 

@@ -14,8 +14,8 @@ from faultcast.mining.support.arrays import Arrays, write_arrays
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.mining.support.numbers import spread
 from faultcast.mining.versions.choosing import Version
+from faultcast.mining.versions.file_histories import HORIZON, FileHistories
 from faultcast.mining.versions.measuring import MeasuredVersion, measure_versions
-from faultcast.mining.versions.outlook import HORIZON, Outlook
 from faultcast.mining.versions.parsing import FactStore
 from faultcast.models.ranker.levels import RECENT_CHANGES, Levels
 from faultcast.models.ranker.model import Ranker
@@ -36,7 +36,7 @@ log = logging.getLogger(__name__)
 
 MIN_DEFECTS = 10
 MIN_VERSIONS = 12
-_RIPE_WEIGHT = 0.5  # a change counts as clean once half of all defects would have been found
+_SETTLED_WEIGHT = 0.5  # a change counts as clean once half of all defects would have been found
 _PLACED_FILES = {"compact": 200, "full": 40}  # whose estimates stand for the repository's
 _DEFAULT_MINUTES = 20.0
 # The compact profile's minutes where no budget is given, which grow with the history.
@@ -87,15 +87,17 @@ class Trainer:
         )
         log.info(f"The ranker that was kept: {choice.name}.")
         versions = measure_versions(store, dataset, wanted_versions(dataset, chosen))
-        outlook = Outlook(dataset)
-        ripe = labels.where(labels.weights >= _RIPE_WEIGHT)
-        changes = ChangeRows(base.features, dataset.features[ripe.edits], ripe.defective)
-        data = own_data(outlook, versions, store.repository.blobs, changes)
-        if not all(0 < side.sum() < len(side) for side in (data.defective, ripe.defective)):
+        histories = FileHistories(dataset)
+        old_enough = labels.where(labels.weights >= _SETTLED_WEIGHT)
+        changes = ChangeRows(
+            base.features, dataset.features[old_enough.edits], old_enough.defective
+        )
+        data = own_data(histories, versions, store.repository.blobs, changes)
+        if not all(0 < side.sum() < len(side) for side in (data.defective, old_enough.defective)):
             raise _too_few_fixes(dataset)
         self._fit_scorers(parts, data, len(dataset.paths))
         pooled = self.base.parts_with(names.FORECASTER_FILE)
-        forecaster = adapt_forecaster(pooled, outlook, ranker.risks(dataset.features), versions)
+        forecaster = adapt_forecaster(pooled, histories, ranker.risks(dataset.features), versions)
         for name, arrays in {
             names.RANKER_FILE: ranker.to_arrays(),
             names.FORECASTER_FILE: forecaster.to_arrays(),
@@ -150,9 +152,9 @@ class Trainer:
 def wanted_versions(dataset: Dataset, versions: Sequence[Version]) -> list[Version]:
     """The latest ones. A young history has too few, so it gets evenly spaced ones too."""
     times = dataset.history.changes.time
-    ripe = [it for it in versions if times[-1] - times[it.change] >= HORIZON]
-    if len(ripe) >= MIN_VERSIONS:
-        return [*ripe[-RECENT_VERSIONS:], versions[-1]]
+    old_enough = [it for it in versions if times[-1] - times[it.change] >= HORIZON]
+    if len(old_enough) >= MIN_VERSIONS:
+        return [*old_enough[-RECENT_VERSIONS:], versions[-1]]
     line = [at for at, change in enumerate(dataset.changes) if not change.depth]
     spaced = [line[at] for at in np.linspace(0, len(line) - 1, MIN_VERSIONS + 1).astype(int)[1:]]
     by_change = {change: Version(f"change-{change}", change) for change in spaced}

@@ -13,8 +13,9 @@ from pathlib import Path
 import pytest
 
 from faultcast.bot.forges.install import packages
-from faultcast.bot.forges.install.environment import PACKAGES, Environment
+from faultcast.bot.forges.install.environment import Environment
 from faultcast.bot.forges.install.launch import environment_for
+from faultcast.bot.forges.install.layout import SOURCE, package_folders
 from tests.support.composite import lend_our_packages, run_action, run_shell
 from tests.support.documented import ROOT
 from tests.support.github import serve, zipped
@@ -33,9 +34,10 @@ def script(path, body):
 
 @pytest.fixture
 def environment(tmp_path):
-    for folder in ("requirements", *PACKAGES):
+    for folder in ("requirements", *(folder.name for folder in package_folders(SOURCE).values())):
         (tmp_path / folder).mkdir()
     (tmp_path / "requirements/score.txt").write_text("# nothing\n")
+    shutil.copy(ROOT / "pyproject.toml", tmp_path)
     return Environment(tmp_path, tmp_path / "tools", "score")
 
 
@@ -168,9 +170,9 @@ def test_the_action_comments_on_a_machine_with_no_python(
     project, github, tmp_path, bare_machine, uv_release
 ):
     source = tmp_path / "action"
-    for name in ("requirements", *PACKAGES):
+    for name in ("requirements", *(folder.name for folder in package_folders(SOURCE).values())):
         shutil.copytree(ROOT / name, source / name)
-    for name in ("action.yml", "run"):
+    for name in ("action.yml", "run", "pyproject.toml"):
         shutil.copy(ROOT / name, source)
     digests = source / "bot/forges/install/uv.sha256"
     lines = digests.read_text().splitlines()

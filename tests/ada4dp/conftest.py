@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from faultcast.mining.languages.source import Tokens
 from faultcast.models.scorers.ada4dp.config import Ada4DPConfig, EncoderShape
 from faultcast.models.scorers.ada4dp.training import train
+from faultcast.syntax.languages.source import Tokens
 
 HARMLESS = ["if", "return", "for", *(f".get{letter}" for letter in "ABCDEFGH")]
 

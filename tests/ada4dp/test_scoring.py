@@ -7,7 +7,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from faultcast.mining.languages.source import Tokens
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.models.scorers.ada4dp.scoring import (
     NETWORK_FILE,
@@ -16,6 +15,7 @@ from faultcast.models.scorers.ada4dp.scoring import (
     Ada4DPScorer,
 )
 from faultcast.models.scorers.ada4dp.windows import PADDING, Windows
+from faultcast.syntax.languages.source import Tokens
 
 ALL = 10**6
 

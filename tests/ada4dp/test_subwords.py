@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from tokenizers import ByteLevelBPETokenizer, SentencePieceUnigramTokenizer
 
-from faultcast.mining.languages.source import Tokens
 from faultcast.models.scorers.ada4dp.encoders import _learn_vocabulary
 from faultcast.models.scorers.ada4dp.subwords import Subwords
+from faultcast.syntax.languages.source import Tokens
 
 WORDS = Path(__file__).read_text("utf-8").split()
 

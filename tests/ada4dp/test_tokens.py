@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from faultcast.mining.languages.java.language import LANGUAGE as JAVA
-from faultcast.mining.languages.source import SourceFile, Tokens
+from faultcast.syntax.languages.java.language import LANGUAGE as JAVA
+from faultcast.syntax.languages.source import SourceFile, Tokens
 
 SOURCE = b"""package a;
 import java.util.List;

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from faultcast.mining.git.blobs import MAX_FILE_BYTES
-from faultcast.mining.languages.registry import language_of
 from faultcast.models.ranker.model import LEAST_RISK, RISK_WITHOUT_CODE_CHANGE
+from faultcast.syntax.languages.registry import language_of
 from tests.support.repo import RepoBuilder
 from tests.support.shop import ACCOUNT, SOURCE, risky, score_edit, score_last
 

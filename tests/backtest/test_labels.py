@@ -4,7 +4,7 @@ from faultcast.bot.commands.backtest import backtest_repository
 from faultcast.bot.workspace.opening import Source
 from faultcast.mining.dataset.building import MiningOptions, build_dataset
 from faultcast.mining.git.repository import open_repository
-from faultcast.mining.languages.scope import Scope
+from faultcast.mining.scope.production import Scope
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.models.backtest import labels
 from faultcast.models.backtest.baselines import experience

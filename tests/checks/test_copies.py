@@ -3,7 +3,7 @@
 import pytest
 
 import faultcast
-from faultcast.mining.checks import inspecting
+from faultcast.mining.evidence import inspecting
 from faultcast.models.scoring import advice
 
 METHOD = """    int {name}(int count) {{

@@ -2,7 +2,7 @@
 
 import pytest
 
-from faultcast.mining.checks.findings import Kind
+from faultcast.syntax.differences.findings import Kind
 
 # Each case is the old body, the new body and the sentence.
 KINDS = {

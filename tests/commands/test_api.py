@@ -26,7 +26,7 @@ print(report.model.kind, bot.OWN, mining.OWN, models.OWN)
 
 def test_the_main_job_beside_the_users_own_packages_leaves_the_process_alone(tmp_path):
     build_history(tmp_path / "repo", changes=200)
-    for name in ("bot", "mining", "models"):
+    for name in ("bot", "mining", "models", "syntax"):
         (tmp_path / name).mkdir()
         (tmp_path / name / "__init__.py").write_text(f"OWN = {name!r}")
     printed = subprocess.check_output([sys.executable, "-c", MAIN_JOB], cwd=tmp_path, text=True)

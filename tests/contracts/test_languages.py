@@ -14,12 +14,12 @@ from pathlib import Path
 import pytest
 
 import faultcast
-from faultcast.mining.checks.inspecting import inspect
-from faultcast.mining.languages.registry import LANGUAGES, language_of
-from faultcast.mining.languages.source import SourceFile
-from faultcast.mining.languages.tokens import TOKEN_KINDS
+from faultcast.mining.evidence.inspecting import inspect
 from faultcast.models.ranker.model import RISK_WITHOUT_CODE_CHANGE
 from faultcast.models.scoring import advice
+from faultcast.syntax.languages.registry import LANGUAGES, language_of
+from faultcast.syntax.languages.source import SourceFile
+from faultcast.syntax.languages.tokens import TOKEN_KINDS
 from tests.support.repo import RepoBuilder
 
 

@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 
 from faultcast.mining.features.table import FEATURES
-from faultcast.mining.languages.registry import language_of
-from faultcast.mining.languages.source import SourceFile
 from faultcast.mining.versions.measuring import METRIC_COLUMNS
 from faultcast.mining.versions.metrics.process import Revision
 from faultcast.mining.versions.metrics.structure import measure_version
 from faultcast.models.scorers.interface import ChangedFile, ChangeRows, Effort, TrainingData
 from faultcast.models.scorers.registry import SCORERS, scorer_kind
 from faultcast.models.storage.parts import StoredParts
+from faultcast.syntax.languages.registry import language_of
+from faultcast.syntax.languages.source import SourceFile
 
 EFFORT = Effort("compact", 0.02, "cpu")
 

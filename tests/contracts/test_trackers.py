@@ -6,7 +6,7 @@ import pytest
 from faultcast.bot.settings.schema import parse_settings
 from faultcast.bot.trackers.connect import trackers_for
 from faultcast.mining.fixes.finder import FixFinder
-from faultcast.mining.fixes.verdict import DiffShape, Witness
+from faultcast.mining.fixes.verdict import Basis, DiffShape
 from faultcast.mining.git.records import Change
 from faultcast.mining.support.errors import FaultcastError
 from tests.support.github import Fault
@@ -69,8 +69,12 @@ class TestEveryTracker:
             finder.judge(Change("c" * 40, 10**9, "", f"{case.prefix}{subject}"), shape)
             for subject in ("1 Add a banner", "2 Fix the crash")
         )
-        assert (bug.is_fix, bug.witness, bug.detail) == (True, Witness.TRACKER, f"{case.prefix}1")
-        assert (feature.is_fix, feature.witness) == (False, Witness.TRACKER)
+        assert (bug.is_fix, bug.basis, bug.detail) == (
+            True,
+            Basis.TRACKER,
+            f"{case.prefix}1",
+        )
+        assert (feature.is_fix, feature.basis) == (False, Basis.TRACKER)
 
     def test_it_dates_its_issues_so_that_the_future_can_be_hidden(self, case):
         reports = case.tracker.read()

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from faultcast.mining.fixes.finder import FixFinder
 from faultcast.mining.fixes.fixlist import FixList
 from faultcast.mining.fixes.reports import BugKinds, BugReports, Issue, MergedPull
-from faultcast.mining.fixes.verdict import DiffShape, Verdict, Witness
+from faultcast.mining.fixes.verdict import Basis, DiffShape, Verdict
 from faultcast.mining.git.records import Change, MergedCommit
 
 SMALL = DiffShape(code_files=1, code_added=3, code_deleted=1, new_files=0, test_files=0)
@@ -59,7 +59,7 @@ def change(message, *merged, commit=ID):
     ],
 )
 def test_messages_that_are_fixes(message, evidence):
-    assert FixFinder().judge(change(message), SMALL) == Verdict(True, Witness.MESSAGE, evidence)
+    assert FixFinder().judge(change(message), SMALL) == Verdict(True, Basis.MESSAGE, evidence)
 
 
 @pytest.mark.parametrize(
@@ -105,7 +105,7 @@ def test_a_merge_is_a_fix_if_half_of_its_work_is():
     merge = "Merge branch 'topic'"
     mostly = change(merge, "Update docs", "Merge branch 'main'", "Fix the total", "Use a map")
     assert FixFinder().judge(mostly, SMALL) == Verdict(
-        True, Witness.MESSAGE, "fix", inner_commit="3" * 40
+        True, Basis.MESSAGE, "fix", inner_commit="3" * 40
     )
     assert not FixFinder().judge(change(merge, "Cart", "Totals", "Fix totals"), SMALL).is_fix
     assert not FixFinder().judge(change(f"{merge}\n\nAdd a cart", "Fix totals"), SMALL).is_fix
@@ -115,7 +115,7 @@ def test_a_merge_is_a_fix_if_half_of_its_work_is():
 def test_a_revert_names_its_commit_and_is_not_judged_by_the_key_that_it_quotes(reports):
     revert = change(f'Revert "SHOP-2 Add a cart"\n\nThis reverts commit {ID}.')
     assert FixFinder(reports).judge(revert, SMALL) == Verdict(
-        True, Witness.MESSAGE, "revert", None, (ID,)
+        True, Basis.MESSAGE, "revert", None, (ID,)
     )
 
 
@@ -152,7 +152,7 @@ PULL = 'Merge pull request #13 from a/revert-12\n\nRevert "Cart"\n\nReverts acme
 @pytest.mark.parametrize("shape", [SMALL, DiffShape(1, 0, 242, 0, 0)])
 def test_a_revert_names_what_it_undoes_however_it_arrives(reverting, reverts, shape):
     verdict = FixFinder(TRACKER).judge(reverting, shape)
-    assert verdict == Verdict(True, Witness.MESSAGE, "revert", None, reverts)
+    assert verdict == Verdict(True, Basis.MESSAGE, "revert", None, reverts)
 
 
 @pytest.mark.parametrize(
@@ -173,34 +173,34 @@ def test_a_revert_inside_its_own_branch_or_of_a_revert_undoes_no_change(merge):
 @pytest.mark.parametrize(
     ("message", "verdict"),
     [
-        ("SHOP-1 Add a check", Verdict(True, Witness.TRACKER, "SHOP-1", 100)),
-        ("[shop 1] Totals", Verdict(True, Witness.TRACKER, "SHOP-1", 100)),
-        ("Totals\n\nhttps://h/browse/SHOP-1", Verdict(True, Witness.TRACKER, "SHOP-1", 100)),
-        ("SHOP-2, SHOP-1, SHOP-4 Totals", Verdict(True, Witness.TRACKER, "SHOP-1, SHOP-4", 400)),
-        ("SHOP-2 Fix totals\n\nAs in SHOP-1", Verdict(False, Witness.TRACKER, "not a bug: SHOP-2")),
-        ("Shop 1: totals", Verdict(True, Witness.TRACKER, "SHOP-1", 100)),
-        ("SHOP 1 Totals", Verdict(True, Witness.TRACKER, "SHOP-1", 100)),
-        ("Merge branch 'topic/shop_1-totals'", Verdict(True, Witness.TRACKER, "SHOP-1", 100)),
-        ("Merged PR 7: shop-1 Totals", Verdict(True, Witness.TRACKER, "SHOP-1", 100)),
+        ("SHOP-1 Add a check", Verdict(True, Basis.TRACKER, "SHOP-1", 100)),
+        ("[shop 1] Totals", Verdict(True, Basis.TRACKER, "SHOP-1", 100)),
+        ("Totals\n\nhttps://h/browse/SHOP-1", Verdict(True, Basis.TRACKER, "SHOP-1", 100)),
+        ("SHOP-2, SHOP-1, SHOP-4 Totals", Verdict(True, Basis.TRACKER, "SHOP-1, SHOP-4", 400)),
+        ("SHOP-2 Fix totals\n\nAs in SHOP-1", Verdict(False, Basis.TRACKER, "not a bug: SHOP-2")),
+        ("Shop 1: totals", Verdict(True, Basis.TRACKER, "SHOP-1", 100)),
+        ("SHOP 1 Totals", Verdict(True, Basis.TRACKER, "SHOP-1", 100)),
+        ("Merge branch 'topic/shop_1-totals'", Verdict(True, Basis.TRACKER, "SHOP-1", 100)),
+        ("Merged PR 7: shop-1 Totals", Verdict(True, Basis.TRACKER, "SHOP-1", 100)),
         ("Show each shop 1 day ahead", Verdict(False)),
         ("Shop 1 day ahead", Verdict(False)),
         ("Rename shop1 and shop_4", Verdict(False)),
         ("Totals\n\nShown for each shop 1 day ahead", Verdict(False)),
         ("Show the #1 seller, part #1", Verdict(False)),
-        ("SHOP-3 Fix totals", Verdict(True, Witness.MESSAGE, "fix")),
+        ("SHOP-3 Fix totals", Verdict(True, Basis.MESSAGE, "fix")),
         ("SHOP-10 and WORKSHOP-1 for shop 1.2", Verdict(False)),
-        ("Totals\n\nCloses: #1", Verdict(True, Witness.TRACKER, "#1", 100)),
-        ("Totals\n\nresolved Acme/Shop#1", Verdict(True, Witness.TRACKER, "#1", 100)),
-        ("Totals\n\nCloses http://h/acme/shop/issues/1", Verdict(True, Witness.TRACKER, "#1", 100)),
-        ("[GH-1] Totals", Verdict(True, Witness.TRACKER, "#1", 100)),
+        ("Totals\n\nCloses: #1", Verdict(True, Basis.TRACKER, "#1", 100)),
+        ("Totals\n\nresolved Acme/Shop#1", Verdict(True, Basis.TRACKER, "#1", 100)),
+        ("Totals\n\nCloses http://h/acme/shop/issues/1", Verdict(True, Basis.TRACKER, "#1", 100)),
+        ("[GH-1] Totals", Verdict(True, Basis.TRACKER, "#1", 100)),
         ("Totals\n\nCloses other/shop#1", Verdict(False)),
         ("Totals\n\nUnlike #1", Verdict(False)),
-        ("Fixes #2", Verdict(False, Witness.TRACKER, "not a bug: #2")),
-        ("Fixes #3", Verdict(True, Witness.MESSAGE, "fixes")),
-        ("Totals (#10)", Verdict(True, Witness.TRACKER, "#1", 100)),
-        ("Merge pull request #10 from a/b\n\nTotals", Verdict(True, Witness.TRACKER, "#1", 100)),
-        ("Totals (#11)", Verdict(True, Witness.TRACKER, "pull request #11")),
-        ("Fix totals (#12)", Verdict(False, Witness.TRACKER, "not a bug: #12")),
+        ("Fixes #2", Verdict(False, Basis.TRACKER, "not a bug: #2")),
+        ("Fixes #3", Verdict(True, Basis.MESSAGE, "fixes")),
+        ("Totals (#10)", Verdict(True, Basis.TRACKER, "#1", 100)),
+        ("Merge pull request #10 from a/b\n\nTotals", Verdict(True, Basis.TRACKER, "#1", 100)),
+        ("Totals (#11)", Verdict(True, Basis.TRACKER, "pull request #11")),
+        ("Fix totals (#12)", Verdict(False, Basis.TRACKER, "not a bug: #12")),
     ],
 )  # fmt: skip
 def test_tracker_links(message, verdict):
@@ -223,9 +223,9 @@ def test_what_the_tracker_learned_later_alters_nothing(message):
 
 def test_the_list_beats_the_tracker_and_the_diff():
     vetoed = FixFinder(TRACKER, FixList(["!abcdef1"])).judge(change("SHOP-1 Fix"), SMALL)
-    assert vetoed == Verdict(False, Witness.VETO, "abcdef1")
+    assert vetoed == Verdict(False, Basis.VETO, "abcdef1")
     listed = FixFinder(TRACKER, FixList(["abcdef1"])).judge(change("SHOP-1 Docs"), NO_CODE)
-    assert listed == Verdict(True, Witness.LIST, "abcdef1", 100)
+    assert listed == Verdict(True, Basis.LIST, "abcdef1", 100)
 
 
 @pytest.mark.parametrize(

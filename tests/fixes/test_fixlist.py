@@ -1,7 +1,7 @@
 import pytest
 
 from faultcast.mining.fixes.fixlist import FixList, read_fix_list
-from faultcast.mining.fixes.verdict import Verdict, Witness
+from faultcast.mining.fixes.verdict import Basis, Verdict
 from faultcast.mining.git.records import Change, MergedCommit
 from faultcast.mining.support.errors import FaultcastError
 
@@ -51,9 +51,9 @@ def test_a_missing_or_huge_file(tmp_path):
 
 
 def test_an_id_inside_a_merge_stands_for_it_and_a_veto_wins():
-    assert FixList(["abcd2"]).verdict(MERGE) == Verdict(True, Witness.LIST, "abcd2")
+    assert FixList(["abcd2"]).verdict(MERGE) == Verdict(True, Basis.LIST, "abcd2")
     assert FixList(["abcd2"]).verdict(PLAIN) is None
-    assert FixList(["ffff", "!abcd2"]).verdict(MERGE) == Verdict(False, Witness.VETO, "abcd2")
+    assert FixList(["ffff", "!abcd2"]).verdict(MERGE) == Verdict(False, Basis.VETO, "abcd2")
 
 
 def test_an_ambiguous_id_is_refused():

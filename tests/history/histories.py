@@ -8,8 +8,8 @@ from faultcast.mining.history.reading import ChangeReader
 from faultcast.mining.history.replay import Replay
 from faultcast.mining.history.rules import Rules
 from faultcast.mining.history.state import History
-from faultcast.mining.languages.scope import Scope
 from faultcast.mining.lines.marks import ORIGIN_SHIFT
+from faultcast.mining.scope.production import Scope
 
 
 def java(*statements, name="A"):

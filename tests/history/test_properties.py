@@ -10,9 +10,9 @@ from faultcast.mining.git.patch_parser import parse_hunks
 from faultcast.mining.git.patches import stream_patches
 from faultcast.mining.git.process import run_git
 from faultcast.mining.git.repository import open_repository
-from faultcast.mining.languages.java.lexer import LEXER
-from faultcast.mining.languages.lexing import IN_CODE, IN_COMMENT
 from faultcast.mining.lines.marks import FLAGS, mark_lines
+from faultcast.syntax.languages.java.lexer import LEXER
+from faultcast.syntax.languages.lexing import IN_CODE, IN_COMMENT
 from tests.history.histories import origins, replay
 from tests.support.repo import RepoBuilder
 

@@ -2,7 +2,7 @@ import pytest
 
 from faultcast.mining.fixes.verdict import Verdict
 from faultcast.mining.history.szz import IMPORT_FILES, SWEEP_FILES
-from faultcast.mining.languages.scope import Scope
+from faultcast.mining.scope.production import Scope
 from tests.history.histories import fields, java, links, mine, replay
 
 BUG = "int size = items.length + 1;"

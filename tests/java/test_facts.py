@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from faultcast.mining.languages.facts import FileFacts
-from faultcast.mining.languages.java.facts import read_facts
-from faultcast.mining.languages.java.outline import MAX_TYPE_NESTING
+from faultcast.syntax.languages.facts import FileFacts
+from faultcast.syntax.languages.java.facts import read_facts
+from faultcast.syntax.languages.java.outline import MAX_TYPE_NESTING
 
 CART = """\
 // Caf\u00e9: import fake.One; class Fake {

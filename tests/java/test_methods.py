@@ -1,9 +1,9 @@
 import pytest
 
-from faultcast.mining.languages.java.language import LANGUAGE as JAVA
-from faultcast.mining.languages.java.lexical import MAX_BRACKETS, parsable
-from faultcast.mining.languages.source import SourceFile
-from faultcast.mining.syntax.functions import function_at
+from faultcast.syntax.languages.java.language import LANGUAGE as JAVA
+from faultcast.syntax.languages.java.lexical import MAX_BRACKETS, parsable
+from faultcast.syntax.languages.source import SourceFile
+from faultcast.syntax.structure.functions import function_at
 
 SOURCE = """\
 class A {  // caf\u00e9

@@ -1,13 +1,13 @@
 import pytest
 
-from faultcast.mining.languages.java.language import LANGUAGE as JAVA
-from faultcast.mining.languages.java.lexical import (
+from faultcast.syntax.languages.java.language import LANGUAGE as JAVA
+from faultcast.syntax.languages.java.lexical import (
     MAX_CROWDED_BRACKETS,
     MAX_OPEN_BRACKETS,
     parsable,
 )
-from faultcast.mining.languages.source import SourceFile
-from faultcast.mining.syntax.functions import function_at
+from faultcast.syntax.languages.source import SourceFile
+from faultcast.syntax.structure.functions import function_at
 
 START = b"class A {\n    void f() {}\n"
 

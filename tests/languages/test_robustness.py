@@ -7,9 +7,9 @@ import pytest
 import faultcast
 from benchmarks.fuzz_languages import MARKS, check_lexer, fuzz_once, growth, jumble, path_of
 from benchmarks.language_limits import text_of
-from faultcast.mining.languages import parsing
-from faultcast.mining.languages.registry import LANGUAGES, language_of, load_language
-from faultcast.mining.languages.source import SourceFile
+from faultcast.syntax.languages import parsing
+from faultcast.syntax.languages.registry import LANGUAGES, language_of, load_language
+from faultcast.syntax.languages.source import SourceFile
 
 # Languages that share a lexer are tried once.
 LEXERS = list({load_language(entry).lexer: entry for entry in LANGUAGES}.values())

@@ -3,9 +3,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from faultcast.mining.languages.java.facts import read_facts
 from faultcast.mining.support.arrays import read_arrays, write_arrays
 from faultcast.mining.versions.metrics.structure import STRUCTURE_COLUMNS, Snapshot, measure_version
+from faultcast.syntax.languages.java.facts import read_facts
 
 ODD_PATH = "a/Le\udcffaf \n.java"
 PROJECT = {

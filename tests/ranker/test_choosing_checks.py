@@ -4,8 +4,8 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from faultcast.mining.checks.findings import Kind
 from faultcast.models.ranker.checks import choose_checks
+from faultcast.syntax.differences.findings import Kind
 
 
 def shown(*found, is_low=False):

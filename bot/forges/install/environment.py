@@ -20,15 +20,10 @@ from pathlib import Path
 from typing import Self
 
 from faultcast.bot.forges.install.folders import is_sealed, remove, seal
+from faultcast.bot.forges.install.layout import SOURCE, package_folders
 from faultcast.bot.forges.install.packages import Pip, gpu_driver, install_lock, own_pip
 
-SOURCE = Path(__file__).resolve().parents[3]
 OLDEST_DRIVER = "525.60.13"  # for CUDA 12. A container may have a GPU and no nvidia-smi.
-# Where each folder of the source is installed, as in pyproject.toml.
-PACKAGES = {
-    "api": "faultcast",
-    **{name: f"faultcast/{name}" for name in ("bot", "mining", "models")},
-}
 
 
 @dataclass(frozen=True)
@@ -58,7 +53,8 @@ class Environment:
         machine = sys.platform, platform.machine(), platform.libc_ver(), platform.mac_ver()[0]
         made_from = machine, sys.base_prefix, sys.version, self.driver, self.torch_index
         digest = hashlib.sha256(repr(made_from).encode() + self.lock.read_bytes())
-        for file in sorted(file for name in PACKAGES for file in (self.source / name).rglob("*")):
+        folders = package_folders(self.source).values()
+        for file in sorted(file for folder in folders for file in folder.rglob("*")):
             if file.is_file() and file.parent.name != "__pycache__":
                 digest.update(file.read_bytes())
         return self.home / f"{self.lock_name}-{digest.hexdigest()[:16]}"
@@ -81,9 +77,9 @@ class Environment:
 
     def finish(self, draft: Path) -> None:
         """Add our source to the dependencies, and move the whole into its place."""
-        for name, package in PACKAGES.items():
+        for package, folder in package_folders(self.source).items():
             target = site_packages(draft) / package
-            shutil.copytree(self.source / name, target, ignore=shutil.ignore_patterns("*.pyc"))
+            shutil.copytree(folder, target, ignore=shutil.ignore_patterns("*.pyc"))
         seal(draft)
         with suppress(OSError):  # another runner was quicker
             draft.rename(self.folder)

@@ -11,9 +11,9 @@ from faultcast.bot.report.schema import Reason
 from faultcast.mining.dataset.records import Dataset
 from faultcast.mining.git.records import Change
 from faultcast.mining.support.output import printable
-from faultcast.mining.timeline.moment import subject_of
+from faultcast.mining.timeline.repository_view import subject_of
+from faultcast.mining.versions.file_histories import PLAN_SHARE, plan_order
 from faultcast.mining.versions.measuring import MeasuredVersion
-from faultcast.mining.versions.outlook import PLAN_SHARE, plan_order
 from faultcast.models.forecast.predicting import Prediction
 from faultcast.models.scorers.registry import SCORERS
 

@@ -10,13 +10,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from faultcast.mining.languages.facts import FileFacts
-from faultcast.mining.languages.java.inheritance import Hierarchy, Lineage
-from faultcast.mining.languages.java.names import NameScope, TypeIndex, qualify
 from faultcast.mining.support.arrays import pack_texts, unpack_texts
 from faultcast.mining.support.numbers import Floats
 from faultcast.mining.versions.metrics.graph import Graph, locate
 from faultcast.mining.versions.metrics.network import NETWORK_COLUMNS, Network, measure_network
+from faultcast.syntax.languages.facts import FileFacts
+from faultcast.syntax.languages.java.inheritance import Hierarchy, Lineage
+from faultcast.syntax.languages.java.names import NameScope, TypeIndex, qualify
 
 CK_COLUMNS = ("loc", "wmc", "dit", "noc", "cbo", "rfc", "lcom")
 STRUCTURE_COLUMNS = CK_COLUMNS + NETWORK_COLUMNS

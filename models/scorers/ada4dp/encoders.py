@@ -9,11 +9,11 @@ from tokenizers.models import BPE
 from tokenizers.trainers import BpeTrainer
 from transformers import AutoConfig, AutoTokenizer, T5Config, T5EncoderModel
 
-from faultcast.mining.languages.source import Tokens
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.models.scorers.ada4dp.config import EncoderShape
 from faultcast.models.scorers.ada4dp.subwords import Subwords
 from faultcast.models.scorers.ada4dp.windows import spelling
+from faultcast.syntax.languages.source import Tokens
 
 
 def make_encoder(

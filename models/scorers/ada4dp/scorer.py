@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from faultcast.mining.languages.source import Tokens
 from faultcast.models.scorers.ada4dp.config import plan
 from faultcast.models.scorers.ada4dp.scoring import Ada4DPScorer
 from faultcast.models.scorers.interface import ChangedFile, Effort, Parts, ScorerKind, TrainingData
+from faultcast.syntax.languages.source import Tokens
 
 _MIN_TOKENS = 128  # held back for each file that is still to be read
 _VALIDATION_SHARE = 0.15

@@ -9,12 +9,12 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from faultcast.mining.languages.source import Tokens
 from faultcast.mining.support.environment import lent_environment
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.mining.support.numbers import spread
 from faultcast.models.scorers.ada4dp.subwords import Subwords
 from faultcast.models.scorers.ada4dp.windows import WindowCutter
+from faultcast.syntax.languages.source import Tokens
 
 with lent_environment(ORT_DISABLE_TELEMETRY="1"):  # it reports its use by default
     import onnxruntime

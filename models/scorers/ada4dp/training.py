@@ -11,7 +11,6 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from faultcast.mining.languages.source import Tokens
 from faultcast.mining.support.arrays import read_arrays, write_arrays
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.mining.support.numbers import spread
@@ -29,6 +28,7 @@ from faultcast.models.scorers.ada4dp.scoring import (
 from faultcast.models.scorers.ada4dp.stages import Examples, Stage
 from faultcast.models.scorers.ada4dp.subwords import Subwords
 from faultcast.models.scorers.ada4dp.windows import WindowCutter, Windows
+from faultcast.syntax.languages.source import Tokens
 
 
 @dataclass(frozen=True)

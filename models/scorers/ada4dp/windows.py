@@ -8,8 +8,8 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from faultcast.mining.languages.source import Tokens
 from faultcast.models.scorers.ada4dp.subwords import Subwords
+from faultcast.syntax.languages.source import Tokens
 
 PADDING = -1
 SUBWORDS_PER_WORD = 4  # the rest of a long name is dropped

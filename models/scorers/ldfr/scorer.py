@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from faultcast.mining.features.table import columns_of
-from faultcast.mining.languages.source import Tokens
 from faultcast.mining.versions.metrics.process import process_metrics
 from faultcast.models.scorers.interface import ChangedFile, Effort, Parts, ScorerKind, TrainingData
 from faultcast.models.scorers.ldfr.scoring import LDFRScorer
+from faultcast.syntax.languages.source import Tokens
 
 ON_FILES, ON_CHANGES = "ldfr.npz", "ldfr-change.npz"
 

@@ -1,0 +1,1 @@
+"""Everything that is known about one change, gathered into one record."""

@@ -1,0 +1,125 @@
+"""Decides which files are production code, from their paths alone."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from faultcast.syntax.languages.registry import (
+    UNREAD_LANGUAGE_OF,
+    extension_of,
+    is_read,
+    language_of,
+    stem_of,
+)
+from faultcast.syntax.languages.skipping import SkipReason
+
+ATTRIBUTES_FILE = ".gitattributes"
+_ATTRIBUTE_LINE = re.compile(r'\s*(?:"([^"]+)"|([^\s#!]\S*))')
+_LINGUIST = re.compile(r"\s([-!]?)linguist-(generated|vendored)(?:=(\w+))?(?!\S)")
+
+
+class Attribute(NamedTuple):
+    """`linguist-generated` or `linguist-vendored`, set or unset for a glob."""
+
+    glob: str  # from the repository's root
+    reason: SkipReason
+    is_set: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """The files that are mined and scored.
+
+    `exclude` beats `include`, which beats the attributes, which beat the defaults.
+    """
+
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    attributes: tuple[Attribute, ...] = ()  # a later one beats an earlier one
+
+    def skip_reason(self, path: str) -> SkipReason | None:
+        """Why `path` is left out, or None for production code."""
+        usual = _usual_reason(path)
+        if usual is SkipReason.NOT_SOURCE and not _is_source(path):
+            return usual
+        if self.is_excluded(path):
+            return SkipReason.EXCLUDED
+        if not self.is_included(path):
+            marked = self._marks(path)
+            if reason := next((why for why, is_set in marked.items() if is_set), None):
+                return reason
+            if usual in marked:  # its name may still tell a test
+                usual = _usual_reason(path.rpartition("/")[2])
+            if usual and usual not in marked:
+                return usual
+        return None if is_read(path) else SkipReason.OTHER_LANGUAGE
+
+    def is_excluded(self, path: str) -> bool:
+        return bool(self.exclude) and _matcher(self.exclude)(path)
+
+    def is_included(self, path: str) -> bool:
+        return bool(self.include) and _matcher(self.include)(path)
+
+    def is_written_by_hand(self, path: str) -> bool:
+        """Whether the user says so, whatever the file's header says."""
+        return self.is_included(path) or self._marks(path).get(SkipReason.GENERATED) is False
+
+    def _marks(self, path: str) -> dict[SkipReason, bool]:
+        return _marks(self.attributes, path) if self.attributes else {}
+
+
+def read_attributes(files: Mapping[str, bytes]) -> tuple[Attribute, ...]:
+    """From .gitattributes files by path. As in git, a deeper file has the last word."""
+    found = []
+    for path in sorted(files, key=lambda path: path.count("/")):
+        folder = path.removesuffix(ATTRIBUTES_FILE)
+        for line in files[path].decode("utf-8-sig", "replace").splitlines():
+            if not (entry := _ATTRIBUTE_LINE.match(line)):
+                continue
+            pattern = entry[1] or entry[2]
+            glob = folder + (pattern.lstrip("/") if "/" in pattern else f"**/{pattern}")
+            for sign, kind, value in _LINGUIST.findall(line, entry.end()):
+                if not pattern.endswith("/"):  # git applies no attribute through a folder
+                    found.append(Attribute(glob, SkipReason(kind), not sign and value != "false"))
+    return tuple(found)
+
+
+def _is_source(path: str) -> bool:
+    is_code = is_read(path) or extension_of(path) in UNREAD_LANGUAGE_OF
+    return is_code and not stem_of(path).endswith(".gradle")
+
+
+@lru_cache(maxsize=1 << 16)
+def _usual_reason(path: str) -> SkipReason | None:
+    if not _is_source(path):
+        return SkipReason.NOT_SOURCE
+    return language_of(path).paths.skip_reason(path.rpartition("/")[0], stem_of(path))
+
+
+@lru_cache(maxsize=1 << 16)
+def _marks(attributes: tuple[Attribute, ...], path: str) -> dict[SkipReason, bool]:
+    return {each.reason: each.is_set for each in attributes if _exact_matcher(each.glob)(path)}
+
+
+@cache
+def _exact_matcher(pattern: str) -> Callable[[str], bool]:
+    from wcmatch import glob
+
+    return glob.compile(pattern, flags=glob.GLOBSTAR | glob.DOTGLOB | glob.FORCEUNIX).match
+
+
+@lru_cache(maxsize=16)
+def _matcher(globs: tuple[str, ...]) -> Callable[[str], bool]:
+    """Globs as in .gitignore: a bare name matches at any depth, and a folder covers its files."""
+    from wcmatch import glob
+
+    patterns = []
+    for written in globs:
+        pattern = written.removeprefix(".") if written.startswith("./") else written
+        pattern = pattern.rstrip("/")
+        pattern = pattern.lstrip("/") if "/" in pattern else f"**/{pattern}"
+        patterns += [pattern, f"{pattern}/**"]
+    flags = glob.GLOBSTAR | glob.DOTGLOB | glob.BRACE | glob.FORCEUNIX
+    return glob.compile(patterns, flags=flags, limit=0).match

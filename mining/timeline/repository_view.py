@@ -1,0 +1,85 @@
+"""The repository as one change finds it and leaves it."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
+
+from faultcast.mining.fixes.merges import split_message
+from faultcast.mining.git.blobs import BlobReader
+from faultcast.mining.scope.production import Scope
+from faultcast.mining.timeline.timeline import Timeline
+
+RECENT_CHANGES = 12
+MAX_CHANGE_FILES = 20  # a larger change couples everything with everything
+_NEIGHBOURS = 40
+
+
+class Companion(NamedTuple):
+    """A file that came along in `together` of another's last `changes` changes."""
+
+    path: str
+    together: int
+    changes: int
+
+
+@dataclass(frozen=True)
+class RepositoryView:
+    blobs: BlobReader
+    scope: Scope
+    timeline: Timeline
+    before: int  # the number of the timeline's changes that precede the change
+    head: str  # the commit that holds the files as changed
+
+    def read(self, paths: Iterable[str], most: int) -> dict[str, bytes]:
+        """The first of these files that exist, as the change leaves them."""
+        found: dict[str, bytes] = {}
+        left = iter(paths)
+        while batch := list(islice(left, most - len(found))):
+            texts = self.blobs.read_small(self.blobs.find_all(self.head, batch))
+            found |= {path: text for path, text in zip(batch, texts, strict=True) if text}
+        return found
+
+    def changes_to(self, path: str) -> Iterator[int]:
+        """Newest first."""
+        return (self.timeline.change[edit] for edit in self.timeline.past(path, self.before))
+
+    def paths_in(self, change: int) -> list[str]:
+        return list(map(self.timeline.path_of, self.timeline.edits_of(change)))
+
+    def companions(self, path: str) -> list[Companion]:
+        """Production files that came along at least twice, closest first."""
+        recent = list(map(self.paths_in, islice(self.changes_to(path), RECENT_CHANGES)))
+        along = Counter(
+            each for paths in recent if len(paths) <= MAX_CHANGE_FILES for each in paths
+        )
+        return [
+            Companion(other, count, len(recent))
+            for other, count in along.most_common()
+            if count > 1 and other != path and not self.scope.skip_reason(other)
+        ]
+
+    def neighbours(self, path: str) -> dict[str, bytes]:
+        """The likeliest users and copies of a file's code: its companions, then its folder."""
+        folder = path[: path.rfind("/") + 1]
+        beside = [
+            other
+            for other in self.timeline.paths
+            if other.startswith(folder) and "/" not in other[len(folder) :]
+        ]
+        wanted = dict.fromkeys([*(companion.path for companion in self.companions(path)), *beside])
+        return self.read(
+            (other for other in wanted if other != path and not self.scope.skip_reason(other)),
+            _NEIGHBOURS,
+        )
+
+    def subject(self, change: int) -> str:
+        message = self.blobs.read(self.timeline.commits[change]).partition(b"\n\n")[2]
+        return subject_of(message.decode(errors="replace"))
+
+
+def subject_of(message: str) -> str:
+    """Nothing for a merge with no title, which names a person's branch and no more."""
+    subject = split_message(message)[0].strip()
+    return "" if subject.startswith(("Merge pull", "Merge branch", "Merge remote")) else subject

@@ -1,0 +1,1 @@
+"""What differs between two versions of the files of one change."""

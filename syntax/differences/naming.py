@@ -1,0 +1,182 @@
+"""Works out what a change only names otherwise in one member.
+
+That is a renamed variable, a value that gets or loses a name, and a qualifier that comes or goes.
+"""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from tree_sitter import Node
+
+from faultcast.syntax.differences.surroundings import Surroundings
+from faultcast.syntax.languages.vocabulary import Vocabulary
+from faultcast.syntax.structure.expressions import BLOCK, Words, is_name, is_variable
+from faultcast.syntax.structure.spelling import MAX_WORDS, Spelling, plain, qualified_names
+from faultcast.syntax.structure.statements import Role, Statement
+
+_MAX_VALUE = 80  # words
+_LISTS = ("expression_list", "tuple_pattern", "pointer_declarator", "reference_declarator")
+
+
+@dataclass
+class _Version:
+    statements: list[Statement]
+    differing: list[Statement]  # whose words the other version lacks
+    vocabulary: Vocabulary
+
+    def used(self, names: set[bytes]) -> set[bytes]:
+        """Those of `names` that are variables anywhere in it."""
+        return {
+            word
+            for statement in self.statements
+            if not names.isdisjoint(statement.words)
+            for at, word in enumerate(statement.words)
+            if word in names and (is_variable(statement.words, at) or statement.role is Role.HEADER)
+        }
+
+    def declared(self, names: set[bytes]) -> dict[bytes, Statement]:
+        """Those of `names` that a differing statement declares."""
+        return {
+            word: it
+            for it in reversed(self.differing)
+            for at, word in enumerate(it.words)
+            if word in names and (is_variable(it.words, at) or it.role is Role.HEADER)
+            if (it.is_declaration and it.target == (word,)) or self._declares(it.tokens[at])
+        }
+
+    def _declares(self, name: Node) -> bool:
+        parent = name.parent
+        while parent and parent.type in _LISTS:
+            name, parent = parent, parent.parent
+        if parent is None:
+            return False
+        if (field := self.vocabulary.locals.get(parent.type)) is not None:
+            return not field or name in parent.children_by_field_name(field)
+        is_bound = "parameter" in parent.type or "pattern" in parent.type
+        return is_bound and name not in map(parent.child_by_field_name, ("type", "value"))
+
+
+def spellings(
+    old: list[Statement],
+    new: list[Statement],
+    vocabulary: Vocabulary,
+    around: Surroundings,
+    imported: set[bytes],
+) -> tuple[Spelling, Spelling, set[Statement]]:
+    """One for each version, and the statements that declare variables which the other lacks.
+
+    `imported` holds the words of the file's changed imports.
+    """
+    sides = _versions(old, new, vocabulary)
+    used = [Counter(word for it in side.differing for word in it.words) for side in sides]
+    uneven = {
+        word for word in used[0] | used[1] if used[0][word] != used[1][word] and is_name(word)
+    }
+    uneven.discard(b"_")
+    declared = [side.declared(uneven) for side in sides]
+    gone = declared[0].keys() - declared[1].keys()
+    fresh = declared[1].keys() - declared[0].keys()
+    fresh -= sides[0].used(fresh)
+    qualified = _dropped_qualifiers(
+        sides, imported | around.moved_names, {*old[0].words, *new[0].words}
+    )
+    before, after = (
+        Spelling(
+            constants={name: values[name] for name in uneven & values.keys()}, qualified=qualified
+        )
+        for values in around.constants
+    )
+    for one, other in _swapped_names(sides, uneven, (gone, fresh), around):
+        if one in gone and other in fresh and _alike(declared[0][one], declared[1][other]):
+            after.locals[other] = one
+            gone, fresh = gone - {one}, fresh - {other}
+        elif one not in declared[0] and other not in declared[1] and around.is_renamed(one, other):
+            after.renames[other] = one
+    after.renames |= {new: old for old, new in around.renamed if {old, new} <= uneven}
+    gone -= sides[1].used(gone)
+    lone = set()
+    for side, spelling, names, declarations in zip(
+        sides, (before, after), (gone, fresh), declared, strict=True
+    ):
+        declaring = (declarations[name] for name in names)
+        lone |= {it for it in declaring if it.role is Role.PLAIN and it.target}
+        _note_values(side, spelling, names)
+    return before, after, lone
+
+
+def _versions(old: list[Statement], new: list[Statement], vocabulary: Vocabulary) -> list[_Version]:
+    counts = [Counter(it.words for it in side) for side in (old, new)]
+    versions = []
+    for side, here, there in zip((old, new), counts, counts[::-1], strict=True):
+        differing = [
+            it for it in side if here[it.words] > there[it.words] and len(it.words) <= MAX_WORDS
+        ]
+        versions.append(_Version(side, differing, vocabulary))
+    return versions
+
+
+def _alike(one: Statement, other: Statement) -> bool:
+    """A parameter does not become a local by a rename."""
+    return (one.role is Role.HEADER) == (other.role is Role.HEADER)
+
+
+def _swapped_names(
+    sides: list[_Version], uneven: set[bytes], locals_: tuple[set[bytes], ...], around: Surroundings
+) -> list[tuple[bytes, bytes]]:
+    """From statements that are equal but for names which one side declares; commonest first."""
+    masks = [local | (uneven & wide) for local, wide in zip(locals_, around.own_names, strict=True)]
+    if not all(masks):
+        return []
+    waiting: defaultdict[Words, list[list[bytes]]] = defaultdict(list)
+    votes: Counter[tuple[bytes, bytes]] = Counter()
+    for is_new, (side, mask) in enumerate(zip(sides, masks, strict=True)):
+        for statement in side.differing:
+            words = plain(statement.words)
+            if names := [word for word in words if word in mask]:
+                shape = tuple(b"" if word in mask else word for word in words)
+                if not is_new:
+                    waiting[shape].append(names)
+                elif waiting[shape]:
+                    votes.update(zip(waiting[shape].pop(0), names, strict=True))
+    return [pair for pair, _ in votes.most_common()]
+
+
+def _note_values(side: _Version, spelling: Spelling, names: set[bytes]) -> None:
+    """Only a variable that is assigned once stands for its value."""
+    assigned: defaultdict[bytes, list[Statement]] = defaultdict(list)
+    for statement in side.statements if names else ():
+        if len(statement.target) == 1 and statement.target[0] in names:
+            assigned[statement.target[0]].append(statement)
+    for name, (first, *later) in assigned.items():
+        sign, *value = first.words[first.operator_at :]
+        if first.has_body and BLOCK not in value:
+            value.append(BLOCK)
+        if not later and sign in (b"=", b":="):
+            spelled = spelling.spell(tuple(value))
+            if 0 < len(spelled) <= _MAX_VALUE:
+                spelling.values[name] = spelled
+
+
+def _dropped_qualifiers(
+    sides: list[_Version], imported: set[bytes], parameters: set[bytes]
+) -> set[Words]:
+    """Names that are bare in one version and have a single qualifier in the other."""
+    forms: defaultdict[bytes, set[Words]] = defaultdict(set)
+    bare: set[bytes] = set()
+    for words in (statement.words for side in sides for statement in side.differing):
+        for start, at in qualified_names(words):
+            forms[words[at]].add(words[start : at + 1])
+        bare.update(word for at, word in enumerate(words) if is_variable(words, at))
+    return {
+        form
+        for name, (form, *others) in forms.items()
+        if name in bare and not others
+        if (name not in parameters if form[0] == b"this" else _is_static(form, imported))
+    }
+
+
+def _is_static(form: Words, imported: set[bytes]) -> bool:
+    """Whether the qualifier is a package or a type, and no object."""
+    is_package = len(form) > 3 and form[-1][:1].isupper()
+    is_inner_type = form[0][:1].isupper() and form[-1][:1].isupper()
+    return form[-2] == b"::" or is_package or is_inner_type or form[-1] in imported

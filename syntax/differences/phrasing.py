@@ -1,0 +1,136 @@
+"""Says how one statement changed, quoting the part that differs."""
+
+from faultcast.syntax.structure.differing_parts import Differ, DifferingParts, Spell
+from faultcast.syntax.structure.expressions import (
+    AND,
+    LEVEL_OF,
+    OR,
+    Span,
+    Words,
+    is_wrapped,
+    loosest,
+    spans_between,
+)
+from faultcast.syntax.structure.quoting import LONGEST_CHANGE, Part, quote, quoted, quoted_pair
+from faultcast.syntax.structure.statements import Role, Statement
+
+_WHOLE = 64  # characters of a statement that is quoted whole
+_PIECE = 44  # of a part that needs no narrowing down
+_PLACE = 48  # of the quotation that says where the parts are
+_MAX_PIECES = 2
+_MAX_OPERANDS = 3  # that a sentence lists
+_VERBS = {AND: "needs", OR: "covers"}
+
+
+def value_of(statement: Statement) -> Part:
+    """What it tests, returns or assigns; or else all of it."""
+    whole, words = Part.whole(statement), statement.words
+    if statement.condition:
+        return whole.within(statement.condition)
+    if statement.role is Role.HEADER and b"=>" in words:
+        return whole._replace(start=words.index(b"=>") + 1)
+    if statement.role is Role.RETURN:
+        return whole._replace(start=1)
+    return whole._replace(start=statement.operator_at + 1) if statement.operator_at else whole
+
+
+def _bare(part: Part) -> Part:
+    while is_wrapped(part.words):
+        part = part.within(Span(1, len(part.words) - 1))
+    return part
+
+
+def _has_same_frame(old: Part, new: Part, differ: Differ) -> bool:
+    """Whether the statements are the same outside these parts."""
+    one, other = old.statement, new.statement
+    if one.target and other.target:
+        same_sign = old.start and one.words[old.start - 1][-2:-1] in (b"", b":")
+        return differ.spell_old(one.target) == differ.spell_new(other.target) and (
+            one.words[old.start - 1] == other.words[new.start - 1] or bool(same_sign)
+        )
+    starts = differ.is_same(
+        old._replace(start=0, end=old.start), new._replace(start=0, end=new.start)
+    )
+    return one.role is Role.HEADER or (starts and one.words[old.end :] == other.words[new.end :])
+
+
+def operand_change(old: Statement, new: Statement, differ: Differ) -> str | None:
+    """For a condition that only gains operands of `and` or `or`, or only loses some."""
+    before, after = value_of(old), value_of(new)
+    if not _has_same_frame(before, after, differ):
+        return None
+    before, after = _bare(before), _bare(after)
+    level = min(loosest(before.words), loosest(after.words))
+    signs = next((it for it in _VERBS if level == LEVEL_OF[min(it)]), None)
+    if signs is None:
+        return None
+    ones = _operands(before, signs, differ.spell_old)
+    others = _operands(after, signs, differ.spell_new)
+    shorter, longer = sorted((ones, others), key=len)
+    kept = [key for key, _ in shorter]
+    extra = [_bare(part) for key, part in longer if key not in kept]
+    keeps_order = [key for key, _ in longer if key in kept] == kept
+    if not (extra and all(part.words for part in extra) and keeps_order):
+        return None
+    listed = " and ".join(quote(part.text, LONGEST_CHANGE) for part in extra[:_MAX_OPERANDS])
+    if len(extra) > _MAX_OPERANDS:
+        listed += f" and {len(extra) - _MAX_OPERANDS} more"
+    if longer is others:
+        return f"{quoted(old)} now also {_VERBS[signs]} {listed}."
+    return f"{quoted(new)} no longer {_VERBS[signs]} {listed}."
+
+
+def _operands(condition: Part, signs: frozenset[bytes], spell: Spell) -> list[tuple[Words, Part]]:
+    """Each with the spelling by which it is compared."""
+    parts = map(condition.within, spans_between(condition.words, signs))
+    return [(spell(part.words), part) for part in parts]
+
+
+def became(old: Statement, new: Statement, differ: Differ) -> str | None:
+    """None if nothing that can be quoted differs."""
+    one, other = Part.whole(old), Part.whole(new)
+    before, after = value_of(old), value_of(new)
+    is_framed = before != one and _has_same_frame(before, after, differ)
+    if is_framed and new.condition and (new.role is Role.IF or b";" not in new.words):
+        one, other = before, after
+    if max(len(one.text), len(other.text)) <= _WHOLE and new.role is not Role.HEADER:
+        return None if one.text == other.text else _told([(one, other)])
+    if not is_framed:
+        before, after = one, other
+    is_short = max(len(before.text), len(after.text)) <= _WHOLE
+    pieces = [(before, after)] if is_short else list(differ.between(before, after, _is_readable))
+    if len(pieces) > _MAX_PIECES and max(len(before.text), len(after.text)) <= LONGEST_CHANGE:
+        pieces = [(before, after)]
+    pieces = [(a, b) for a, b in pieces if a.text != b.text]
+    if not pieces or pieces == [(one, other)]:
+        return _told(pieces) if pieces else None
+    if is_framed and new.target:
+        place = f"In the value of {quote(_name(new))}"
+    elif new.role is Role.HEADER or pieces == [(before, after)]:
+        return _told([(one, other)] if new.role is Role.RETURN else pieces)
+    else:
+        place = f"In {quoted(new, _PLACE)}"
+    return f"{place}, {_told(pieces)}"
+
+
+def _is_readable(part: Part) -> bool:
+    """Short, and one expression."""
+    is_short = len(part.words) < _PIECE and len(part.text) <= _PIECE
+    return is_short and loosest(part.words) > LEVEL_OF[b","]
+
+
+def _name(statement: Statement) -> str:
+    if len(statement.target) == 1:
+        return statement.target[0].decode(errors="replace")
+    return Part(statement, 0, statement.operator_at or 0).text
+
+
+def _told(pieces: list[DifferingParts]) -> str:
+    told = []
+    for old, new in pieces[:_MAX_PIECES]:
+        if old.words and new.words:
+            told.append(" became ".join(quoted_pair(old.text, new.text)))
+        else:
+            code = quote(old.text or new.text, LONGEST_CHANGE)
+            told.append(f"{code} is {'gone' if old.words else 'new'}")
+    return ", and ".join(told) + (", among other edits." if len(pieces) > _MAX_PIECES else ".")

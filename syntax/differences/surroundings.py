@@ -1,0 +1,133 @@
+"""What the rest of a change tells about one statement: a rename, a move or a new signature."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from faultcast.syntax.structure.expressions import Words
+from faultcast.syntax.structure.file_diff import FileDiff
+from faultcast.syntax.structure.functions import text_of
+from faultcast.syntax.structure.members import Member, MemberChanges, members_of
+
+_MAX_LINES = 20_000  # of a change that are searched for declarations
+_MAX_FILES = 10  # new or deleted ones that are parsed
+_MAX_VALUE = 60  # words of a constant
+_FIXED = (b"const", b"final", b"readonly", b"constexpr", b"val", b"#define")
+_MAX_MODIFIERS = 5  # words at the start of a declaration, among which one of those stands
+
+
+@dataclass
+class Surroundings:
+    """Where a method takes `is_new`, it looks at the code after the change, and else before."""
+
+    edits: Sequence[FileDiff]
+    changes: Sequence[MemberChanges]  # of the edits that are parsed
+    # For each function whose parameters changed, how many are gone and how many are new.
+    signatures: dict[bytes, tuple[int, int]] = field(default_factory=dict)
+    # The statements that no longer stand in their member, and those that newly do.
+    loose: tuple[Counter[int], Counter[int]] = field(default_factory=lambda: (Counter(), Counter()))
+    _whole_files: dict[int, list[Member]] = field(default_factory=dict)
+
+    @cached_property
+    def _declared_by(self) -> list[tuple[FileDiff, tuple[set[bytes], set[bytes]]]]:
+        found = []
+        room = _MAX_LINES
+        for edit in self.edits:
+            room -= sum(len(hunk.old.keys) + len(hunk.new.keys) for hunk in edit.hunks)
+            if room < 0:
+                break
+            old = edit.language.declared_names(b"".join(hunk.old.code for hunk in edit.hunks))
+            new = edit.language.declared_names(b"".join(hunk.new.code for hunk in edit.hunks))
+            found.append((edit, (old, new)))
+        return found
+
+    @cached_property
+    def _declared(self) -> list[set[bytes]]:
+        return [{name for _, names in self._declared_by for name in names[side]} for side in (0, 1)]
+
+    @cached_property
+    def own_names(self) -> list[set[bytes]]:
+        """Those that the change's lines declare before it only, and after it only."""
+        old, new = self._declared
+        names = [{name.rstrip(b"(") for name in side} for side in (old - new, new - old)]
+        return [
+            declared | {pair[side] for pair in self.renamed} for side, declared in enumerate(names)
+        ]
+
+    @cached_property
+    def renamed(self) -> set[tuple[bytes, bytes]]:
+        """The members that have another name."""
+        pairs = (pair for members in self.changes for pair in members.pairs)
+        return {(old.name, new.name) for old, new in pairs if old.name != new.name}
+
+    def is_renamed(self, before: bytes, after: bytes) -> bool:
+        """A function that only arrives, or only leaves, is a different one."""
+        if (before, after) in self.renamed:
+            return True
+        is_replaced = self._lone[False].get(before) or self._lone[True].get(after)
+        if is_replaced and any(it.value or _is_method(it) for it in is_replaced):
+            return False
+        return before in self.own_names[False] and after in self.own_names[True]
+
+    @cached_property
+    def moved_names(self) -> set[bytes]:
+        """Of the members that left one type and arrived in another."""
+        return self._lone[False].keys() & self._lone[True].keys()
+
+    def is_redeclared(self, function: bytes) -> bool:
+        return all(function + b"(" in side for side in self._declared)
+
+    @cached_property
+    def _lone(self) -> list[dict[bytes, list[Member]]]:
+        sides: list[dict[bytes, list[Member]]] = [{}, {}]
+        for members in self.changes:
+            for side, lone in zip(sides, (members.removed, members.added), strict=True):
+                for member in lone:
+                    side.setdefault(member.name, []).append(member)
+        return sides
+
+    @cached_property
+    def constants(self) -> list[dict[bytes, Words]]:
+        """The values of those that the change removes, and of those that it adds."""
+        return [
+            {
+                name: member.value
+                for name, (member, *namesakes) in side.items()
+                if not namesakes and name not in other and _is_constant(member)
+            }
+            for side, other in (self._lone, self._lone[::-1])
+        ]
+
+    def functions(self, name: bytes, is_new: bool) -> Iterator[Member]:
+        """Those of this name that only one side of the change has."""
+        yield from (member for member in self._lone[is_new].get(name, ()) if member.function)
+        if name + b"(" not in self._declared[is_new]:
+            return
+        for edit, declared in self._declared_by:
+            is_whole = edit.is_new if is_new else edit.is_deleted
+            if is_whole and name + b"(" in declared[is_new]:
+                yield from (
+                    member
+                    for member in self._members(edit)
+                    if member.function and member.name == name
+                )
+
+    def _members(self, edit: FileDiff) -> list[Member]:
+        if id(edit) not in self._whole_files and len(self._whole_files) < _MAX_FILES:
+            members = self._whole_files[id(edit)] = []
+            with suppress(RecursionError):
+                members += members_of(edit.before if edit.is_deleted else edit.after)
+        return self._whole_files.get(id(edit), [])
+
+
+def _is_constant(member: Member) -> bool:
+    if not 0 < len(member.value) <= _MAX_VALUE:
+        return False
+    modifiers = map(text_of, member.statement.tokens[:_MAX_MODIFIERS])
+    return member.name.isupper() or any(word in _FIXED for word in modifiers)
+
+
+def _is_method(member: Member) -> bool:
+    return member.function is not None and not member.is_constructor

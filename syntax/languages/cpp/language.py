@@ -1,0 +1,10 @@
+"""C++, which reads as C does but for its grammar. Headers of both are read as C++."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from faultcast.syntax.languages.c.language import LANGUAGE as C
+
+LANGUAGE = replace(
+    C, name="C++", grammar="tree_sitter_cpp:language", words=Path(__file__).with_name("words.scm")
+)

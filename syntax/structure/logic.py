@@ -1,0 +1,109 @@
+"""Conditions as truth tables, so that two ways to write the same one are equal.
+
+A table is an integer with one bit for each way in which the plain tests can turn out.
+"""
+
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import combinations
+
+from faultcast.syntax.structure.expressions import (
+    AND,
+    EQUALITIES,
+    LEVEL_OF,
+    LEVELS,
+    OR,
+    ORDERINGS,
+    Words,
+    loosest,
+    names_in,
+    outermost,
+    split,
+    unwrapped,
+)
+
+MAX_TESTS = 13
+ALWAYS = (1 << (1 << MAX_TESTS)) - 1
+_COMPARISONS = EQUALITIES | ORDERINGS
+
+
+class TooManyTests(Exception):
+    pass
+
+
+@cache
+def _column(number: int) -> int:
+    table, width = (1 << (1 << number)) - 1, 2 << number
+    while width < 1 << MAX_TESTS:
+        table, width = table | table << width, 2 * width
+    return table
+
+
+@dataclass
+class Tables:
+    numbers: dict[Words, int] = field(default_factory=dict)
+    asked: list[Words] = field(default_factory=list)  # the tests, in the order of the code
+
+    def of(self, condition: Words) -> int:
+        words = unwrapped(condition)
+        level = loosest(words)
+        if level == LEVEL_OF[b"||"]:
+            table = 0
+            for part in split(words, OR):
+                table |= self.of(part)
+            return table
+        if level == LEVEL_OF[b"&&"]:
+            table = ALWAYS
+            for part in split(words, AND):
+                table &= self.of(part)
+            return table
+        if words[:1] == (b"not",) or (words[:1] == (b"!",) and level == len(LEVELS)):
+            return ALWAYS ^ self.of(words[1:])
+        if len(words) == 1 and words[0].lower() in (b"true", b"false"):
+            return ALWAYS * (words[0].lower() == b"true")
+        test, is_negated = _positive(words) if level > LEVEL_OF[b"&&"] else (words, False)
+        self.asked.append(test)
+        if (number := self.numbers.setdefault(test, len(self.numbers))) >= MAX_TESTS:
+            raise TooManyTests
+        return _column(number) ^ (ALWAYS * is_negated)
+
+    def take_asked(self) -> list[Words]:
+        asked, self.asked = list(dict.fromkeys(self.asked)), []
+        return asked
+
+
+def _positive(test: Words) -> tuple[Words, bool]:
+    """`a != b` is `a == b` negated, and `a >= b` is `a < b` negated."""
+    if (at := next(outermost(test, (b"not",)), None)) is not None:
+        return test[:at] + test[at + 1 :], True
+    places = list(outermost(test, _COMPARISONS))
+    if len(places) != 1:
+        return test, False
+    left, sign, right = test[: places[0]], test[places[0]], test[places[0] + 1 :]
+    if sign in EQUALITIES:
+        return (*min(left, right), b"=" + sign[1:], *max(left, right)), sign[:1] == b"!"
+    if sign in (b">", b"<="):
+        left, right = right, left
+    return (*left, b"<", *right), sign[1:] == b"="
+
+
+def keeps_order(old: list[Words], new: list[Words]) -> bool:
+    """One test may protect another on the same variable, as a test for null does."""
+    place = {test: at for at, test in enumerate(new)}
+    return not any(
+        place[one] > place[other] and names_in(one) & names_in(other)
+        for one, other in combinations([it for it in old if it in place], 2)
+    )
+
+
+def relation(old: Words, new: Words) -> bool | None:
+    """True if two conditions are the same, False if they are opposites, and else None."""
+    tables = Tables()
+    try:
+        before, asked = tables.of(old), tables.take_asked()
+        after = tables.of(new)
+    except TooManyTests:
+        return None
+    if before == after:
+        return True if keeps_order(asked, tables.take_asked()) else None
+    return False if before == ALWAYS ^ after else None

@@ -1,0 +1,212 @@
+"""Pairs up the members of a file that a change touches: functions, fields and types' headers."""
+
+import sys
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from operator import itemgetter
+
+from tree_sitter import Node
+
+from faultcast.syntax.languages.source import SourceFile
+from faultcast.syntax.languages.vocabulary import Vocabulary
+from faultcast.syntax.structure.expressions import Words
+from faultcast.syntax.structure.file_diff import FileDiff
+from faultcast.syntax.structure.functions import first_line, last_line, name_node, text_of
+from faultcast.syntax.structure.statements import (
+    MAX_NODES,
+    Role,
+    Statement,
+    is_comment,
+    read_statement,
+)
+
+_WRAPPING = 4  # how deep a function or a type's body may lie in the statement that declares it
+_MIN_LIKENESS = 0.6  # of a renamed member's words
+_MAX_COMPARED = 40
+_CONSTRUCTORS = (b"__init__", b"constructor")
+_FLOW = ("if_", "for_", "while_", "try_", "with_", "switch_")  # at a script's top level
+_LONG_FUNCTION, _NEAR = 80, 3  # lines
+
+
+Edited = Sequence[tuple[int, int]]  # the line above each hunk and its last line, rising
+_EVERYWHERE = ((0, sys.maxsize),)
+
+
+def _touches(edited: Edited, first: int, last: int) -> bool:
+    at = bisect_left(edited, first - 1, key=itemgetter(1))
+    return at < len(edited) and edited[at][0] <= last
+
+
+@dataclass(eq=False)
+class Member:
+    node: Node
+    vocabulary: Vocabulary
+    owner: bytes  # the names of the types around it
+    function: Node | None
+    body: Node | None  # a type's, whose members are listed apart
+    annotations: list[Node]  # those that stand before it, not in it
+    edited: Edited
+
+    @cached_property
+    def text(self) -> bytes:
+        own = text_of(self.node)
+        if self.body:
+            own = own[: self.body.start_byte - self.node.start_byte]
+        return b"".join(map(text_of, self.annotations)) + own
+
+    @cached_property
+    def name(self) -> bytes:
+        if name := name_node(self.function or self.node):
+            return text_of(name)
+        statement = self.statement
+        return b"".join(statement.target) or b" ".join(statement.words[:3])
+
+    @property
+    def is_constructor(self) -> bool:
+        is_typed = self.function is not None and "constructor" in self.function.type
+        return is_typed or self.name in (*_CONSTRUCTORS, self.owner.rpartition(b".")[2])
+
+    @property
+    def value(self) -> Words:
+        """Of a variable or a constant."""
+        at = None if self.function or self.body else self.statement.operator_at
+        return self.statement.words[at + 1 :] if at else ()
+
+    @cached_property
+    def statement(self) -> Statement:
+        statement = read_statement(self.node, self.vocabulary, self._opens)
+        if self.function or self.body:
+            statement.role = Role.HEADER
+        for node in self.annotations:
+            annotation = read_statement(node, self.vocabulary)
+            annotation.parent = statement
+            statement.children.insert(0, annotation)
+        return statement
+
+    def _opens(self, block: Node) -> bool:
+        """In a long function, a block far from any edit is not worth reading."""
+        if self.body or last_line(self.node) - first_line(self.node) < _LONG_FUNCTION:
+            return not self.body
+        return _touches(self.edited, first_line(block) - _NEAR, last_line(block) + _NEAR)
+
+    @cached_property
+    def _words(self) -> set[bytes]:
+        return set(self.text.split())
+
+    def likeness(self, other: "Member") -> float:
+        return 2 * len(self._words & other._words) / (len(self._words) + len(other._words) or 1)
+
+
+@dataclass(frozen=True)
+class MemberChanges:
+    pairs: list[tuple[Member, Member]]  # before and after
+    removed: list[Member]
+    added: list[Member]
+
+
+def members_of(source: SourceFile, edited: Edited = _EVERYWHERE) -> list[Member]:
+    """Those in or beside the edited lines."""
+    return list(_members(source.tree.root_node, source.language.vocabulary, b"", edited))
+
+
+def changed_members(edit: FileDiff) -> MemberChanges:
+    hunks = edit.hunks
+    old = members_of(
+        edit.before, [(hunk.old_start, hunk.old_start + len(hunk.old.keys)) for hunk in hunks]
+    )
+    new = members_of(
+        edit.after, [(hunk.new_start, hunk.new_start + len(hunk.new.keys)) for hunk in hunks]
+    )
+    _follow_renamed_types(old, new)
+    old, new = _without(old, new), _without(new, old)
+    by_name: defaultdict[tuple[bytes, bytes], list[Member]] = defaultdict(list)
+    for member in new:
+        by_name[member.owner, member.name].append(member)
+    pairs = _best_pairs(
+        [(one, other) for one in old for other in by_name[one.owner, one.name][:_MAX_COMPARED]], 0
+    )
+    paired = {member for pair in pairs for member in pair}
+    old, new = ([member for member in side if member not in paired] for side in (old, new))
+    if max(len(old), len(new)) <= _MAX_COMPARED:
+        renamed = [(one, other) for one in old for other in new if one.value == other.value]
+        pairs += _best_pairs(renamed, _MIN_LIKENESS)
+        paired = {member for pair in pairs for member in pair}
+    removed = [member for member in old if member not in paired]
+    added = [member for member in new if member not in paired]
+    return MemberChanges(pairs, removed, added)
+
+
+def _follow_renamed_types(old: list[Member], new: list[Member]) -> None:
+    before, after = (dict.fromkeys(member.owner for member in side) for side in (old, new))
+    gone = [owner for owner in before if owner not in after]
+    fresh = [owner for owner in after if owner not in before]
+    if gone and len(gone) == len(fresh):
+        owners = dict(zip(gone, fresh, strict=True))
+        for member in old:
+            member.owner = owners.get(member.owner, member.owner)
+
+
+def _without(members: list[Member], others: list[Member]) -> list[Member]:
+    equal = Counter((member.owner, member.text) for member in others)
+    left = []
+    for member in members:
+        equal[member.owner, member.text] -= 1
+        if equal[member.owner, member.text] < 0:
+            left.append(member)
+    return left
+
+
+def _best_pairs(
+    candidates: list[tuple[Member, Member]], least: float
+) -> list[tuple[Member, Member]]:
+    pairs, taken = [], set[Member]()
+    for one, other in sorted(candidates, key=lambda pair: -pair[0].likeness(pair[1])):
+        is_alike = one.likeness(other) >= least and bool(one.function) == bool(other.function)
+        if is_alike and one not in taken and other not in taken:
+            pairs.append((one, other))
+            taken |= {one, other}
+    return pairs
+
+
+def _members(block: Node, vocabulary: Vocabulary, owner: bytes, edited: Edited) -> Iterator[Member]:
+    annotations: list[Node] = []
+    above = first_line(block)  # where the member before ends
+    for node in block.named_children:
+        kind = node.type
+        if kind in vocabulary.annotations:
+            annotations.append(node)
+        if kind in vocabulary.annotations or is_comment(node):
+            continue
+        own_annotations, annotations = annotations, []
+        first, above = above, last_line(node)
+        if kind in vocabulary.inert or not _touches(edited, first, above):
+            continue
+        if kind in vocabulary.blocks or kind.startswith(("preproc_if", "preproc_el", "ERROR")):
+            yield from _members(node, vocabulary, owner, edited)
+            continue
+        inner = _function_or_block(node, vocabulary, _WRAPPING)
+        is_function = inner is not None and inner.type in vocabulary.functions
+        function, body = (inner, None) if is_function else (None, inner)
+        if not body and node.descendant_count > MAX_NODES:
+            continue
+        member = Member(node, vocabulary, owner, function, body, own_annotations, edited)
+        yield member
+        if body:
+            yield from _members(body, vocabulary, b"%b.%b" % (owner, member.name), edited)
+
+
+def _function_or_block(node: Node, vocabulary: Vocabulary, depth: int) -> Node | None:
+    if node.type in vocabulary.functions or node.type in vocabulary.blocks:
+        return node
+    if depth and not node.type.startswith(_FLOW):
+        for child in reversed(node.named_children[-3:]):
+            found = _function_or_block(child, vocabulary, depth - 1)
+            # A type's body ends its statement; a block in the middle belongs to a value.
+            if found and (
+                found.type in vocabulary.functions or found.end_byte >= node.end_byte - 1
+            ):
+                return found
+    return None
