@@ -20,7 +20,7 @@ from faultcast.mining.lines.edits import source_file
 from faultcast.mining.scope.production import Scope
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.mining.support.output import printable
-from faultcast.mining.timeline.function_past import function_past, text_from_line
+from faultcast.mining.timeline.function_past import function_past
 from faultcast.mining.timeline.repository_view import RepositoryView
 from faultcast.syntax.languages.source import SourceFile
 from faultcast.syntax.structure.functions import function_at
@@ -57,8 +57,7 @@ def _story(
     evidence = []
     function = function_at(file, line) if file and line else None
     if file and function:
-        text = text_from_line(file, function.name_line)
-        past = function_past(view, file.language, path, text, function.name.encode(), thorough=True)
+        past = function_past(view, file, path, function.name_line, thorough=True)
         evidence.append(FunctionEvidence(path, function.name, past))
         its_changes = {step.change for step in past}
         fixes = [fix for fix in fixes if dataset.history.edits.change[fix] in its_changes]

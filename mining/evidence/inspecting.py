@@ -12,7 +12,7 @@ from faultcast.mining.evidence.copies import Made, missed_copies
 from faultcast.mining.evidence.places import line_now, line_of, span_around
 from faultcast.mining.lines.edits import CodeLine, FileEdit
 from faultcast.mining.support.times import DAY
-from faultcast.mining.timeline.function_past import PastEdit, function_past, text_from_line
+from faultcast.mining.timeline.function_past import PastEdit, function_past
 from faultcast.mining.timeline.repository_view import RepositoryView
 from faultcast.syntax.differences.comparing import compare_edits
 from faultcast.syntax.differences.findings import Finding, Kind
@@ -146,9 +146,7 @@ def _read_past(view: RepositoryView, member: ChangedMember) -> None:
     function = function_around(_declared(header), edit.language.vocabulary)
     if function or header.role is not Role.HEADER:
         line = function.name_line if function else header.start
-        text = text_from_line(edit.before, line)
-        name = function.name.encode() if function else b""
-        member.past = function_past(view, edit.language, edit.patch.old_path, text, name)
+        member.past = function_past(view, edit.before, edit.patch.old_path, line)
 
 
 def _check(

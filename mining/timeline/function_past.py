@@ -14,6 +14,7 @@ from itertools import islice
 from faultcast.mining.timeline.repository_view import RepositoryView
 from faultcast.syntax.languages.interface import Language
 from faultcast.syntax.languages.source import SourceFile
+from faultcast.syntax.structure.functions import function_at
 
 RECENT_EDITS = 25  # of the file; beyond these, only its fixes are read
 OLDER_FIXES = 25
@@ -37,14 +38,12 @@ class PastEdit:
 
 
 def function_past(
-    view: RepositoryView,
-    language: Language,
-    path: str,
-    text: bytes,
-    name: bytes,
-    thorough: bool = False,
+    view: RepositoryView, file: SourceFile, path: str, line: int, thorough: bool = False
 ) -> list[PastEdit]:
-    """The changes to the code of the function whose `text` starts at its header, newest first."""
+    """The changes to the function, field or statement at this line of `file`, newest first."""
+    language, function = file.language, function_at(file, line)
+    text = text_from_line(file, function.name_line if function else line)
+    name = function.name.encode() if function else b""
     timeline = view.timeline
     edits = timeline.past(path, view.before)
     recent = list(islice(edits, _THOROUGH_EDITS if thorough else RECENT_EDITS))
