@@ -15,12 +15,12 @@ from faultcast.mining.history.rules import read_rules
 from faultcast.mining.history.state import History
 from faultcast.mining.lines.edits import read_lines
 from faultcast.mining.scope.production import Scope
-from faultcast.mining.timeline.function_past import follow, text_from_line
 from faultcast.mining.timeline.repository_view import RepositoryView
 from faultcast.models.ranker.checks import CheckOrder, check_rows
 from faultcast.models.training.labels import labels_at
 from faultcast.models.trees.boosting import boost
 from faultcast.syntax.languages.registry import SOURCE_GLOBS
+from faultcast.syntax.structure.identity import declaration_at, find_again
 
 _CHANGES = 100  # defective ones from each repository, and twice as many others
 _MAX_FILES = 12
@@ -126,6 +126,6 @@ def _mends(repository: Repository, dataset: Dataset, fix: int, check: Check) -> 
     old, new = (
         read_lines(repository.blobs, side[fix]) for side in (dataset.old_blobs, dataset.blobs)
     )
-    name = (check.member.function or "").encode()
-    before_fix = follow(edit.language, text_from_line(edit.after, header.start), name, old)
-    return before_fix is not None and before_fix not in new
+    member = declaration_at(edit.after, header.start)
+    before_fix = member and find_again(member, edit.after.text, old)
+    return before_fix is not None and before_fix.text not in new

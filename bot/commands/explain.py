@@ -17,6 +17,7 @@ from faultcast.mining.evidence.tests import FunctionEvidence, tests_to_run
 from faultcast.mining.git.uncommitted import uncommitted_tree
 from faultcast.mining.history.rules import read_rules
 from faultcast.mining.lines.edits import source_file
+from faultcast.mining.scope.pasted_paths import closest_paths
 from faultcast.mining.scope.production import Scope
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.mining.support.output import printable
@@ -86,16 +87,16 @@ def _story(
 
 
 def _find(workspace: Workspace, scope: Scope, typed: str) -> str:
-    """By its path from here or from the repository's root, or by an ending that only it has."""
+    """By its path from here or from the repository's root, or by the ending of a pasted path."""
     repository, folder = workspace.repository, workspace.repository.origin.path
     name = typed
     if Path(typed).is_absolute() or (Path(typed).exists() and not (folder / typed).exists()):
         name = os.path.relpath(Path(typed).resolve(), folder.resolve())
     name = posixpath.normpath(name.replace(os.sep, "/"))
     from_here = posixpath.normpath(repository.origin.git("rev-parse", "--show-prefix") + name)
-    namesakes = repository.files_named(workspace.until, posixpath.basename(name))
+    namesakes = repository.files_named(workspace.until, posixpath.basename(name.replace("\\", "/")))
     exact = [path for path in (from_here, name) if path in namesakes]
-    fitting = exact[:1] or [path for path in namesakes if path.endswith(f"/{name}")]
+    fitting = exact[:1] or closest_paths(typed if name.startswith("../") else name, namesakes)
     if not fitting:
         raise FaultcastError(
             f"Commit {workspace.until[:7]} has no file {typed!r}. Check the path, or name another "

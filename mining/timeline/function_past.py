@@ -1,34 +1,38 @@
-"""The earlier changes to one function, read from the file's earlier versions.
+"""The earlier changes to one function, read from the earlier versions of its file.
 
-No version is parsed. A function is its header and the deeper lines below it, and it is followed
-backwards by its text: unchanged, else under the same header, else under the same name.
+The function is followed backwards by its identity, into another file if it came from one. A version
+is parsed only if the function's text is not found in it again.
 """
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 from itertools import islice
+from typing import NamedTuple
 
+from faultcast.mining.scope.pasted_paths import shared_start
 from faultcast.mining.timeline.repository_view import RepositoryView
-from faultcast.syntax.languages.interface import Language
+from faultcast.syntax.languages.registry import language_of
 from faultcast.syntax.languages.source import SourceFile
-from faultcast.syntax.structure.functions import function_at
+from faultcast.syntax.structure.identity import (
+    Declaration,
+    declaration_at,
+    find_again,
+    find_in_tree,
+)
 
 RECENT_EDITS = 25  # of the file; beyond these, only its fixes are read
 OLDER_FIXES = 25
 _THOROUGH_EDITS = 400
 _BYTES_COMPARED, _FEWEST_EDITS = 150_000, 5  # a long function has fewer of its versions read
-_INDENT = re.compile(rb"[ \t]*")
-_COMMENTS_AT_END = re.compile(rb"(?:\n[ \t]*+(?:[#/*][^\n]*+)?\r?){1,60}+\Z")
-_MAX_NAMESAKES = 60
-_MIN_OVERLAP = 0.5  # of its lines, where a function must be told from its namesakes
-_CONTINUES = re.compile(rb"[{)#/*]|\w+:\s*$")  # such a line ends no function, however shallow
+_NEAREST_FILES = 20  # of one change, in which a function that is new to its file is looked for
+_MIN_MOVED_WORDS = 6  # shorter code is alike in two files by chance
 
 
 @dataclass(frozen=True)
 class PastEdit:
+    """What one earlier change did to a function."""
+
     change: int
     is_fix: bool
     is_recent: bool  # no change between it and now was passed over
@@ -37,94 +41,92 @@ class PastEdit:
     created: bool
 
 
+class _Step(NamedTuple):
+    edit: int
+    is_recent: bool
+    before: Declaration | None
+    after: Declaration
+
+
 def function_past(
     view: RepositoryView, file: SourceFile, path: str, line: int, thorough: bool = False
 ) -> list[PastEdit]:
     """The changes to the function, field or statement at this line of `file`, newest first."""
-    language, function = file.language, function_at(file, line)
-    text = text_from_line(file, function.name_line if function else line)
-    name = function.name.encode() if function else b""
+    now = declaration_at(file, line)
+    if now is None:
+        return []
+    past = []
+    for edit, is_recent, before, after in _steps(view, now, file.text, path, view.before, thorough):
+        old, new = (side.keys_indented_like(now) if side else [] for side in (before, after))
+        if b"".join(old) != b"".join(new):
+            added, removed = (
+                frozenset(Counter(a) - Counter(b)) for a, b in ((new, old), (old, new))
+            )
+            change = view.timeline.change[edit]
+            is_fix = bool(view.timeline.is_fix[change])
+            past.append(PastEdit(change, is_fix, is_recent, added, removed, before is None))
+    return past
+
+
+def _steps(
+    view: RepositoryView, known: Declaration, seen_in: bytes, path: str, end: int, thorough: bool
+) -> Iterator[_Step]:
+    """The edits before change number `end` to the text of `known`, which stands in `seen_in`."""
     timeline = view.timeline
-    edits = timeline.past(path, view.before)
+    edits = timeline.past(path, end)
     recent = list(islice(edits, _THOROUGH_EDITS if thorough else RECENT_EDITS))
-    older = list(islice((it for it in edits if timeline.is_fix[timeline.change[it]]), OLDER_FIXES))
-    wanted = recent + older
+    fixes = (edit for edit in edits if timeline.is_fix[timeline.change[edit]])
+    wanted = [*recent, *islice(fixes, OLDER_FIXES)]
     if not thorough:
-        wanted = wanted[: max(_FEWEST_EDITS, _BYTES_COMPARED // (len(text) + 1))]
-    blobs = [blob for edit in wanted for blob in timeline.blobs_of(edit)]
-    contents = view.blobs.read_small(blobs)
-    versions = [content if blob else b"" for blob, content in zip(blobs, contents, strict=True)]
-    found = []
-    for edit, old, new in zip(wanted, versions[::2], versions[1::2], strict=True):
-        if old is None or not new or (text in old and text in new):
+        wanted = wanted[: max(_FEWEST_EDITS, _BYTES_COMPARED // (len(known.text) + 1))]
+    for edit in wanted:
+        old, new = _versions(view, edit)
+        change = timeline.change[edit]
+        if old is None or not new:
             continue
-        if (after := follow(language, text, name, new)) is None:
-            continue
-        before = follow(language, after, name, old, unlike=new)
-        old_keys, new_keys = (
-            Counter(filter(None, language.lexer.lex(it or b"").keys)) for it in (before, after)
-        )
-        if b"".join(old_keys.elements()) != b"".join(new_keys.elements()):
-            change = timeline.change[edit]
-            added, removed = frozenset(new_keys - old_keys), frozenset(old_keys - new_keys)
-            is_fix = bool(timeline.is_fix[change])
-            found.append(PastEdit(change, is_fix, edit in recent, added, removed, not before))
-        text = before or text
-    return found
-
-
-def follow(
-    language: Language, text: bytes, name: bytes, version: bytes, unlike: bytes = b""
-) -> bytes | None:
-    """The same function in another version. One that also stands in `unlike` is another one."""
-    if text in version:
-        return text
-    header, lines = text.partition(b"\n")[0].strip(), set(map(bytes.strip, text.split(b"\n")))
-    starts = list(_lines_with(version, header))
-    if not starts and name:
-        starts = [
-            start
-            for start in _lines_with(version, name)
-            if (found := language.function_start.match(version, start))
-            and found[found.lastindex or 0] == name
-        ]
-    namesakes = [function_text(version, start) for start in starts]
-    others = [namesake for namesake in namesakes if namesake not in unlike]
-
-    def overlap(other: bytes) -> float:
-        other_lines = set(map(bytes.strip, other.split(b"\n")))
-        return 2 * len(other_lines & lines) / (len(other_lines) + len(lines))
-
-    best = max(others, key=overlap, default=None)
-    is_only = len(namesakes) == 1 and unlike.count(header) <= 1 and header in version
-    return best if best and (is_only or overlap(best) >= _MIN_OVERLAP) else None
-
-
-def text_from_line(file: SourceFile, line: int) -> bytes:
-    return function_text(file.text, sum(len(each) + 1 for each in file.lines[: line - 1]))
-
-
-def function_text(version: bytes, start: int) -> bytes:
-    """From the line at `start` to the end of what is indented below it."""
-    header = _INDENT.match(version, start)
-    depth = len(header[0].expandtabs(4)) if header else 0
-    for line in _not_deeper(depth).finditer(version, start):
-        indent = len(line[1].expandtabs(4))
-        if line[2].startswith(b"}") and indent == depth:
-            return version[start : line.end() + 1]
-        if indent <= depth and not _CONTINUES.match(line[2]):
-            return _COMMENTS_AT_END.sub(b"", version[start : line.start()]) + b"\n"
-    return version[start:]
-
-
-@cache
-def _not_deeper(depth: int) -> re.Pattern[bytes]:
-    return re.compile(rb"\n([ \t]{0,%d})(\S[^\n]*)" % depth)
-
-
-def _lines_with(version: bytes, needle: bytes) -> Iterator[int]:
-    at = -1
-    for _ in range(_MAX_NAMESAKES):
-        if not needle or (at := version.find(needle, at + 1)) < 0:
+        if not (after := find_again(known, seen_in, new)):
+            if timeline.depth[change]:  # a long-lived branch may lack what the main line has
+                continue
             return
-        yield version.rfind(b"\n", 0, at) + 1
+        if before := find_again(after, new, old):
+            if before.text != after.text:
+                yield _Step(edit, edit in recent, before, after)
+            known, seen_in = before, old
+            continue
+        source = _moved_from(view, edit, after, thorough)
+        yield _Step(edit, edit in recent, source[0] if source else None, after)
+        if source:
+            yield from _steps(view, *source, change, thorough)
+        return
+
+
+def _moved_from(
+    view: RepositoryView, edit: int, function: Declaration, thorough: bool
+) -> tuple[Declaration, bytes, str] | None:
+    """The function as it stood in another file of the same change, that version, and its path."""
+    timeline, language = view.timeline, function.language
+    if len(function.fingerprint) < _MIN_MOVED_WORDS:
+        return None
+    here = timeline.path_of(edit)
+    others = [
+        (other, path)
+        for other in timeline.edits_of(timeline.change[edit])
+        if other != edit and timeline.blobs_of(other)[0]
+        if language_of(path := timeline.path_of(other)).lexer is language.lexer
+    ]
+    others.sort(key=lambda other: -shared_start(here, other[1]))
+    for other, path in others if thorough else others[:_NEAREST_FILES]:
+        old, new = _versions(view, other)
+        if not old or new is None:
+            continue
+        lost_a_line = any(old.count(mark) > new.count(mark) for mark in function.marks)
+        if lost_a_line and (found := find_in_tree(function, new, old)):
+            return found, old, path
+    return None
+
+
+def _versions(view: RepositoryView, edit: int) -> list[bytes | None]:
+    """The file before and after an edit: empty where it did not exist, None where too large."""
+    blobs = view.timeline.blobs_of(edit)
+    contents = view.blobs.read_small(blobs)
+    return [content if blob else b"" for blob, content in zip(blobs, contents, strict=True)]

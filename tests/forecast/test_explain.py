@@ -57,6 +57,19 @@ def test_a_path_is_from_here_from_the_root_or_absolute(shop, monkeypatch):
     assert api.explain("./util.py", repo="..").file.path == "web/util.py"
 
 
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        "site-packages/pricing/util.py",
+        "/opt/app/.venv/lib/python3.12/site-packages/pricing/util.py",
+        r"C:\Python\Lib\site-packages\pricing\util.py",
+        "/home/runner/work/shop/shop/pricing/util.py",
+    ],
+)
+def test_a_path_may_come_from_another_machine(shop, pasted):
+    assert api.explain(f"{pasted}:1", repo=shop.path).file.path == "pricing/util.py"
+
+
 def test_lines_count_as_in_the_editor(tmp_path):
     own = build_shop(tmp_path / "shop")
     own.repo.git("checkout", "-qb", "topic")
@@ -72,6 +85,7 @@ def test_lines_count_as_in_the_editor(tmp_path):
     [
         ("", "Name a file to explain"),
         ("Rack.java", "has no file 'Rack.java'"),
+        ("site-packages/requests/util.py", "has no file 'site-packages/requests/util.py'"),
         ("web", "has no file 'web'"),
         ("util.py", "fits both pricing/util.py and web/util.py"),
         ("ShelfTest.java", f"{SHELF_TEST} is not production code that Faultcast reads (test)"),
