@@ -14,7 +14,7 @@ from faultcast.mining.support.retries import retrying
 ATTEMPTS = 3
 STALLED_SECONDS = 120
 TAGS = "+refs/tags/*:refs/tags/*"
-CERTIFICATE_VARIABLES = ("GIT_SSL_CAINFO", "GIT_SSL_CAPATH")
+CERTIFICATE_VARIABLES = ("GIT_SSL_CAINFO", "GIT_SSL_CAPATH", "GIT_SSL_CERT", "GIT_SSL_KEY")
 
 
 @dataclass(frozen=True)

@@ -34,12 +34,17 @@ class Cluster:
         )
         self.address = self.client.scheduler.address
 
-    def fill(self):
-        """Bring the workers up to two."""
-        for _ in range(2 - len(self.client.nthreads())):
+    def replace_dead_workers(self):
+        """Keep two worker processes alive, without waiting for them to join the scheduler."""
+        self.workers = {pid: each for pid, each in self.workers.items() if each.poll() is None}
+        for _ in range(2 - len(self.workers)):
             options = ("--nthreads", "1", "--no-nanny", "--local-directory", self.folder)
             worker = self._start("worker", self.address, *options)
             self.workers[worker.pid] = worker
+
+    def fill(self):
+        """Wait for two workers. Call it only while no running job can kill one."""
+        self.replace_dead_workers()
         self.client.wait_for_workers(2, timeout=PATIENCE)
 
     def _start(self, role, *options):
@@ -82,6 +87,7 @@ def kill_a_busy_worker(cluster, run):
             time.sleep(0.1)
             if cluster.client.processing()[address]:
                 victim.kill()
+                victim.wait()
                 return other
             victim.send_signal(signal.SIGCONT)
         time.sleep(0.01)
@@ -127,7 +133,6 @@ def test_a_job_that_dask_gives_up_fails_alone(cluster):
     with ThreadPoolExecutor(1) as pool:
         outcome = pool.submit(run)
         while not outcome.done():
-            if not cluster.client.nthreads():
-                cluster.fill()
+            cluster.replace_dead_workers()
             time.sleep(0.05)
     assert outcome.result() == ({"other": 1}, ["killer"])
