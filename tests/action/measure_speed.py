@@ -1,5 +1,6 @@
-"""How long the action's steps take on a bare runner: python -m benchmarks.action_speed --help.
+"""Times the action's steps on a bare runner: python -m tests.action.measure_speed --help.
 
+It is a benchmark, and lies here because it runs on the tests' own tools.
 The steps are action.yml's own, run against the tests' stand-in for GitHub, and pip really installs.
 The server and the cache are on this machine, so the times leave out the network: see the bytes.
 """
