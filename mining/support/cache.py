@@ -16,21 +16,25 @@ from pathlib import Path
 
 import numpy
 
-_LIBRARIES = ("numpy", "pydriller", "tree_sitter", "wcmatch")
+_LIBRARIES = ("numpy", "onnxruntime", "tokenizers", "tree_sitter", "wcmatch")
+# Code, syntax queries, and the built-in model's manifest, which holds the digests of its files.
+_SOURCES = (".py", ".scm", "manifest.json")
+_PACKAGE = Path(__file__).parents[2]
 _CHECKSUM_BYTES = 4
 
 
 @cache
 def code_digest() -> str:
-    """Changes with any release of Faultcast, or of Python or a library that it mines with."""
+    """A digest of Faultcast's code and data, and of the Python and libraries that it runs on."""
     digest = hashlib.sha256(repr((sys.version, zlib.ZLIB_RUNTIME_VERSION)).encode())
     # An installed library's folder of metadata has its version in its name.
-    installed = Path(numpy.__file__).parents[1].glob("*.dist-info")
-    libraries = sorted(folder.name for folder in installed if folder.name.startswith(_LIBRARIES))
-    digest.update(repr(libraries).encode())
-    for floor in ("mining", "syntax"):
-        for source in sorted((Path(__file__).parents[2] / floor).rglob("*.py")):
-            digest.update(source.read_bytes())
+    installed = os.listdir(Path(numpy.__file__).parents[1])  # noqa: PTH208 (Path is slower)
+    digest.update(repr(sorted(name for name in installed if name.startswith(_LIBRARIES))).encode())
+    for floor in ("bot", "mining", "models", "syntax"):
+        for folder, subfolders, names in os.walk(_PACKAGE / floor):
+            subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
+            for name in sorted(name for name in names if name.endswith(_SOURCES)):
+                digest.update(name.encode() + Path(folder, name).read_bytes())
     return digest.hexdigest()
 
 

@@ -165,6 +165,20 @@ def test_a_merge_of_commits_with_dates_out_of_order(miner):
     miner.check(reads=CHANGES + 10)
 
 
+@pytest.mark.parametrize(
+    "source",
+    ["bot/a.py", "models/b/a.py", "syntax/c/words.scm", "models/storage/builtin/manifest.json"],
+)
+def test_the_key_covers_all_code_and_data(source, tmp_path, monkeypatch):
+    monkeypatch.setattr(faultcast.mining.support.cache, "_PACKAGE", tmp_path)
+    digest = faultcast.mining.support.cache.code_digest.__wrapped__
+    (tmp_path / source).parent.mkdir(parents=True)
+    (tmp_path / source).write_text("before")
+    before = digest()
+    (tmp_path / source).write_text("after")
+    assert digest() != before
+
+
 def test_a_new_release(miner, monkeypatch):
     miner.warm()
     monkeypatch.setattr(faultcast.mining.support.cache, "code_digest", lambda: "another")
