@@ -88,12 +88,13 @@ def mine(
     until: str | None = None,
     issues: _Path | None = None,
     fixes: _Path | None = None,
+    pydriller: bool = False,
 ) -> None:
     """Write the history's fixes, SZZ links, versions, metrics and sources as tables in `out`."""
     with as_faultcast_error(), library_settings():
         from faultcast.bot.commands.mine import mine_repository
 
-        mine_repository(_source(repo, until, issues, fixes), Path(out))
+        mine_repository(_source(repo, until, issues, fixes), Path(out), pydriller)
 
 
 def train(

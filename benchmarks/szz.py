@@ -13,8 +13,8 @@ from pathlib import Path
 
 import click
 import numpy as np
-from pydriller import Git
 
+from faultcast.mining.export.reference_szz import blame_with_pydriller
 from faultcast.mining.fixes.verdict import Verdict
 from faultcast.mining.git.commits import walk_changes
 from faultcast.mining.git.repository import Repository, open_repository
@@ -120,16 +120,9 @@ def our_answers(scene: Scene) -> dict[str, set[str]]:
 
 
 def pydriller_answers(repository: Repository, fix: str) -> dict[str, set[str]]:
-    driller = Git(str(repository.scratch))
-    commit = driller.get_commit(fix)
-    everything: set[str] = set()
-    production: set[str] = set()
-    for file in driller.diff(commit.parents[0], fix):
-        for path, blamed in driller.get_commits_last_modified_lines(commit, file).items():
-            everything |= blamed
-            if Scope().skip_reason(path) is None:
-                production |= blamed
-    driller.clear()
+    links = blame_with_pydriller(repository, fix)
+    everything = {inducing for _, inducing in links}
+    production = {inducing for path, inducing in links if not Scope().skip_reason(path)}
     return {RIVAL: everything, "PyDriller, production Java only": production}
 
 

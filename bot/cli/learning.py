@@ -59,8 +59,9 @@ def train(out: Path | None, **given: Any) -> None:
 @click.command()
 @_until
 @click.option("--out", type=PATH, metavar="DIR", required=True, help="Where the tables go.")
+@click.option("--pydriller", is_flag=True, help="Also write the links of PyDriller's SZZ (slow).")
 @_batch
-def mine(out: Path, **given: Any) -> None:
+def mine(out: Path, pydriller: bool, **given: Any) -> None:
     """Write fixes, SZZ links, versions, metrics and sources as tables.
 
     Several repositories get a subfolder of --out each.
@@ -69,7 +70,7 @@ def mine(out: Path, **given: Any) -> None:
     """
     from faultcast.bot.commands.mine import mine_repository
 
-    _take_batch(given).run(mine_repository, out).check()
+    _take_batch(given).run(partial(mine_repository, pydriller=pydriller), out).check()
 
 
 @click.command()

@@ -1,26 +1,36 @@
 """Keeps a mined history in the cache, so that a later run reads only the changes after it."""
 
-import json
 from array import array
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from itertools import accumulate, pairwise
-from typing import Any
 
 import numpy as np
+from pydantic import BaseModel
 
 from faultcast.mining.dataset.records import Dataset
-from faultcast.mining.fixes.verdict import Basis, DiffShape, Verdict
-from faultcast.mining.git.commits import fold_changes, walk_changes
-from faultcast.mining.git.log import drill_commits
-from faultcast.mining.git.records import Change, MergedCommit
+from faultcast.mining.fixes.verdict import DiffShape, Verdict
+from faultcast.mining.git.commits import walk_changes
+from faultcast.mining.git.records import Change
 from faultcast.mining.git.repository import Repository
 from faultcast.mining.history.rules import Rules
 from faultcast.mining.history.state import History
 from faultcast.mining.history.szz import Link
-from faultcast.mining.support.arrays import Arrays, from_bytes, to_bytes
+from faultcast.mining.support.arrays import Arrays, from_bytes, pack_texts, to_bytes, unpack_texts
 from faultcast.mining.support.cache import Cache, key_for
 from faultcast.mining.timeline.timeline import Timeline
+
+
+class _Lists(BaseModel):
+    """The fields of a dataset that are stored as JSON."""
+
+    changes: list[Change]
+    verdicts: list[Verdict]
+    shapes: list[DiffShape]
+    links: list[Link]
+    blobs: list[str | None]
+    old_blobs: list[str | None]
+    is_read: list[bool]
 
 
 @dataclass(frozen=True)
@@ -46,8 +56,7 @@ class Checkpoints:
             # With dates out of order, git may list commits that `head` holds already.
             if _commits(later).isdisjoint(_commits(dataset.changes)):
                 return dataset, later
-        commits = drill_commits(self.repository, self.until)
-        return Dataset(), fold_changes(self.repository, commits, self.until, mailmap_at=self.until)
+        return Dataset(), walk_changes(self.repository, self.until, None, mailmap_at=self.until)
 
     def save(self, dataset: Dataset) -> None:
         if self.cache.folder:
@@ -66,22 +75,12 @@ def _commits(changes: list[Change]) -> set[str]:
 
 
 def _pack(dataset: Dataset) -> bytes:
-    merged = [[(each.commit, each.message) for each in change.merged] for change in dataset.changes]
-    listed = {
-        "changes": _columns(dataset.changes, Change, leave_out="merged"),
-        "merged": merged,
-        "verdicts": _columns(dataset.verdicts, Verdict),
-        "shapes": _columns(dataset.shapes, DiffShape),
-        "links": _columns(dataset.links, Link),
-        "paths": dataset.paths,
-        "blobs": dataset.blobs,
-        "old_blobs": dataset.old_blobs,
-        "is_read": dataset.is_read,
-        "written": list(map(len, dataset.written)),
-    }
+    lists = _Lists.model_construct(**vars(dataset)).model_dump_json()
     arrays: Arrays = {
-        "listed": np.frombuffer(json.dumps(listed).encode(), np.uint8),
+        "lists": np.frombuffer(lists.encode(), np.uint8),
+        "edit_paths": pack_texts(dataset.paths),
         "written": np.frombuffer(b"".join(dataset.written), np.int32),
+        "written_ends": np.fromiter(accumulate(map(len, dataset.written), initial=0), np.int64),
         "features": dataset.features,
     }
     return to_bytes(arrays | dataset.history.to_arrays() | dataset.timeline.to_arrays())
@@ -89,31 +88,12 @@ def _pack(dataset: Dataset) -> bytes:
 
 def _unpack(content: bytes) -> Dataset:
     stored = from_bytes(content)
-    listed = json.loads(stored["listed"].tobytes())
     lines = array("i", stored["written"].tobytes())
-    merged = [tuple(MergedCommit(*each) for each in inner) for inner in listed["merged"]]
-    verdicts = [
-        Verdict(is_fix, Basis(basis), detail, reported_at, tuple(reverts), inner)
-        for is_fix, basis, detail, reported_at, reverts, inner in zip(
-            *listed["verdicts"], strict=True
-        )
-    ]
     return Dataset(
-        list(map(Change, *listed["changes"][:4], merged, *listed["changes"][4:])),
-        verdicts,
-        History.from_arrays(stored),
-        Timeline.from_arrays(stored),
-        list(map(Link, *listed["links"])),
-        listed["paths"],
-        listed["blobs"],
-        listed["old_blobs"],
-        listed["is_read"],
-        [lines[start:end] for start, end in pairwise(accumulate(listed["written"], initial=0))],
-        stored["features"],
-        list(map(DiffShape, *listed["shapes"])),
+        **dict(_Lists.model_validate_json(stored["lists"].tobytes())),
+        history=History.from_arrays(stored),
+        timeline=Timeline.from_arrays(stored),
+        paths=unpack_texts(stored["edit_paths"]),
+        written=[lines[start:end] for start, end in pairwise(stored["written_ends"].tolist())],
+        features=stored["features"],
     )
-
-
-def _columns(records: list[Any], kind: type, leave_out: str = "") -> list[list[Any]]:
-    names = [field.name for field in fields(kind) if field.name != leave_out]
-    return [[getattr(record, name) for record in records] for name in names]

@@ -25,7 +25,7 @@ _SECONDS_PER_NUMBER = 2e-7
 _SECONDS_PER_BLOB = 2e-4
 
 
-class Part(NamedTuple):
+class CachedPart(NamedTuple):
     key: str
     make: Callable[[], bytes]
     cpu_seconds: float
@@ -116,7 +116,7 @@ def _write_numbers(
         for at in range(0, len(table), _ROWS_PER_PART)
     ]
     parts = [
-        Part(
+        CachedPart(
             key_for("numbers", block.shape, block.tobytes()),
             partial(format_numbers, block),
             block.size * _SECONDS_PER_NUMBER,
@@ -129,7 +129,7 @@ def _write_numbers(
             file.write(b"".join([next(labels) + row for row in numbers.splitlines(keepends=True)]))
 
 
-def _source_parts(repository: Repository, versions: Sequence[MeasuredVersion]) -> list[Part]:
+def _source_parts(repository: Repository, versions: Sequence[MeasuredVersion]) -> list[CachedPart]:
     """Each version's new blobs on their own, so that the parts of old versions stay the same."""
     seen: set[str] = set()
     batches = []
@@ -138,7 +138,7 @@ def _source_parts(repository: Repository, versions: Sequence[MeasuredVersion]) -
         seen.update(new)
         batches += [new[at : at + _BLOBS_PER_PART] for at in range(0, len(new), _BLOBS_PER_PART)]
     return [
-        Part(
+        CachedPart(
             key_for("sources", batch),
             partial(compress_sources, repository.git_dir, batch),
             len(batch) * _SECONDS_PER_BLOB,
@@ -147,7 +147,7 @@ def _source_parts(repository: Repository, versions: Sequence[MeasuredVersion]) -
     ]
 
 
-def _contents(parts: Sequence[Part], kept: Cache) -> Iterator[bytes]:
+def _contents(parts: Sequence[CachedPart], kept: Cache) -> Iterator[bytes]:
     def make(places: list[int]) -> Iterator[bytes]:
         cpu_seconds = sum(parts[at].cpu_seconds for at in places)
         with fan_out([parts[at].make for at in places], cpu_seconds) as made:

@@ -22,12 +22,6 @@ def walk_changes(
     Without `mailmap_at`, their authors are left blank.
     """
     listed = log_commits(repository, [head, f"^{after}"] if after else [head])
-    return fold_changes(repository, listed, head, mailmap_at)
-
-
-def fold_changes(
-    repository: Repository, listed: Iterable[Commit], head: str, mailmap_at: str | None
-) -> list[Change]:
     commits = {commit.id: commit for commit in listed}
     authors = _author_ids(repository, commits.values(), mailmap_at) if mailmap_at else {}
     return list(_fold_line(head, commits, authors, depth=0))

@@ -1,7 +1,6 @@
 import pytest
 
 from faultcast.mining.git.commits import BOT, walk_changes
-from faultcast.mining.git.log import drill_commits, log_commits
 from faultcast.mining.git.process import run_git
 from faultcast.mining.git.repository import open_repository
 from faultcast.mining.git.tags import place_tags
@@ -143,17 +142,6 @@ def test_odd_commits_are_read(started, who, extra, message, time, text):
     start, odd = (change.commit for change in dataset.changes)
     with open_repository(started.path) as repository:
         assert walk_changes(repository, odd, start, odd) == dataset.changes[1:]
-
-
-def test_pydriller_and_git_read_the_same_commits(started, monkeypatch):
-    monkeypatch.setattr("faultcast.mining.git.log.log_commits", None)  # no falling back
-    branch(started, "B")
-    started.commit("Subject é\r\n\r\nBody\n\n", author="Zoë.O'Neil")
-    started.commit("")
-    head = started.merge("B")
-    with open_repository(started.path) as repository:
-        drilled = sorted(drill_commits(repository, head))
-        assert (len(drilled), drilled) == (5, sorted(log_commits(repository, [head])))
 
 
 def test_the_mailmap_joins_authors_and_bots_share_one_id(started):
