@@ -7,7 +7,7 @@ from typing import NamedTuple
 from faultcast.mining.fixes.vocabulary import terms
 
 
-class Kind(Enum):
+class WorkType(Enum):
     """What the author declares a change to be."""
 
     FIX = auto()
@@ -16,8 +16,8 @@ class Kind(Enum):
 
 
 _TAGS = (
-    dict.fromkeys(terms("fix fixed bug bugfix bug-fix hotfix defect regr regression"), Kind.FIX)
-    | dict.fromkeys(terms("update breaking change changed add added"), Kind.UPDATE)
+    dict.fromkeys(terms("fix fixed bug bugfix bug-fix hotfix defect regr regression"), WorkType.FIX)
+    | dict.fromkeys(terms("update breaking change changed add added"), WorkType.UPDATE)
     | dict.fromkeys(
         terms("""
             feat feature new enh enhancement doc docs documentation javadoc readme typo style lint
@@ -25,7 +25,7 @@ _TAGS = (
             checkstyle findbugs spotbugs pmd sonar
             FEA IMP TST STY BLD REL REF CLN MNT TYP DEP BENCH
         """),  # in lower case, the short ones are as likely to name a package
-        Kind.OTHER,
+        WorkType.OTHER,
     )
 )
 _CHORE_SCOPES = terms("""
@@ -34,14 +34,14 @@ _CHORE_SCOPES = terms("""
 """)
 # Gitmoji, by sign and by code.
 _EMOJI = dict.fromkeys(
-    terms("🐛 bug 🐞 lady_beetle 🪲 beetle 🚑 ambulance 🩹 adhesive_bandage 🔒 lock"), Kind.FIX
+    terms("🐛 bug 🐞 lady_beetle 🪲 beetle 🚑 ambulance 🩹 adhesive_bandage 🔒 lock"), WorkType.FIX
 ) | dict.fromkeys(
     terms("""
         ✨ sparkles 🎉 tada 📝 memo 📚 books 💡 bulb ✏ pencil2 🎨 art ♻ recycle 🚚 truck ⚰ coffin
         ⚡ zap ✅ white_check_mark 🧪 test_tube 💚 green_heart 👷 construction_worker 👕 shirt
         🚨 rotating_light ⬆ arrow_up ⬇ arrow_down 📌 pushpin 🔖 bookmark 📄 page_facing_up
     """),
-    Kind.OTHER,
+    WorkType.OTHER,
 )
 _PREFIX = re.compile(
     r"""(?:
@@ -57,7 +57,7 @@ _PREFIX = re.compile(
 
 
 class Heading(NamedTuple):
-    kind: Kind | None
+    kind: WorkType | None
     labels: str  # the prefixes that may say something, as in "NPE: the cart is empty"
     sentence: str
 
@@ -71,8 +71,8 @@ def read_heading(subject: str) -> Heading:
         key, tag, scope, folder, bracket, code, emoji = prefix.groups()
         if tag or folder:
             kind = _kind(tag or folder)
-            is_chore = kind is Kind.FIX and scope and scope.lower() in _CHORE_SCOPES
-            typed = typed or (Kind.OTHER if is_chore else kind)
+            is_chore = kind is WorkType.FIX and scope and scope.lower() in _CHORE_SCOPES
+            typed = typed or (WorkType.OTHER if is_chore else kind)
         elif bracket:
             bracketed = bracketed or _kind(bracket)
         elif not key:
@@ -84,8 +84,8 @@ def read_heading(subject: str) -> Heading:
     return Heading(typed or bracketed or drawn, labels, subject[at:])
 
 
-def _kind(tag: str) -> Kind | None:
+def _kind(tag: str) -> WorkType | None:
     # "BUG/TST" is two tags, and "go/doc" is a path.
     names = tag.replace("/", ",").replace(" ", "").split(",") if tag.isupper() else [tag]
     kinds = [_TAGS.get(name) or _TAGS.get(name.lower().replace(" ", "-")) for name in names]
-    return Kind.FIX if Kind.FIX in kinds else kinds[0]
+    return WorkType.FIX if WorkType.FIX in kinds else kinds[0]

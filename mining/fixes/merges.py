@@ -16,7 +16,7 @@ _BRANCH = re.compile(r"(?:#\d+ from [^/\s]+/| - [^:\s]+:| branch '|Merged in | f
 _NOT_TITLES = ("* ", "# ", "#\t", "Conflicts:", "git-svn-id:", "See merge", "Approved-by:")
 
 
-class Parts(NamedTuple):
+class MessageParts(NamedTuple):
     subject: str  # of a merge: its pull request's title, or else its branch
     body: str
     branch: str = ""
@@ -26,19 +26,19 @@ def is_merge(message: str) -> bool:
     return bool(_MERGE.match(message))
 
 
-def message_parts(message: str) -> Parts:
+def message_parts(message: str) -> MessageParts:
     subject, _, body = message.strip().partition("\n")
     if not _MERGE.match(subject):
-        return Parts(subject, body)
+        return MessageParts(subject, body)
     if titled := _TITLE_IN_SUBJECT.match(subject):
         branch = _branch(subject[titled.end(titled.lastindex or 0) :])
         if body.lstrip().startswith("Merge in "):
             branch = _branch(body)
-        return Parts("".join(titled.groups("")), body, branch)
+        return MessageParts("".join(titled.groups("")), body, branch)
     title, _, rest = body.strip().partition("\n")
     if title and not title.startswith(_NOT_TITLES):
-        return Parts(title, rest, _branch(subject))
-    return Parts(_branch(subject), "")
+        return MessageParts(title, rest, _branch(subject))
+    return MessageParts(_branch(subject), "")
 
 
 def split_message(message: str) -> tuple[str, str]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from faultcast.mining.fixes import vocabulary
 from faultcast.mining.fixes.chores import CHORE_WORDS, is_only_a_chore
-from faultcast.mining.fixes.headings import Kind, read_heading
+from faultcast.mining.fixes.headings import WorkType, read_heading
 from faultcast.mining.fixes.merges import message_parts
 from faultcast.mining.fixes.reverts import is_revert, lasting_commits
 from faultcast.mining.fixes.verdict import Basis, DiffShape, Verdict
@@ -24,6 +24,10 @@ _TROUBLE = TermFinder(vocabulary.FAILURES | vocabulary.SYMPTOMS | {"bug"})
 _SIGNS = vocabulary.REPAIRS | vocabulary.FAILURES | vocabulary.SYMPTOMS | vocabulary.HINTS
 _WORTH = ((vocabulary.REPAIRS, 6), (vocabulary.FAILURES, 6), (vocabulary.SYMPTOMS, 4))
 _CIRCUMSTANCES = vocabulary.terms("when if after is are was gets not")
+_PUT_BACK = re.compile(
+    r"(?:re-?(?:appl(?:y|ied)|land(?:ed)?):? |revert\W+revert |revert\^2 )[\"'\u201c]",
+    re.IGNORECASE,
+)
 _CLOSES = re.compile(r"(?:ix(?:e[sd])?|esolve[sd]?):? (?:issue )?(?:#\d|https?://|[A-Z]+-\d)")
 
 
@@ -45,20 +49,23 @@ def read_message(message: str) -> MessageScore:
     subject = subject[:_SUBJECT_CHARACTERS].replace("\uff1a", ":")
     kind, labels, sentence = read_heading(subject)
     reverts = is_revert(subject)
-    if kind is Kind.OTHER and not reverts:
+    if not reverts and (again := _PUT_BACK.match(sentence)):
+        # It is the same work as before. Its body tells why that work was reverted.
+        return read_message(sentence[again.end() :])
+    if kind is WorkType.OTHER and not reverts:
         return _OTHER_KIND
-    if kind is Kind.UPDATE:
+    if kind is WorkType.UPDATE:
         sentence = re.sub(r"(?i)\bfix(?:e[sd])? #", "#", sentence)
     words = read_words(sentence)
     if (
         not CHORE_WORDS.isdisjoint(words)
         and vocabulary.FAILURES.isdisjoint(words)
-        and is_only_a_chore(sentence, is_declared_fix=kind is Kind.FIX)
+        and is_only_a_chore(sentence, is_declared_fix=kind is WorkType.FIX)
     ):
         return _OTHER_KIND
     if reverts:
         return _REVERT
-    if kind is Kind.FIX:
+    if kind is WorkType.FIX:
         return _DECLARED_FIX
 
     points = 0
@@ -71,7 +78,7 @@ def read_message(message: str) -> MessageScore:
         words = sorted(vocabulary.HINTS.intersection(words))[:1]
     elif labels:
         words += read_words(labels)
-    if branch and read_heading(branch).kind is Kind.FIX:
+    if branch and read_heading(branch).kind is WorkType.FIX:
         words.append("fix")
     signs = []
     if found := _SIGNS.intersection(words):

@@ -5,6 +5,7 @@ from faultcast.mining.fixes.merges import split_message
 from faultcast.mining.fixes.messages import FIX_POINTS, read_message
 
 FIXES = [
+    'Reapply "fix: crash"',
     "Merged PR 42: Fix NPE in the cart",
     "Merged PR 42: fix(cart): keep the total",
     "Pull request #42: SHOP-4 Fix the total\n\nMerge in SHOP/cart from topic to master",
@@ -77,6 +78,8 @@ FIXES = [
 ]
 
 OTHERS = [
+    'Reapply "feat: add crash screen"',
+    'Revert "Revert "feat: fix size option""',
     "[SHOP-4] feat: show a banner when the payment fails",
     "SHOP-4 feat(cart): show a banner when the payment fails",
     "#4 - Feature: show a banner when the payment fails",
