@@ -8,13 +8,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from faultcast.bot.settings.reading import read_settings
-from faultcast.bot.settings.schema import Settings
+from faultcast.bot.settings.schema import Settings, TrackerSettings
 from faultcast.bot.trackers.connect import build_finder_inputs
 from faultcast.bot.workspace.cache import cache_folder, mining_folder, prune_mining
 from faultcast.mining.dataset.building import MiningOptions
 from faultcast.mining.git.repository import Repository, open_repository
 from faultcast.mining.support.cache import Cache
 from faultcast.mining.support.errors import FaultcastError
+
+_OFF = {"enabled": False}
+_NO_TRACKERS = {"tracker": TrackerSettings.model_validate({"github": _OFF, "gitlab": _OFF})}
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,7 @@ class Source:
     issues: Path | None = None
     fixes: Path | None = None
     is_workflows_own: bool = True  # whether a pipeline's variables name its tracker
+    reads_trackers: bool = True  # without them, commit messages alone tell the fixes
 
 
 @dataclass(frozen=True)
@@ -43,8 +47,9 @@ def open_workspace(source: Source) -> Iterator[Workspace]:
         if not source.is_workflows_own:
             environ.pop("GITHUB_REPOSITORY", None)
             environ.pop("CI_PROJECT_PATH", None)
+        tracked = settings if source.reads_trackers else settings.model_copy(update=_NO_TRACKERS)
         reports, fix_list = build_finder_inputs(
-            settings, source.issues, source.fixes, environ, cache_folder()
+            tracked, source.issues, source.fixes, environ, cache_folder()
         )
         versions = settings.versions
         cache = Cache(mining_folder(repository))
