@@ -18,7 +18,8 @@ from benchmarks.ada4dp.pairs import SUITES
 from benchmarks.ada4dp.releases import read_release
 from faultcast.models.scorers.ada4dp.config import FULL, Ada4DPConfig, EncoderShape
 from faultcast.models.scorers.ada4dp.stages import Stage
-from faultcast.models.scorers.ada4dp.training import prepare, resolve_device
+from faultcast.models.scorers.ada4dp.training import prepare
+from faultcast.models.scorers.devices import resolve_device
 
 BASE_SHAPE = EncoderShape(layers=12, width=768, heads=12, feed_forward=3072, vocabulary=8000)
 PROFILES = {

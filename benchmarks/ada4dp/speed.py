@@ -21,8 +21,9 @@ from faultcast.models.scorers.ada4dp.batches import random_excerpt
 from faultcast.models.scorers.ada4dp.network import for_each_classifier
 from faultcast.models.scorers.ada4dp.runner import DeviceRunner
 from faultcast.models.scorers.ada4dp.stages import Examples, Stage
-from faultcast.models.scorers.ada4dp.training import prepare, resolve_device
+from faultcast.models.scorers.ada4dp.training import prepare
 from faultcast.models.scorers.ada4dp.windows import PADDING
+from faultcast.models.scorers.devices import resolve_device
 
 
 def plain_loop(runner: DeviceRunner, examples: Examples, device: str) -> None:

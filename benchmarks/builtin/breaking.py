@@ -19,7 +19,7 @@ from faultcast.models.training.pooling import POOLED_FEATURES, RISING
 
 # A regression is only known if a test caught it, so tests would seem to cause them. All are Java.
 _UNUSED = ("test_files", "test_lines", "own_test_changed", *LANGUAGE_FEATURES)
-_PULL = 8.0
+_PENALTY = 8.0
 
 
 class Pairs(NamedTuple):
@@ -60,8 +60,8 @@ def fit_regression_weights(repositories: Sequence[Pairs]) -> np.ndarray:
         lead = np.log(totals[guilty] / totals[other])
         push = weights * sigmoid(-lead)
         by_change = np.bincount(other, push, count) - np.bincount(guilty, push, count)
-        loss = weights @ np.logaddexp(0, -lead) + _PULL * slopes @ slopes / 2
-        return loss, rows.T @ ((by_change / totals)[change] * odds) + _PULL * slopes
+        loss = weights @ np.logaddexp(0, -lead) + _PENALTY * slopes @ slopes / 2
+        return loss, rows.T @ ((by_change / totals)[change] * odds) + _PENALTY * slopes
 
     bounds = [
         (0, 0) if it in _UNUSED else (0 if it in RISING else None, None) for it in POOLED_FEATURES

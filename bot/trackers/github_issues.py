@@ -45,7 +45,7 @@ class _Named(BaseModel):
     name: str
 
 
-class _Entry(BaseModel):
+class _IssueOrPull(BaseModel):
     """What we read of an issue or a pull request."""
 
     number: int
@@ -89,8 +89,8 @@ class GitHubIssues:
     def _sync(
         self,
         listing: str,
-        entries: Iterator[_Entry],
-        convert: Callable[[_Entry], store.Item | None],
+        entries: Iterator[_IssueOrPull],
+        convert: Callable[[_IssueOrPull], store.Item | None],
     ) -> dict[str, store.Item]:
         source = self.client.requester.base_url, self.repository.lower(), listing
         updates = (
@@ -105,14 +105,14 @@ class GitHubIssues:
             log.info("%s has its %s turned off.", self.repository, listing)
             return {}
 
-    def _issues(self) -> Iterator[_Entry]:
+    def _issues(self) -> Iterator[_IssueOrPull]:
         """Only GraphQL lists issues without every pull request among them."""
         try:
             yield from self._queried_issues()
         except (GithubException, LookupError, TypeError):  # no token, or a server without types
             yield from self._listed("issues", "all")
 
-    def _queried_issues(self) -> Iterator[_Entry]:
+    def _queried_issues(self) -> Iterator[_IssueOrPull]:
         owner, name = self.repository.split("/")
         variables = {"owner": owner, "name": name, "after": None}
         while True:
@@ -121,12 +121,12 @@ class GitHubIssues:
             )
             page = reply["data"]["repository"]["issues"]
             for node in page["nodes"]:
-                yield _Entry.model_validate(node | {"labels": node["labels"]["nodes"]})
+                yield _IssueOrPull.model_validate(node | {"labels": node["labels"]["nodes"]})
             if not page["pageInfo"]["hasNextPage"]:
                 return
             variables["after"] = page["pageInfo"]["endCursor"]
 
-    def _listed(self, listing: str, state: str) -> Iterator[_Entry]:
+    def _listed(self, listing: str, state: str) -> Iterator[_IssueOrPull]:
         path = f"/repos/{self.repository}/{listing}"
         first = query = {"state": state, "sort": "updated", "direction": "desc", "per_page": "100"}
         while True:
@@ -135,7 +135,7 @@ class GitHubIssues:
             )
             if not isinstance(page, list):
                 raise ValueError(path)
-            yield from map(_Entry.model_validate, page)
+            yield from map(_IssueOrPull.model_validate, page)
             linked = parse_header_links(headers.get("link", ""))
             links = {link.get("rel"): link["url"] for link in linked}
             if "next" not in links or not page:
@@ -144,7 +144,7 @@ class GitHubIssues:
             query = first | dict(parse_qsl(urlsplit(links["next"]).query))
 
 
-def _issue(entry: _Entry) -> store.Item | None:
+def _issue(entry: _IssueOrPull) -> store.Item | None:
     if entry.pull_request is not None:
         return None
     return store.Item(
@@ -154,7 +154,7 @@ def _issue(entry: _Entry) -> store.Item | None:
     )
 
 
-def _pull(repository: str, entry: _Entry) -> store.Item | None:
+def _pull(repository: str, entry: _IssueOrPull) -> store.Item | None:
     if not entry.merged_at:
         return None
     return store.Item(

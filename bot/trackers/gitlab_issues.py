@@ -34,7 +34,7 @@ class _Project(BaseModel):
     merge_requests_enabled: bool = True
 
 
-class _Entry(BaseModel):
+class _IssueOrMerge(BaseModel):
     """What we read of an issue or a merge request."""
 
     iid: int
@@ -81,16 +81,16 @@ class GitLabIssues:
         return f"/projects/{quote(self.project, safe='')}"
 
     def _sync(
-        self, listing: str, state: str, convert: Callable[[_Entry], Update]
+        self, listing: str, state: str, convert: Callable[[_IssueOrMerge], Update]
     ) -> dict[str, store.Item]:
         query = {"state": state, "order_by": "updated_at", "sort": "desc", "per_page": 100}
         entries = self.client.http_list(
             f"{self._path}/{listing}", query, iterator=True, retry_transient_errors=True
         )
         path = store.listing_path(self.cache, self.client.url, self.project.lower(), listing)
-        return sync(path, (convert(_Entry.model_validate(entry)) for entry in entries))
+        return sync(path, (convert(_IssueOrMerge.model_validate(entry)) for entry in entries))
 
-    def _merge_request(self, entry: _Entry) -> Update:
+    def _merge_request(self, entry: _IssueOrMerge) -> Update:
         closed = (found[0] for found in _CLOSED_ISSUES.finditer(entry.description or ""))
         item = store.Item(
             time=int((entry.merged_at or entry.updated_at).timestamp()),
@@ -109,6 +109,6 @@ class GitLabIssues:
                 yield f"#{number}"
 
 
-def _issue(entry: _Entry) -> Update:
+def _issue(entry: _IssueOrMerge) -> Update:
     item = store.Item(time=int(entry.created_at.timestamp()), labels=entry.labels)
     return Update(f"#{entry.iid}", int(entry.updated_at.timestamp()), item)

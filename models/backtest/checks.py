@@ -48,5 +48,5 @@ def check_record(predictions: Predictions, checks: Mapping[str, list[str]]) -> C
     return CheckRecord(
         with_check=share([commit for commit, found in checks.items() if found]),
         without=share([commit for commit, found in checks.items() if not found]),
-        kinds=dict(sorted(kinds.items(), key=lambda it: -it[1].changes)),
+        kinds=dict(sorted(kinds.items(), key=lambda kind: -kind[1].changes)),
     )

@@ -64,12 +64,14 @@ def read_truth(repository: Repository, dataset: Dataset, scope: Scope, cut: int)
         fix = history.commits[fixed_by[edit_id]] if defective[edit_id] else ""
         judged = bool(counted[edit_id] and ages[edit_id] >= min_age)
         outcomes[row] = Outcome(judged, bool(fix), plain[edit_id] != NEVER, fix)
-    sources = Counter(it.basis.value for it in dataset.verdicts if it.is_fix)
+    sources = Counter(verdict.basis.value for verdict in dataset.verdicts if verdict.is_fix)
     quality = LabelQuality(
         changes=len(dataset.changes),
         fixes=sources.total(),
         fixes_by_source=dict(sources.most_common()),
-        traced_fixes=len({change_of[it.fix] for it in dataset.links if defective[it.inducing]}),
+        traced_fixes=len(
+            {change_of[link.fix] for link in dataset.links if defective[link.inducing]}
+        ),
         median_days_to_fix=median_delay / DAY,
         min_age_days=min_age / DAY,
         is_young=min_age < MIN_AGE,

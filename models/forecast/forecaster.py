@@ -9,6 +9,7 @@ import numpy as np
 from faultcast.mining.support.arrays import Arrays
 from faultcast.mining.support.numbers import logit, sigmoid, signed_log
 from faultcast.mining.versions.file_histories import HISTORY_COLUMNS, places
+from faultcast.models.scorers.registry import SCORERS
 from faultcast.models.trees.arrays import Trees
 
 Columns = Mapping[str, np.ndarray]
@@ -30,6 +31,11 @@ class Forecaster:
     trees: Trees
     weights: np.ndarray  # on the signed logs of the features
     bias: float
+
+    @property
+    def scorers(self) -> list[str]:
+        """The scorers whose estimates it was fitted on. A release may have added others since."""
+        return [name for name in SCORERS if {name, f"{name}_place"} & set(self.features)]
 
     def rows(self, columns: Columns) -> np.ndarray:
         return np.column_stack([columns[name] for name in self.features])

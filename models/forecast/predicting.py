@@ -19,7 +19,7 @@ from faultcast.mining.versions.file_histories import FileHistories
 from faultcast.mining.versions.measuring import MeasuredVersion
 from faultcast.models.forecast.forecaster import Forecaster, forecast_columns
 from faultcast.models.scorers.interface import Scorer
-from faultcast.models.scorers.registry import SCORERS, scorer_kind
+from faultcast.models.scorers.registry import scorer_kind
 from faultcast.models.storage.loading import Model
 from faultcast.models.storage.parts import FORECASTER_FILE, StoredParts
 from faultcast.syntax.languages.source import LazyTokens
@@ -40,10 +40,12 @@ def predict(
     model: Model, repository: Repository, dataset: Dataset, version: MeasuredVersion, cache: Cache
 ) -> Prediction:
     parts = model.parts_with(FORECASTER_FILE)
-    scores = {name: score_version(name, parts, repository, version, cache) for name in SCORERS}
+    forecaster = Forecaster.from_arrays(parts.arrays(FORECASTER_FILE))
+    scores = {
+        name: score_version(name, parts, repository, version, cache) for name in forecaster.scorers
+    }
     histories = FileHistories(dataset).table(version, model.ranker.risks(dataset.features))
     columns = forecast_columns(histories, scores)
-    forecaster = Forecaster.from_arrays(parts.arrays(FORECASTER_FILE))
     return Prediction(columns, scores, forecaster.risks(columns))
 
 

@@ -57,7 +57,9 @@ class Ranker:
         log_odds = self.log_odds(table)
         if scores:
             weights = self.scorer_weights.items()
-            log_odds = log_odds + np.nan_to_num(sum(logit(scores[it]) * by for it, by in weights))
+            log_odds = log_odds + np.nan_to_num(
+                sum(logit(scores[name]) * by for name, by in weights)
+            )
         risks = np.maximum(sigmoid(log_odds), LEAST_RISK)
         if self.fallback and not (known := self.knows(table)).all():
             risks = np.where(known, risks, self.fallback.risks(table))

@@ -10,7 +10,7 @@ from faultcast.mining.support.numbers import sigmoid
 from faultcast.models.ranker.model import Ranker
 from faultcast.models.training.labels import Labels
 
-_PULLS = np.array([100.0, 2.0])  # towards the slope and the bias that the ranker has
+_PENALTIES = np.array([100.0, 2.0])  # towards the slope and the bias that the ranker has
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,6 @@ def fit_joining(ranker: Ranker, changes: Sequence[LabelledChange]) -> Ranker:
     def loss(joining: np.ndarray) -> float:
         risks = np.clip(sigmoid(joining[0] * evidence_of + joining[1]), least, 1 - 1e-9)
         surprise = -np.log(np.where(defective, risks, 1 - risks))
-        return float(weights @ surprise + _PULLS @ (joining - ranker.joining) ** 2 / 2)
+        return float(weights @ surprise + _PENALTIES @ (joining - ranker.joining) ** 2 / 2)
 
     return replace(ranker, joining=minimize(loss, ranker.joining, method="Nelder-Mead").x)

@@ -12,31 +12,31 @@ from faultcast.models.ranker.model import Ranker
 from faultcast.models.training.labels import Labels
 from faultcast.models.trees.arrays import Trees
 
-# The weight of the pull towards no adjustment: one over the variance of its prior.
-_SCALE_PULL = 30.0
-_BIAS_PULL = 2.0
-_LINEAR_PULL = 200.0
+# Ridge penalties, which favour no adjustment. Each is one over the variance of a prior.
+_SCALE_PENALTY = 30.0
+_BIAS_PENALTY = 2.0
+_LINEAR_PENALTY = 200.0
 _ROUGH_COLUMNS = 10  # the first ones, which tell the size of things
 _GROUP_PRIOR = 3.0
 _GROUP_ROUNDS = 3
 _MIN_SCALE = 0.2  # of the base ranker's log odds
 
 
-def adapt(base: Ranker, features: np.ndarray, labels: Labels, pull: float | None) -> Ranker:
-    """Recalibrate `base`, and with a `pull` also reweigh its features."""
+def adapt(base: Ranker, features: np.ndarray, labels: Labels, penalty: float | None) -> Ranker:
+    """Recalibrate `base`, and with a `penalty` also reweigh its features."""
     rows = features[labels.edits]
     log_odds = base.log_odds(rows)
-    columns, pulls = [(log_odds - log_odds.mean())[:, None]], [_SCALE_PULL]
-    if pull is not None:
+    columns, penalties = [(log_odds - log_odds.mean())[:, None]], [_SCALE_PENALTY]
+    if penalty is not None:
         logged = signed_log(base.own_columns(rows))
         columns.append((logged - logged.mean(axis=0)) / base.spread)
-        pulls += [pull] * len(base.weights)
-    slopes = fit_offsets(log_odds, np.hstack(columns), labels, np.array(pulls))[1:]
+        penalties += [penalty] * len(base.weights)
+    slopes = fit_offsets(log_odds, np.hstack(columns), labels, np.array(penalties))[1:]
     scale = max(1 + slopes[0], _MIN_SCALE)
     adapted = replace(
         base,
         trees=replace(base.trees, value=base.trees.value * scale),
-        weights=base.weights * scale + (0 if pull is None else slopes[1:] / base.spread),
+        weights=base.weights * scale + (0 if penalty is None else slopes[1:] / base.spread),
     )
     # Until the last step, the mean stays where the base model had it.
     moved = adapted.log_odds(rows)
@@ -68,7 +68,9 @@ def fit_blend(
     trees = boost(rows, labels, weights, boosting, offsets)
     signs = boosting.get("monotone_constraints", [0] * len(spread))
     lowest = [0.0 if sign > 0 else None for sign in signs]
-    bias, *fitted = fit_offsets(offsets, logged, known, np.full(len(spread), _LINEAR_PULL), lowest)
+    bias, *fitted = fit_offsets(
+        offsets, logged, known, np.full(len(spread), _LINEAR_PENALTY), lowest
+    )
     slopes = np.array(fitted) / spread
     bias += 2 * np.average(offsets, weights=weights)
     return replace(trees, value=trees.value / 2), slopes / 2, float(bias - slopes @ centre) / 2
@@ -89,12 +91,13 @@ def fit_offsets(
     log_odds: np.ndarray,
     columns: np.ndarray,
     labels: Labels,
-    pulls: np.ndarray,
+    penalties: np.ndarray,
     lowest: Sequence[float | None] | None = None,
 ) -> np.ndarray:
     """A ridge logistic regression on top of `log_odds`. Returns the intercept, then the slopes."""
     design = np.column_stack([np.ones(len(columns)), columns])
-    penalties = np.concatenate([[_BIAS_PULL], pulls])
+    bounds = [(None, None)] + [(least, None) for least in lowest or [None] * len(penalties)]
+    penalties = np.concatenate([[_BIAS_PENALTY], penalties])
 
     def loss_and_gradient(slopes: np.ndarray) -> tuple[float, np.ndarray]:
         total = log_odds + design @ slopes
@@ -102,6 +105,5 @@ def fit_offsets(
         gradient = design.T @ (labels.weights * (sigmoid(total) - labels.defective))
         return loss + penalties @ slopes**2 / 2, gradient + penalties * slopes
 
-    bounds = [(None, None)] + [(least, None) for least in lowest or [None] * len(pulls)]
     start = np.zeros(len(penalties))
     return np.asarray(minimize(loss_and_gradient, start, jac=True, bounds=bounds, tol=1e-7).x)

@@ -13,14 +13,14 @@ from faultcast.mining.versions.file_histories import FileHistories
 from faultcast.mining.versions.measuring import MeasuredVersion
 from faultcast.models.forecast.forecaster import Forecaster, forecast_columns
 from faultcast.models.scorers.interface import ChangeRows, TrainingData
-from faultcast.models.scorers.registry import SCORERS, scorer_kind
+from faultcast.models.scorers.registry import scorer_kind
 from faultcast.models.storage.parts import FORECASTER_FILE, StoredParts
 from faultcast.models.training.fitting import fit_offsets
 from faultcast.models.training.labels import Labels
 from faultcast.syntax.languages.source import LazyTokens
 
 RECENT_VERSIONS = 15  # that one repository's model learns from
-_PULL = 300.0
+_PENALTY = 300.0
 _HALF_LIFE = 2 * YEAR  # of a version's weight
 
 
@@ -70,14 +70,14 @@ def adapt_forecaster(
         return base
     quick = {
         name: scorer_kind(name).open(pooled)
-        for name in SCORERS
+        for name in base.scorers
         if not scorer_kind(name).reads_source
     }
     tables = []
     for version in old_enough:
         scores = {name: scorer.score_whole(version.metrics, []) for name, scorer in quick.items()}
         stand_in = np.mean(list(scores.values()), axis=0)
-        scores = dict.fromkeys(SCORERS, np.asarray(stand_in)) | scores
+        scores = dict.fromkeys(base.scorers, np.asarray(stand_in)) | scores
         tables.append(base.rows(forecast_columns(histories.table(version, risks), scores)))
     rows = np.concatenate(tables)
     times = histories.times[[version.change for version in old_enough]]
@@ -88,10 +88,10 @@ def adapt_forecaster(
     logged = np.concatenate(
         [signed_log(table) - signed_log(table).mean(axis=0) for table in tables]
     )
-    logged[:, [name.removesuffix("_place") in SCORERS for name in base.features]] = 0
+    logged[:, [name.removesuffix("_place") in base.scorers for name in base.features]] = 0
     spreads = logged.std(axis=0) + 1e-3
-    pulls = np.full(len(spreads), _PULL)
-    slopes = fit_offsets(base.log_odds(rows), logged / spreads, labels, pulls)[1:] / spreads
+    penalties = np.full(len(spreads), _PENALTY)
+    slopes = fit_offsets(base.log_odds(rows), logged / spreads, labels, penalties)[1:] / spreads
     return replace(
         base,
         weights=base.weights + slopes,
@@ -104,6 +104,6 @@ def _labelled(
 ) -> list[MeasuredVersion]:
     old_enough = [version for version in versions if histories.has_a_full_year(version)]
     enough = len(old_enough) > 1 and any(
-        histories.fixed_within_a_year(it).any() for it in old_enough[-RECENT_VERSIONS:]
+        histories.fixed_within_a_year(version).any() for version in old_enough[-RECENT_VERSIONS:]
     )
     return list(old_enough if enough else versions[: (len(versions) + 1) // 2])[-RECENT_VERSIONS:]

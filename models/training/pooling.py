@@ -37,7 +37,7 @@ _BOOSTING = {
 }
 _ERAS = 4  # of each repository, whose habits of naming fixes change over the years
 _CALIBRATED_BY = (*LANGUAGE_FEATURES, "usual_fix_share")
-_CALIBRATION_PULL = 0.5
+_CALIBRATION_PENALTY = 0.5
 _OVERLAP = 1.3
 _OF_DELETIONS = (
     *("code_added", "change_code_added", "change_files", "is_deleted"),
@@ -64,13 +64,15 @@ def fit_pool(samples: Sequence[Sample], regression_weights: np.ndarray) -> tuple
         )
     plain = np.concatenate([sample.plain.defective for sample in samples])
     # A repository counts by the square root of its size, so that no single one rules.
-    weights = np.concatenate([it.ours.weights / np.sqrt(len(it.changes) + 1) for it in samples])
+    weights = np.concatenate(
+        [sample.ours.weights / np.sqrt(len(sample.changes) + 1) for sample in samples]
+    )
     weights /= weights.mean()
     rows = table[:, columns_of(POOLED_FEATURES)]
     labels = (1 - _PLAIN_SHARE) * ours + _PLAIN_SHARE * plain
     eras = [
-        _ERAS * at + _ERAS * it.changes // (it.changes.max(initial=0) + 1)
-        for at, it in enumerate(samples)
+        _ERAS * at + _ERAS * sample.changes // (sample.changes.max(initial=0) + 1)
+        for at, sample in enumerate(samples)
     ]
     trees, slopes, bias = fit_blend(rows, labels, weights, np.concatenate(eras), _BOOSTING)
     ranker = Ranker(
@@ -97,7 +99,7 @@ def _join(ranker: Ranker, samples: Sequence[Sample], weights: np.ndarray) -> tup
         labels = replace(sample.ours, weights=own)
         changes += labelled_changes(ranker, sample.features, sample.changes, labels)
     ranker = fit_joining(ranker, changes)
-    return ranker, Levels.of([ranker.change_risk(it.table, it.risks) for it in changes])
+    return ranker, Levels.of([ranker.change_risk(change.table, change.risks) for change in changes])
 
 
 def _calibrate(ranker: Ranker, table: np.ndarray, labels: Labels) -> Ranker:
@@ -105,8 +107,8 @@ def _calibrate(ranker: Ranker, table: np.ndarray, labels: Labels) -> Ranker:
     log_odds = ranker.log_odds(table)
     setting = signed_log(table[:, columns_of(_CALIBRATED_BY)])
     columns = np.column_stack([log_odds, setting])
-    pulls = np.full(columns.shape[1], _CALIBRATION_PULL)
-    shift, stretch, *offsets = fit_offsets(log_odds, columns, labels, pulls)
+    penalties = np.full(columns.shape[1], _CALIBRATION_PENALTY)
+    shift, stretch, *offsets = fit_offsets(log_odds, columns, labels, penalties)
     weights = ranker.weights * (1 + stretch)
     weights[[ranker.features.index(name) for name in _CALIBRATED_BY]] += offsets
     trees = replace(ranker.trees, value=ranker.trees.value * (1 + stretch))

@@ -15,14 +15,14 @@ from faultcast.models.storage.manifest import Validation
 from faultcast.models.training.fitting import adapt
 from faultcast.models.training.labels import Labels, labels_at
 
-PULLS = {"recalibrated": None, "adjusted": 2500.0, "strongly adjusted": 600.0}
+PENALTIES = {"recalibrated": None, "adjusted": 2500.0, "strongly adjusted": 600.0}
 MIN_VALIDATION_DEFECTS = 5
 _EARLIER_SHARE = 0.75  # of the evidence
 
 
 @dataclass(frozen=True)
 class Choice:
-    name: str = "recalibrated"  # a key of PULLS
+    name: str = "recalibrated"  # a key of PENALTIES
     candidates: tuple[tuple[str, float], ...] = ()
     validation: Validation | None = None
     loses_to_base: bool = False
@@ -42,8 +42,8 @@ def choose(base: Ranker, dataset: Dataset, labels: Labels) -> Choice:
         return Choice()
     rows = dataset.features[later.edits]
     risks = {
-        name: adapt(base, dataset.features, earlier, pull).risks(rows)
-        for name, pull in PULLS.items()
+        name: adapt(base, dataset.features, earlier, penalty).risks(rows)
+        for name, penalty in PENALTIES.items()
     }
 
     def auc(risk: np.ndarray) -> float:

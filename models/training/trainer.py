@@ -19,7 +19,7 @@ from faultcast.mining.versions.measuring import MeasuredVersion, measure_version
 from faultcast.mining.versions.parsing import FactStore
 from faultcast.models.ranker.levels import RECENT_CHANGES, Levels
 from faultcast.models.ranker.model import Ranker
-from faultcast.models.scorers.ada4dp.training import resolve_device
+from faultcast.models.scorers.devices import resolve_device
 from faultcast.models.scorers.interface import ChangeRows, Effort, TrainingData
 from faultcast.models.scorers.registry import SCORERS, scorer_kind
 from faultcast.models.storage import parts as names
@@ -30,7 +30,7 @@ from faultcast.models.training.changes import fit_joining, labelled_changes
 from faultcast.models.training.fitting import adapt
 from faultcast.models.training.forecasting import RECENT_VERSIONS, adapt_forecaster, own_data
 from faultcast.models.training.options import TrainOptions
-from faultcast.models.training.selection import PULLS, choose, known_labels
+from faultcast.models.training.selection import PENALTIES, choose, known_labels
 
 log = logging.getLogger(__name__)
 
@@ -80,7 +80,7 @@ class Trainer:
         if labels.defective.sum() < MIN_DEFECTS:
             raise _too_few_fixes(dataset)
         choice = choose(base, dataset, labels)
-        ranker = adapt(base, dataset.features, labels, PULLS[choice.name])
+        ranker = adapt(base, dataset.features, labels, PENALTIES[choice.name])
         made_in = np.array(dataset.history.edits.change)[labels.edits]
         ranker = fit_joining(
             ranker, labelled_changes(ranker, dataset.features[labels.edits], made_in, labels.recent)
@@ -152,7 +152,7 @@ class Trainer:
 def wanted_versions(dataset: Dataset, versions: Sequence[Version]) -> list[Version]:
     """The latest ones. A young history has too few, so it gets evenly spaced ones too."""
     times = dataset.history.changes.time
-    old_enough = [it for it in versions if times[-1] - times[it.change] >= HORIZON]
+    old_enough = [version for version in versions if times[-1] - times[version.change] >= HORIZON]
     if len(old_enough) >= MIN_VERSIONS:
         return [*old_enough[-RECENT_VERSIONS:], versions[-1]]
     line = [at for at, change in enumerate(dataset.changes) if not change.depth]

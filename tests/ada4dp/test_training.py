@@ -11,7 +11,8 @@ from faultcast.models.scorers.ada4dp.encoders import make_encoder
 from faultcast.models.scorers.ada4dp.runner import DeviceRunner
 from faultcast.models.scorers.ada4dp.scoring import Ada4DPScorer
 from faultcast.models.scorers.ada4dp.stages import Stage, pseudo_label
-from faultcast.models.scorers.ada4dp.training import prepare, resolve_device, train
+from faultcast.models.scorers.ada4dp.training import prepare, train
+from faultcast.models.scorers.devices import resolve_device
 
 
 def scores(data, config, checkpoints=None):

@@ -58,10 +58,10 @@ def test_adapting_follows_the_evidence_and_little_evidence_moves_little(builtin)
     rows, nulls = np.ones((20_000, len(FEATURES))), builtin.features.index("nulls")
     rows[:, COLUMN["nulls"]] = 20 * random.integers(0, 2, len(rows))
     defective = random.random(len(rows)) < np.where(rows[:, COLUMN["nulls"]], 0.1, 0.5)
-    much = adapt(builtin, rows, labelled(defective), pull=600)
+    much = adapt(builtin, rows, labelled(defective), penalty=600)
     assert roc_auc_score(defective, much.risks(rows)) > 0.7
     assert much.risks(rows).mean() == pytest.approx(defective.mean(), abs=0.005)
-    little = adapt(builtin, rows, labelled(defective[:20]), pull=600)
+    little = adapt(builtin, rows, labelled(defective[:20]), penalty=600)
     shift = np.abs(little.weights - builtin.weights)[nulls]
     assert shift < np.abs(much.weights - builtin.weights)[nulls] / 10
 

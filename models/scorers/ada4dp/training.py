@@ -26,7 +26,6 @@ from faultcast.models.scorers.ada4dp.scoring import (
     WEIGHTS_FILE,
 )
 from faultcast.models.scorers.ada4dp.stages import Examples, Stage
-from faultcast.models.scorers.ada4dp.subwords import Subwords
 from faultcast.models.scorers.ada4dp.windows import WindowCutter, Windows
 from faultcast.syntax.languages.source import Tokens
 
@@ -60,7 +59,7 @@ class TrainedAda4DP:
             weights = {name: tensor.numpy() for name, tensor in network.state_dict().items()}
             write_arrays(folder / WEIGHTS_FILE, weights)
         network.to(device)
-        (folder / TOKENIZER_FILE).write_bytes(self.cutter.tokenizer.stored.encode())
+        self.cutter.tokenizer.save(str(folder / TOKENIZER_FILE), pretty=False)
         settings = {
             "window": config.window,
             "token_budget": config.token_budget,
@@ -69,19 +68,6 @@ class TrainedAda4DP:
             "centres": network.centres.tolist(),
         }
         (folder / SETTINGS_FILE).write_text(json.dumps(settings, indent=1), encoding="utf-8")
-
-
-def resolve_device(name: str | None) -> str:
-    """The named device, or a GPU where there is one."""
-    if name not in (None, "cpu", "cuda"):
-        raise FaultcastError(f"There is no device called {name!r}. Choose cpu or cuda.")
-    if name == "cuda" and not torch.cuda.is_available():
-        raise FaultcastError(
-            "--device cuda was asked for, but torch finds no GPU. "
-            "Check that nvidia-smi works and that torch's build suits its driver, or use "
-            "--device cpu."
-        )
-    return name or ("cuda" if torch.cuda.is_available() else "cpu")
 
 
 def train(
@@ -145,8 +131,8 @@ def prepare(
         network = Ada4DPNetwork(encoder, config, float(centre)).train()
     if start:
         weights = read_arrays(start / WEIGHTS_FILE)
-        network.load_state_dict({name: torch.from_numpy(it) for name, it in weights.items()})
-    cutter = WindowCutter(Subwords(tokenizer.to_str()), config.window)
+        network.load_state_dict({name: torch.from_numpy(weights[name]) for name in weights})
+    cutter = WindowCutter(tokenizer, config.window)
     return (
         TrainedAda4DP(DeviceRunner(network, config, device), cutter),
         Examples([cutter.cut(file) for file in tokens], labels[rows]),

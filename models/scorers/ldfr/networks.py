@@ -78,11 +78,11 @@ def _gradients(
     near, far = anchor - positive, anchor - negative
     apart = near - far
     violation = _dot(apart, near + far).add_(margin)  # |near|^2 - |far|^2 + margin
-    pull = violation.relu_().sign_().mul_(triplet_weight * (6 / size))
+    d_margin = violation.relu_().sign_().mul_(triplet_weight * (6 / size))
     d_anchor, d_positive, d_negative = d_second.chunk(3, dim=2)
-    d_anchor.addcmul_(apart, pull)
-    d_positive.addcmul_(near, pull, value=-1)
-    d_negative.addcmul_(far, pull)
+    d_anchor.addcmul_(apart, d_margin)
+    d_positive.addcmul_(near, d_margin, value=-1)
+    d_negative.addcmul_(far, d_margin)
 
     # Back through the unit length, then through each ReLU.
     d_second.addcmul_(embedding, _dot(d_second, embedding), value=-1).mul_(shrink)
