@@ -10,10 +10,9 @@ from typing import NamedTuple
 
 from faultcast.mining.evidence.inspecting import cite
 from faultcast.mining.git.process import encode
+from faultcast.mining.history.companions import MAX_CHANGE_FILES, RECENT_CHANGES
 from faultcast.mining.timeline.function_past import PastEdit
 from faultcast.mining.timeline.repository_view import (
-    MAX_CHANGE_FILES,
-    RECENT_CHANGES,
     RepositoryView,
 )
 from faultcast.syntax.languages.registry import language_of, stem_of

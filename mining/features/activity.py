@@ -1,6 +1,8 @@
 """How busy a file has been, from the timeline alone."""
 
-from itertools import islice
+from collections.abc import Sequence
+from itertools import chain, islice
+from operator import mul
 from typing import NamedTuple
 
 from faultcast.mining.support.times import DAY
@@ -22,37 +24,40 @@ class ActivityFeatures(NamedTuple):
     busy: float  # edits, halving in weight with age
     busy_with_fixes: float
     past_fix_share: float  # over the repository's
-    usual_fix_share: float
-
-
-def usual_fix_share(timeline: Timeline, before: int) -> float:
-    """Among the latest changes. Teams differ more in this than files do."""
-    recent = timeline.is_fix[max(0, before - RECENT_CHANGES) : before]
-    return (sum(recent) + _USUAL_FIX_SHARE * _USUAL_WEIGHT) / (len(recent) + _USUAL_WEIGHT)
+    usual_fix_share: float  # among the latest changes; teams differ more in this than files do
 
 
 def activity_features(
-    timeline: Timeline, path: str, before: int, now: int, usual: float
-) -> ActivityFeatures:
-    changes = [timeline.change[edit] for edit in islice(timeline.past(path, before), RECENT_EDITS)]
-    if not changes:
-        return ActivityFeatures(0, NO_AGE, NO_AGE, NO_AGE, 0, 0, 1, usual)
-    busy = busy_with_fixes = 0.0
-    fixes = 0
-    elapsed, is_fix = timeline.elapsed, timeline.is_fix
-    for change in changes:
-        weight = 0.5 ** ((now - elapsed[change]) / _HALF_LIFE)
-        busy += weight
-        if is_fix[change]:
-            busy_with_fixes += weight
-            fixes += 1
-    return ActivityFeatures(
-        len(changes),
-        (now - elapsed[changes[-1]]) / DAY,
-        (now - elapsed[changes[0]]) / DAY,
-        before - changes[0],
-        busy,
-        busy_with_fixes,
-        (fixes / usual + _PRIOR_EDITS) / (len(changes) + _PRIOR_EDITS),
-        usual,
-    )
+    timeline: Timeline, paths: Sequence[str], before: int, now: int, average_fixes: bool = False
+) -> list[ActivityFeatures]:
+    """The features of each path, from the first `before` changes of the timeline.
+
+    With `average_fixes`, each file is given the repository's usual share of fixes in place of its
+    own. That saves reading the file's earlier changes.
+    """
+    latest = range(max(0, before - RECENT_CHANGES), before)
+    pasts = [
+        [timeline.change[edit] for edit in islice(timeline.past(path, before), RECENT_EDITS)]
+        for path in paths
+    ]
+    fixes = timeline.fixes_among(latest if average_fixes else chain(latest, *pasts))
+    usual = len(fixes.intersection(latest)) + _USUAL_FIX_SHARE * _USUAL_WEIGHT
+    usual /= len(latest) + _USUAL_WEIGHT
+
+    def describe(changes: list[int]) -> ActivityFeatures:
+        if not changes:
+            return ActivityFeatures(0, NO_AGE, NO_AGE, NO_AGE, 0, 0, 1, usual)
+        weights = [0.5 ** ((now - timeline.elapsed[change]) / _HALF_LIFE) for change in changes]
+        as_fix = [usual if average_fixes else change in fixes for change in changes]
+        return ActivityFeatures(
+            len(changes),
+            (now - timeline.elapsed[changes[-1]]) / DAY,
+            (now - timeline.elapsed[changes[0]]) / DAY,
+            before - changes[0],
+            sum(weights),
+            sum(map(mul, weights, as_fix)),
+            (sum(as_fix) / usual + _PRIOR_EDITS) / (len(changes) + _PRIOR_EDITS),
+            usual,
+        )
+
+    return list(map(describe, pasts))

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from faultcast.mining.features.activity import ActivityFeatures, activity_features, usual_fix_share
-from faultcast.mining.features.coupling import CouplingFeatures, companions, coupling_features
+from faultcast.mining.features.activity import ActivityFeatures, activity_features
+from faultcast.mining.features.coupling import CouplingFeatures, coupling_features
 from faultcast.mining.features.diff import (
     ChangeFeatures,
     DiffFeatures,
@@ -58,12 +58,17 @@ TRACED_FEATURES = frozenset(
 )
 _NOT_TRACED = (0,) * sum(len(GROUPS[group]) for group in ("history", "lines", "coupling"))
 _RELATIVE, _SUMS = (
-    slice(COLUMN[GROUPS[it][0]], COLUMN[GROUPS[it][-1]] + 1) for it in ("relative", "summed")
+    slice(COLUMN[names[0]], COLUMN[names[-1]] + 1)
+    for names in (GROUPS["relative"], GROUPS["summed"])
 )
 
 
 def feature_rows(
-    traced: TracedChange, timeline: Timeline, before: int, history: History | None
+    traced: TracedChange,
+    timeline: Timeline,
+    before: int,
+    history: History | None,
+    average_fixes: bool = False,
 ) -> np.ndarray:
     """[edits, features]. Of the timeline, only the first `before` changes are known.
 
@@ -73,16 +78,20 @@ def feature_rows(
         return np.zeros((len(traced.edits), len(FEATURES)), np.float32)
     whole, changed = change_features(traced), traced.changed_files
     now = timeline.clock(before).after(traced.change).elapsed
-    usual = usual_fix_share(timeline, before)
+    old_paths = [edit.patch.old_path for edit in traced.edits]
+    shares = share_features(traced)
+    activities = activity_features(timeline, old_paths, before, now, average_fixes)
     rows = []
-    for edit, file, share in zip(traced.edits, traced.files, share_features(traced), strict=True):
+    for edit, file, share, activity in zip(
+        traced.edits, traced.files, shares, activities, strict=True
+    ):
         new, old = (Tally(edit.language, code(edit)) for code in (written_code, removed_code))
         past: tuple[float, ...] = _NOT_TRACED
         if history:
             past = (
                 file_features(history, file, edit.patch.path, traced.clock.elapsed)
                 + line_features(history, edit, traced.clock.elapsed)
-                + coupling_features(companions(history, file), changed)
+                + coupling_features(history, file, changed)
             )
         rows.append(
             diff_features(edit)
@@ -93,7 +102,7 @@ def feature_rows(
             + (0,) * len(_COMPARED)
             + rework_features(edit, new, old)
             + (0,) * len(_SUMMED)
-            + activity_features(timeline, edit.patch.old_path, before, now, usual)
+            + activity
             + language_features(edit.patch.path)
         )
     table = np.array(rows, np.float32)

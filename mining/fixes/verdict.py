@@ -29,6 +29,11 @@ class DiffShape:
     test_files: int
 
 
+# The two extremes. Where a verdict is the same for both, the change's lines cannot alter it.
+NO_CODE = DiffShape(0, 0, 0, 0, 0)
+SMALL_TESTED_EDIT = DiffShape(1, 1, 0, 0, 1)
+
+
 @dataclass(frozen=True, slots=True)
 class Verdict:
     """Whether a change repairs a defect, and how we know."""

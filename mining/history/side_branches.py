@@ -1,4 +1,4 @@
-"""Keeps a side branch's versions of files apart, until the merge that joins the branch."""
+"""Keeps a side branch's states of files apart, until the merge that joins the branch."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -13,28 +13,28 @@ from faultcast.mining.lines.marks import FLAGS, ORIGIN_SHIFT, UNKNOWN, Marks
 from faultcast.syntax.languages.registry import language_of
 
 
-class _Version(NamedTuple):
+class _SavedFile(NamedTuple):
     path: str
     blob: str
     exists: bool
     marks: Marks
 
     @staticmethod
-    def of(file: FileState) -> "_Version":
-        return _Version(file.path, file.blob, file.exists, file.marks)
+    def of(file: FileState) -> "_SavedFile":
+        return _SavedFile(file.path, file.blob, file.exists, file.marks)
 
 
 @dataclass
 class SideBranches:
     reader: ChangeReader
     # For each open branch, by file number: how the line that it will join has each file.
-    _open: list[dict[int, _Version]] = field(default_factory=list)
+    _open: list[dict[int, _SavedFile]] = field(default_factory=list)
 
     def keep(self, file: FileState, depth: int) -> None:
         """Call before a change at `depth` alters the file."""
         self._open += [{} for _ in range(depth - len(self._open))]
         if depth:
-            self._open[depth - 1].setdefault(file.number, _Version.of(file))
+            self._open[depth - 1].setdefault(file.number, _SavedFile.of(file))
 
     def join(self, change: Change, patches: list[Patch]) -> TracedChange:
         """Go back to the merge's first parent, and give each line its origin from a side."""
@@ -47,7 +47,7 @@ class SideBranches:
             known = [sides[path] for path in paths if path in sides]
             if file:
                 outer = [kept[file.number] for kept in self._open if file.number in kept]
-                known = [_Version.of(file), *known, *outer]
+                known = [_SavedFile.of(file), *known, *outer]
             edit = blank_edit(self.reader.repository.blobs, patch)
             marks = self._marks(patch, known, len(history.edits.change) + len(traced.edits))
             edit.is_read, edit.stays = False, marks is not None
@@ -58,22 +58,22 @@ class SideBranches:
                 traced.files.append(file)
         return traced
 
-    def _close(self, depth: int) -> dict[str, _Version]:
-        """The versions on the branch, under the paths on both sides."""
+    def _close(self, depth: int) -> dict[str, _SavedFile]:
+        """Leave a branch. Returns its files' last states, under their old and new paths."""
         history, sides = self.reader.history, {}
         while len(self._open) > depth:
-            for number, version in self._open.pop().items():
+            for number, saved in self._open.pop().items():
                 file = history.files[number]
-                sides[file.path] = sides[version.path] = _Version.of(file)
-                if version.blob:
-                    file.path, file.blob, file.exists, file.marks = version
+                sides[file.path] = sides[saved.path] = _SavedFile.of(file)
+                if saved.blob:
+                    file.path, file.blob, file.exists, file.marks = saved
                 else:  # it was born there
                     file.exists = False
                 if file.exists:
                     history.by_path[file.path] = number
         return sides
 
-    def _marks(self, patch: Patch, known: list[_Version], edit_id: int) -> "Marks | None":
+    def _marks(self, patch: Patch, known: list[_SavedFile], edit_id: int) -> "Marks | None":
         """None if the file is no production code."""
         blobs, scope = self.reader.repository.blobs, self.reader.rules.scope
         if patch.blob is None or scope.skip_reason(patch.path):
@@ -84,9 +84,9 @@ class SideBranches:
             return None
         language = language_of(patch.path)
         lines: list[tuple[bytes, int]] = []
-        for version in {side.blob: side for side in known if side.marks}.values():
-            keys = lex_blob(blobs, language, version.blob).keys
-            pairs = zip(keys, version.marks, strict=False)
+        for saved in {side.blob: side for side in known if side.marks}.values():
+            keys = lex_blob(blobs, language, saved.blob).keys
+            pairs = zip(keys, saved.marks, strict=False)
             lines += [pair for pair in pairs if pair[1] >> ORIGIN_SHIFT != UNKNOWN]
         marks = recover_marks(lex_blob(blobs, language, patch.blob), lines)
         for line, mark in enumerate(marks):

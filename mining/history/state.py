@@ -133,7 +133,7 @@ class History:
 
     @staticmethod
     def labels_in(stored: Mapping[str, np.ndarray]) -> dict[str, bool]:
-        """Whether each change is a fix, without the cost of the rest."""
+        """Whether each stored change is a fix, by commit, without loading the whole history."""
         is_fix = ChangeTable(*stored[ChangeTable.__name__].tolist()).is_fix
         commits = json.loads(stored["header"].tobytes())["commits"]
         return dict(zip(commits, map(bool, is_fix), strict=True))

@@ -12,7 +12,7 @@ class MadeUpCommit:
     time: int
     author: str
     message: str
-    files: Mapping[str, str]
+    files: Mapping[str, str | None]  # None deletes the file
 
 
 def import_history(folder: Path, commits: Iterable[MadeUpCommit]) -> None:
@@ -21,7 +21,8 @@ def import_history(folder: Path, commits: Iterable[MadeUpCommit]) -> None:
         contact = f"{commit.author} <{commit.author}@example.com> {commit.time} +0000"
         stream += f"commit refs/heads/main\ncommitter {contact}\n".encode() + _data(commit.message)
         for path, text in commit.files.items():
-            stream += f"M 100644 inline {path}\n".encode() + _data(text)
+            written = f"M 100644 inline {path}\n".encode() + _data(text or "")
+            stream += f"D {path}\n".encode() if text is None else written
     folder.mkdir(parents=True, exist_ok=True)
     run_git(folder, "init", "--quiet", "--initial-branch=main")
     run_git(folder, "fast-import", "--quiet", stdin=bytes(stream))

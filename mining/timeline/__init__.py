@@ -1,1 +1,1 @@
-"""Which changes touched which files: all of a history that scoring needs, and quick to read."""
+"""Which changes touched which files. It is much quicker to read than the lines of a history."""

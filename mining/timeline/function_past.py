@@ -55,15 +55,16 @@ def function_past(
     now = declaration_at(file, line)
     if now is None:
         return []
-    past = []
-    for edit, is_recent, before, after in _steps(view, now, file.text, path, view.before, thorough):
+    past, steps = [], list(_steps(view, now, file.text, path, view.before, thorough))
+    fixes = view.timeline.fixes_among(view.timeline.change[edit] for edit, *_ in steps)
+    for edit, is_recent, before, after in steps:
         old, new = (side.keys_indented_like(now) if side else [] for side in (before, after))
         if b"".join(old) != b"".join(new):
             added, removed = (
                 frozenset(Counter(a) - Counter(b)) for a, b in ((new, old), (old, new))
             )
             change = view.timeline.change[edit]
-            is_fix = bool(view.timeline.is_fix[change])
+            is_fix = change in fixes
             past.append(PastEdit(change, is_fix, is_recent, added, removed, before is None))
     return past
 
@@ -75,8 +76,7 @@ def _steps(
     timeline = view.timeline
     edits = timeline.past(path, end)
     recent = list(islice(edits, _THOROUGH_EDITS if thorough else RECENT_EDITS))
-    fixes = (edit for edit in edits if timeline.is_fix[timeline.change[edit]])
-    wanted = [*recent, *islice(fixes, OLDER_FIXES)]
+    wanted = [*recent, *islice(timeline.fix_edits(edits), OLDER_FIXES)]
     if not thorough:
         wanted = wanted[: max(_FEWEST_EDITS, _BYTES_COMPARED // (len(known.text) + 1))]
     for edit in wanted:

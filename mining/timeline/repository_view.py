@@ -1,27 +1,16 @@
 """The repository as one change finds it and leaves it."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
 
 from faultcast.mining.fixes.merges import split_message
 from faultcast.mining.git.blobs import BlobReader
+from faultcast.mining.history.companions import RECENT_CHANGES, Companion, companions
 from faultcast.mining.scope.production import Scope
 from faultcast.mining.timeline.timeline import Timeline
 
-RECENT_CHANGES = 12
-MAX_CHANGE_FILES = 20  # a larger change couples everything with everything
 _NEIGHBOURS = 40
-
-
-class Companion(NamedTuple):
-    """A file that came along in `together` of another's last `changes` changes."""
-
-    path: str
-    together: int
-    changes: int
 
 
 @dataclass(frozen=True)
@@ -49,16 +38,9 @@ class RepositoryView:
         return list(map(self.timeline.path_of, self.timeline.edits_of(change)))
 
     def companions(self, path: str) -> list[Companion]:
-        """Production files that came along at least twice, closest first."""
+        """The production files that usually change together with this one, closest first."""
         recent = list(map(self.paths_in, islice(self.changes_to(path), RECENT_CHANGES)))
-        along = Counter(
-            each for paths in recent if len(paths) <= MAX_CHANGE_FILES for each in paths
-        )
-        return [
-            Companion(other, count, len(recent))
-            for other, count in along.most_common()
-            if count > 1 and other != path and not self.scope.skip_reason(other)
-        ]
+        return [each for each in companions(path, recent) if not self.scope.skip_reason(each.path)]
 
     def neighbours(self, path: str) -> dict[str, bytes]:
         """The likeliest users and copies of a file's code: its companions, then its folder."""

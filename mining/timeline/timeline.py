@@ -1,31 +1,39 @@
-"""The changes that lead to a commit, and the source files of each. No line is read for it.
+"""The changes that lead to a commit, and the source files of each.
 
-Everything is kept in columns that only grow, so that it saves, loads and rewinds quickly.
+Everything is kept in columns that only grow, so that it saves, loads and rewinds quickly. Whether
+a change is a fix can depend on its lines, which are slow to read, so that is found out on demand.
 """
 
+import json
 import math
 from array import array
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Self
 
 import numpy as np
 
 from faultcast.mining.git.patch_parser import Patch
-from faultcast.mining.git.records import Change
+from faultcast.mining.git.records import Change, MergedCommit
 from faultcast.mining.history.clock import Clock
 from faultcast.mining.history.szz import SWEEP_FILES
 from faultcast.mining.support.arrays import Arrays, pack_texts, unpack_texts
 
 NONE = -1
-_CHANGE_COLUMNS = ("elapsed", "believed", "date", "depth", "is_fix", "first_edit")
+_UNDECIDED = -1
+_JUDGED_AT_ONCE = 40
+_CHANGE_COLUMNS = ("elapsed", "believed", "date", "depth", "_is_fix", "first_edit")
 _EDIT_COLUMNS = ("change", "path", "previous")
 
 
 class Timeline:
+    judge_fixes: Callable[[Sequence[Change]], list[bool]]  # set by whoever adds undecided changes
+
     def __init__(self) -> None:
         self.commits: list[str] = []
         self.elapsed, self.believed, self.date = array("q"), array("q"), array("q")  # the clock
-        self.depth, self.is_fix, self.first_edit = array("q"), array("q"), array("q")
+        self.depth, self._is_fix, self.first_edit = array("q"), array("q"), array("q")
+        self._undecided: dict[int, str] = {}  # changes that may be fixes, as JSON, by number
         self.risk = array("d")  # of each change, by the model in use; NaN until it is needed
         # For each edit: its change, its path's number, and the file's edit before it.
         self.change, self.path, self.previous = array("q"), array("q"), array("q")
@@ -33,6 +41,7 @@ class Timeline:
         self.paths: list[str] = []
         self._numbers: dict[str, int] = {}
         self._latest = array("q")  # the latest edit under each path
+        self.is_saved = True  # False once it holds something that the cache lacks
 
     def __len__(self) -> int:
         return len(self.commits)
@@ -45,17 +54,16 @@ class Timeline:
         at = before - 1
         return Clock(self.elapsed[at], self.believed[at], self.date[at]) if before else Clock()
 
-    def add(self, change: Change, patches: Sequence[Patch], is_fix: bool) -> None:
+    def add(self, change: Change, patches: Sequence[Patch], is_fix: bool | None) -> None:
+        """With None for `is_fix`, the change is judged when it is first asked about."""
         number, clock = len(self), self.clock(len(self)).after(change)
         self.commits.append(change.commit)
-        row = (
-            clock.elapsed,
-            clock.believed,
-            clock.previous,
-            change.depth,
-            is_fix,
-            len(self.change),
-        )
+        self.is_saved = False
+        if is_fix is None:
+            merged = [(inner.commit, inner.message) for inner in change.merged]
+            self._undecided[number] = json.dumps([change.message, merged, change.parent])
+        flag = _UNDECIDED if is_fix is None else is_fix
+        row = clock.elapsed, clock.believed, clock.previous, change.depth, flag, len(self.change)
         for name, value in zip(_CHANGE_COLUMNS, row, strict=True):
             getattr(self, name).append(value)
         self.risk.append(math.nan)
@@ -74,6 +82,27 @@ class Timeline:
             self.path.append(numbers[patch.path])
             self._blobs += bytes.fromhex((patch.old_blob or nothing) + (patch.blob or nothing))
 
+    def fixes_among(self, changes: Iterable[int]) -> set[int]:
+        """Which of these changes are fixes. Asking about many at once is much quicker."""
+        asked = set(changes)
+        if undecided := sorted(self._undecided.keys() & asked):
+            verdicts = self.judge_fixes(list(map(self._undecided_change, undecided)))
+            for change, is_fix in zip(undecided, verdicts, strict=True):
+                self._is_fix[change], self.is_saved = is_fix, False
+                del self._undecided[change]
+        return {change for change in asked if self._is_fix[change]}
+
+    def fix_edits(self, edits: Iterator[int]) -> Iterator[int]:
+        """Those of the edits that belong to a fix. It judges them a batch at a time."""
+        while batch := list(islice(edits, _JUDGED_AT_ONCE)):
+            fixes = self.fixes_among(self.change[edit] for edit in batch)
+            yield from (edit for edit in batch if self.change[edit] in fixes)
+
+    def _undecided_change(self, number: int) -> Change:
+        message, merged, parent = json.loads(self._undecided[number])
+        inner = tuple(MergedCommit(*commit) for commit in merged)
+        return Change(self.commits[number], self.date[number], "", message, inner, parent)
+
     def rewind(self, length: int) -> None:
         """Forget all but the first changes."""
         if length >= len(self):
@@ -81,6 +110,7 @@ class Timeline:
         edits = self.first_edit[length]
         del self._blobs[edits * len(self.commits[0]) :]
         del self.commits[length:], self.risk[length:]
+        self._undecided = {at: text for at, text in self._undecided.items() if at < length}
         for names, kept in ((_CHANGE_COLUMNS, length), (_EDIT_COLUMNS, edits)):
             for name in names:
                 del getattr(self, name)[kept:]
@@ -100,22 +130,31 @@ class Timeline:
         old, new = (blob if blob.strip("0") else None for blob in (both[:width], both[width:]))
         return old, new
 
-    def latest_edit(self, path: str) -> int:
-        return self._latest[self._numbers[path]] if path in self._numbers else NONE
+    def latest_edit(self, path: str, before: int) -> int:
+        """The last edit under this path in the first `before` changes, or NONE."""
+        edit = self._latest[self._numbers[path]] if path in self._numbers else NONE
+        if edit == NONE or self.change[edit] < before:
+            return edit
+        # A later edit cannot lead back to it, because another file may have taken the path.
+        earlier = np.frombuffer(self.path, np.int64, self.first_edit[before])
+        return int(np.flatnonzero(earlier == self._numbers[path]).max(initial=NONE))
 
     def past(self, path: str, before: int) -> Iterator[int]:
-        """The edits of the file that had this path, newest first, less sweeps and later changes."""
-        edit = self.latest_edit(path)
+        """The edits of the file that had this path before the change `before`, newest first.
+
+        The file is followed through renames. Edits that were part of a sweep are left out.
+        """
+        edit = self.latest_edit(path, before)
         while edit != NONE:
-            change = self.change[edit]
-            if change < before and len(self.edits_of(change)) < SWEEP_FILES:
+            if len(self.edits_of(self.change[edit])) < SWEEP_FILES:
                 yield edit
             edit = self.previous[edit]
 
     def to_arrays(self) -> Arrays:
-        columns = {name: np.array(getattr(self, name), np.int64) for name in _CHANGE_COLUMNS}
+        columns = {name.lstrip("_"): np.array(getattr(self, name)) for name in _CHANGE_COLUMNS}
         columns |= {name: np.array(getattr(self, name), np.int32) for name in _EDIT_COLUMNS}
         texts = {"commits": pack_texts(self.commits), "paths": pack_texts(self.paths)}
+        texts["undecided"] = pack_texts(list(self._undecided.values()))
         others = {"blobs": np.array(self._blobs, np.uint8), "risk": np.array(self.risk)}
         return columns | texts | others
 
@@ -123,9 +162,12 @@ class Timeline:
     def from_arrays(cls, stored: Mapping[str, np.ndarray]) -> Self:
         timeline = cls()
         for name in (*_CHANGE_COLUMNS, *_EDIT_COLUMNS):
-            getattr(timeline, name).frombytes(stored[name].astype(np.int64).tobytes())
+            getattr(timeline, name).frombytes(stored[name.lstrip("_")].astype(np.int64).tobytes())
         timeline.commits = unpack_texts(stored["commits"])
         timeline.paths = unpack_texts(stored["paths"])
+        if undecided := np.flatnonzero(stored["is_fix"] == _UNDECIDED).tolist():
+            texts = unpack_texts(stored["undecided"])
+            timeline._undecided = dict(zip(undecided, texts, strict=True))
         timeline._blobs = bytearray(stored["blobs"].tobytes())
         timeline.risk.frombytes(stored["risk"].tobytes())
         timeline._index()

@@ -12,7 +12,6 @@ from faultcast.mining.lines.edits import FileEdit
 from faultcast.mining.lines.renames import has_only_other_names
 from faultcast.mining.timeline.timeline import Timeline
 from faultcast.mining.versions.metrics.process import Revision, revisions_in_year
-from faultcast.models.ranker.model import Ranker
 from faultcast.models.scorers.interface import ChangedFile
 from faultcast.models.scorers.registry import Scores
 from faultcast.models.storage.loading import Model, TrainedParts
@@ -32,14 +31,6 @@ class Assessment:
     scores: Scores  # each scorer's outputs, and under its own name their joint estimate; or NaN
     risks: np.ndarray
     risk: float  # of the whole change
-
-
-def plain_risk(
-    ranker: Ranker, traced: TracedChange, timeline: Timeline, before: int
-) -> float | None:
-    """Of a past change, with nothing parsed. None if it has nothing to score."""
-    rows = feature_rows(traced, timeline, before, None)[[edit.is_read for edit in traced.edits]]
-    return ranker.change_risk(rows, ranker.risks(rows)) if len(rows) else None
 
 
 def assess(

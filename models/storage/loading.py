@@ -55,8 +55,23 @@ class TrainedParts:
 
     @cached_property
     def labels(self) -> dict[str, bool]:
-        """Whether each change that the model has read is a fix, as its tracker told too."""
+        """Whether each change that the model was trained on is a fix, by commit."""
         return History.labels_in(self.history)
+
+    def changes_since(self, timeline: Timeline) -> int:
+        """How many of the timeline's changes came after the last one that the model knows."""
+        newest_first = enumerate(reversed(timeline.commits))
+        return next((at for at, commit in newest_first if commit in self.labels), len(timeline))
+
+    def check_fits(self, timeline: Timeline) -> None:
+        """Refuse another repository. After a force-push, the commits differ but not the files."""
+        shared_paths = self.snapshot_paths.intersection(timeline.paths)
+        shares_files = 2 * len(shared_paths) >= len(self.snapshot_paths)
+        if timeline.commits[0] not in self.labels and not shares_files:
+            raise ModelError(
+                "The model was trained on another repository: it shares no history and few "
+                "files with this one. Name this repository's model, or train again."
+            )
 
 
 @dataclass(frozen=True)
@@ -71,14 +86,6 @@ class Model:
     def parts_with(self, name: str) -> StoredParts:
         """Its own, or the built-in model's where it was made without such a file."""
         return self.parts if name in self.manifest.digests else builtin_parts()
-
-    def history(self) -> History:
-        """A new copy of the history that the model knows, which is empty unless it is trained."""
-        return History.from_arrays(self.trained.history) if self.trained else History()
-
-    def timeline(self) -> Timeline:
-        stored = self.trained and self.trained.timeline
-        return Timeline.from_arrays(stored) if stored else Timeline()
 
 
 @cache
@@ -119,7 +126,8 @@ def _trained(manifest: Manifest, parts: StoredParts) -> TrainedParts | None:
         raise ValueError(f"it uses the unknown scorer {min(unknown)}")
     snapshot = Snapshot.from_arrays(parts.arrays(SNAPSHOT_FILE))
     timeline, places = (
-        parts.arrays(it) if it in manifest.digests else None for it in (TIMELINE_FILE, PLACES_FILE)
+        parts.arrays(name) if name in manifest.digests else None
+        for name in (TIMELINE_FILE, PLACES_FILE)
     )
     scorers = ModelScorers(manifest.scorers, parts)
     return TrainedParts(scorers, snapshot, parts.arrays(HISTORY_FILE), timeline, places or {})

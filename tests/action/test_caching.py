@@ -13,7 +13,7 @@ from faultcast.bot.forges.install.folders import SEAL_FILE, is_sealed, remove
 from faultcast.bot.workspace.cache import cache_folder
 from faultcast.mining.git.process import run_git
 from faultcast.mining.support.errors import FaultcastError
-from faultcast.mining.timeline import following
+from faultcast.mining.timeline import cursor
 from tests.support.github import Fault
 from tests.support.project import java, scored_paths
 
@@ -171,12 +171,12 @@ def test_a_failed_fetch_leaves_nothing_to_save(project, github, act_keeping):
 
 def test_scoring_reads_only_the_changes_since_the_kept_ones(project, act_keeping, monkeypatch):
     def walk(*arguments):
-        walked.extend(changes := following_walk(*arguments))
+        walked.extend(changes := real_walk(*arguments))
         return changes
 
-    landed, walked, following_walk = project.push_to_main(CART), [], following.walk_changes
+    landed, walked, real_walk = project.push_to_main(CART), [], cursor.walk_changes
     act_keeping(landed)
-    monkeypatch.setattr(following, "walk_changes", walk)
+    monkeypatch.setattr(cursor, "walk_changes", walk)
     act_keeping(project.open_pull({"Till.java": java("Till")}))
     assert [change.commit for change in walked] == [landed.sha]
 

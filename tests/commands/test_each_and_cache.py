@@ -11,7 +11,7 @@ import pytest
 
 import faultcast as api
 from faultcast.mining.synthetic.made_up import build_history
-from faultcast.mining.timeline import following
+from faultcast.mining.timeline import cursor, store
 from tests.commands.test_stored_models import MODEL
 from tests.support.repo import RepoBuilder
 from tests.support.shop import risky
@@ -84,7 +84,7 @@ def test_a_warm_cache_changes_no_report_and_stays_small(history):
         "main~1",
     ]
     warm = [report(history, head) for head in heads]
-    assert 0 < len(cache_files()) <= following.KEPT_TIMELINES
+    assert 0 < len(cache_files()) <= store.KEPT_TIMELINES
     assert warm == [report(history, head, cold=True) for head in heads]
 
 
@@ -98,9 +98,9 @@ def test_a_damaged_cache_costs_only_time(history, keep):
 
 def test_a_warm_run_reads_only_what_is_new(history, monkeypatch):
     report(history, "main~1")
-    read, stream = [], following.stream_listings
+    read, stream = [], cursor.stream_listings
     monkeypatch.setattr(
-        following,
+        cursor,
         "stream_listings",
         lambda at, pairs, globs: read.extend(pairs) or stream(at, pairs, globs),
     )

@@ -9,14 +9,18 @@ import pytest
 
 import faultcast
 from faultcast.mining.features import table
+from faultcast.mining.history.state import History
 from faultcast.mining.support.arrays import read_arrays
 from faultcast.mining.synthetic.made_up import build_history
+from faultcast.models.forecast.forecaster import Forecaster
+from faultcast.models.scorers.registry import SCORERS
 from faultcast.models.scoring import assessment
 from faultcast.models.storage.folders import ModelError, read_manifest, write_model
 from faultcast.models.storage.loading import load_model
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 MODEL = FIXTURES / "model-format-1"
+FORMAT_2 = FIXTURES / "model-format-2"
 EXPECTED = json.loads((FIXTURES / "model-format-1-scores.json").read_text())
 
 
@@ -39,6 +43,25 @@ def test_a_format_1_model_opens_whole_and_gives_its_scores(made_up):
     check_scores(made_up)
 
 
+def test_a_format_2_model_gives_the_scores_that_its_release_gave(made_up):
+    expected = json.loads((FIXTURES / "model-format-2-scores.json").read_text())
+    report = faultcast.score(made_up, base="main~3", head="main", model=FORMAT_2)
+    assert (report.risk, report.usual_risk) == pytest.approx(expected["change"], abs=1e-4)
+    assert [file.path for file in report.files] == list(expected["files"])
+    for file in report.files:
+        scores = {"risk": file.risk, **file.scores}
+        assert scores == pytest.approx(expected["files"][file.path], abs=1e-4)
+    forecast = faultcast.forecast(made_up, model=FORMAT_2)
+    risks = {file.path: file.risk for file in forecast.files}
+    assert risks == pytest.approx(expected["forecast"], abs=1e-4)
+
+
+def test_a_stored_forecaster_ignores_a_scorer_that_was_added_later(monkeypatch):
+    monkeypatch.setitem(SCORERS, "third", "A third scorer")
+    stored = load_model(FORMAT_2).parts.arrays("forecaster.npz")
+    assert Forecaster.from_arrays(stored).scorers == ["ldfr", "ada4dp"]
+
+
 def test_it_still_does_once_a_feature_is_added(made_up, monkeypatch):
     for name, column in list(table.COLUMN.items()):
         monkeypatch.setitem(table.COLUMN, name, column + 1)
@@ -56,7 +79,7 @@ def test_it_still_does_once_a_feature_is_added(made_up, monkeypatch):
 
 def test_its_labels_survive_the_migration():
     stored = read_arrays(MODEL / read_manifest(MODEL).parts / "summary.npz")
-    history = load_model(MODEL).history()
+    history = History.from_arrays(load_model(MODEL).trained.history)
     assert history.changes.is_fix == stored["ChangeTable"][3].tolist()
     assert history.edits.fixed_by == stored["TouchTable"][5].tolist()
     assert any(history.changes.is_fix)

@@ -1,0 +1,130 @@
+"""Moves through a repository's history, reading only the changes that are not known yet."""
+
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from itertools import chain
+
+from faultcast.mining.fixes.verdict import NO_CODE, SMALL_TESTED_EDIT, DiffShape
+from faultcast.mining.git.commits import walk_changes
+from faultcast.mining.git.patch_parser import Patch
+from faultcast.mining.git.patches import stream_listings, stream_patches
+from faultcast.mining.git.records import Change
+from faultcast.mining.git.repository import Repository
+from faultcast.mining.history.reading import ChangeReader, TracedChange
+from faultcast.mining.history.replay import Judge, Replay
+from faultcast.mining.history.rules import Rules
+from faultcast.mining.history.state import FileState, History
+from faultcast.mining.lines.marks import Marks
+from faultcast.mining.support.progress import progress
+from faultcast.mining.timeline.store import HistoryStore
+from faultcast.mining.timeline.timeline import Timeline
+from faultcast.syntax.languages.registry import SOURCE_GLOBS
+
+_CHANGES_PER_TASK = 250
+
+
+@dataclass(frozen=True)
+class _RememberingReader(ChangeReader):
+    """Saves lexing a whole file again when an earlier change has just produced that file."""
+
+    marks: dict[str | None, Marks] = field(default_factory=dict)  # by blob
+
+    def old_marks(self, patch: Patch, file: FileState | None) -> Marks:
+        return self.marks.pop(patch.old_blob, None) or super().old_marks(patch, file)
+
+
+class HistoryCursor:
+    """Holds the timeline up to one commit and, on request, the origin of every line there."""
+
+    def __init__(
+        self, repository: Repository, rules: Rules, judge: Judge, store: HistoryStore
+    ) -> None:
+        self.repository, self.rules, self._judge, self._store = repository, rules, judge, store
+        self.timeline = Timeline()
+        self._replay = Replay(ChangeReader(repository, History(), rules), judge)
+        self._shapes: dict[str, DiffShape] = {}  # of the earlier changes that were read, by commit
+
+    @property
+    def history(self) -> History:
+        """The traced lines. It is empty until `trace_to` is called."""
+        return self._replay.reader.history
+
+    def move_to(self, commit: str) -> None:
+        """Bring the timeline to the commit, forwards or backwards."""
+        if not self.timeline:
+            self.timeline = self._store.nearest_timeline(commit)
+            self.timeline.judge_fixes = self._judge_fixes
+        if self.timeline.head != commit:
+            self.timeline.rewind(self._store.shared_changes(self.timeline, commit)[0])
+        if self.timeline.head != commit:
+            changes = walk_changes(self.repository, commit, self.timeline.head)
+            listed = zip(changes, self._listings(changes), strict=True)
+            for change, patches in progress(listed, "Reading the history", len(changes)):
+                self._add(change, patches)
+
+    def trace_to(self, commit: str) -> None:
+        """Follow every line up to the commit. Going back means starting from an earlier state."""
+        if self.history.head == commit:
+            return
+        start = self._store.nearest_history(commit, self.history)
+        self._replay = Replay(ChangeReader(self.repository, start, self.rules), self._judge)
+        changes = walk_changes(self.repository, commit, start.head, mailmap_at=commit)
+        for _ in progress(self._replay.changes(changes), "Tracing lines", len(changes)):
+            self.timeline.is_saved = False
+
+    def step_over(self, change: Change, patches: list[Patch]) -> None:
+        """Move to a change that builds on the current commit, using patches that are at hand."""
+        if not (change.joins or (change.depth and change.merged)):
+            self._add(replace(change, depth=0), patches)
+        if self.history.head and not (change.joins or change.depth):
+            self._replay.add(self._replay.read(change, patches))
+
+    def read(self, change: Change, patches: list[Patch]) -> TracedChange:
+        """Read a change that builds on the current commit, without moving."""
+        return self._replay.reader.read(change, patches)
+
+    def read_earlier(self, changes: Sequence[Change]) -> Iterator[TracedChange]:
+        """Read any changes of the past. The origins of their lines stay unknown."""
+        reader = _RememberingReader(self.repository, History(), self.rules)
+        pairs = [(change.commit, change.parent) for change in changes]
+        patches = stream_patches(self.repository, pairs, SOURCE_GLOBS)
+        for traced in map(reader.read, changes, patches):
+            reader.marks.update(
+                (edit.patch.blob, edit.marks) for edit in traced.edits if edit.stays
+            )
+            self._shapes[traced.change.commit] = traced.shape
+            yield traced
+
+    def save(self) -> None:
+        self._store.save(self.timeline, self.history)
+
+    def _add(self, change: Change, patches: Sequence[Patch]) -> None:
+        """Add a change to the timeline, leaving open whether it is a fix if its lines decide."""
+        best_shape = SMALL_TESTED_EDIT if patches else NO_CODE
+        may_be_fix = not change.joins and self._judge(change, best_shape).is_fix
+        lines_decide = may_be_fix and not self._judge(change, NO_CODE).is_fix
+        self.timeline.add(change, patches, None if lines_decide else may_be_fix)
+
+    def _judge_fixes(self, changes: Sequence[Change]) -> list[bool]:
+        unread = [change for change in changes if change.commit not in self._shapes]
+        for _ in self.read_earlier(unread):
+            pass
+        return [self._judge(change, self._shapes[change.commit]).is_fix for change in changes]
+
+    def _listings(self, changes: Sequence[Change]) -> Iterator[list[Patch]]:
+        """The files of each change, from several git processes at once.
+
+        A merge that joins a branch gets none, because the branch's own changes list them.
+        """
+        pairs = [
+            (change.commit, change.commit if change.joins else change.parent) for change in changes
+        ]
+        size = max(_CHANGES_PER_TASK, len(pairs) // (4 * (os.cpu_count() or 1)))
+
+        def read(start: int) -> list[list[Patch]]:
+            return list(stream_listings(self.repository, pairs[start : start + size], SOURCE_GLOBS))
+
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            yield from chain.from_iterable(pool.map(read, range(0, len(pairs), size)))
