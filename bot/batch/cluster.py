@@ -21,7 +21,7 @@ _WAIT_FOR_WORKER_SECONDS = 60
 
 
 class _Backend(ParallelBackendBase):  # type: ignore[misc]
-    """joblib's own waits for ever when Dask gives a task up, and takes a lost task for a result."""
+    """Runs joblib's tasks on Dask. joblib's own backend hangs when Dask gives a task up."""
 
     supports_retrieve_callback = True
 
@@ -53,7 +53,7 @@ class _Backend(ParallelBackendBase):  # type: ignore[misc]
 
 @contextmanager
 def use_cluster(address: str, repos: Sequence[Path], out: Path | None) -> Iterator[None]:
-    """Workers must see `repos` as this machine does, and `out` too if it is given."""
+    """Run all parallel work on the cluster. Its workers must be able to read `repos` and `out`."""
     logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs tracebacks as it retries
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]

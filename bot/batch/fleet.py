@@ -37,7 +37,7 @@ class JobResult(Generic[Result]):
 
 
 def name_sources(repos: Sequence[Path], shared: Source) -> dict[str, Source]:
-    """Each repository under its folder's name, with its own files from `shared`'s folders."""
+    """Give each repository a name, and its own files from the folders that `shared` names."""
     return {
         name: replace(
             shared,
@@ -96,7 +96,7 @@ def _attempt(name: str, job: Callable[[], Result]) -> JobResult[Result]:
 
 @contextmanager
 def _captured() -> Iterator[io.StringIO]:
-    """A worker's messages belong on the user's screen, and its progress bars nowhere."""
+    """Collect a job's messages for the user's screen, and hide its progress bars."""
     messages = io.StringIO()
     handler = logging.StreamHandler(messages)
     handler.addFilter(WarnOnce())
@@ -114,7 +114,7 @@ def _captured() -> Iterator[io.StringIO]:
 
 
 def _names(repos: Sequence[Path]) -> list[str]:
-    """Folders of one name are told apart by the folders above them."""
+    """A unique name for each repository: its folder's, with parent folders where names clash."""
     paths = [
         os.path.normpath(repo.absolute()).removesuffix(".git").strip("/").split("/")
         for repo in repos
@@ -132,7 +132,7 @@ def _names(repos: Sequence[Path]) -> list[str]:
 
 
 def _own_file(folder: Path | None, name: str, option: str) -> Path | None:
-    """Issue numbers and short commit ids mean something else in each repository."""
+    """The repository's own file in the folder, since issue numbers differ between repositories."""
     if folder is None:
         return None
     if not folder.is_dir():

@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 
 
 def pool_repositories(batch: Batch, out: Path) -> None:
-    """Repositories that fail are left out of the model, and reported once it is written."""
+    """Fit and write a pooled model. A repository that fails is left out and reported."""
     check_writable(out)
     samples = batch.run(lambda source, _: sample_repository(source), out=None)
     if samples.by_name:

@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 
 def train_repository(source: Source, out: Path | None, options: TrainOptions) -> Manifest:
-    """Without `out`, the model goes to the user's cache, where `score` finds it."""
+    """Train a model and write it to `out`, or else to the cache, where `score` finds it."""
     with open_workspace(source) as workspace:
         repository = workspace.repository
         out = out or cached_model(repository)

@@ -37,7 +37,7 @@ def date_column(names: Sequence[str]) -> int | None:
 
 
 def type_column(names: Sequence[str], rows: Sequence[Sequence[str]], types: BugKinds) -> int | None:
-    """By its usual name, else by holding types such as "Story", else by a name like "Typ"."""
+    """Find the column of issue types, by its name or by values such as "Story"."""
     if (usual := _named(names, _TYPES)) is not None:
         return usual
     found = []

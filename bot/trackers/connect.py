@@ -28,7 +28,7 @@ def build_finder_inputs(
 def trackers_for(
     settings: TrackerSettings, export: Path | None, environ: Mapping[str, str], cache: Path
 ) -> Iterator[Tracker]:
-    """An export stands in for the live trackers, so with one nothing is fetched."""
+    """The trackers to read. If an export is given, it is the only one."""
     if export:
         from faultcast.bot.trackers.export import ExportedIssues
 

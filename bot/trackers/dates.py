@@ -33,7 +33,7 @@ _WHOLE_DATE = re.compile(  # dateutil would fill in missing parts from today's d
 
 
 def read_dates(written: Mapping[str, str], date_format: str | None, today: date) -> dict[str, int]:
-    """Seconds since the epoch for each text in `written`, which says where the text stands.
+    """Turn dates into seconds since the epoch. `written` maps each to its place in the file.
 
     Dates without a zone are UTC. One date such as 13/01/2024 settles the order for all.
     """
@@ -63,7 +63,7 @@ def _by_format(text: str, date_format: str) -> datetime:
 
 
 def _parse(text: str, day: date | None) -> datetime:
-    """`day` is what the numbers in `text` stand for, if their order is in question."""
+    """Parse one date. `day` is the day that was chosen for it, if its numbers are ambiguous."""
     if days := _SPREADSHEET_DAYS.fullmatch(text):
         seconds = round(float(text.replace(",", ".")) * 86_400)
         return _SPREADSHEET_EPOCH + timedelta(seconds=seconds if days[1] else seconds + 86_399)

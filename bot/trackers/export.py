@@ -72,7 +72,7 @@ class ExportedIssues:
 def read_export(
     path: Path, labels: BugKinds = _USUAL, types: BugKinds = _USUAL, date_format: str | None = None
 ) -> BugReports:
-    """An export with neither types nor labels is a list of bugs. `date_format` is for CSV."""
+    """Read a CSV or JSON export. If it has neither types nor labels, every issue is a bug."""
     text = read_text(path)
     if text.lstrip().startswith(("[", "{")):
         rows, date_format = list(_json_rows(text, path)), None
@@ -219,7 +219,7 @@ def _csv_rows(text: str, delimiter: str, path: Path, types: BugKinds) -> Iterato
 
 
 def _csv_tables(text: str, delimiter: str, path: Path) -> list[_Table]:
-    """Jira repeats column names, and exports that were joined repeat the header in other shapes."""
+    """Split a CSV file into tables. Exports that were joined have several header rows."""
     tables: list[_Table] = []
     for place, cells in _csv_cells(text, delimiter, path):
         key = tables[-1].key if tables else len(cells)
@@ -242,7 +242,7 @@ def _csv_tables(text: str, delimiter: str, path: Path) -> list[_Table]:
 
 
 def _csv_cells(text: str, delimiter: str, path: Path) -> Iterator[tuple[str, list[str]]]:
-    """Strict, since an unclosed quote would swallow the rows after it."""
+    """Read CSV rows strictly, because an unclosed quote would hide the rows after it."""
     csv.field_size_limit(MAX_BYTES)
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
     line = 1

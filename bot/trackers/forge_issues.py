@@ -20,7 +20,7 @@ class Update(NamedTuple):
 
 
 def sync(path: Path, updates: Iterable[Update]) -> dict[str, store.Item]:
-    """Newest update first: an edit during the walk then repeats an entry and never hides one."""
+    """Add the updates, which come newest first, to the stored list and return all its items."""
     stored = store.load(path)
     oldest = (stored.updated or 0) - _OVERLAP
     for update in updates:
@@ -41,7 +41,7 @@ def bug_reports(
     bug_labels: Sequence[str],
     bug_types: Sequence[str] = (),
 ) -> BugReports:
-    """`section` is where the settings name the labels and types."""
+    """Decide which items are bugs. `section` is the settings' section to name in a warning."""
     labels, types = BugKinds(tuple(bug_labels)), BugKinds(tuple(bug_types))
     reports = {
         key: Issue(

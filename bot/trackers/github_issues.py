@@ -106,7 +106,7 @@ class GitHubIssues:
             return {}
 
     def _issues(self) -> Iterator[_IssueOrPull]:
-        """Only GraphQL lists issues without every pull request among them."""
+        """List the issues through GraphQL if possible, because REST mixes pull requests in."""
         try:
             yield from self._queried_issues()
         except (GithubException, LookupError, TypeError):  # no token, or a server without types

@@ -102,7 +102,7 @@ class GitLabIssues:
         return Update(f"!{entry.iid}", int(entry.updated_at.timestamp()), item)
 
     def _own_issues(self, text: str) -> Iterator[str]:
-        """Other projects' issues are left out, since their numbers mean something else here."""
+        """The keys of this project's issues that the text names."""
         ours = self.project.lower()
         for link, named, number in re.findall(_ISSUE, text.lower()):
             if link.endswith(f"/{ours}") if link else named in ("", ours, ours.rpartition("/")[2]):

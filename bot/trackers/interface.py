@@ -7,4 +7,4 @@ from faultcast.mining.fixes.reports import BugReports
 
 class Tracker(Protocol):
     def read(self) -> BugReports:
-        """Every issue, bug or not, since a feature request tells that "Fixes #12" is no fix."""
+        """Read every issue. A feature request matters too: it shows that "Fixes #12" is no fix."""

@@ -77,7 +77,7 @@ class _Site:
                 raise self.failure(f"It sent {seen} of {page.total} issues. Try again later.")
 
     def try_gateway(self) -> bool:
-        """Cloud takes a token with scopes only there. The site itself treats it as no login."""
+        """Switch to Jira Cloud's gateway, which scoped tokens need. Returns whether it did."""
         if self._api_root != self.url or not self._session.auth:
             return False
         try:

@@ -31,7 +31,7 @@ class Item(BaseModel):
 
 
 class Listing(BaseModel):
-    """One list of a tracker's, by key."""
+    """The stored copy of a tracker's issues or pull requests, by key."""
 
     started: int = Field(default_factory=lambda: int(time.time()))
     updated: int | None = None  # the newest update seen, by the tracker's own clock
@@ -44,7 +44,7 @@ def listing_path(cache: Path, *source: str) -> Path:
 
 
 def load(path: Path) -> Listing:
-    """An empty snapshot where the stored one is missing, damaged or old."""
+    """Read a stored list. One that is missing, damaged or too old gives an empty list."""
     try:
         stored = Listing.model_validate_json(path.read_bytes())
     except (OSError, ValidationError):
@@ -53,7 +53,7 @@ def load(path: Path) -> Listing:
 
 
 def save(path: Path, stored: Listing) -> None:
-    """All or nothing, also beside another run. A cache that cannot be written only costs time."""
+    """Write the list atomically. If the cache cannot be written, only warn."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=path.parent) as folder:

@@ -44,7 +44,7 @@ def mining_folder(repository: Repository) -> Path:
 
 
 def scoring_cache(repository: Repository) -> Cache:
-    """It keeps only a few entries, and goes once the clone has lain idle."""
+    """The cache that `score` uses for this clone. It is deleted after a long time unused."""
     folder = repository_cache(repository) / "scoring"
     if not folder.exists():
         _drop_idle("scoring")

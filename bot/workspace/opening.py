@@ -64,12 +64,12 @@ def open_workspace(source: Source) -> Iterator[Workspace]:
 
 
 def work_tip(repository: Repository) -> str:
-    """Of the branch where the work lands."""
+    """The latest commit of the branch that pull requests are merged into."""
     return repository.work_branch(read_settings(repository, repository.default_branch()).branch)
 
 
 def _past_settings(repository: Repository, until: str) -> Settings:
-    """Where the tracker and the encoder are is no knowledge of the future, so today's may serve."""
+    """The settings at `until`, with today's tracker and encoder if it names none."""
     settings = read_settings(repository, until)
     try:
         tip = work_tip(repository)

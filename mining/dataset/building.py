@@ -77,7 +77,7 @@ def build_dataset(
 
 
 def _extend(dataset: Dataset, replay: Replay, changes: list[Change]) -> bool:
-    """Returns whether the clone had every file."""
+    """Add the changes to the dataset. Returns whether the clone had every file."""
     timeline = dataset.timeline
     features = [dataset.features]
     is_whole = True

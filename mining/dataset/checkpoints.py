@@ -49,7 +49,7 @@ class Checkpoints:
         return Checkpoints(repository, until, cache, f"{prefix}-")
 
     def latest(self) -> tuple[Dataset, list[Change]]:
-        """The longest stored start of the history, which may be empty, and the changes after it."""
+        """The stored dataset that reaches furthest, or an empty one, and the changes after it."""
         for dataset in self._stored():
             head = dataset.history.head
             later = walk_changes(self.repository, self.until, head, mailmap_at=self.until)

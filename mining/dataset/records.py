@@ -15,7 +15,7 @@ from faultcast.mining.timeline.timeline import Timeline
 
 @dataclass
 class Dataset:
-    """`verdicts` and `shapes` have an entry for each change; `paths` to `features`, each edit."""
+    """A mined history. Its lists have an entry for each change or, from `paths` on, each edit."""
 
     changes: list[Change] = field(default_factory=list)
     verdicts: list[Verdict] = field(default_factory=list)

@@ -109,7 +109,7 @@ def _write_numbers(
     tables: Iterable[np.ndarray],
     kept: Cache,
 ) -> None:
-    """Later fixes change a row's label and never its numbers, so the numbers' text is kept."""
+    """Write a table of labels and numbers. The numbers never change, so their text is cached."""
     blocks = [
         table[at : at + _ROWS_PER_PART]
         for table in tables
@@ -130,7 +130,7 @@ def _write_numbers(
 
 
 def _source_parts(repository: Repository, versions: Sequence[MeasuredVersion]) -> list[CachedPart]:
-    """Each version's new blobs on their own, so that the parts of old versions stay the same."""
+    """Group the blobs by the version that first has them, so that old groups stay cached."""
     seen: set[str] = set()
     batches = []
     for version in versions:

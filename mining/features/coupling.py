@@ -16,7 +16,7 @@ class CouplingFeatures(NamedTuple):
 def coupling_features(
     history: History, file: FileState | None, changed: Set[int]
 ) -> CouplingFeatures:
-    """`changed` holds the numbers of the files in this change."""
+    """Describe the file's companions. `changed` holds the numbers of this change's files."""
     if file is None:
         return CouplingFeatures(0, 0, 0)
     edits, recent = history.edits, []

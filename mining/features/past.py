@@ -45,7 +45,7 @@ class LineFeatures(NamedTuple):
 
 
 def counted_edits(history: History, file: FileState | None) -> list[int]:
-    """The file's recent edits that changed code, less sweeps."""
+    """The file's recent edits that changed code and were not part of a sweep."""
     edits, discounted = history.edits, history.changes.discounted
     recent = file.edits[-RECENT_EDITS:] if file else []
     return [
@@ -105,7 +105,7 @@ def line_features(history: History, edit: FileEdit, now: int) -> LineFeatures:
 
 
 def nearby_origins(edit: FileEdit) -> Counter[int]:
-    """How many of the old code lines around the places where code changes each edit wrote."""
+    """For each earlier edit, how many of the code lines near this edit it wrote."""
     marks: list[int] = []
     covered = 0
     for line in sorted([*edit.insertions, *(line for line, _ in edit.removed)]):

@@ -70,7 +70,7 @@ def feature_rows(
     history: History | None,
     average_fixes: bool = False,
 ) -> np.ndarray:
-    """[edits, features]. Of the timeline, only the first `before` changes are known.
+    """A row of features for each edit, from the first `before` changes of the timeline.
 
     `history` stands just before the change. Without it, TRACED_FEATURES are 0.
     """

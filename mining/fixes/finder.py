@@ -56,7 +56,7 @@ class FixFinder:
         return linked or message_verdict(change, shape) or _NO_FIX
 
     def advice(self) -> str | None:
-        """What to set, if the messages judged so far carry keys that no tracker explains."""
+        """A hint to set a tracker, if the messages so far name many issues that none explains."""
         enough = max(_KEYS_FOR_ADVICE, _SHARE_FOR_ADVICE * self._judged)
         counts = {project: len(keys) for project, keys in self._keys_seen.items()}
         closed = counts.pop("#", 0)

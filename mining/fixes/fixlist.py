@@ -24,7 +24,7 @@ _ENTRY = re.compile(
 
 
 class FixList:
-    """Ids, whole or abbreviated. One inside a merge stands for the merge, and a veto wins."""
+    """The commits that a user lists as fixes or vetoes. A veto wins over a listing."""
 
     def __init__(self, entries: Iterable[str] = ()) -> None:
         """`entries` are as `parse_line` returns them."""
@@ -34,7 +34,7 @@ class FixList:
             self._by_start[entry.lstrip("!")[:_SHORTEST_ID]].append(entry)
 
     def verdict(self, change: Change) -> Verdict | None:
-        """The user's word on the change, if the list names it."""
+        """The verdict that the list gives, or None if it does not name the change."""
         entries = [entry for entry, _ in self._matches(change)]
         if vetoes := [entry for entry in entries if entry.startswith("!")]:
             return Verdict(False, Basis.VETO, vetoes[0][1:])

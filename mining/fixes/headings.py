@@ -63,7 +63,7 @@ class Heading(NamedTuple):
 
 
 def read_heading(subject: str) -> Heading:
-    """A type before a colon outweighs one in brackets, and that outweighs an emoji."""
+    """Split a subject into its prefixes and its sentence, and read the type of work."""
     typed = bracketed = drawn = None
     labels, at = "", 0
     while prefix := _PREFIX.match(subject, at):

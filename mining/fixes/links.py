@@ -18,7 +18,7 @@ _GITHUB_KEY = (
 
 
 def github_keys(subject: str, body: str, repository: str | None) -> list[str]:
-    """Any issue in the subject, and those after a closing keyword in the body.
+    """The issues that the subject names, and those after a closing keyword in the body.
 
     Other repositories' issues are left out, since their numbers mean something else here.
     """
@@ -35,7 +35,7 @@ def github_keys(subject: str, body: str, repository: str | None) -> list[str]:
 
 
 class Linker:
-    """Gives the tracker's word on a change."""
+    """Judges a change by the tracker's issues that it names."""
 
     def __init__(self, reports: BugReports) -> None:
         self._reports = reports.reports

@@ -115,7 +115,7 @@ def message_verdict(change: Change, shape: DiffShape) -> Verdict | None:
 
 
 def _shape_points(shape: DiffShape) -> int:
-    """Fixes are small, come with a test and add no class. The diff alone never makes one."""
+    """Points for the diff's shape: fixes are usually small, tested and add no file."""
     lines = shape.code_added + shape.code_deleted
     if lines > 400 or shape.code_files > 15:
         return -4

@@ -37,7 +37,7 @@ class BugReports:
     repository: str | None = None  # owner/name on GitHub
 
     def known_at(self, time: int) -> "BugReports":
-        """Without the reports opened and the pull requests merged after `time`."""
+        """A copy without the reports opened and the pull requests merged after `time`."""
         reports = {
             key: issue for key, issue in self.reports.items() if (issue.opened_at or 0) <= time
         }
@@ -107,5 +107,5 @@ def _plain(kind: str) -> str:
 
 
 def either_says_bug(by_label: bool | None, by_type: bool | None) -> bool | None:
-    """One word for a bug outweighs the other's word for a feature, and that outweighs silence."""
+    """Join two opinions. True wins over False, and False wins over None."""
     return by_label if by_label or by_type is None else by_type

@@ -60,7 +60,7 @@ def reverted_by(change: Change) -> tuple[str, ...]:
 
 
 def lasting_commits(change: Change) -> list[MergedCommit]:
-    """The merged commits, less other merges and each pair in which one reverts the other."""
+    """The merged commits, without merges and without pairs in which one reverts the other."""
     left = list(change.merged)
     for revert in reversed([merged for merged in left if "This reverts" in merged.message]):
         named = tuple(_GITS_LINE.findall(revert.message))

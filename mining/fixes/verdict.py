@@ -5,7 +5,7 @@ from enum import StrEnum
 
 
 class Basis(StrEnum):
-    """Whose word a verdict rests on."""
+    """The source of a verdict."""
 
     NONE = ""
     LIST = "listed"

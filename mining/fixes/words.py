@@ -67,7 +67,7 @@ class TermFinder:
 
 
 def _plain(text: str) -> bytes:
-    """In lower case, without apostrophes, and with spaces for all other punctuation."""
+    """The text in lower case, without apostrophes, and with spaces for other punctuation."""
     return text.encode("ascii", "ignore").translate(_WORD_BYTES, b"'")
 
 

@@ -17,7 +17,7 @@ _LOCAL, _REMOTE = "refs/heads/", "refs/remotes/"
 
 
 class Branches:
-    """A branch's *tips* are its commit here and on the remote; one stands in for the other."""
+    """Finds the *tips* of branches: a branch's latest commit in this clone and on the remote."""
 
     def __init__(self, listing: str) -> None:
         """Each line of `listing` holds a branch's ref, its commit and any symbolic target."""
@@ -50,7 +50,7 @@ class Branches:
         )
 
     def work_tips(self, default: tuple[str, str], git: Callable[..., str]) -> tuple[str, str]:
-        """As in git-flow, a `develop` that has lately had more changes than the default branch."""
+        """The tips of `develop` if it has lately been busier, and else of the default branch."""
 
         def dates(*revisions: str) -> dict[str, int]:
             options = ("--first-parent", "--timestamp", f"-{_COMPARED_COMMITS}")

@@ -31,7 +31,7 @@ _MANY_IN_PULL_REQUEST, _LONG_FOR_PULL_REQUEST = 40, 90 * DAY
 
 
 def joins_branch(merge: Commit, brought: Sequence[Commit]) -> bool:
-    """`brought` are the commits that the merge is the first to reach."""
+    """Whether a merge joins a long-lived branch. `brought` are the commits that it adds."""
     if not brought:
         return True  # its other side is in the history already
     named = _BRANCH.match(merge.message) or _LOOSE_BRANCH.match(merge.message)

@@ -18,7 +18,7 @@ BINARY = b"\nBinary files "
 
 
 class Hunk(NamedTuple):
-    """Starts count from 0. In the texts, every line ends with a newline."""
+    """One run of changed lines. Starts count from 0, and every line ends with a newline."""
 
     old_start: int
     old_count: int

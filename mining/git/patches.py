@@ -69,7 +69,7 @@ def _around_missing_files(
     globs: Sequence[str],
     error: GitError,
 ) -> list[Patch]:
-    """git stops at a file that the clone lacks. Pass it on as binary: it may not be needed."""
+    """Read a change although the clone lacks some of its files. Those are marked as binary."""
     [listed] = _stream(repository, [pair], "--", *globs)
     missing = [
         patch._replace(body=BINARY)

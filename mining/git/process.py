@@ -34,14 +34,14 @@ def encode(text: str) -> bytes:
 
 
 def git_environment(extra: Mapping[str, str | None] | None = None) -> dict[str, str]:
-    """None in `extra` unsets a variable."""
+    """The variables to run git with. A None in `extra` unsets a variable."""
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     joined = {**inherited, **ISOLATION, **(extra or {})}
     return {name: value for name, value in joined.items() if value is not None}
 
 
 def git_command(folder: Path, *arguments: str) -> list[str]:
-    """A bare repository is named outright, since git may be set to refuse one that it finds."""
+    """The command line for git. A bare repository is named, since git may refuse to find one."""
     is_bare = (folder / "HEAD").is_file() and not (folder / ".git").exists()
     explicit = ["--git-dir=."] if is_bare and (folder / "objects").is_dir() else []
     return ["git", "-C", str(folder), *explicit, *arguments]

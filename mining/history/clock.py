@@ -11,14 +11,14 @@ _LONGEST_PAUSE = 3 * YEAR  # a longer one counts as this long
 
 @dataclass(frozen=True, slots=True)
 class Clock:
-    """Commit dates can be out of order or far off, so a long jump counts once two dates agree."""
+    """Measures time from commit dates. A long jump counts only once a second date confirms it."""
 
     elapsed: int = 0  # seconds since the first change
     believed: int | None = None  # the latest date that is trusted
     previous: int = 0  # the date of the last change
 
     def after(self, change: Change) -> "Clock":
-        """A side branch's changes may be far older than the line that they join."""
+        """The clock after a change. An old change from a side branch does not move it."""
         is_late = change.depth and self.believed is not None and change.time < self.believed
         return self if is_late else self.tick(change.time)
 

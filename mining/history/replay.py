@@ -79,7 +79,7 @@ class Replay:
                 _count(history, file.path, traced, blamed=1)
 
     def _change_holding(self, commit: str, revert: Change) -> str | None:
-        """A reverted commit may lie inside a merged pull request."""
+        """The change that contains the commit, which may lie inside a merged pull request."""
         commits = self.reader.history.commits
         if found := next((known for known in reversed(commits) if known.startswith(commit)), None):
             return found

@@ -31,13 +31,13 @@ class SideBranches:
     _open: list[dict[int, _SavedFile]] = field(default_factory=list)
 
     def keep(self, file: FileState, depth: int) -> None:
-        """Call before a change at `depth` alters the file."""
+        """Save the file's state before a change on a side branch alters it."""
         self._open += [{} for _ in range(depth - len(self._open))]
         if depth:
             self._open[depth - 1].setdefault(file.number, _SavedFile.of(file))
 
     def join(self, change: Change, patches: list[Patch]) -> TracedChange:
-        """Go back to the merge's first parent, and give each line its origin from a side."""
+        """Read the merge of a branch. Each line keeps the origin that it had on its side."""
         history = self.reader.history
         sides = self._close(change.depth)
         traced = TracedChange(change, history.clock.after(change), patches)
@@ -74,7 +74,7 @@ class SideBranches:
         return sides
 
     def _marks(self, patch: Patch, known: list[_SavedFile], edit_id: int) -> "Marks | None":
-        """None if the file is no production code."""
+        """The origins of the merged file's lines, or None if the file is not production code."""
         blobs, scope = self.reader.repository.blobs, self.reader.rules.scope
         if patch.blob is None or scope.skip_reason(patch.path):
             return None

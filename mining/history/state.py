@@ -92,11 +92,11 @@ class History:
         return self.commits[-1] if self.commits else None
 
     def file_at(self, path: str) -> FileState | None:
-        """Also under a former name, which a side branch may still use."""
+        """The file that has this path, or had it last: a side branch may use an old name."""
         return self.files[self.by_path[path]] if path in self.by_path else None
 
     def file_of(self, patch: Patch) -> FileState | None:
-        """A new file at a name that another has given up is a file of its own."""
+        """The file that the patch edits. None if it is new, even at a path that was used before."""
         file = self.file_at(patch.old_path)
         return file if file and (patch.old_blob or file.path == patch.path) else None
 

@@ -38,7 +38,7 @@ Blame = Callable[[History, TracedChange, Verdict], list[Link]]
 
 
 def is_discounted(shape: DiffShape, is_root: bool) -> bool:
-    """Such a change holds many lines and says little about where a defect came from."""
+    """Whether a change is too large to blame: the first commit, a sweep or an import."""
     return is_root or shape.code_files >= SWEEP_FILES or shape.new_files >= IMPORT_FILES
 
 

@@ -29,7 +29,7 @@ def unpack_texts(packed: np.ndarray) -> list[str]:
 
 
 def to_bytes(arrays: Mapping[str, np.ndarray]) -> bytes:
-    """Not compressed, for the cache."""
+    """Pack arrays for the cache, without compression."""
     packed = io.BytesIO()
     np.savez(packed, allow_pickle=False, **arrays)
     return packed.getvalue()

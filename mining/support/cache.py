@@ -39,7 +39,7 @@ def code_digest() -> str:
 
 
 def key_for(kind: str, *inputs: object) -> str:
-    """Inputs count by their bytes, or else by their `repr`."""
+    """The cache key for a result of this kind that depends on these inputs."""
     digest = hashlib.sha256(code_digest().encode())
     for value in inputs:
         content = value if isinstance(value, bytes) else repr(value).encode()
@@ -87,7 +87,7 @@ class Cache:
         return content
 
     def put(self, key: str, content: bytes) -> None:
-        """All or nothing, also beside another run."""
+        """Write an entry atomically, so that another run never sees half of it."""
         if self.folder is None:
             return
         with suppress(OSError):

@@ -31,7 +31,7 @@ class RepositoryView:
         return found
 
     def changes_to(self, path: str) -> Iterator[int]:
-        """Newest first."""
+        """The earlier changes to the file, newest first."""
         return (self.timeline.change[edit] for edit in self.timeline.past(path, self.before))
 
     def paths_in(self, change: int) -> list[str]:
@@ -62,6 +62,6 @@ class RepositoryView:
 
 
 def subject_of(message: str) -> str:
-    """Nothing for a merge with no title, which names a person's branch and no more."""
+    """The subject of a message. A merge with no title has none, since it only names a branch."""
     subject = split_message(message)[0].strip()
     return "" if subject.startswith(("Merge pull", "Merge branch", "Merge remote")) else subject

@@ -124,7 +124,7 @@ class Timeline:
         return self.paths[self.path[edit]]
 
     def blobs_of(self, edit: int) -> tuple[str | None, str | None]:
-        """The file before and after."""
+        """The ids of the file's contents before and after the edit."""
         width = len(self.commits[0])
         both = self._blobs[edit * width : (edit + 1) * width].hex()
         old, new = (blob if blob.strip("0") else None for blob in (both[:width], both[width:]))

@@ -26,7 +26,7 @@ _MIN_SLOPE = 1e-3  # so that more lines or more fixes never rank lower
 def baseline_scores(
     known: Dataset, changes: Sequence[Change], scored: Sequence[Row], features: np.ndarray
 ) -> dict[str, np.ndarray]:
-    """Columns for the `scored` rows of the later `changes`."""
+    """Each baseline's predictions for the `scored` rows, which belong to the later `changes`."""
     labels = labels_at(known, len(known.changes) - 1, code_only=False)  # as the test rows are
     rows, defective, weights = labels.edits, labels.defective, labels.weights
     earlier, later = signed_log(known.features[rows]), signed_log(features)

@@ -23,7 +23,7 @@ class Estimate(BaseModel, frozen=True):
 
     @classmethod
     def of(cls, values: np.ndarray) -> Self | None:
-        """From the value as measured, followed by its resamples."""
+        """Make an estimate from an array that holds the measured value and then its resamples."""
         if np.isnan(values[0]):
             return None
         low, high = np.nanquantile(values[1:], [0.025, 0.975])
@@ -53,7 +53,7 @@ class LevelShare(BaseModel, frozen=True):
 
 
 class Order(BaseModel, frozen=True):
-    """Means over the defective changes of several files, until a defective file has been read."""
+    """How soon a reading order reaches a defective file, as a mean over defective changes."""
 
     first_file_right: float
     files_read: float
@@ -77,7 +77,7 @@ class Evaluation(BaseModel, frozen=True):
 
 
 def evaluate(rows: Predictions, defective: np.ndarray, seed: int) -> Evaluation | None:
-    """None unless there are both defective and clean rows."""
+    """Measure every method. Returns None unless there are both defective and clean rows."""
     if defective.all() or not defective.any():
         return None
     draws, broke = resample(len(rows.starts), seed), rows.highest(defective)

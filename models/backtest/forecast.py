@@ -48,7 +48,7 @@ def judge_list(scores: np.ndarray, lines: np.ndarray, fixed: np.ndarray) -> List
 def forecast_record(
     lists: Mapping[str, np.ndarray], lines: np.ndarray, fixed: np.ndarray, seed: int
 ) -> ForecastRecord | None:
-    """`lists` holds "faultcast" and "builtin" among others."""
+    """Judge each list of scores. `lists` must hold "faultcast" and "builtin"."""
     if fixed.sum() < MIN_FIXED_FILES or fixed.all():
         return None
     files = Resampled(fixed, np.arange(len(fixed)), resample(len(fixed), seed))

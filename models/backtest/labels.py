@@ -47,7 +47,7 @@ class Truth:
 
 
 def read_truth(repository: Repository, dataset: Dataset, scope: Scope, cut: int) -> Truth:
-    """`dataset` runs to the tip, and `cut` is the position of the last change trained on."""
+    """Label the rows after the change `cut`, from a dataset of the whole history."""
     history, rows = dataset.history, dataset.reviewable
     times, change_of = np.array(history.changes.time), np.array(history.edits.change)
     fixed_by, defective = np.array(history.edits.fixed_by), dataset.defective

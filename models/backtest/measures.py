@@ -18,7 +18,7 @@ def resample(changes: int, seed: int) -> np.ndarray:
 
 
 def ratio(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
-    """NaN where there is nothing to measure."""
+    """Divide, giving NaN where the divisor is 0."""
     return np.asarray(part / np.where(whole > 0, whole, np.nan))
 
 
@@ -41,7 +41,7 @@ class Resampled:
         return ratio((bad * precision).sum(axis=0), bad.sum(axis=0))
 
     def recall_at_effort(self, scores: np.ndarray, effort: np.ndarray) -> np.ndarray:
-        """Reading the highest scores first. Only rows read in full count, and ties share evenly."""
+        """The share of defects found within a fifth of the effort, highest scores first."""
         steps = self._steps(scores)
         bad, rows, cost = self._sums(steps, self.defective, np.ones(len(effort)), effort)
         left = EFFORT_SHARE * cost.sum(axis=0) - (cost.cumsum(axis=0) - cost)

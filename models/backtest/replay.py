@@ -42,7 +42,7 @@ class _Stretch:
 
 @dataclass(frozen=True)
 class Replayer:
-    """The trained model, with the settings of the cut."""
+    """Scores later changes with the model and the settings from the time of the cut."""
 
     git_dir: Path
     model: Path
@@ -53,7 +53,7 @@ class Replayer:
     def predict(
         self, repository: Repository, base: Ranker, known: Dataset, truth: Truth
     ) -> tuple[Predictions, Mapping[str, list[str]]]:
-        """Also the kinds of the inspected changes' checks. Only labels come from `truth`."""
+        """Score every later change, and list the kinds of check that inspected changes get."""
         cut, tip = known.changes[-1].commit, truth.dataset.changes[-1].commit
         later = walk_changes(repository, tip, cut, mailmap_at=cut)
         tasks = [partial(self._score, stretch) for stretch in _stretches(later)]
@@ -125,7 +125,7 @@ def _rows(commit: str, found: Assessment, levels: Levels) -> list[dict[str, Any]
 
 
 def _stretches(changes: list[Change]) -> list[list[Change]]:
-    """One for each core. None parts a branch from its merge."""
+    """Split the changes into a run for each core, keeping each branch with its merge."""
     size = max(_CHANGES_PER_TASK, len(changes) // cpu_count() + 1)
     found: list[list[Change]] = [[]]
     for change in changes:

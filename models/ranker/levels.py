@@ -28,7 +28,7 @@ class Levels(BaseModel, frozen=True):
         return cls(usual=float(np.mean(risks)), high=float(high))
 
     def level(self, risk: float) -> Level:
-        """Low is no more than usual. High is the top tenth, and about twice as much as usual."""
+        """The level of a risk. Low is up to the usual risk; high is rare and about twice that."""
         twice = 1 - (1 - self.usual) ** 2
         if risk > max(self.high, twice, MIN_HIGH):
             return "high"

@@ -17,7 +17,7 @@ _WORK = ("code_added", "code_deleted")
 
 
 def combine_risks(risks: np.ndarray, overlap: float) -> float:
-    """The risk that any file needs a fix: as if independent at `overlap` 1, and less above it.
+    """The risk that any file needs a fix. An `overlap` of 1 treats the files as independent.
 
     Files at the least risk do not add up, so a rename stays low however large it is.
     """
@@ -28,7 +28,7 @@ def combine_risks(risks: np.ndarray, overlap: float) -> float:
 
 @dataclass(frozen=True, eq=False)
 class Ranker:
-    """Its methods take rows of today's feature table, and pick out the columns that it names."""
+    """Gives edits and changes their risks. It picks its features from a table by name."""
 
     features: tuple[str, ...]
     trees: Trees
@@ -46,7 +46,7 @@ class Ranker:
         return table.take(columns_of(self.features), axis=1)
 
     def log_odds(self, table: np.ndarray) -> np.ndarray:
-        """From the features alone."""
+        """The log odds that each edit needs a fix, without the scorers' votes."""
         rows = self.own_columns(table)
         linear = (signed_log(rows) * self.weights).sum(axis=1)
         return np.asarray(self.trees.total(rows) + linear + self.bias)
@@ -68,13 +68,13 @@ class Ranker:
         return np.where(table[:, COLUMN["tokens_differ"]] > 0, risks, RISK_WITHOUT_CODE_CHANGE)
 
     def change_risk(self, table: np.ndarray, risks: np.ndarray) -> float:
-        """Of the change whose files these are. It is never below that of a file."""
+        """The risk of the whole change. It is never below the risk of one of its files."""
         if not len(self.joining) or (evidence := self.evidence(table, risks)) is None:
             return combine_risks(risks, self.overlap)
         return float(max(sigmoid(self.joining @ [evidence, 1]), risks.max()))
 
     def evidence(self, table: np.ndarray, risks: np.ndarray) -> float | None:
-        """That a change needs a fix, and that it breaks what worked, each summed over its files.
+        """Combines the files' fix risk and regression risk into one score for the change.
 
         Fixes blame large new files most, which break little. So the second counts double.
         """
@@ -89,7 +89,7 @@ class Ranker:
 
     @property
     def knows_every_edit(self) -> bool:
-        """A ranker from before deletions and other languages were learned knows only new Java."""
+        """False for a ranker of format 1, which was fitted only on added Java code."""
         return "is_deleted" in self.features
 
     def knows(self, table: np.ndarray) -> np.ndarray:

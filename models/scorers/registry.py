@@ -35,7 +35,7 @@ class ModelScorers:
         return scores
 
     def score_with_estimates(self, files: Sequence[ChangedFile]) -> Scores:
-        """Also a column for each scorer: its outputs joined by their mean log odds."""
+        """Each output's scores, and under each scorer's name the mean of its outputs' log odds."""
         scores = self.score(files)
         return dict(scores) | {
             name: sigmoid(np.mean([logit(scores[output]) for output in outputs], axis=0))

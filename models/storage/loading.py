@@ -76,7 +76,7 @@ class TrainedParts:
 
 @dataclass(frozen=True)
 class Model:
-    """Scoring alters nothing here, so one model serves any number of changes."""
+    """An open model. Scoring never alters it, so it serves any number of changes."""
 
     manifest: Manifest
     ranker: Ranker
@@ -84,7 +84,7 @@ class Model:
     trained: TrainedParts | None = None
 
     def parts_with(self, name: str) -> StoredParts:
-        """Its own, or the built-in model's where it was made without such a file."""
+        """The model's own files if they include this one, and else the built-in model's."""
         return self.parts if name in self.manifest.digests else builtin_parts()
 
 

@@ -24,7 +24,7 @@ class LabelledChange:
 def labelled_changes(
     ranker: Ranker, table: np.ndarray, changes: np.ndarray, labels: Labels
 ) -> list[LabelledChange]:
-    """`table` and `changes` have a row for each label."""
+    """Group labelled edits into changes. `changes` gives the change of each row of `table`."""
     risks, starts = ranker.risks(table), np.unique(changes, return_index=True)[1]
     return [
         LabelledChange(

@@ -30,7 +30,7 @@ def own_data(
     blobs: BlobReader,
     changes: ChangeRows,
 ) -> TrainingData:
-    """The latest version has no labels yet, so its files are the unlabelled ones.
+    """The scorers' training data. The latest version's files are the unlabelled ones.
 
     In a history of under a year, the fixes so far stand in for a year's.
     """

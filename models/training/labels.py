@@ -27,7 +27,7 @@ class Labels:
 
     @property
     def recent(self) -> "Labels":
-        """How often defects occur drifts much faster than what causes them."""
+        """The same labels with older rows weighing less, since the rate of defects drifts."""
         return replace(self, weights=self.weights * 0.5 ** (self.ages / YEAR))
 
     def where(self, keep: np.ndarray) -> "Labels":
@@ -37,7 +37,7 @@ class Labels:
 def labels_at(
     dataset: Dataset, last_change: int, code_only: bool = True, fixed_by: np.ndarray | None = None
 ) -> Labels:
-    """The rows up to `last_change`, less sweeps. No later fix is known.
+    """Label the edits up to `last_change`, without sweeps, using no later fix.
 
     `fixed_by` is another labeller's word on each edit.
     """

@@ -54,7 +54,7 @@ _DELETION_BOOSTING = {
 
 
 def fit_pool(samples: Sequence[Sample], regression_weights: np.ndarray) -> tuple[Ranker, Levels]:
-    """Fixes cannot tell what marks a regression, so those weights are given."""
+    """Fit a ranker to the samples. The regression weights are given, as fixes cannot teach them."""
     table = np.concatenate([sample.features for sample in samples])
     ours = np.concatenate([sample.ours.defective for sample in samples])
     if ours.sum() < MIN_DEFECTS:
@@ -103,7 +103,7 @@ def _join(ranker: Ranker, samples: Sequence[Sample], weights: np.ndarray) -> tup
 
 
 def _calibrate(ranker: Ranker, table: np.ndarray, labels: Labels) -> Ranker:
-    """Whatever taught it the order, a risk is the chance of our label, in each language."""
+    """Rescale the ranker so that its risks match the rate of our labels in each language."""
     log_odds = ranker.log_odds(table)
     setting = signed_log(table[:, columns_of(_CALIBRATED_BY)])
     columns = np.column_stack([log_odds, setting])
@@ -116,7 +116,7 @@ def _calibrate(ranker: Ranker, table: np.ndarray, labels: Labels) -> Ranker:
 
 
 def _calibrate_deletions(ranker: Ranker, table: np.ndarray, labels: Labels) -> Ranker:
-    """Edits that only delete are few, and plain labels miss their faults: they get more trees."""
+    """Add trees for edits that only delete code, whose faults the plain labels miss."""
     written, deleted = table[:, columns_of(["code_added", "code_deleted"])].T
     only_deletes = (written == 0) & (deleted > 0)
     wanted = only_deletes | (np.arange(len(table)) % _OTHER_ROWS_STEP == 0)

@@ -45,7 +45,7 @@ _FEWEST_MINUTES, _MOST_MINUTES, _EDITS_PER_MINUTE = 0.15, 0.6, 50_000
 
 @dataclass(frozen=True)
 class Trainer:
-    """The settled options. Making one fails on bad ones before any mining is done."""
+    """Trains with checked options. Bad options fail in `prepare`, before any mining is done."""
 
     base: Model
     effort: Effort
@@ -127,7 +127,7 @@ class Trainer:
             minutes = min(_MOST_MINUTES, _FEWEST_MINUTES + edits / _EDITS_PER_MINUTE)
             effort = replace(effort, minutes=minutes)
         log.info(
-            f"Adapting LDFR and Ada4DP ({effort.profile}) on {len(data.tokens):,} file versions."
+            f"Adapting LDFR and Ada4DP ({effort.profile}) on {len(data.tokens):,} labelled files."
         )
         threads = torch.get_num_threads()
         # Threads gain small networks little, and on a busy machine they spin for minutes.
@@ -150,7 +150,7 @@ class Trainer:
 
 
 def wanted_versions(dataset: Dataset, versions: Sequence[Version]) -> list[Version]:
-    """The latest ones. A young history has too few, so it gets evenly spaced ones too."""
+    """The versions to train on: the latest, plus evenly spaced ones in a young history."""
     times = dataset.history.changes.time
     old_enough = [version for version in versions if times[-1] - times[version.change] >= HORIZON]
     if len(old_enough) >= MIN_VERSIONS:

@@ -92,5 +92,5 @@ def for_each_classifier(defective: Tensor, count: int) -> Tensor:
 
 
 def defect_chances(logits: Tensor) -> Tensor:
-    """Forward, and one minus backward. Their mean is the final score."""
+    """Each classifier's chance of a defect. Their mean is the final score."""
     return torch.cat([logits[:, :1], -logits[:, 1:]], dim=1).sigmoid()

@@ -107,7 +107,7 @@ def out_of_memory() -> FaultcastError:
 
 
 def _make_gpu_repeatable() -> None:
-    """Left alone, GPU kernels add in any order, and two runs with one seed drift apart."""
+    """Make GPU kernels add in a fixed order, so that one seed gives one model."""
     os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
     torch.use_deterministic_algorithms(True, warn_only=True)
     torch.utils.deterministic.fill_uninitialized_memory = False  # type: ignore[attr-defined]

@@ -134,7 +134,7 @@ class Stage:
         self._optimizer.step()
 
     def _keep_if_best(self) -> None:
-        """One class cannot tell better from worse, so then the latest weights are kept."""
+        """Keep the weights if they validate best so far, or if validation has only one class."""
         loss = self._validation_loss() if self._validation.has_both_classes else 0.0
         if loss <= self._best_loss:
             self._best_loss, self._best = loss, self._weights()

@@ -80,7 +80,7 @@ def train(
     checkpoints: Path | None,
     start: Path | None = None,
 ) -> TrainedAda4DP:
-    """Both sequences may be lazy: only the items that the plan can use are read, once each.
+    """Train on the labelled files, then with the unlabelled. Only the files needed are read.
 
     `validation` marks the rows that choose the stopping point. `checkpoints` is a folder for
     this model alone. `start` is the folder of a pooled model to carry on from.

@@ -18,7 +18,7 @@ _EMPTY_FILE = Tokens(("package",), (1,))
 
 @dataclass(frozen=True)
 class Windows:
-    """One file, whole."""
+    """All the tokens of one file, cut into windows."""
 
     ids: NDArray[np.int32]  # (windows, tokens), ending in PADDING
     words: NDArray[np.float64]  # (windows,): a word cut by a border counts partly on each side
