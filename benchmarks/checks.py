@@ -13,9 +13,9 @@ from benchmarks.markdown import table
 from benchmarks.regressions.data import Scored
 from faultcast.mining.features.table import columns_of
 from faultcast.models.backtest.checks import SMALL_CHANGE
-from faultcast.models.ranker.checks import CheckOrder, choose_checks
+from faultcast.models.ranker.checks import CheckOrder, rank_checks
 from faultcast.models.ranker.levels import RECENT_CHANGES, Levels
-from faultcast.syntax.differences.findings import Kind
+from faultcast.syntax.differences.records import Kind
 
 
 class Shown(NamedTuple):
@@ -37,7 +37,7 @@ def shown_in(study: Study, name: str, order: CheckOrder) -> Iterator[Shown]:
     for it in inspected:
         place = scored.place_of[mined.dataset.changes[it.number].commit]
         level = Levels.of(risks[max(0, place - RECENT_CHANGES) : place + 1]).level(risks[place])
-        chosen = choose_checks(it.checks, order.chances(it.rows), level == "low")
+        chosen = rank_checks(order, it.evidence, is_low=level == "low").above_fold
         yield Shown(
             name,
             it.stands_for / total,

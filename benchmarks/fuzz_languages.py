@@ -17,11 +17,12 @@ from typing import cast
 import click
 
 from benchmarks.markdown import table
+from faultcast.bot.report.sentences.wording import check_text
 from faultcast.mining.git.blobs import BlobReader
 from faultcast.mining.git.patch_parser import Hunk, Patch
 from faultcast.mining.lines.edits import FileEdit, lex_edit, recover_marks
 from faultcast.mining.lines.tracing import Tracing, trace_lines
-from faultcast.syntax.differences.comparing import compare_edits
+from faultcast.syntax.differences.comparing import compare
 from faultcast.syntax.languages.facts import FileFacts
 from faultcast.syntax.languages.generated import looks_generated
 from faultcast.syntax.languages.lexing import IN_CODE, OPAQUE, Lexer
@@ -136,12 +137,11 @@ def check_comparison(path: str, before: bytes, after: bytes) -> int:
     edits = [edit := edit_of(path, before, after)]
     trace_lines(edits, 0, Tracing.SEE_THROUGH)
     mean_the_same(edit.before, edit.after)
-    diffs = [edit.as_diff()]
-    findings = [it for each in compare_edits(diffs, diffs)[0] for it in each.findings]
-    for it in findings:
-        is_sentence = it.text.endswith(".") and "\n" not in it.text and len(it.text) < 700
-        assert is_sentence and it.text.count("`") % 2 == 0 and "``" not in it.text, (it.text, after)
-    return len(findings)
+    checks = [each for each in compare([edit.as_diff()]).differences if each.description]
+    for text in (check_text(check.description, None) for check in checks):
+        is_sentence = text.endswith(".") and "\n" not in text and len(text) < 700
+        assert is_sentence and text.count("`") % 2 == 0 and "``" not in text, (text, after)
+    return len(checks)
 
 
 def fuzz_once(entry: str, random: Random) -> int:

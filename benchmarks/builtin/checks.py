@@ -1,30 +1,43 @@
 """Learns the order of checks: which of them were about code that a later fix had to mend."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from faultcast.mining.dataset.records import Dataset
-from faultcast.mining.evidence.inspecting import Check, Inspection, inspect
+from faultcast.mining.evidence.gathering import gather_evidence
+from faultcast.mining.evidence.record import ChangeEvidence
+from faultcast.mining.features.table import COLUMN
 from faultcast.mining.git.patches import stream_patches
 from faultcast.mining.git.repository import Repository
-from faultcast.mining.history.reading import ChangeReader, TracedChange
+from faultcast.mining.history.reading import ChangeReader
 from faultcast.mining.history.rules import read_rules
 from faultcast.mining.history.state import History
-from faultcast.mining.lines.edits import read_lines
+from faultcast.mining.lines.edits import FileEdit, read_lines
 from faultcast.mining.scope.production import Scope
 from faultcast.mining.timeline.repository_view import RepositoryView
-from faultcast.models.ranker.checks import CheckOrder, check_rows
+from faultcast.models.ranker.checks import CheckOrder, as_table, check_features
+from faultcast.models.scoring.assessment import Assessment
+from faultcast.models.scoring.comparison import compare_change
+from faultcast.models.scoring.files import file_evidence
+from faultcast.models.storage.folders import BUILTIN
+from faultcast.models.storage.loading import load_model
 from faultcast.models.training.labels import labels_at
 from faultcast.models.trees.boosting import boost
+from faultcast.syntax.differences.records import Difference
 from faultcast.syntax.languages.registry import SOURCE_GLOBS
 from faultcast.syntax.structure.identity import declaration_at, find_again
 
 _CHANGES = 100  # defective ones from each repository, and twice as many others
 _MAX_FILES = 12
 _SETTLED_WEIGHT = 0.6
+_OF_THE_FILE = (
+    *("code_added", "code_deleted", "inner_lines", "inner_branches", "change_inner_lines"),
+    *("change_files", "change_is_fix", "change_is_tidying", "test_files", "busy_with_fixes"),
+    *("usual_fix_share", "past_edits"),
+)
 _BOOSTING = {
     "num_iterations": 250,
     "learning_rate": 0.04,
@@ -37,64 +50,63 @@ _BOOSTING = {
 
 @dataclass(frozen=True)
 class Inspected:
-    """One change, and all the checks that could be shown for it."""
+    """One sampled change."""
 
     number: int
     stands_for: float  # changes like it
-    checks: list[Check]  # without their members, whose syntax trees cannot be stored
-    rows: np.ndarray  # [checks, CHECK_FEATURES]
-    mended: list[bool]
+    evidence: ChangeEvidence
+    mended: list[bool]  # for each of its checks
 
 
 def sample_checks(repository: Repository, dataset: Dataset, scope: Scope) -> list[Inspected]:
     fixes = defaultdict(list)
     for link in dataset.links:
         fixes[link.inducing].append(link.fix)
-    sample, stands_for = [], _choose_changes(dataset)
-    for number, _, found in inspections(repository, dataset, scope, sorted(stands_for)):
-        own = {dataset.paths[edit_id]: edit_id for edit_id in dataset.history.edits_of(number)}
-        checks = [check for check in found.checks if check.path in own]
-        rows = check_rows(checks, dataset.features[[own[it.path] for it in checks]])
-        mended = [
-            any(_mends(repository, dataset, fix, it) for fix in fixes[own[it.path]])
-            for it in checks
-        ]
-        bare = [replace(check, member=None) for check in checks]
-        sample.append(Inspected(number, stands_for[number], bare, rows, mended))
-    return sample
-
-
-def inspections(
-    repository: Repository, dataset: Dataset, scope: Scope, numbers: Sequence[int]
-) -> Iterator[tuple[int, TracedChange, Inspection]]:
     rules = read_rules(repository, dataset.changes[-1].commit, scope)
-    reader, changes = (
-        ChangeReader(repository, History(), rules),
-        [dataset.changes[it] for it in numbers],
-    )
-    patches = stream_patches(repository, [(it.commit, it.parent) for it in changes], SOURCE_GLOBS)
-    for number, change, own in zip(numbers, changes, patches, strict=True):
-        traced = reader.read(change, own)
+    reader, model = ChangeReader(repository, History(), rules), load_model(BUILTIN)
+    sample, stands_for = [], dict(sorted(_choose_changes(dataset).items()))
+    changes = [dataset.changes[number] for number in stands_for]
+    pairs = [(change.commit, change.parent) for change in changes]
+    patches = stream_patches(repository, pairs, SOURCE_GLOBS)
+    for number, change, own_patches in zip(stands_for, changes, patches, strict=True):
+        traced = reader.read(change, own_patches)
+        comparison = compare_change(traced)
+        ids = {dataset.paths[edit_id]: edit_id for edit_id in dataset.history.edits_of(number)}
+        edits = {edit.patch.path: edit for edit in traced.edits if edit.is_read}
+        if not edits or edits.keys() - ids.keys():
+            continue
+        # The model's risks play no part here, since it may have seen this repository.
+        rows = dataset.features[[ids[path] for path in edits]]
+        unscored = Assessment(list(edits.values()), rows, {}, np.ones(len(rows)), 1)
         view = RepositoryView(
             repository.blobs, rules.scope, dataset.timeline, number, change.commit
         )
-        edits = sorted((it for it in traced.edits if it.is_read), key=lambda it: -len(it.written))
-        yield number, traced, inspect(view, edits, traced.edits)
+        evidence = gather_evidence(view, traced, comparison, file_evidence(model, unscored), 1)
+        mended = [
+            any(
+                _mends(repository, dataset, fix, edits[check.path], check)
+                for fix in fixes[ids[check.path]]
+            )
+            for check in evidence.checks
+        ]
+        sample.append(Inspected(number, stands_for[number], evidence, mended))
+    return sample
 
 
 def fit_check_order(repositories: Sequence[Sequence[Inspected]]) -> CheckOrder:
     """Each repository counts once, and a change by the root of its number of checks."""
     shares = [
-        np.array([it.stands_for / len(it.checks) ** 0.5 for it in own for _ in it.checks])
+        np.array([each.stands_for / len(each.mended) ** 0.5 for each in own for _ in each.mended])
         for own in repositories
     ]
     weights = np.concatenate([own / own.sum() for own in shares])
-    changes = [it for own in repositories for it in own]
-    rows, mended = (
-        np.concatenate([it.rows for it in changes]),
-        np.concatenate([it.mended for it in changes]),
+    changes = [change for own in repositories for change in own]
+    rows = [row for change in changes for row in check_features(change.evidence)]
+    names = (*sorted({name for row in rows for name in row} - COLUMN.keys()), *_OF_THE_FILE)
+    mended = np.concatenate([change.mended for change in changes])
+    return CheckOrder(
+        names, boost(as_table(rows, names), mended, weights / weights.mean(), _BOOSTING)
     )
-    return CheckOrder(boost(rows, mended, weights / weights.mean(), _BOOSTING))
 
 
 def _choose_changes(dataset: Dataset) -> dict[int, float]:
@@ -120,12 +132,13 @@ def _choose_changes(dataset: Dataset) -> dict[int, float]:
     return chosen
 
 
-def _mends(repository: Repository, dataset: Dataset, fix: int, check: Check) -> bool:
+def _mends(
+    repository: Repository, dataset: Dataset, fix: int, edit: FileEdit, check: Difference
+) -> bool:
     """Whether the fix changed the member that the check is in."""
-    edit, header = check.member.edit, check.member.alignment.new[0]
     old, new = (
         read_lines(repository.blobs, side[fix]) for side in (dataset.old_blobs, dataset.blobs)
     )
-    member = declaration_at(edit.after, header.start)
+    member = declaration_at(edit.after, check.new.start if check.new else check.start)
     before_fix = member and find_again(member, edit.after.text, old)
     return before_fix is not None and before_fix.text not in new

@@ -12,6 +12,7 @@ from faultcast.bot.messages.logs import without_tracker_hint
 from faultcast.bot.report.forecast.build import cited, fixes_to
 from faultcast.bot.report.forecast.schema import CompanionFile, PastFix, Story
 from faultcast.bot.report.schema import TestToRun
+from faultcast.bot.report.sentences.wording import in_words
 from faultcast.bot.workspace.opening import Source, Workspace, open_workspace
 from faultcast.mining.evidence.tests import FunctionEvidence, tests_to_run
 from faultcast.mining.git.uncommitted import uncommitted_tree
@@ -80,7 +81,7 @@ def _story(
             if other.path in version.paths
         ][:_MAX_COMPANIONS],
         tests=[
-            TestToRun(path=printable(test.path), why=printable(test.why))
+            TestToRun(path=printable(test.path), why=in_words(test.why))
             for test in tests_to_run(view, {path: 1.0}, evidence, [])
         ],
     )

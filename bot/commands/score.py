@@ -1,4 +1,4 @@
-"""`faultcast score`: from revisions to reports."""
+"""`faultcast score`: finds the change that the user means. `pipeline.py` then scores it."""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -6,9 +6,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from faultcast.bot.report.build import build_report
+from faultcast.bot.commands.pipeline import ExaminedChange, Revisions, examine, report_on
 from faultcast.bot.report.schema import Report
 from faultcast.bot.settings.reading import read_settings
+from faultcast.bot.settings.schema import Settings
 from faultcast.bot.workspace.cache import scoring_cache
 from faultcast.bot.workspace.model_choice import model_folder
 from faultcast.mining.git.commits import walk_as_one, walk_changes
@@ -38,6 +39,20 @@ def score_range(
 
     With no `model`, the one in the cache is used if `use_cache`, and else the built-in one.
     """
+    with examine_range(repo, base, head, model, use_cache, staged) as (_, change):
+        return report_on(change)
+
+
+@contextmanager
+def examine_range(
+    repo: Path,
+    base: str | None,
+    head: str | None,
+    model: Path | None,
+    use_cache: bool = False,
+    staged: bool = False,
+) -> Iterator[tuple[Repository, ExaminedChange]]:
+    """The first half of `score_range`. The repository stays open inside the block."""
     if staged and head:
         raise FaultcastError(
             "--staged scores the index, and --head only commits. Give one of them."
@@ -47,7 +62,7 @@ def score_range(
         tip, contents = _find_head(repository, head, staged)
         is_first_commit = tip != contents and not repository.origin.find("HEAD")
         base_tip = tip if is_first_commit else _find_base(repository, base, tip)
-        return scoring.report(base_tip, tip, contents)
+        yield repository, scoring.examine(base_tip, tip, contents)
 
 
 def score_each(
@@ -65,9 +80,13 @@ class Scoring:
     repository: Repository
     model: Model
     _cursor: Cursor | None = field(default=None, init=False)
+    _settings: Settings = field(default_factory=Settings, init=False)  # where the cursor stands
     _cursor_inputs: tuple[Rules, Sequence[str]] | None = field(default=None, init=False)
 
     def report(self, base_tip: str, head: str, contents: str) -> Report:
+        return report_on(self.examine(base_tip, head, contents))
+
+    def examine(self, base_tip: str, head: str, contents: str) -> ExaminedChange:
         """The base branch's own settings judge the change."""
         repository = self.repository
         if not (bases := repository.merge_bases(base_tip, head)):
@@ -76,7 +95,8 @@ class Scoring:
                 "score. Name the branch that the change started from with --base."
             )
         base = bases[0]
-        pair = (contents, repository.joined(bases))
+        revisions = Revisions(base_tip, base, repository.joined(bases), head, contents)
+        pair = (contents, revisions.old_contents)
         [paths] = stream_paths(repository, [pair])
         [patches] = stream_patches(repository, [pair], SOURCE_GLOBS)
         if base != base_tip:
@@ -89,7 +109,7 @@ class Scoring:
             change = replace(change, time=max(change.time, int(time.time())))
             if head == base:  # the work has no commit yet, and the head's message is not its own
                 change = replace(change, message="", merged=())
-        return build_report(cursor, cursor.read(change, patches), paths, base, head, contents)
+        return examine(cursor, cursor.read(change, patches), paths, revisions, self._settings)
 
     def reports(self, base: str, head: str) -> Iterator[tuple[Change, Report]]:
         repository = self.repository
@@ -110,9 +130,9 @@ class Scoring:
         for paths, (change, cursor, traced) in zip(listings, visits, strict=True):
             if traced.edits or traced.skipped:
                 assert change.parent
-                report = build_report(
-                    cursor, traced, paths, change.parent, change.commit, change.commit
-                )
+                parent, commit = change.parent, change.commit
+                revisions = Revisions(parent, parent, parent, commit, commit)
+                report = report_on(examine(cursor, traced, paths, revisions, self._settings))
                 if report.files or any(file.trips_gate for file in report.unassessed):
                     yield change, report
 
@@ -121,7 +141,7 @@ class Scoring:
             self._cursor.save()
 
     def _cursor_for(self, base_tip: str, attribute_files: Sequence[str] | None) -> Cursor:
-        settings = read_settings(self.repository, base_tip)
+        settings = self._settings = read_settings(self.repository, base_tip)
         rules = read_rules(self.repository, base_tip, settings.scope(), attribute_files)
         if self._cursor is None or self._cursor_inputs != (rules, settings.fixes):
             cache = scoring_cache(self.repository)

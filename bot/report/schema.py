@@ -86,6 +86,7 @@ class Check(Record):
     id: str = ""  # it stays the same while this edit does, whatever else a push changes
     elsewhere: list[Place] = []  # unchanged code that the check concerns
     tested: Literal["noticed", "unnoticed", "not-run"] | None = None
+    muted: bool = False  # the settings mute this kind of check here, so it is only counted
 
 
 class TestToRun(Record):

@@ -8,16 +8,16 @@ from itertools import islice, takewhile
 from operator import eq
 from typing import NamedTuple
 
-from faultcast.mining.evidence.inspecting import cite
+from faultcast.mining.evidence.pasts import calls_function, cite
 from faultcast.mining.git.process import encode
 from faultcast.mining.history.companions import MAX_CHANGE_FILES, RECENT_CHANGES
 from faultcast.mining.timeline.function_past import PastEdit
 from faultcast.mining.timeline.repository_view import (
     RepositoryView,
 )
+from faultcast.syntax.differences.records import Description, described
 from faultcast.syntax.languages.registry import language_of, stem_of
 from faultcast.syntax.languages.skipping import SkipReason
-from faultcast.syntax.structure.quoting import quote
 
 MAX_TESTS = 5
 _FILES = 5  # the riskiest, for which tests are sought
@@ -42,7 +42,7 @@ _RUNS_TESTS = re.compile(
 
 class Test(NamedTuple):
     path: str
-    why: str
+    why: Description
     score: float
 
 
@@ -55,7 +55,7 @@ class FunctionEvidence(NamedTuple):
 class _Sign(NamedTuple):
     path: str
     weight: float
-    why: str
+    why: Description
     is_fix: bool = False  # the most telling reason, whatever its weight
 
 
@@ -84,7 +84,9 @@ def tests_to_run(
             signs[sign.path].append(sign._replace(weight=sign.weight * math.sqrt(risk / top)))
     for path in changed_tests:
         signs[path].append(
-            _Sign(path, _WEIGHTS["changed"] / math.sqrt(len(changed_tests)), "changes along here")
+            _Sign(
+                path, _WEIGHTS["changed"] / math.sqrt(len(changed_tests)), described("test changed")
+            )
         )
     ranked = sorted(
         (
@@ -120,7 +122,7 @@ def _named(path: str, tests: Sequence[str]) -> Iterator[_Sign]:
         nearness = 0.5 + 0.5 * _nearness(path, test)
         if is_exact or len(stem) > 3:
             weight = _WEIGHTS["named" if is_exact else "partly named"] * nearness
-            yield _Sign(test, weight, f"is named after {_name(path)}")
+            yield _Sign(test, weight, described("test named after", _name(path)))
 
 
 def _from_history(
@@ -134,11 +136,15 @@ def _from_history(
         for past in member.past:
             for test in (along := tests_in(past.change)):
                 if past.is_fix and member.function:
-                    why = f"came with {cite(view, past.change)}, to {quote(member.function)}"
+                    fix = cite(view, past.change)
+                    cited = described("fix", fix.commit, fix.subject)
+                    why = described("test came with fix", cited, member.function)
                     yield _Sign(test, _WEIGHTS["fix"] / len(along), why, is_fix=True)
                 else:
                     yield _Sign(
-                        test, _WEIGHTS["function"] / len(along), f"changes with {_name(path)}"
+                        test,
+                        _WEIGHTS["function"] / len(along),
+                        described("test changes with", _name(path)),
                     )
     recent = [along for along in map(tests_in, islice(view.changes_to(path), _CHANGES)) if along]
     shares: defaultdict[str, float] = defaultdict(float)
@@ -146,7 +152,7 @@ def _from_history(
         for test in along:
             shares[test] += 0.95**age / math.sqrt(len(along) * (len(recent) + 1))
     for test, share in shares.items():
-        yield _Sign(test, _WEIGHTS["along"] * share, f"changes with {_name(path)}")
+        yield _Sign(test, _WEIGHTS["along"] * share, described("test changes with", _name(path)))
 
 
 def _users(
@@ -162,11 +168,11 @@ def _users(
     stem = re.escape(encode(stem_of(path)))
     mention = re.compile(rb"%b\b(?<!\w%b)" % (stem, stem))  # a leading literal is searched quickly
     users = [test for test, text in texts.items() if mention.search(text)]
-    signs = [_Sign(test, _WEIGHTS["uses"], f"uses {_name(path)}") for test in users]
+    signs = [_Sign(test, _WEIGHTS["uses"], described("test uses", _name(path))) for test in users]
     for name in dict.fromkeys(member.function for member in members if member.function):
-        callers = [test for test in users or texts if f"{name}(".encode() in texts[test]]
+        callers = [test for test in users or texts if calls_function(texts[test], name)]
         signs += [
-            _Sign(test, _WEIGHTS["calls"] / math.sqrt(len(callers)), f"calls {quote(name)}")
+            _Sign(test, _WEIGHTS["calls"] / math.sqrt(len(callers)), described("test calls", name))
             for test in callers
         ]
     return signs
@@ -180,4 +186,4 @@ def _nearness(path: str, test: str) -> float:
 
 
 def _name(path: str) -> str:
-    return quote(path.rpartition("/")[2])
+    return path.rpartition("/")[2]

@@ -11,6 +11,7 @@ import numpy as np
 from joblib import cpu_count
 
 from faultcast.mining.dataset.records import Dataset
+from faultcast.mining.evidence.gathering import gather_evidence
 from faultcast.mining.git.commits import walk_changes
 from faultcast.mining.git.records import Change
 from faultcast.mining.git.repository import Repository, open_repository
@@ -21,11 +22,13 @@ from faultcast.mining.support.fan_out import fan_out
 from faultcast.models.backtest.baselines import baseline_scores
 from faultcast.models.backtest.labels import Outcome, Truth
 from faultcast.models.backtest.predictions import Predictions
+from faultcast.models.ranker.checks import rank_checks
 from faultcast.models.ranker.levels import Levels
 from faultcast.models.ranker.model import Ranker
-from faultcast.models.scoring.advice import advise
 from faultcast.models.scoring.assessment import Assessment
+from faultcast.models.scoring.comparison import compare_change
 from faultcast.models.scoring.cursor import Cursor
+from faultcast.models.scoring.files import file_evidence
 from faultcast.models.scoring.walking import visit
 from faultcast.models.storage.loading import load_model
 
@@ -89,15 +92,16 @@ class Replayer:
             for change, _, traced in visit(repository, changes, lambda _: cursor):
                 if change.joins:
                     continue
+                comparison = compare_change(traced)
                 found = cursor.assess(traced, every_file=True)
                 if not found.edits:
                     continue
-                level = levels.level(found.risk)
                 if change.commit in self.inspected:
-                    advice = advise(
-                        model, cursor.view(change.commit), traced, found, level == "low"
-                    )
-                    stretch.checks[change.commit] = [check.kind.value for check in advice.checks]
+                    view, files = cursor.view(change.commit), file_evidence(model, found)
+                    evidence = gather_evidence(view, traced, comparison, files, found.risk)
+                    is_low = levels.level(found.risk) == "low"
+                    shown = rank_checks(model.check_order, evidence, is_low=is_low).above_fold
+                    stretch.checks[change.commit] = [check.kind.value for check in shown]
                 stretch.features.append(found.features)
                 stretch.rows += _rows(change.commit, found, levels)
         return stretch

@@ -1,72 +1,149 @@
-"""Which of a change's checks are worth a reviewer's time, and in what order."""
+"""Puts a change's checks in order, and chooses the few that stand above the fold."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from faultcast.mining.evidence.inspecting import Check, CheckFeatures
-from faultcast.mining.features.table import columns_of
+from faultcast.mining.evidence.record import ChangeEvidence
+from faultcast.mining.features.table import COLUMN
 from faultcast.mining.support.arrays import Arrays
 from faultcast.mining.support.numbers import sigmoid
+from faultcast.mining.support.times import DAY
 from faultcast.models.trees.arrays import Trees
-from faultcast.syntax.differences.findings import Kind
+from faultcast.syntax.differences.records import Difference, Kind
 
-MAX_CHECKS = 3
-# A low-risk change shows only the checks that are this likely, or of a kind that is always told.
-LIKELY = 0.1
-_ALWAYS_TOLD = {
+MAX_CHECKS = 3  # above the fold
+# These say something that the diff does not show.
+_BEYOND_THE_DIFF = {Kind.FIX_UNDONE, Kind.SYNTAX_ERROR}
+# These tell of a lost protection, or of a changed default, bound or contract.
+_EASILY_OVERLOOKED = {
     *(Kind.GUARD_REMOVED, Kind.VALIDATION_REMOVED, Kind.LOCK_REMOVED, Kind.CLEANUP_REMOVED),
-    *(Kind.ANNOTATION_REMOVED, Kind.BRANCH_REMOVED, Kind.BOUND_CHANGED, Kind.EXIT_ADDED),
-    *(Kind.EXCEPTION_SWALLOWED, Kind.ORDER_CHANGED, Kind.FIX_UNDONE, Kind.COPY_MISSED),
+    *(Kind.ANNOTATION_REMOVED, Kind.EXCEPTION_SWALLOWED, Kind.ORDER_CHANGED, Kind.BOUND_CHANGED),
+    *(Kind.CONSTANT_CHANGED, Kind.DEFAULT_CHANGED, Kind.CONTRACT_CHANGED, Kind.IMPORT_CHANGED),
 }
-_OF_THE_EDIT = (
-    *("code_added", "code_deleted", "inner_lines", "inner_branches", "change_inner_lines"),
-    *("change_files", "change_is_fix", "change_is_tidying", "test_files", "busy_with_fixes"),
-    "usual_fix_share",
-)
-CHECK_FEATURES = (*(kind.value for kind in Kind), *CheckFeatures._fields, *_OF_THE_EDIT)
+_UNKNOWN_AGE_DAYS = 3650.0
 
 
-def check_rows(checks: Sequence[Check], edit_rows: np.ndarray) -> np.ndarray:
-    """[checks, CHECK_FEATURES]. `edit_rows` holds the features of each one's edit."""
-    own = [[*(check.kind is kind for kind in Kind), *check.features] for check in checks]
-    table = np.array(own, np.float32).reshape(-1, len(CHECK_FEATURES) - len(_OF_THE_EDIT))
-    return np.hstack([table, edit_rows[:, columns_of(_OF_THE_EDIT)]])
+def check_features(evidence: ChangeEvidence) -> list[dict[str, float]]:
+    """For each of `evidence.checks`, what is known of it, by name. Its kind is one of the names."""
+    files = {file.path: file for file in evidence.files}
+    pasts = {past.member: past for past in evidence.pasts}
+    all_edited = sum(len(file.edited_lines) for file in evidence.files)
+    in_member, seen = Counter(check.member for check in evidence.checks), Counter[object]()
+    rows = []
+    for check in evidence.checks:
+        file, member, origin = files.get(check.path), check.member, evidence.origins.get(check.id)
+        span = sum(check.start <= line <= check.end for line in file.edited_lines) if file else 0
+        row = dict(zip(COLUMN, file.features, strict=True)) if file else {}
+        row |= {check.kind.value: 1, **check.shape._asdict()}
+        row |= {
+            "span_lines": span,
+            "span_share": span / max(1, all_edited),
+            "is_function": check.function is not None,
+            "line_age_days": origin.age / DAY if origin else _UNKNOWN_AGE_DAYS,
+            "line_from_fix": bool(origin and origin.fix),
+            "past_edits": 0,  # the function's count, and not the file's feature of that name
+        }
+        if member:
+            row |= {
+                "member_statements": member.statements,
+                "member_changed": member.statements_changed,
+                "member_branches_changed": member.branches_changed,
+                "member_findings": in_member[member],
+                "place_in_member": seen[member],
+            }
+            seen[member] += 1
+        if member and (past := pasts.get(member)):
+            row |= {
+                "past_edits": past.recent_edits,
+                "past_fixes": past.fix_count,
+                "users": past.users,
+            }
+        rows.append(row)
+    return rows
 
 
 @dataclass(frozen=True)
 class CheckOrder:
+    """Boosted trees over features that it knows by name. A feature that a check lacks is 0."""
+
+    features: tuple[str, ...]
     trees: Trees
 
-    def chances(self, rows: np.ndarray) -> np.ndarray:
-        """That a fix will have to mend the code that each check is about."""
-        return sigmoid(self.trees.total(rows))
+    def chances(self, rows: Sequence[Mapping[str, float]]) -> np.ndarray:
+        """For each check, the chance that a fix will have to mend the code that it is about."""
+        return sigmoid(self.trees.total(as_table(rows, self.features)))
 
     def to_arrays(self) -> Arrays:
-        return self.trees.to_arrays()
+        return {"features": np.array(self.features), **self.trees.to_arrays()}
 
     @classmethod
     def from_arrays(cls, stored: Mapping[str, np.ndarray]) -> Self:
-        return cls(Trees.from_arrays(stored))
+        return cls(tuple(stored["features"].tolist()), Trees.from_arrays(stored))
 
 
-def choose_checks(checks: Sequence[Check], chances: np.ndarray, is_low: bool) -> list[Check]:
-    chosen: list[Check] = []
-    for at in np.argsort(-chances, kind="stable"):
-        check = checks[at]
-        is_telling = check.kind in _ALWAYS_TOLD
-        if is_low and not is_telling and chances[at] < LIKELY:
-            continue
-        repeated = [place for place, other in enumerate(chosen) if _repeats(check, other)]
-        if not repeated:
-            chosen.append(check)
-        elif is_telling and len(repeated) == 1 and chosen[repeated[0]].kind not in _ALWAYS_TOLD:
-            chosen[repeated[0]] = check  # it says more about the same place
-    return chosen[:MAX_CHECKS]
+def as_table(rows: Sequence[Mapping[str, float]], names: Sequence[str]) -> np.ndarray:
+    values = [[row.get(name, 0) for name in names] for row in rows]
+    return np.array(values, np.float32).reshape(len(rows), len(names))
 
 
-def _repeats(check: Check, other: Check) -> bool:
-    overlaps = check.path == other.path and check.start <= other.end and other.start <= check.end
-    return overlaps or check.text == other.text
+class RankedChecks(NamedTuple):
+    """Each list has the most important first."""
+
+    above_fold: list[Difference]
+    folded: list[Difference]
+    muted: list[Difference]
+
+
+def rank_checks(
+    order: CheckOrder,
+    evidence: ChangeEvidence,
+    *,
+    is_low: bool,
+    is_muted: Callable[[str, str], bool] = lambda kind, path: False,
+) -> RankedChecks:
+    """If the change's risk is above low, its likeliest check stands above the fold in any case."""
+    checks = evidence.checks
+    chances = order.chances(check_features(evidence)) if checks else np.zeros(0)
+    by_chance = [checks[at] for at in np.argsort(-chances, kind="stable")]
+    muted = [check for check in by_chance if is_muted(check.kind, check.path)]
+    active = [check for check in by_chance if not is_muted(check.kind, check.path)]
+    claims = {check.id: _claim(check, evidence) for check in active}
+    leading = next((check for check in active if claims[check.id] >= 0), None)
+    if leading and not is_low:
+        claims[leading.id] = max(claims[leading.id], 1)
+    active.sort(key=lambda check: -claims[check.id])
+    distinct, repeats = _set_repeats_apart(active)
+    above_fold = [check for check in distinct[:MAX_CHECKS] if claims[check.id] > 0]
+    return RankedChecks(above_fold, [*distinct[len(above_fold) :], *repeats], muted)
+
+
+def _claim(check: Difference, evidence: ChangeEvidence) -> int:
+    """How strong its claim to a place above the fold is. With none, it is 0 or less."""
+    tested = evidence.tested.get(check.id)
+    if check.elsewhere or check.kind in _BEYOND_THE_DIFF:
+        return 4
+    if tested == "noticed":
+        return -1
+    is_overlooked = check.kind in _EASILY_OVERLOOKED
+    return 2 + is_overlooked if tested else int(is_overlooked)
+
+
+def _set_repeats_apart(checks: Sequence[Difference]) -> tuple[list[Difference], list[Difference]]:
+    """A repeat lies at the same lines as an earlier check, or says the same."""
+    distinct, repeats = [], []
+    lines, descriptions = set[tuple[str, int]](), set[object]()
+    for check in checks:
+        own = {(check.path, line) for line in range(check.start, check.end + 1)}
+        if check.description in descriptions or (
+            not check.elsewhere and 2 * len(own & lines) > len(own)
+        ):
+            repeats.append(check)
+        else:
+            distinct.append(check)
+            lines |= own
+            descriptions.add(check.description)
+    return distinct, repeats

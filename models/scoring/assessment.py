@@ -1,4 +1,4 @@
-"""Scores one change. `score` and `backtest` both come through here."""
+"""Estimates the risk of one change. `score` and `backtest` both come through here."""
 
 from dataclasses import dataclass
 from itertools import chain
@@ -9,7 +9,6 @@ from faultcast.mining.features.table import COLUMN, feature_rows
 from faultcast.mining.history.reading import TracedChange
 from faultcast.mining.history.state import History
 from faultcast.mining.lines.edits import FileEdit
-from faultcast.mining.lines.renames import has_only_other_names
 from faultcast.mining.timeline.timeline import Timeline
 from faultcast.mining.versions.metrics.process import Revision, revisions_in_year
 from faultcast.models.scorers.interface import ChangedFile
@@ -17,9 +16,7 @@ from faultcast.models.scorers.registry import Scores
 from faultcast.models.storage.loading import Model, TrainedParts
 
 _NEW_AUTHOR = -1
-_MAX_COMPARED = 40  # files whose syntax trees are asked whether anything changed
 _MAX_ESTIMATED = 50  # files that get the scorers' estimates, unless the risk depends on those
-_NOT_WORDS = bytes(c for c in range(128) if not chr(c).isalnum())
 
 
 @dataclass(frozen=True)
@@ -40,14 +37,13 @@ def assess(
     history: History | None,
     every_file: bool,
 ) -> Assessment:
-    """The timeline and the history must stand just before the change.
+    """The timeline and the history must stand just before the change, which has been compared.
 
     With `every_file`, the scorers estimate all files that remain, and not only the riskiest.
     """
     ranker, trained = model.ranker, model.trained
     places = np.flatnonzero([edit.is_read for edit in traced.edits])
     features = feature_rows(traced, timeline, len(timeline), history)[places]
-    _ask_the_grammars([traced.edits[place] for place in places], features)
     risks, scores = ranker.risks(features), {}
     if trained and history and len(places):
         riskiest_first = np.argsort(-risks, kind="stable")
@@ -68,36 +64,6 @@ def assess(
         {name: column[order] for name, column in scores.items()},
         risks[order],
         ranker.change_risk(features, risks),
-    )
-
-
-def _ask_the_grammars(edits: list[FileEdit], features: np.ndarray) -> None:
-    """Lines alone cannot tell a local's new name or a formatter's work from a change of meaning."""
-    for row in [row for row, edit in enumerate(edits) if _is_in_doubt(edit)][:_MAX_COMPARED]:
-        from faultcast.syntax.structure.sameness import mean_the_same
-
-        if (is_same := mean_the_same(edits[row].before, edits[row].after)) is not None:
-            edits[row].tokens_differ = features[row, COLUMN["tokens_differ"]] = not is_same
-
-
-def _is_in_doubt(edit: FileEdit) -> bool:
-    if not (edit.hunks and edit.patch.old_blob and edit.patch.blob):
-        return False
-    old = [key for hunk in edit.hunks for key in hunk.old.keys if key]
-    new = [key for hunk in edit.hunks for key in hunk.new.keys if key]
-    if edit.changes_code:
-        one, other = (
-            b"".join(keys).translate(None, _NOT_WORDS).replace(b"final", b"") for keys in (old, new)
-        )
-        return one == other or (
-            len(edit.written) > 1 and all(map(has_only_other_names, edit.hunks))
-        )
-    # An escape may end a Java comment, and JSX's text may look like one.
-    return (
-        edit.tokens_differ
-        or old != new
-        or b"\\u" in edit.patch.body
-        or edit.language.may_be_minified
     )
 
 

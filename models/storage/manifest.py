@@ -6,7 +6,7 @@ from pydantic import BaseModel, StringConstraints
 
 from faultcast.models.ranker.levels import Levels
 
-FORMAT = 2
+FORMAT = 3
 
 Kind = Literal["trained", "builtin", "pooled"]
 FileName = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]*$")]

@@ -1,7 +1,6 @@
 """Adapts a pooled model to one repository: its scorers, its ranker and its forecaster."""
 
 import logging
-import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -107,7 +106,7 @@ class Trainer:
             names.PLACES_FILE: self._places(parts, versions[-1], data),
         }.items():
             write_arrays(parts / name, arrays)
-        shutil.copy(self.base.parts_with(names.CHECKS_FILE).folder / names.CHECKS_FILE, parts)
+        write_arrays(parts / names.CHECKS_FILE, self.base.check_order.to_arrays())
         return Manifest(
             kind="trained",
             levels=_recent_levels(dataset, ranker),

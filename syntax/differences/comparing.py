@@ -1,118 +1,156 @@
-"""Finds what an edit changes in each member of its file."""
+"""Compares the two versions of each file of a change. This is where to start reading.
+
+1. The members that an edit touches are paired, and their statements lined up.
+2. `accounting` gives each statement that differs a finding, and `lone_members` each other member.
+3. `imports` and `remaining_lines` account for every changed line that is left.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from itertools import islice
 
-from faultcast.syntax.differences import idioms
-from faultcast.syntax.differences.additions import additions
+from faultcast.syntax.differences.accounting import member_findings
 from faultcast.syntax.differences.findings import Finding
+from faultcast.syntax.differences.imports import account_for_imports
+from faultcast.syntax.differences.lone_members import lone_members, reordered_members
 from faultcast.syntax.differences.member_pair import MemberPair, pair_members
-from faultcast.syntax.differences.moves import moved_statements, note_loose
-from faultcast.syntax.differences.order import reorderings
-from faultcast.syntax.differences.removals import removals
-from faultcast.syntax.differences.rewrites import redeclarations, rewrite
+from faultcast.syntax.differences.merging import merged
+from faultcast.syntax.differences.moves import note_loose
+from faultcast.syntax.differences.placing import FileLedger
+from faultcast.syntax.differences.records import (
+    ChangedMember,
+    Comparison,
+    Difference,
+    Harmless,
+    Kind,
+)
+from faultcast.syntax.differences.remaining_lines import account_for_remaining_lines
 from faultcast.syntax.differences.signatures import note_signature
 from faultcast.syntax.differences.surroundings import Surroundings
-from faultcast.syntax.structure.alignment import Alignment
 from faultcast.syntax.structure.file_diff import FileDiff
+from faultcast.syntax.structure.functions import function_around
 from faultcast.syntax.structure.members import MemberChanges, changed_members
-from faultcast.syntax.structure.statements import Role, Statement
+from faultcast.syntax.structure.statements import Role
 
-_MAX_MEMBERS, _MAX_ALL_MEMBERS = 60, 150  # that are compared, of one file and of the change
-
-
-@dataclass(frozen=True)
-class Comparison:
-    """One member that is in both versions of the file."""
-
-    alignment: Alignment
-    findings: list[Finding]
+MAX_FILES = 50
+MAX_MEMBERS = 300  # in all files together
+MAX_HUNKS = 1000  # in one file
 
 
-def compare_edits(
-    edits: Sequence[FileDiff], all_edits: Sequence[FileDiff]
-) -> list[list[Comparison]]:
-    """`edits` are those of the change's `all_edits` that are worth parsing.
+def compare(files: Sequence[FileDiff]) -> Comparison:
+    """New and deleted files get no differences. They only show where code moved."""
+    edited = [file for file in files if not (file.is_new or file.is_deleted)]
+    differing = [file for file in edited if file.tokens_differ]
+    differing.sort(key=lambda file: -len(file.written) - len(file.removed))
+    changes = dict(_changed_members(differing))
+    around = Surroundings(files, list(changes.values()))
+    # A member is judged only when all are lined up, since code may move between them.
+    pairs = {file: list(_lined_up(file, changes[file], around)) for file in changes}
+    ledgers = [FileLedger(file) for file in changes]
+    members = [
+        member for ledger in ledgers for member in _judge(ledger, pairs[ledger.file], around)
+    ]
+    for ledger in ledgers:
+        _account_for_the_rest(ledger, changes[ledger.file], around)
+    ledgers += [_same_file(file) for file in edited if not file.tokens_differ]
+    return Comparison(
+        tuple(difference for ledger in ledgers for difference in merged(ledger.differences)),
+        tuple(members),
+        tuple(file.path for file in differing if file not in changes),
+    )
 
-    Code that is nested too deeply has no findings, and is still scored from its lines.
-    """
-    changes = list(map(_changed_members, edits))
-    around = Surroundings(all_edits, changes)
-    # A member is judged only when all are aligned, since code may move between them.
-    aligned, room = [], _MAX_ALL_MEMBERS
-    for edit, members in zip(edits, changes, strict=True):
-        aligned.append(list(islice(_aligned(edit, members, around), room)))
-        room -= len(aligned[-1])
-    return [list(_compared(*each, around)) for each in zip(edits, aligned, strict=True)]
+
+def _changed_members(files: Sequence[FileDiff]) -> Iterator[tuple[FileDiff, MemberChanges]]:
+    """Leaves out the files past the limits, and those that are nested too deeply."""
+    room = MAX_MEMBERS
+    for file in [file for file in files if len(file.hunks) <= MAX_HUNKS][:MAX_FILES]:
+        with suppress(RecursionError):
+            changes = changed_members(file)
+            size = len(changes.pairs) + (len(changes.added) + len(changes.removed)) // 4
+            if size <= room:
+                room -= size
+                yield file, changes
 
 
-def _changed_members(edit: FileDiff) -> MemberChanges:
-    with suppress(RecursionError):
-        if edit.tokens_differ and not (edit.is_new or edit.is_deleted):
-            return changed_members(edit)
-    return MemberChanges([], [], [])
-
-
-def _aligned(edit: FileDiff, members: MemberChanges, around: Surroundings) -> Iterator[MemberPair]:
-    imports = (text for hunk in edit.hunks for _, text in (*hunk.old.imports, *hunk.new.imports))
+def _lined_up(file: FileDiff, changes: MemberChanges, around: Surroundings) -> Iterator[MemberPair]:
+    imports = (text for hunk in file.hunks for _, text in (*hunk.old.imports, *hunk.new.imports))
     imported = set(re.findall(rb"\w+", b" ".join(imports)))
-    for old, new in members.pairs[:_MAX_MEMBERS]:
+    for is_new, members in ((False, changes.removed), (True, changes.added)):
+        for member in members:
+            with suppress(RecursionError):
+                note_loose(member, member.statement.walk(), around, is_new=is_new)
+    for old, new in changes.pairs:
         with suppress(RecursionError):
             # A macro may trouble the grammar in both versions. A new error garbles the member.
             is_sound = old.body or old.node.has_error == new.node.has_error
-            if is_sound and (pair := pair_members(old, new, around, imported)):
+            if is_sound and (pair := pair_members(file, old, new, around, imported)):
+                found = pair.found
                 note_signature(pair, around)
-                note_loose(pair, around)
+                note_loose(old, found.removed, around, is_new=False)
+                rewritten = (statement for _, statement in found.changed)
+                note_loose(new, (*found.added, *rewritten), around, is_new=True)
                 yield pair
 
 
-def _compared(
-    edit: FileDiff, members: list[MemberPair], around: Surroundings
-) -> Iterator[Comparison]:
-    removed = set(edit.removed)
-    written = set(edit.written)
-    for pair in members:
+def _judge(
+    ledger: FileLedger, pairs: Sequence[MemberPair], around: Surroundings
+) -> Iterator[ChangedMember]:
+    for pair in pairs:
         with suppress(RecursionError):
-            findings = _findings(edit, pair, around, removed, written)
-            yield Comparison(pair.found, list(filter(_is_parsed, findings)))
-
-
-def _findings(
-    edit: FileDiff, pair: MemberPair, around: Surroundings, removed: set[int], written: set[int]
-) -> Iterator[Finding]:
-    found, moved = pair.found, moved_statements(pair, around)
-
-    def is_news(statement: Statement, lines: set[int]) -> bool:
-        """A line that is not among `lines` was traced to another place."""
-        is_traced = lines.isdisjoint(range(statement.start, statement.end + 1))
-        if (
-            statement in moved
-            or is_traced
-            or _is_quiet(statement)
-            or pair.is_in_lone_lambda(statement)
-        ):
-            return False
-        return not pair.reach.is_settled(statement)
-
-    gone = [it for it in found.removed if is_news(it, removed)]
-    fresh = [it for it in found.added if is_news(it, written)]
-    yield from removals(pair, gone, fresh)
-    yield from additions(pair, fresh)
-    yield from reorderings(pair)
-    yield from redeclarations(found)
-    for old, new in found.changed:
-        is_silent = new in moved or (_is_quiet(old) and _is_quiet(new))
-        if not is_silent and (finding := rewrite(old, new, pair, around, edit.after)):
-            yield finding
+            findings = member_findings(pair, around)
+            member = _as_record(pair)
+            for finding in filter(_is_parsed, findings):
+                ledger.add_finding(finding, pair.new, member)
+            ledger.understand(pair.old, pair.new)
+            for lines, side in zip(
+                ledger.understood, (pair.found.old, pair.found.new), strict=True
+            ):
+                lines.difference_update(*(each.own_lines for each in side if each.is_garbled))
+            if any(finding.is_told for finding in findings):
+                yield member
 
 
 def _is_parsed(finding: Finding) -> bool:
-    return not any(it.node.has_error for it in (finding.old, finding.new) if it)
+    return not any(side.is_garbled for side in (finding.old, finding.new) if side)
 
 
-def _is_quiet(statement: Statement) -> bool:
-    above = (it for it in statement.ancestors() if it.role is Role.PLAIN)
-    return not statement.words or any(map(idioms.is_logging, (statement, *above)))
+def _as_record(pair: MemberPair) -> ChangedMember:
+    found, vocabulary = pair.found, pair.file.language.vocabulary
+    old, new = (
+        member.function and function_around(member.function, vocabulary)
+        for member in (pair.old, pair.new)
+    )
+    edited = [*found.added, *found.removed, *(statement for _, statement in found.changed)]
+    return ChangedMember(
+        pair.file.path,
+        function=new.name if new else None,
+        old_line=old.name_line if old else found.old[0].start,
+        has_own_past=bool(old) or found.old[0].role is not Role.HEADER,
+        statements=len(found.old),
+        statements_changed=len(edited),
+        branches_changed=sum(each.role in (Role.IF, Role.LOOP, Role.CASE) for each in edited),
+    )
+
+
+def _account_for_the_rest(ledger: FileLedger, changes: MemberChanges, around: Surroundings) -> None:
+    file = ledger.file
+    with suppress(RecursionError):
+        for old, new in changes.unchanged:
+            ledger.understand(old, new)
+        for member, finding in (
+            *lone_members(file, changes, around),
+            *reordered_members(file, changes),
+        ):
+            ledger.add_finding(finding, member, None)
+    account_for_imports(ledger)
+    account_for_remaining_lines(ledger)
+
+
+def _same_file(file: FileDiff) -> FileLedger:
+    """For a file whose two versions the grammar found to be the same."""
+    ledger, nothing = FileLedger(file), Difference(Kind.CODE_CHANGED, file.path, 0, 0)
+    for hunk in file.hunks:
+        old, new = (set(re.findall(rb"\w+", side.code)) for side in (hunk.old, hunk.new))
+        reason = Harmless.RENAMED if old - new and new - old else Harmless.LAYOUT
+        ledger.add(nothing, reason, [hunk.code_lines(is_new=is_new) for is_new in (False, True)])
+    return ledger

@@ -1,44 +1,36 @@
-"""One thing that now behaves differently."""
+"""What a rule finds about some statements, while their syntax trees are still at hand."""
 
 from dataclasses import dataclass
-from enum import StrEnum
+from typing import NamedTuple
 
+from faultcast.syntax.differences.records import Description, Harmless, Kind, described
 from faultcast.syntax.structure.statements import Statement
 
 
-class Kind(StrEnum):
-    GUARD_REMOVED = "guard-removed"
-    VALIDATION_REMOVED = "validation-removed"
-    LOCK_REMOVED = "lock-removed"
-    CLEANUP_REMOVED = "cleanup-removed"
-    ANNOTATION_REMOVED = "annotation-removed"
-    BRANCH_REMOVED = "branch-removed"
-    STATEMENT_REMOVED = "statement-removed"
-    CONDITION_CHANGED = "condition-changed"
-    BOUND_CHANGED = "bound-changed"
-    CONSTANT_CHANGED = "constant-changed"
-    ARGUMENT_CHANGED = "argument-changed"
-    RETURN_CHANGED = "return-changed"
-    VALUE_CHANGED = "value-changed"
-    CALL_CHANGED = "call-changed"
-    EXIT_ADDED = "exit-added"
-    CONDITION_ADDED = "condition-added"
-    BRANCH_ADDED = "branch-added"
-    STATEMENT_ADDED = "statement-added"
-    EXCEPTION_SWALLOWED = "exception-swallowed"
-    ORDER_CHANGED = "order-changed"
-    FIX_UNDONE = "fix-undone"
-    COPY_MISSED = "copy-missed"
+class Told(NamedTuple):
+    """A rule's answer for an edit that changes behaviour."""
+
+    kind: Kind
+    description: Description
+
+
+# None stands for "no sentence of this rule fits". The edit then gets a plain one.
+Answer = Told | Harmless | None
+
+
+def told(kind: Kind, pattern: str, *values: str | int | Description) -> Told:
+    return Told(kind, described(pattern, *values))
 
 
 @dataclass(frozen=True)
 class Finding:
-    kind: Kind
-    text: str  # one sentence, with code between backticks
+    answer: Told | Harmless
     old: Statement | None
     new: Statement | None
+    inner: tuple[Statement, ...] = ()  # that came or went with the statement
     words_changed: int = 0
-    follows_declaration: bool = False  # it uses something that the change declares or redeclares
+    follows_declaration: bool = False
 
-
-Said = tuple[Kind, str]  # a finding's kind and text
+    @property
+    def is_told(self) -> bool:
+        return isinstance(self.answer, Told)

@@ -4,89 +4,111 @@ import re
 
 from faultcast.syntax.differences import idioms
 from faultcast.syntax.differences.member_pair import MemberPair
-from faultcast.syntax.languages.source import SourceFile
+from faultcast.syntax.differences.records import Harmless
+from faultcast.syntax.languages.habits import word_set
 from faultcast.syntax.structure.differing_parts import DifferingParts
-from faultcast.syntax.structure.expressions import BLOCK, Words, is_text, names_in
+from faultcast.syntax.structure.expressions import (
+    BLOCK,
+    EQUALITIES,
+    Words,
+    is_name,
+    is_text,
+    name_parts,
+    names_in,
+)
 from faultcast.syntax.structure.logic import relation
 from faultcast.syntax.structure.reach import tested
 from faultcast.syntax.structure.statements import Role, Statement
 
-_LISTINGS = (b"serialVersionUID", b"__all__")
-_VERSION_NAME = re.compile(rb"(?i)version|_(?:major|minor|patch)$")
-_RELEASE = re.compile(rb"""["']v?\d+(\.\d+){1,2}[\w.+-]*["']""")
-_NAMED_CONSTANT = re.compile(rb"(?:\w+(?:\.|::))*([A-Z][A-Z0-9_]+)")
+_RELEASE = re.compile(rb"""["']v?\d+\.\d+\.\d+[\w.+-]*["']""")
+_LIMITS = word_set(b"min minimum max maximum required default api protocol schema")
+_NAMED_CONSTANT = re.compile(rb"[A-Z][A-Z0-9_]+")
+_PLACEHOLDER = re.compile(rb"\{[^{}]*[^\w{}.!:][^{}]*\}")  # one that holds more than a name
 
 
-def is_harmless(
-    old: Statement,
-    new: Statement,
-    pieces: list[DifferingParts],
-    pair: MemberPair,
-    source: SourceFile,
-) -> bool:
+def why_harmless(
+    old: Statement, new: Statement, pieces: list[DifferingParts], pair: MemberPair
+) -> Harmless | None:
     """`pieces` are the smallest differences between the two."""
-    return (
-        _is_bookkeeping(new)
-        or _is_message(old, new, pieces)
-        or all(_is_block(it) or _is_reworded(it) or _names_a_literal(it, source) for it in pieces)
-        or _is_same_logic(old, new, pair)
-        or _is_split_off(new, pieces, pair)
-    )
+    if pair.new.function is None and _is_release_number(old, new):
+        return Harmless.RELEASE_NUMBER
+    if _is_message(old, new, pieces) or all(map(_is_reworded, pieces)):
+        return Harmless.MESSAGE
+    if all(_names_a_literal(piece, pair.file.after.text) for piece in pieces):
+        return Harmless.NAMED_VALUE
+    if _is_same_logic(old, new, pair) or _is_split_off(new, pieces, pair):
+        return Harmless.SAME_LOGIC
+    return None
 
 
-def _is_bookkeeping(statement: Statement) -> bool:
-    """A release's number, or a list of exported names."""
-    words = statement.words
-    if words[0] == b"#define" and len(words) == 3:
-        return bool(_VERSION_NAME.search(words[1]))
-    name = b"".join(statement.target)
-    is_release = words[-2:-1] == (b"=",) and _RELEASE.fullmatch(words[-1])
-    return name in _LISTINGS or bool(is_release and _VERSION_NAME.search(name))
-
-
-def _is_block(piece: DifferingParts) -> bool:
-    """A lambda's one expression for a block, whose statements speak for themselves."""
-    return all(it.words for it in piece) and (BLOCK,) in (piece[0].words, piece[1].words)
+def _is_release_number(old: Statement, new: Statement) -> bool:
+    """The project's own version. A `minTlsVersion` or a `PROTOCOL_VERSION` is a setting."""
+    name = name_parts(b"".join(new.target or new.words[1:2]))
+    if b"version" not in name or not _LIMITS.isdisjoint(name) or old.words[:-1] != new.words[:-1]:
+        return False
+    is_part = name[-1] in (b"major", b"minor", b"patch")
+    return is_part or (len(name) <= 2 and all(_RELEASE.fullmatch(s.words[-1]) for s in (old, new)))
 
 
 def _is_reworded(piece: DifferingParts) -> bool:
-    """Sentences for sentences, or one more in a run of them."""
-    words = [word for part in piece for word in part.words if word != b"+"]
-    return bool(words) and all(map(idioms.is_sentence, words))
+    """Sentences for sentences, which nothing is compared with."""
+    statement = piece[1].statement
+    is_compared = statement.role is Role.CASE or statement.condition is not None
+    if is_compared or not EQUALITIES.isdisjoint(statement.words):
+        return False
+    sides = [[word for word in part.words if word != b"+"] for part in piece]
+    return all(sides) and all(idioms.is_sentence(word) for side in sides for word in side)
 
 
 def _is_message(old: Statement, new: Statement, pieces: list[DifferingParts]) -> bool:
-    """Whether all that differs is an argument with prose for people, or comes after that."""
-    if new.role in (Role.IF, Role.LOOP) or new.role is not old.role or not idioms.tells_people(new):
+    """Whether only the wording differs in a message for people, or the values that it shows."""
+    if new.role in (Role.IF, Role.LOOP) or new.role is not old.role:
         return False
-    starts = [_message_start(it) for it in (old, new)]
-    return any(it is not None for it in starts) and all(
-        start is None or part.end > start or (not part.words and part.end == start)
-        for piece in pieces
-        for part, start in zip(piece, starts, strict=True)
+    starts = [_message_start(statement) for statement in (old, new)]
+    if None in starts or any(_PLACEHOLDER.search(b"".join(part.words)) for _, part in pieces):
+        return False
+    changed = [word for piece in pieces for part in piece for word in part.words]
+    return (
+        any(map(is_text, changed))
+        and all(
+            start is not None and (part.start >= start or any(map(is_text, part.words[-1:])))
+            for piece in pieces
+            for part, start in zip(piece, starts, strict=True)
+        )
+        and _keeps_other_arguments(old, new)
     )
+
+
+def _keeps_other_arguments(old: Statement, new: Statement) -> bool:
+    """What a message shows may come and go. Any other argument may be a cause or a code."""
+    before, after = ([word for word in side.words if not is_text(word)] for side in (old, new))
+    fewer, more = sorted((before, after), key=len)
+    longer = old if more is before else new
+    is_shown = b"+" in more or any(re.search(rb"%\w|\{\w*\}", word) for word in longer.words)
+    remaining = iter(more)
+    return before == after or (is_shown and all(word in remaining for word in fewer))
 
 
 def _message_start(statement: Statement) -> int | None:
     words = statement.words
-    at = next((at for at, word in enumerate(words) if idioms.is_prose(word)), None)
+    at = next((at for at, word in enumerate(words) if is_text(word) and b" " in word), None)
+    if at is None or not idioms.is_for_people(statement, at):
+        return None
+    if any(is_text(word) and len(word) > 20 and not idioms.is_prose(word) for word in words):
+        return None  # it holds a query or a pattern too
     while at and words[at - 1] not in (b"(", b",", b"=", b"return"):
         at -= 1
     return at
 
 
-def _names_a_literal(piece: DifferingParts, source: SourceFile) -> bool:
-    """A literal and a constant's name, unless the file shows that their values differ."""
+def _names_a_literal(piece: DifferingParts, source: bytes) -> bool:
+    """A literal and a constant's name, where the file shows that their values are equal."""
     for literal, name in (piece, piece[::-1]):
-        value, named = b"".join(literal.words), _NAMED_CONSTANT.fullmatch(b"".join(name.words))
-        is_literal = len(literal.words) <= 2 and (
-            is_text(value) or value.lstrip(b"-")[:1].isdigit()
-        )
-        if is_literal and named and named[1] != b"NULL":
-            known = re.search(
-                rb"\b%b\b(?: *:[ \w&]+)? *= *([-\d\"'][^;\n]*)" % named[1], source.text
-            )
-            return known is None or known[1].strip() == value
+        value = b"".join(literal.words)
+        is_literal = 0 < len(literal.words) <= 2 and not is_name(value)
+        if is_literal and len(name.words) == 1 and _NAMED_CONSTANT.fullmatch(name.words[0]):
+            declaration = rb"\b%b\b(?: *:[ \w&]+)?(?: *= *| +)([-\d\"'][^;\n]*)" % name.words[0]
+            return [known.strip() for known in re.findall(declaration, source)] == [value]
     return False
 
 
@@ -95,7 +117,7 @@ def _is_split_off(new: Statement, pieces: list[DifferingParts], pair: MemberPair
     if new.role is not Role.IF or any(part.words for _, part in pieces):
         return False
     lost = {name for part, _ in pieces for name in names_in(part.words)}
-    return any(it.role is Role.IF and lost <= set(it.words) for it in pair.found.added)
+    return any(added.role is Role.IF and lost <= set(added.words) for added in pair.found.added)
 
 
 def _is_same_logic(old: Statement, new: Statement, pair: MemberPair) -> bool:
@@ -103,20 +125,27 @@ def _is_same_logic(old: Statement, new: Statement, pair: MemberPair) -> bool:
     before, after = found.words[old], found.words[new]
     if new.role is Role.IF or before[0] == after[0] == b"while":
         related = relation(tested(before), tested(after)) if before[0] == after[0] else None
-        if related is False and new.role is Role.IF:  # flipped, if its body went too
-            body = idioms.body_of(old)
-            stays = any(found.is_kept(it) and found.partner[it].parent is new for it in body)
-            if not stays and any(it in found.partner for it in body):
-                return True
         return bool(related) or (new.role is Role.IF and reach.is_settled(new))
     if reach.is_choice(old) or reach.is_choice(new):
         return reach.is_settled(old) and reach.is_settled(new)
     if new.role is Role.CATCH:
-        is_regrouped = any(it.role is Role.CATCH for it in (*found.removed, *found.added))
+        is_regrouped = any(each.role is Role.CATCH for each in (*found.removed, *found.added))
         return is_regrouped and _caught(found.old) == _caught(found.new)
+    if new.role is Role.LOOP:
+        return _only_test(old) is not None and _only_test(old) == _only_test(new)
+    if BLOCK in before or BLOCK in after:
+        return False
     old_start, old_value = _split_at_value(before)
     new_start, new_value = _split_at_value(after)
-    return old_start == new_start and bool(relation(old_value, new_value))
+    return old_start == new_start and bool(relation(old_value, new_value, is_value=True))
+
+
+def _only_test(loop: Statement) -> Words | None:
+    """The condition of a loop that has nothing else, as `while (a)` and `for (; a; )` have."""
+    if not (test := loop.condition) or loop.words[0] == b"do":
+        return None
+    around = loop.words[1 : test.start] + loop.words[test.end :]
+    return None if names_in(around) else test.of(loop.words)
 
 
 def _split_at_value(words: Words) -> tuple[Words, Words]:
@@ -128,5 +157,5 @@ def _split_at_value(words: Words) -> tuple[Words, Words]:
 
 
 def _caught(statements: list[Statement]) -> set[bytes]:
-    handlers = (it for it in statements if it.role is Role.CATCH)
-    return {word for it in handlers for word in it.words if word[:1].isupper() or b"_" in word}
+    handlers = (statement for statement in statements if statement.role is Role.CATCH)
+    return {word for each in handlers for word in each.words if word[:1].isupper() or b"_" in word}

@@ -1,80 +1,128 @@
-"""What a statement is for, by the words that programmers use for it."""
+"""What a statement is for, by the words that programmers use for it in every language.
+
+A name alone may only make a check more specific. To call an edit harmless takes more than a name.
+"""
 
 import re
 
-from faultcast.syntax.structure.expressions import INERT, Words, calls, is_text
+from faultcast.syntax.languages.habits import word_set
+from faultcast.syntax.structure.expressions import (
+    ACCESSES,
+    ASSIGNMENTS,
+    INERT,
+    KEYWORDS,
+    Words,
+    calls,
+    closing,
+    is_name,
+    is_text,
+    name_parts,
+)
 from faultcast.syntax.structure.statements import EXITS, Role, Statement
 
-_LOGGING = re.compile(
-    rb"(?:(?:this|self|\w)(?:\.|->))?"
-    rb"(?:(?:\w+\.)?\w*(?:log|logger|logging|tracing|timber)[_\d]?(?:\(\))?(?:\??\.|::|->)"
-    rb"|(?:std::)?c(?:out|err)<<|system\.(?:out|err)\.|console\.|(?:debug|trace)\.write"
-    rb"|warnings\.warn|fmt\.print|(?:fmt\.)?fprint\w*\((?:os\.|std)|\w+\.printstacktrace\("
-    rb"|(?:\w+\.)?\w*log(?:_?(?:debug|info|warn\w*|error|trace|f|raw))?!?\("
-    rb"|(?:\w+\.)?(?:debug|info|warn|warning|trace)(?:f|ln)?!?\(|e?print(?:ln|f)?!?\("
-    rb"|(?:error|event)!\(|(?:\w+_)?log_[a-z]+\()"
+_LOGGERS = word_set(b"log logger logging slog klog glog logrus timber tracer tracing")
+_LEVELS = word_set(
+    b"trace debug verbose info information notice warn warning error exception severe critical "
+    b"fine finer finest log print v d i w e"
 )
-_NOT_LOGGING = re.compile(
-    rb"(?:dia|cata|back|\bb|ana|pro|epi|commit_?|change_?|txn?_?|edit_?|bin|write|read|math\.)log"
-    rb"|log_(?:in|out|on|off)\("
+_LEVEL_ENDINGS = word_set(b"f ln w ctx context raw")
+_LOG_FUNCTION = re.compile(
+    rb"(?i)\w*?(?:(?-i:Log)|(?<![a-z])log)_?(?:debug|info|warn(?:ing)?|err(?:or)?|trace|f|raw)?"
 )
-_VALIDATION = re.compile(
-    rb"(?:^|[.=(:])_?(?:require|check|validate|verify|assert|ensure|authori[sz]e|authenticate|saniti[sz]e|throwif)\w*!?[(.]"
-    rb"|^assert|^(?:preconditions|objects\.require|guard\.|args\.)"
+_VALIDATING = word_set(
+    b"require check validate verify assert ensure authorize authorise authenticate sanitize "
+    b"sanitise preconditions guard throw"
 )
-_LOCK = re.compile(
-    rb"(?:^|[._>:])(?:r|un|run|try_?)?lock(?:interruptibly)?\(|mutex_(?:un)?lock|(?:lock_guard|unique_lock|scoped_lock|mutexlock)"
-    rb"|\.acquire\(|monitor\.(?:enter|exit)|withlock|^(?:synchronized|lock)\(|^with[\w.]*(?:lock|mutex)"
+_LOCKING = word_set(b"lock unlock rlock runlock trylock acquire")
+_CLEANING_UP = word_set(
+    b"close release dispose free shutdown cancel rollback flush destroy disconnect cleanup "
+    b"unregister unsubscribe recycle"
 )
-_CLEANUP = re.compile(
-    rb"(?:^|[.>:])(?:close|release|dispose|free|shutdown|cancel|rollback|flush|destroy|disconnect"
-    rb"|clean_?up|unregister|unsubscribe|remove\w*listener|clear(?:timeout|interval)|recycle)\w*\("
-    rb"|(?:close|release|free|destroy|cleanup|(?<!\w)drop)\(|^delete"
+_CLEANUP_PAIRS = re.compile(rb"remove\w*Listener|clear(?:Timeout|Interval)|clean_?[Uu]p")
+_MUTATING = word_set(
+    b"add append insert put push pop poll take remove delete next read write send save set "
+    b"increment decrement update create close run execute exec start stop flush clear"
 )
-# Annotations that only speak to a compiler, a checker or a reader.
-_REMARK = re.compile(
-    rb"\W*(?:[\w.]+\.)?(?:override|suppress\w*|deprecated|(?:non|not)?null(?:able)?|visiblefortesting|checkreturnvalue"
-    rb"|canignore\w*|functionalinterface|safevarargs|beta|experimental\w*|unstable\w*|since\w*|inline|allow|expect|doc|derive"
-    rb"|obsolete|optin|must_use|staticmethod|generated|param|jvm\w+|api|internal\w*|interface\w+|gwt\w+|pure|contract)\b"
+_ASKING = word_set(b"is has enabled len length size count equals contains get should")
+_FOR_PEOPLE = word_set(
+    b"err error errorf exception warn warning message msg description help reason usage expect "
+    b"context panic fail failure abort anyhow"
 )
-_SAFETY_WORDS = (b"synchronized", b"volatile")
-_FOR_PEOPLE = re.compile(
-    rb"err|exception|warn|message|msg|descri|help|reason|usage|expect\(|\.context\(|panic|fail|report|abort"
-)
-_RAISES = re.compile(rb"(?i)throw|raise|^fail|^reject|^exit|^abort|^interrupt$")
-_FALLING = ("switch_block_statement_group", "case_statement", "switch_case", "switch_default")
+_RAISES = word_set(b"throw rethrow raise reraise fail reject exit abort interrupt")
 _FOR_MACHINES = re.compile(
-    rb"(?i)\b(?:select|insert|update|delete|create|where)\b| --?[a-z]|[|;<=]"
+    rb"\b(?:SELECT|INSERT|UPDATE|DELETE|WHERE|AND|OR|JOIN|LIKE|ORDER BY|LIMIT)\b"
+    rb"|(?i:\b(?:select\b.*\bfrom|insert into|delete from|update \w+ set|(?:create|drop) table)\b)"
 )
+_SENTENCE = re.compile(rb"""\w{0,2}["'`]+[A-Z][a-z']* [^|;<=^$\\]*""")
 _MIN_PROSE = 12  # characters
 _MIN_SENTENCE_SPACES = 3
 _TELLING_WORDS = 40  # at the start of a statement, which say what it is for
 
 
-def _text(statement: Statement) -> bytes:
+def _start(statement: Statement) -> bytes:
     words = statement.words[:_TELLING_WORDS]
-    return b"".join(word for word in words if word != INERT and not is_text(word)).lower()
+    return b"".join(word for word in words if word != INERT and not is_text(word))
+
+
+def _called(statement: Statement) -> list[Words]:
+    """The words in the name of each function that the statement calls near its start."""
+    words = tuple(word for word in statement.words[:_TELLING_WORDS] if word != b"!")
+    return [parts for name, _ in calls(words) if (parts := name_parts(name))]
 
 
 def is_logging(statement: Statement) -> bool:
-    """A log call, or a block that holds nothing else."""
-    if statement.role in (Role.IF, Role.ELSE, Role.LOOP) and statement.children:
-        return all(map(is_logging, statement.children))
-    if statement.role is not Role.PLAIN:
+    """A log call with no other effect, or a block that holds nothing else."""
+    words = statement.words
+    if statement.role in (Role.IF, Role.ELSE) and statement.children:
+        only_asks = all(_ASKING.intersection(name) for name in _called(statement))
+        return only_asks and not _changes_state(words) and all(map(is_logging, statement.children))
+    if statement.role is not Role.PLAIN or statement.operator_at is not None or b"(" not in words:
         return False
-    text = _text(statement)
-    found = _LOGGING.match(text)
-    is_logger = b"=" in text and (b"loggerfactory" in text or b"getlogger(" in text)
-    return is_logger or (found is not None and not _NOT_LOGGING.search(found[0]))
+    if re.match(statement.habits.logging, _start(statement)):
+        return not _changes_state(words[words.index(b"(") :])
+    opening = _log_call(words)
+    return opening is not None and not _changes_state(words[opening:])
+
+
+def _log_call(words: Words) -> int | None:
+    """Where the arguments start, in `log.info(...)`, `logger().warn(...)` or `log_debug(...)`."""
+    name, opening = next(
+        ((name, at) for name, at in calls(words) if closing(words, at) == len(words) - 1),
+        (b"", 0),
+    )
+    parts = name_parts(name)
+    receiver = [name_parts(word) for word in words[: opening - 1] if is_name(word)]
+    if any(names and names[-1] in _LOGGERS for names in receiver):
+        level = re.sub(rb"(?<=\w{4})(?:f|ln)$", b"", parts[0]) if parts else b""
+        is_level = level in _LEVELS and set(parts[1:]) <= _LEVELS | _LEVEL_ENDINGS
+        return opening if is_level else None
+    has_message = any(is_text(word) and b" " in word for word in words[opening:])
+    return opening if has_message and _LOG_FUNCTION.fullmatch(name) else None
+
+
+def _changes_state(words: Words) -> bool:
+    steps = (ASSIGNMENTS - {b"="}) | {b"await", b"yield"}
+    return not steps.isdisjoint(words) or any(
+        _MUTATING.intersection(name_parts(name)[:1]) for name, _ in calls(words)
+    )
 
 
 def is_validation(statement: Statement) -> bool:
-    return statement.role is Role.PLAIN and bool(_VALIDATION.search(_text(statement)))
+    """An assertion, or a call such as `checkIndex(a)` or `Preconditions.notNull(a)`."""
+    if statement.role is not Role.PLAIN or not statement.words:
+        return False
+    first = statement.words[0]
+    is_subject = first == b"assert" or (
+        first[:1].isupper() and statement.words[1:2] == (b".",) and first.lower() in _VALIDATING
+    )
+    return is_subject or any(name[0] in _VALIDATING for name in _called(statement))
 
 
 def is_lock(statement: Statement) -> bool:
-    return statement.role in (Role.PLAIN, Role.HOLD, Role.DEFER) and bool(
-        _LOCK.search(_text(statement).removeprefix(b"defer"))
+    if statement.role not in (Role.PLAIN, Role.HOLD, Role.DEFER):
+        return False
+    return bool(re.match(statement.habits.locking, _start(statement))) or any(
+        name[-1] in _LOCKING or name[0] in _LOCKING for name in _called(statement)
     )
 
 
@@ -83,23 +131,50 @@ def is_cleanup(statement: Statement) -> bool:
         return True
     if statement.role is Role.TRY:
         return len(statement.words) > 1  # with resources
-    return statement.role is Role.PLAIN and bool(_CLEANUP.search(_text(statement)))
+    if statement.role is not Role.PLAIN:
+        return False
+    start = _start(statement)
+    if re.match(statement.habits.cleaning_up, start) or _CLEANUP_PAIRS.search(start):
+        return True
+    ends = (end for name in _called(statement)[:2] for end in (name[0], name[-1]))
+    return not statement.target and not _CLEANING_UP.isdisjoint(ends)
+
+
+def resources_of(cleanup: Statement) -> set[bytes]:
+    """The names in a clean-up, apart from those of the functions that it calls."""
+    words = [word for each in cleanup.walk() for word in each.words]
+    called = {name for name, _ in calls(tuple(words))}
+    keywords = (KEYWORDS - {b"in"}) | {b"defer", b"using", b"with", b"null"}  # `in` may be a stream
+    return {word for word in words if is_name(word)} - called - keywords
 
 
 def is_prose(word: bytes) -> bool:
-    return is_text(word) and b" " in word and len(word) > _MIN_PROSE
-
-
-def is_sentence(word: bytes) -> bool:
-    """Prose wherever it stands: several words, with no sign of a query, a command or markup."""
-    is_long = is_prose(word) and word.count(b" ") >= _MIN_SENTENCE_SPACES
+    """A string of several words that is no query."""
+    is_long = is_text(word) and b" " in word and len(word) > _MIN_PROSE
     return is_long and not _FOR_MACHINES.search(word)
 
 
-def tells_people(statement: Statement) -> bool:
-    """Whether the prose in it is a message, and not a query or a command."""
-    is_message = statement.role in (Role.THROW, Role.ANNOTATION) or is_validation(statement)
-    return is_message or bool(_FOR_PEOPLE.search(_text(statement)))
+def is_sentence(word: bytes) -> bool:
+    """Prose that is for people wherever it stands: it starts as a sentence, and has no markup."""
+    is_long = is_prose(word) and word.count(b" ") >= _MIN_SENTENCE_SPACES
+    return is_long and bool(_SENTENCE.fullmatch(word)) and b" -" not in word
+
+
+def is_for_people(statement: Statement, at: int) -> bool:
+    """Whether the string at this place is a message, by what it is thrown in or handed to."""
+    words = statement.words
+    if statement.role is Role.THROW or is_validation(statement):
+        return True
+    holders = [name for name, opening in calls(words[:at]) if closing(words, opening) > at][-1:]
+    holders += [word for word in words[max(0, at - 2) : at] if is_name(word)]
+    receivers = [
+        words[p - 1] for p in range(1, at) if words[p] in ACCESSES and words[p + 1] in holders
+    ]
+    holders += [name for name in receivers if name.lower() == b"errors"]
+    return any(
+        _FOR_PEOPLE.intersection(name_parts(name.removesuffix(b"s"))[-1:])
+        for name in (*holders, *statement.target[-1:])
+    )
 
 
 def is_action(statement: Statement) -> bool:
@@ -118,13 +193,11 @@ def _is_command(words: Words) -> bool:
 
 
 def is_remark(annotation: Statement) -> bool:
-    return bool(_REMARK.match(_text(annotation)))
-
-
-def lost_safety_word(old: Statement, new: Statement) -> bytes | None:
-    return next(
-        (word for word in _SAFETY_WORDS if word in old.words and word not in new.words), None
-    )
+    """Whether only a compiler, a checker or a reader sees the annotation."""
+    if annotation.role is not Role.ANNOTATION:
+        return False
+    pattern = rb"\W*(?:\w+\.)*(?:%b)(?:\(.*\))?\]*" % annotation.habits.remarks
+    return bool(re.fullmatch(pattern, _start(annotation)))
 
 
 def body_of(statement: Statement) -> list[Statement]:
@@ -134,8 +207,15 @@ def body_of(statement: Statement) -> list[Statement]:
         child
         for child in statement.children
         if child.role not in others and child.words[:1] != (b"elif",)
-        if child.words not in ((), (b"pass",)) and not is_logging(child)
+        if not does_nothing(child) and not is_logging(child)
     ]
+
+
+def does_nothing(statement: Statement) -> bool:
+    """An empty statement, or one that only gives a local variable's type."""
+    words = statement.words
+    is_annotation = statement.parent is not None and set(words[1:]) == {INERT}
+    return (words in ((), (b"pass",)) or is_annotation) and not statement.children
 
 
 def exit_of(branch: Statement) -> Statement | None:
@@ -148,13 +228,18 @@ def checked_call(guard: Statement, words: Words) -> Statement | None:
     """For a guard whose `words` are `if err != nil`, the statement before it that sets `err`."""
     siblings = guard.parent.children if guard.parent else [guard]
     before = siblings[max(0, siblings.index(guard) - 1)]
-    return before if words[1:] == (b"err", b"!=", b"nil") and b"err" in before.target else None
+    error = guard.habits.error_variable
+    return (
+        before
+        if words[1:3] == (error, b"!=") and len(words) == 4 and error in before.target
+        else None
+    )
 
 
 def next_case(case: Statement) -> Statement | None:
     """The one that it falls through to, unless it breaks."""
     later = case.parent.children[case.parent.children.index(case) + 1 :] if case.parent else []
-    return later[0] if later and case.node.type in _FALLING else None
+    return later[0] if later and case.node.type in case.habits.falling_cases else None
 
 
 def passes_error_on(handler: Statement) -> bool:
@@ -167,7 +252,7 @@ def passes_error_on(handler: Statement) -> bool:
         statement = pending.pop()
         if statement.role is Role.THROW or any(name in statement.words for name in names[-1:]):
             return True
-        if any(_RAISES.search(name) for name, _ in calls(statement.words)):
+        if any(_RAISES.intersection(name) for name in _called(statement)):
             return True
         pending += [child for child in statement.children if not is_logging(child)]
     return False

@@ -1,4 +1,4 @@
-"""One member before and after a change, ready to be compared."""
+"""One member before and after a change, with its statements lined up."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,10 +9,11 @@ from faultcast.syntax.differences.naming import spellings
 from faultcast.syntax.differences.surroundings import Surroundings
 from faultcast.syntax.structure.alignment import MAX_STATEMENTS, Alignment, Spot, align
 from faultcast.syntax.structure.differing_parts import Differ
-from faultcast.syntax.structure.expressions import names_in
+from faultcast.syntax.structure.expressions import BLOCK, calls, names_in
+from faultcast.syntax.structure.file_diff import FileDiff
 from faultcast.syntax.structure.members import Member
-from faultcast.syntax.structure.quoting import quoted
 from faultcast.syntax.structure.reach import Reach
+from faultcast.syntax.structure.spelling import Spelling
 from faultcast.syntax.structure.statements import EXITS, Role, Statement
 
 _SHORT_EXIT = 3  # words
@@ -20,10 +21,16 @@ _SHORT_EXIT = 3  # words
 
 @dataclass(frozen=True)
 class MemberPair:
-    member: Member  # as it is now
+    file: FileDiff
+    old: Member
+    new: Member
     found: Alignment
-    differ: Differ
+    spellings: tuple[Spelling, Spelling]
     lone: set[Statement]  # they declare a variable that the other version lacks
+
+    @cached_property
+    def differ(self) -> Differ:
+        return Differ(self.spellings[0].spell, self.spellings[1].spell)
 
     @cached_property
     def reach(self) -> Reach:
@@ -34,8 +41,19 @@ class MemberPair:
         return self.found.spots()
 
     def does_something(self, statement: Statement) -> bool:
-        is_only_kept = statement in self.lone or self._keeps_parameter(statement)
+        is_only_kept = statement in self.lone or self.keeps_parameter(statement)
         return idioms.is_action(statement) and not is_only_kept
+
+    def only_names_a_value(self, statement: Statement) -> bool:
+        """Whether it declares a variable whose value is compared wherever that is used."""
+        if statement not in self.lone or len(statement.target) != 1 or idioms.is_cleanup(statement):
+            return False
+        [name], is_new = statement.target, statement in self.found.new
+        side = self.found.new if is_new else self.found.old
+        is_used = any(name in other.words for other in side if other is not statement)
+        return name in self.spellings[is_new].values and (
+            is_used or not any(calls(statement.words))
+        )
 
     def in_place_of(self, statement: Statement, among: Iterable[Statement]) -> list[Statement]:
         """Those of the other version that stand where it does."""
@@ -50,18 +68,20 @@ class MemberPair:
         shares_a_name = not names_in(words[guard]).isdisjoint(words[call])
         return shares_a_name and bool(self.in_place_of(guard, [call]))
 
-    def is_in_lone_lambda(self, statement: Statement) -> bool:
-        """One that its statement gains or loses, which is told as a change to that statement."""
-        other = self.found.partner.get(statement.parent) if statement.parent else None
-        is_lone = (
-            other is not None and other.role in (Role.PLAIN, Role.RETURN) and not other.has_body
-        )
-        return is_lone and statement.role in (Role.PLAIN, Role.RETURN)
+    def is_same_lambda(self, statement: Statement) -> bool:
+        """Whether its lambda has one statement, which the other version writes with no block."""
+        words, other = self.found.words, self.found.partner.get(statement)
+        if other is None or other.has_body or len(statement.children) != 1:
+            return False
+        own, body = words[statement], words[statement.children[0]]
+        at = own.index(BLOCK) if BLOCK in own else len(own)
+        value = body[1:] if body[:1] == (b"return",) else body
+        return (*own[:at], *value, *own[at + 1 :]) == words[other]
 
-    def _keeps_parameter(self, statement: Statement) -> bool:
+    def keeps_parameter(self, statement: Statement) -> bool:
         """`this.a = a` comes and goes with the parameter."""
         words, headers = statement.words, (self.found.old[0], self.found.new[0])
-        is_store = words[-2:-1] == (b"=",) and self.member.is_constructor
+        is_store = words[-2:-1] == (b"=",) and self.new.is_constructor
         return is_store and (words[-1] in headers[0].words) != (words[-1] in headers[1].words)
 
     def most_telling(self, kept: list[Statement], body: list[Statement]) -> Statement | None:
@@ -70,15 +90,15 @@ class MemberPair:
         A short exit among others may be equal by chance.
         """
         telling = [
-            it
-            for it in kept
-            if it.role not in EXITS or len(body) == 1 or len(it.words) > _SHORT_EXIT
+            each
+            for each in kept
+            if each.role not in EXITS or len(body) == 1 or len(each.words) > _SHORT_EXIT
         ]
-        telling.sort(key=lambda it: (not self.does_something(it), it.is_declaration))
+        telling.sort(key=lambda each: (not self.does_something(each), each.is_declaration))
         return telling[0] if telling else None
 
-    def gist(self, branch: Statement) -> tuple[str, bool] | None:
-        """The first thing that a branch does, quoted, and whether it always does that."""
+    def first_effect(self, branch: Statement) -> Statement | None:
+        """The first thing that a branch does, which may lie under a further condition."""
         body = idioms.body_of(branch)
         pending = body[::-1]
         while pending:
@@ -86,19 +106,19 @@ class MemberPair:
             is_result = step.role is Role.PLAIN and step is body[-1] and not step.is_declaration
             is_exit = step.role in EXITS and step.words != (b"break",)
             if self.does_something(step) or is_exit or (is_result and step not in self.lone):
-                return quoted(step), step.parent is branch
+                return step
             pending += idioms.body_of(step)[::-1]
         return None
 
 
 def pair_members(
-    old: Member, new: Member, around: Surroundings, imported: set[bytes]
+    file: FileDiff, old: Member, new: Member, around: Surroundings, imported: set[bytes]
 ) -> MemberPair | None:
     """None if the member is too long."""
     ones, others = list(old.statement.walk()), list(new.statement.walk())
     if max(len(ones), len(others)) > MAX_STATEMENTS:
         return None
-    before, after, lone = spellings(ones, others, new.vocabulary, around, imported)
-    words = {it: before.of(it) for it in ones} | {it: after.of(it) for it in others}
-    found = align(ones, others, words, lambda it: it in lone and len(it.target) == 1)
-    return MemberPair(new, found, Differ(before.spell, after.spell), lone)
+    before, after, lone = spellings(ones, others, around, imported)
+    words = {one: before.of(one) for one in ones} | {other: after.of(other) for other in others}
+    found = align(ones, others, words, lambda each: each in lone and len(each.target) == 1)
+    return MemberPair(file, old, new, found, (before, after), lone)

@@ -3,8 +3,11 @@
 from collections.abc import Iterable
 
 from faultcast.syntax.differences import idioms
+from faultcast.syntax.differences.findings import Told, told
 from faultcast.syntax.differences.member_pair import MemberPair
+from faultcast.syntax.differences.records import Harmless, Kind
 from faultcast.syntax.differences.surroundings import Surroundings
+from faultcast.syntax.languages.habits import word_set
 from faultcast.syntax.structure.expressions import (
     ACCESSES,
     AND,
@@ -15,71 +18,96 @@ from faultcast.syntax.structure.expressions import (
     calls,
     holds,
     is_text,
-    word_set,
 )
-from faultcast.syntax.structure.spelling import plain
+from faultcast.syntax.structure.members import Member
+from faultcast.syntax.structure.quoting import quoted
+from faultcast.syntax.structure.spelling import Spelling, plain
 from faultcast.syntax.structure.statements import Role, Statement
 
 _TELLING = (
-    ORDERINGS | EQUALITIES | AND | OR | word_set(b"throw raise instanceof null nil None NULL")
+    ORDERINGS
+    | EQUALITIES
+    | AND
+    | OR
+    | word_set(
+        b"throw raise instanceof null nil None NULL true false True False "
+        b"! not + - / % += -= ++ -- await"
+    )
 )
-_MOST = 0.7  # of what a statement does, that must be found again
+_MOST = 0.7  # of what a statement does, that is found again if it moved and changed on the way
 _MIN_WORDS = 4  # of a statement that is not the same elsewhere by chance
 _MAX_PAIRS = 10_000
 
-
-def note_loose(pair: MemberPair, around: Surroundings) -> None:
-    found = pair.found
-    for counts, side in zip(around.loose, (found.removed, found.added), strict=True):
-        counts.update(_key(pair, it) for it in side)
+Moves = dict[Statement, Told | Harmless]
 
 
-def _key(pair: MemberPair, statement: Statement) -> int:
+def note_loose(
+    member: Member, statements: Iterable[Statement], around: Surroundings, *, is_new: bool
+) -> None:
+    """Notes statements that a member gained or lost, in case another member has them."""
+    for statement in statements:
+        around.loose[is_new].setdefault(_key(statement), []).append(member)
+
+
+def _key(statement: Statement) -> int:
     """A branch with a telling condition is known by that alone."""
-    words = pair.found.words[statement]
-    return hash(words) if statement.children and any(calls(words)) else pair.found.digest[statement]
+    is_telling = statement.children and any(calls(statement.words))
+    inner = [statement] if is_telling else statement.walk()
+    return hash(tuple(map(Spelling(statement.habits).of, inner)))
 
 
-def moved_statements(pair: MemberPair, around: Surroundings) -> set[Statement]:
+def moved_statements(pair: MemberPair, around: Surroundings) -> Moves:
     found = pair.found
     sides = [
         [*found.removed, *(old for old, _ in found.changed)],
         [*found.added, *(new for _, new in found.changed)],
     ]
-    moved: set[Statement] = set()
+    moves: Moves = {}
     for is_new in (False, True):
         side, others = sides[is_new], sides[not is_new]
         is_small = len(side) * len(others) < _MAX_PAIRS
-        moved |= _through_calls(pair, side, others, around, not is_new)
+        moves |= _through_calls(pair, side, others, around, not is_new)
         for statement in side:
-            if statement in found.partner:
+            if statement in found.partner or statement in moves:
                 continue
-            words = found.words[statement]
-            is_telling = sum(len(inner.words) for inner in statement.walk()) >= _MIN_WORDS
-            is_whole = statement.role is not Role.RETURN and statement.role is not Role.ANNOTATION
-            if is_telling and is_whole and _is_in_another(pair, statement, around, is_new):
-                moved.update(statement.walk())
-            elif is_small and _is_part_of_another(
-                statement, words, map(found.words.__getitem__, others)
-            ):
-                moved.add(statement)
-    return moved
+            if answer := _in_another_member(pair, statement, around, is_new):
+                moves[statement] = answer
+            elif is_small and not is_new and (larger := _holder(pair, statement, others)):
+                moves[statement] = told(
+                    Kind.CODE_CHANGED, "gave way", quoted(statement), quoted(larger)
+                )
+    return moves
 
 
-def _is_part_of_another(statement: Statement, words: Words, others: Iterable[Words]) -> bool:
-    """It went into a larger statement, or came out of one."""
-    return idioms.is_action(statement) and any(holds(other, words) for other in others)
+def _holder(pair: MemberPair, statement: Statement, others: list[Statement]) -> Statement | None:
+    """A larger statement that this one became a part of."""
+    words = pair.found.words
+    larger = (other for other in others if len(words[other]) > len(words[statement]))
+    holders = (other for other in larger if holds(words[other], words[statement]))
+    return next(holders, None) if idioms.is_action(statement) or statement.target else None
 
 
-def _is_in_another(
+def _in_another_member(
     pair: MemberPair, statement: Statement, around: Surroundings, is_new: bool
-) -> bool:
-    """Whether an equal statement left, or arrived in, another member."""
-    key = _key(pair, statement)
-    if not around.loose[not is_new][key]:
-        return False
-    here = pair.found.removed if is_new else pair.found.added
-    return all(_key(pair, other) != key for other in here)
+) -> Told | Harmless | None:
+    """An equal statement left, or arrived in, another member. It is told where it left."""
+    is_telling = sum(len(inner.words) for inner in statement.walk()) >= _MIN_WORDS
+    if not is_telling or statement.role in (Role.RETURN, Role.ANNOTATION):
+        return None
+    members = around.loose[not is_new].get(_key(statement), [])
+    if not members or pair.old in members or pair.new in members:
+        return None
+    other = members[0]
+    one_calls_the_other = any(
+        callee.name in dict(calls(each.words))
+        for caller, callee in ((pair.new, other), (other, pair.new))
+        for each in caller.statement.walk()
+        if each.parent
+    )
+    if one_calls_the_other:
+        return Harmless.MOVED
+    name = other.name.decode(errors="replace")
+    return told(Kind.CODE_CHANGED, "moved from" if is_new else "moved to", quoted(statement), name)
 
 
 def _through_calls(
@@ -88,40 +116,51 @@ def _through_calls(
     others: list[Statement],
     around: Surroundings,
     is_new: bool,
-) -> set[Statement]:
+) -> Moves:
     """Of `own`, those whose work is done by functions that only the side of `others` has.
 
     With them come the calls to those functions.
     """
     found = pair.found
-    bodies = {it: _called(found.words[it], around, is_new) for it in others}
-    bodies = {it: body for it, body in bodies.items() if body is not None}
+    called = {call: _called(found.words[call], around, is_new) for call in others}
+    bodies = {call: body for call, body in called.items() if body is not None}
     if not (bodies and own):
-        return set()
-    there = set[bytes]().union(*filter(None, bodies.values()))
-    moved = set()
-    for statement in (it for it in own if it not in found.partner):
-        work = _work(found.words[it] for it in statement.walk() if it not in found.partner)
-        if len(work & there) >= _MOST * len(work):
-            moved.add(statement)
-    here = _work(found.words[it] for it in own)
-    went = any(_work([found.words[it]]) for it in moved)
+        return {}
+    there = set[bytes]().union(*bodies.values())
+    moves: Moves = {}
+    for statement in (each for each in own if each not in found.partner):
+        work = _work(found.words[inner] for inner in statement.walk() if inner not in found.partner)
+        if work <= there:
+            moves[statement] = Harmless.MOVED
+        elif len(work & there) >= _MOST * len(work):
+            pattern = "moved with changes" if is_new else "inlined with changes"
+            moves[statement] = told(Kind.CODE_CHANGED, pattern, quoted(statement))
+    here = _work(found.words[statement] for statement in own)
+    any_went = any(_work([found.words[statement]]) for statement in moves)
+    if not any_went:
+        moves = {}
     for call, body in bodies.items():
-        if (other := found.partner.get(call)) is None:
-            if went or (body and body <= here):
-                moved.add(call)
-            continue
-        lost = _work([found.words[other]]) - _work([found.words[call]])
-        if body is not None and lost <= body and (went or (lost and body <= here)):
-            moved |= {call, other}
-    if went:  # what is left of a larger statement hands over the function's result
+        other = found.partner.get(call)
+        lost = _work([found.words[other]]) - _work([found.words[call]]) if other else set()
+        if lost <= body and (any_went or (body and body <= here and (lost or not other))):
+            moves |= dict.fromkeys(filter(None, (call, other)), Harmless.MOVED)
+            for name, _ in calls(found.words[call]):
+                around.taken_over.setdefault(name, set()).update(here)
+    if any_went:  # what is left of a larger statement hands over the function's result
         for statement in own:
             other = found.partner.get(statement)
             if other and other not in bodies and not statement.children:
                 lost = _work([found.words[statement]]) - _work([found.words[other]])
                 if lost and lost <= there:
-                    moved |= {statement, other}
-    return moved
+                    moves |= {statement: Harmless.MOVED, other: Harmless.MOVED}
+    return moves
+
+
+def only_took_over(function: Member, around: Surroundings, *, is_new: bool) -> bool:
+    """Whether a new function does just what its callers did, or a deleted one what they now do."""
+    work = _called((function.name, b"("), around, is_new)
+    theirs = around.taken_over.get(function.name)
+    return work is not None and theirs is not None and work <= theirs
 
 
 def _called(words: Words, around: Surroundings, is_new: bool) -> set[bytes] | None:
@@ -135,7 +174,11 @@ def _called(words: Words, around: Surroundings, is_new: bool) -> set[bytes] | No
         for function in around.functions(name, is_new):
             seen.add(name)
             header, *statements = function.statement.walk()
-            body = [plain(it.words) for it in statements if it.role is not Role.ANNOTATION]
+            body = [
+                plain(each.words, each.habits)
+                for each in statements
+                if each.role is not Role.ANNOTATION
+            ]
             if b"=>" in header.words:
                 body.append(header.words[header.words.index(b"=>") :])
             work |= _work(body)

@@ -19,7 +19,7 @@ _LISTS = ("expression_list", "tuple_pattern", "pointer_declarator", "reference_d
 
 
 @dataclass
-class _Version:
+class _Side:
     statements: list[Statement]
     differing: list[Statement]  # whose words the other version lacks
     vocabulary: Vocabulary
@@ -37,11 +37,11 @@ class _Version:
     def declared(self, names: set[bytes]) -> dict[bytes, Statement]:
         """Those of `names` that a differing statement declares."""
         return {
-            word: it
-            for it in reversed(self.differing)
-            for at, word in enumerate(it.words)
-            if word in names and (is_variable(it.words, at) or it.role is Role.HEADER)
-            if (it.is_declaration and it.target == (word,)) or self._declares(it.tokens[at])
+            word: each
+            for each in reversed(self.differing)
+            for at, word in enumerate(each.words)
+            if word in names and (is_variable(each.words, at) or each.role is Role.HEADER)
+            if (each.is_declaration and each.target == (word,)) or self._declares(each.tokens[at])
         }
 
     def _declares(self, name: Node) -> bool:
@@ -59,7 +59,6 @@ class _Version:
 def spellings(
     old: list[Statement],
     new: list[Statement],
-    vocabulary: Vocabulary,
     around: Surroundings,
     imported: set[bytes],
 ) -> tuple[Spelling, Spelling, set[Statement]]:
@@ -67,8 +66,9 @@ def spellings(
 
     `imported` holds the words of the file's changed imports.
     """
-    sides = _versions(old, new, vocabulary)
-    used = [Counter(word for it in side.differing for word in it.words) for side in sides]
+    language = new[0].language
+    sides = _sides(old, new, language.vocabulary)
+    used = [Counter(word for each in side.differing for word in each.words) for side in sides]
     uneven = {
         word for word in used[0] | used[1] if used[0][word] != used[1][word] and is_name(word)
     }
@@ -82,7 +82,9 @@ def spellings(
     )
     before, after = (
         Spelling(
-            constants={name: values[name] for name in uneven & values.keys()}, qualified=qualified
+            language.habits,
+            constants={name: values[name] for name in uneven & values.keys()},
+            qualified=qualified,
         )
         for values in around.constants
     )
@@ -99,20 +101,22 @@ def spellings(
         sides, (before, after), (gone, fresh), declared, strict=True
     ):
         declaring = (declarations[name] for name in names)
-        lone |= {it for it in declaring if it.role is Role.PLAIN and it.target}
+        lone |= {each for each in declaring if each.role is Role.PLAIN and each.target}
         _note_values(side, spelling, names)
     return before, after, lone
 
 
-def _versions(old: list[Statement], new: list[Statement], vocabulary: Vocabulary) -> list[_Version]:
-    counts = [Counter(it.words for it in side) for side in (old, new)]
-    versions = []
+def _sides(old: list[Statement], new: list[Statement], vocabulary: Vocabulary) -> list[_Side]:
+    counts = [Counter(each.words for each in side) for side in (old, new)]
+    sides = []
     for side, here, there in zip((old, new), counts, counts[::-1], strict=True):
         differing = [
-            it for it in side if here[it.words] > there[it.words] and len(it.words) <= MAX_WORDS
+            each
+            for each in side
+            if here[each.words] > there[each.words] and len(each.words) <= MAX_WORDS
         ]
-        versions.append(_Version(side, differing, vocabulary))
-    return versions
+        sides.append(_Side(side, differing, vocabulary))
+    return sides
 
 
 def _alike(one: Statement, other: Statement) -> bool:
@@ -121,7 +125,7 @@ def _alike(one: Statement, other: Statement) -> bool:
 
 
 def _swapped_names(
-    sides: list[_Version], uneven: set[bytes], locals_: tuple[set[bytes], ...], around: Surroundings
+    sides: list[_Side], uneven: set[bytes], locals_: tuple[set[bytes], ...], around: Surroundings
 ) -> list[tuple[bytes, bytes]]:
     """From statements that are equal but for names which one side declares; commonest first."""
     masks = [local | (uneven & wide) for local, wide in zip(locals_, around.own_names, strict=True)]
@@ -131,7 +135,7 @@ def _swapped_names(
     votes: Counter[tuple[bytes, bytes]] = Counter()
     for is_new, (side, mask) in enumerate(zip(sides, masks, strict=True)):
         for statement in side.differing:
-            words = plain(statement.words)
+            words = plain(statement.words, statement.habits)
             if names := [word for word in words if word in mask]:
                 shape = tuple(b"" if word in mask else word for word in words)
                 if not is_new:
@@ -141,7 +145,7 @@ def _swapped_names(
     return [pair for pair, _ in votes.most_common()]
 
 
-def _note_values(side: _Version, spelling: Spelling, names: set[bytes]) -> None:
+def _note_values(side: _Side, spelling: Spelling, names: set[bytes]) -> None:
     """Only a variable that is assigned once stands for its value."""
     assigned: defaultdict[bytes, list[Statement]] = defaultdict(list)
     for statement in side.statements if names else ():
@@ -158,7 +162,7 @@ def _note_values(side: _Version, spelling: Spelling, names: set[bytes]) -> None:
 
 
 def _dropped_qualifiers(
-    sides: list[_Version], imported: set[bytes], parameters: set[bytes]
+    sides: list[_Side], imported: set[bytes], parameters: set[bytes]
 ) -> set[Words]:
     """Names that are bare in one version and have a single qualifier in the other."""
     forms: defaultdict[bytes, set[Words]] = defaultdict(set)

@@ -1,39 +1,67 @@
 """Statements that run in another order, or inside another block."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence, Set
+from itertools import takewhile
 
 from faultcast.syntax.differences import idioms
-from faultcast.syntax.differences.findings import Finding, Kind
+from faultcast.syntax.differences.findings import Answer, Finding, Told, told
 from faultcast.syntax.differences.member_pair import MemberPair
+from faultcast.syntax.differences.records import Description, Harmless, Kind, described
 from faultcast.syntax.structure.alignment import Alignment
 from faultcast.syntax.structure.expressions import calls, holds
 from faultcast.syntax.structure.quoting import quoted
 from faultcast.syntax.structure.statements import EXITS, Role, Statement
 
 _SCOPES = (Role.HOLD, Role.TRY, Role.FINALLY, Role.LOOP, Role.IF)
-_STEPS = (Role.PLAIN, Role.IF, Role.LOOP, Role.SWITCH, Role.TRY, Role.HOLD)
-_MAX_MOVED = 20
 _MAX_TARGETS = 20  # of one statement's assignments that are looked for in another
 
 
-def reorderings(pair: MemberPair) -> Iterator[Finding]:
-    found, told = pair.found, set[Statement | None]()
-    for old, new in found.moved[:_MAX_MOVED]:
-        if old.parent is None or new.parent is None or new.parent in told or not _is_step(new):
+def reorderings(pair: MemberPair, others: Sequence[Finding]) -> Iterator[Finding]:
+    """`others` are the member's other findings, which may explain why a statement moved."""
+    found = pair.found
+    explained = {
+        statement
+        for finding in others
+        if finding.is_told
+        for statement in (finding.old, finding.new, *finding.inner)
+    }
+    blocks_told = set[Statement]()
+    for old, new in found.moved:
+        if old.parent is None or new.parent is None or new in explained:
             continue
-        if found.partner.get(old.parent) is new.parent:
-            text = _swap(found, old, new, old.parent.children, new.parent.children)
+        if not _is_step(new):
+            answer: Answer = Harmless.LOGGING if new.words else Harmless.LAYOUT
+        elif found.partner.get(old.parent) is new.parent:
+            answer = _swap(found, old, new, old.parent.children, new.parent.children)
+        elif _only_follows_its_block(found, old, new, explained):
+            continue
         else:
-            text = _other_scope(pair, old, new)
-        if text:
-            told.add(new.parent)
-            yield Finding(Kind.ORDER_CHANGED, text, old, new, len(new.words))
+            answer = _other_block(pair, old, new)
+        if isinstance(answer, Told) and new.parent in blocks_told:
+            answer = answer._replace(kind=Kind.CODE_CHANGED)
+        if isinstance(answer, Told):
+            blocks_told.add(new.parent)
+        if answer:
+            yield Finding(answer, old, new, tuple(new.walk())[1:], len(new.words))
+
+
+def _only_follows_its_block(
+    found: Alignment, old: Statement, new: Statement, explained: Set[Statement | None]
+) -> bool:
+    """Whether a block came or went around it, which has a finding or is a bare `try`."""
+    old_blocks, new_blocks = (
+        list(takewhile(lambda above: above not in found.partner, side.ancestors()))
+        for side in (old, new)
+    )
+    blocks = [*old_blocks, *new_blocks]
+    old_home, new_home = (old_blocks or [old])[-1].parent, (new_blocks or [new])[-1].parent
+    stays = old_home is not None and found.partner[old_home] is new_home
+    only_tried = stays and all(block.role in (Role.TRY, Role.FINALLY) for block in blocks)
+    return only_tried or not explained.isdisjoint(blocks)
 
 
 def _is_step(statement: Statement) -> bool:
-    return (
-        statement.role in _STEPS and len(statement.words) > 0 and not idioms.is_logging(statement)
-    )
+    return not (idioms.does_nothing(statement) or idioms.is_logging(statement))
 
 
 def _swap(
@@ -42,40 +70,58 @@ def _swap(
     new: Statement,
     before: list[Statement],
     after: list[Statement],
-) -> str | None:
-    was, now = ({it: at for at, it in enumerate(side)} for side in (before, after))
+) -> Answer:
+    was, now = ({each: at for at, each in enumerate(side)} for side in (before, after))
     passed = [
-        it
-        for it in after
-        if found.partner.get(it) in was
-        and (now[it] < now[new]) != (was[found.partner[it]] < was[old])
-        if _is_step(it) and _interfere(new, it)
+        other
+        for other in after
+        if found.partner.get(other) in was and _is_step(other)
+        if (now[other] < now[new]) != (was[found.partner[other]] < was[old])
     ]
-    if not passed:
-        return None
-    other = min(passed, key=lambda it: abs(now[it] - now[new]))
-    first, second = sorted((new, other), key=now.__getitem__)
-    return f"{quoted(first)} now runs before {quoted(second)}."
+    passed.sort(key=lambda other: abs(now[other] - now[new]))
+    for may_matter, kind in ((_interfere, Kind.ORDER_CHANGED), (_may_interfere, Kind.CODE_CHANGED)):
+        if other := next((other for other in passed if may_matter(new, other)), None):
+            first, second = sorted((new, other), key=now.__getitem__)
+            if new.role is Role.ANNOTATION:
+                return told(Kind.CONTRACT_CHANGED, "now wraps", quoted(first), quoted(second))
+            return told(kind, "runs before", quoted(first), quoted(second))
+    return Harmless.INDEPENDENT_ORDER if passed else None
+
+
+def _may_interfere(one: Statement, other: Statement) -> bool:
+    """Only plain stores and bare declarations surely run alike in any order."""
+    if Role.ANNOTATION in (one.role, other.role):
+        return one.role is other.role and one.habits.annotations_wrap
+    are_plain = [
+        each.role in (Role.PLAIN, Role.HEADER) and not any(calls(each.words))
+        for each in (one, other)
+    ]
+    shares_target = any(
+        a.target and holds(b.words, a.target) for a, b in ((one, other), (other, one))
+    )
+    return shares_target or not all(are_plain)
 
 
 def _interfere(one: Statement, other: Statement) -> bool:
     """Whether their order can matter: one writes what the other reads, or both act or exit."""
+    if {one.role, other.role} & {Role.ANNOTATION, Role.CASE, Role.CATCH, Role.HEADER}:
+        return False
     if _writes_for(one, other) or _writes_for(other, one):
         return True
     if idioms.is_lock(one) or idioms.is_lock(other):
         return True
-    exits = [{each.words for each in it.walk() if each.role in EXITS} for it in (one, other)]
-    if all(exits) and any(it[0] == b"return" for it in exits[0] ^ exits[1]):
+    exits = [{each.words for each in side.walk() if each.role in EXITS} for side in (one, other)]
+    if all(exits) and any(words[0] == b"return" for words in exits[0] ^ exits[1]):
         return True
-    acts = [any(map(_acts, it.walk())) for it in (one, other)]
-    stores = [idioms.is_action(it) for it in (one, other)]
+    acts = [any(map(_acts, step.walk())) for step in (one, other)]
+    stores = [idioms.is_action(step) for step in (one, other)]
     return all(acts) or any(exits[at] and (acts[1 - at] or stores[1 - at]) for at in (0, 1))
 
 
 def _writes_for(writer: Statement, reader: Statement) -> bool:
-    targets = [it.target for it in writer.walk() if it.target and not it.is_declaration]
+    targets = [step.target for step in writer.walk() if step.target and not step.is_declaration]
     del targets[_MAX_TARGETS:]
-    return any(holds(it.words, target) for it in reader.walk() for target in targets)
+    return any(holds(step.words, target) for step in reader.walk() for target in targets)
 
 
 def _acts(statement: Statement) -> bool:
@@ -85,19 +131,26 @@ def _acts(statement: Statement) -> bool:
     return is_call and not names[0].lower().startswith(b"set") and not idioms.is_logging(statement)
 
 
-def _other_scope(pair: MemberPair, old: Statement, new: Statement) -> str | None:
-    """Only a block that both versions have counts. A new or lost one has its own finding."""
+def _other_block(pair: MemberPair, old: Statement, new: Statement) -> Answer:
     found = pair.found
-    if not pair.does_something(new) or pair.reach.is_settled(new):
-        return None
-    for inside, other, verb in ((old, new, "no longer"), (new, old, "now")):
+    if pair.reach.is_settled(new):
+        return Harmless.SAME_LOGIC
+    for inside, other, pattern in ((old, new, "no longer inside"), (new, old, "now inside")):
         scope = inside.parent
-        if scope and scope.role in _SCOPES and found.is_kept(scope):
+        if scope and scope.role in _SCOPES and found.is_kept(scope) and other.parent:
             is_outside = found.partner[scope] not in set(other.ancestors())
-            if (
-                is_outside
-                and other.parent
-                and found.partner.get(other.parent) in set(scope.ancestors())
-            ):
-                return f"{quoted(new)} is {verb} inside {quoted(scope)}."
-    return None
+            if is_outside and found.partner.get(other.parent) in set(scope.ancestors()):
+                kind = Kind.CODE_CHANGED if new.is_declaration else Kind.ORDER_CHANGED
+                return told(kind, pattern, quoted(new), quoted(scope))
+    blocks = [_block_around(side) for side in (old, new)]
+    if blocks[0] == blocks[1]:
+        return told(Kind.CODE_CHANGED, "moved", quoted(new))
+    kind = Kind.ORDER_CHANGED if new.role in (Role.ELSE, Role.IF) else Kind.CODE_CHANGED
+    return told(kind, "moved between", quoted(new), *blocks)
+
+
+def _block_around(statement: Statement) -> str | Description:
+    block = statement.parent or statement
+    if block.role is Role.ELSE and block.parent:
+        return described("the else of", quoted(block.parent))
+    return quoted(block)

@@ -1,5 +1,6 @@
-"""Says how one statement changed, quoting the part that differs."""
+"""Chooses what to quote of a statement that changed: the parts that differ, and their place."""
 
+from faultcast.syntax.differences.records import Description, described
 from faultcast.syntax.structure.differing_parts import Differ, DifferingParts, Spell
 from faultcast.syntax.structure.expressions import (
     AND,
@@ -11,12 +12,12 @@ from faultcast.syntax.structure.expressions import (
     loosest,
     spans_between,
 )
-from faultcast.syntax.structure.quoting import LONGEST_CHANGE, Part, quote, quoted, quoted_pair
+from faultcast.syntax.structure.quoting import Part, quoted
 from faultcast.syntax.structure.statements import Role, Statement
 
 _WHOLE = 64  # characters of a statement that is quoted whole
 _PIECE = 44  # of a part that needs no narrowing down
-_PLACE = 48  # of the quotation that says where the parts are
+_LONGEST = 120  # of a value that is quoted whole, when many of its parts differ
 _MAX_PIECES = 2
 _MAX_OPERANDS = 3  # that a sentence lists
 _VERBS = {AND: "needs", OR: "covers"}
@@ -51,17 +52,17 @@ def _has_same_frame(old: Part, new: Part, differ: Differ) -> bool:
     starts = differ.is_same(
         old._replace(start=0, end=old.start), new._replace(start=0, end=new.start)
     )
-    return one.role is Role.HEADER or (starts and one.words[old.end :] == other.words[new.end :])
+    return starts and one.words[old.end :] == other.words[new.end :]
 
 
-def operand_change(old: Statement, new: Statement, differ: Differ) -> str | None:
+def operand_change(old: Statement, new: Statement, differ: Differ) -> Description | None:
     """For a condition that only gains operands of `and` or `or`, or only loses some."""
     before, after = value_of(old), value_of(new)
     if not _has_same_frame(before, after, differ):
         return None
     before, after = _bare(before), _bare(after)
     level = min(loosest(before.words), loosest(after.words))
-    signs = next((it for it in _VERBS if level == LEVEL_OF[min(it)]), None)
+    signs = next((signs for signs in _VERBS if level == LEVEL_OF[min(signs)]), None)
     if signs is None:
         return None
     ones = _operands(before, signs, differ.spell_old)
@@ -72,12 +73,12 @@ def operand_change(old: Statement, new: Statement, differ: Differ) -> str | None
     keeps_order = [key for key, _ in longer if key in kept] == kept
     if not (extra and all(part.words for part in extra) and keeps_order):
         return None
-    listed = " and ".join(quote(part.text, LONGEST_CHANGE) for part in extra[:_MAX_OPERANDS])
+    listed = described("list", *(part.quote for part in extra[:_MAX_OPERANDS]))
     if len(extra) > _MAX_OPERANDS:
-        listed += f" and {len(extra) - _MAX_OPERANDS} more"
+        listed = described("and more", listed, len(extra) - _MAX_OPERANDS)
     if longer is others:
-        return f"{quoted(old)} now also {_VERBS[signs]} {listed}."
-    return f"{quoted(new)} no longer {_VERBS[signs]} {listed}."
+        return described(f"also {_VERBS[signs]}", quoted(old), listed)
+    return described(f"no longer {_VERBS[signs]}", quoted(new), listed)
 
 
 def _operands(condition: Part, signs: frozenset[bytes], spell: Spell) -> list[tuple[Words, Part]]:
@@ -86,31 +87,35 @@ def _operands(condition: Part, signs: frozenset[bytes], spell: Spell) -> list[tu
     return [(spell(part.words), part) for part in parts]
 
 
-def became(old: Statement, new: Statement, differ: Differ) -> str | None:
-    """None if nothing that can be quoted differs."""
+def whole_became(old: Statement, new: Statement) -> Description:
+    return _edits([(Part.whole(old), Part.whole(new))])
+
+
+def became(old: Statement, new: Statement, differ: Differ) -> Description:
+    """Short statements are quoted whole, and long ones by the parts that differ."""
     one, other = Part.whole(old), Part.whole(new)
     before, after = value_of(old), value_of(new)
     is_framed = before != one and _has_same_frame(before, after, differ)
     if is_framed and new.condition and (new.role is Role.IF or b";" not in new.words):
         one, other = before, after
-    if max(len(one.text), len(other.text)) <= _WHOLE and new.role is not Role.HEADER:
-        return None if one.text == other.text else _told([(one, other)])
+    is_arrow = is_framed and new.role is Role.HEADER
+    if max(len(one.text), len(other.text)) <= _WHOLE and not is_arrow:
+        return _edits([(one, other)])
     if not is_framed:
         before, after = one, other
-    is_short = max(len(before.text), len(after.text)) <= _WHOLE
-    pieces = [(before, after)] if is_short else list(differ.between(before, after, _is_readable))
-    if len(pieces) > _MAX_PIECES and max(len(before.text), len(after.text)) <= LONGEST_CHANGE:
-        pieces = [(before, after)]
-    pieces = [(a, b) for a, b in pieces if a.text != b.text]
+    longest = max(len(before.text), len(after.text))
+    pieces = [(before, after)]
+    if longest > _WHOLE:
+        smaller = list(differ.between(before, after, _is_readable))
+        pieces = pieces if len(smaller) > _MAX_PIECES and longest <= _LONGEST else smaller
+    pieces = [(gone, fresh) for gone, fresh in pieces if gone.text != fresh.text]
     if not pieces or pieces == [(one, other)]:
-        return _told(pieces) if pieces else None
+        return _edits([(one, other)])
     if is_framed and new.target:
-        place = f"In the value of {quote(_name(new))}"
-    elif new.role is Role.HEADER or pieces == [(before, after)]:
-        return _told([(one, other)] if new.role is Role.RETURN else pieces)
-    else:
-        place = f"In {quoted(new, _PLACE)}"
-    return f"{place}, {_told(pieces)}"
+        return described("in value", _name(new), _edits(pieces))
+    if is_arrow or pieces == [(before, after)]:
+        return _edits([(one, other)] if new.role is Role.RETURN else pieces)
+    return described("in statement", quoted(new), _edits(pieces))
 
 
 def _is_readable(part: Part) -> bool:
@@ -122,15 +127,15 @@ def _is_readable(part: Part) -> bool:
 def _name(statement: Statement) -> str:
     if len(statement.target) == 1:
         return statement.target[0].decode(errors="replace")
-    return Part(statement, 0, statement.operator_at or 0).text
+    return Part(statement, 0, statement.operator_at or 0).quote
 
 
-def _told(pieces: list[DifferingParts]) -> str:
-    told = []
-    for old, new in pieces[:_MAX_PIECES]:
-        if old.words and new.words:
-            told.append(" became ".join(quoted_pair(old.text, new.text)))
-        else:
-            code = quote(old.text or new.text, LONGEST_CHANGE)
-            told.append(f"{code} is {'gone' if old.words else 'new'}")
-    return ", and ".join(told) + (", among other edits." if len(pieces) > _MAX_PIECES else ".")
+def _edits(pieces: list[DifferingParts]) -> Description:
+    edits = [
+        described("became", old.quote, new.quote)
+        if old.words and new.words
+        else described("gone" if old.words else "new", old.quote or new.quote)
+        for old, new in pieces[:_MAX_PIECES]
+    ]
+    joined = described("both", *edits) if edits[1:] else edits[0]
+    return described("among other edits", joined) if len(pieces) > _MAX_PIECES else joined

@@ -1,13 +1,13 @@
 """Guards, locks, clean-ups and other statements that are gone."""
 
-from collections.abc import Iterator
-
 from faultcast.syntax.differences import idioms
-from faultcast.syntax.differences.findings import Finding, Kind, Said
+from faultcast.syntax.differences.findings import Answer, told
 from faultcast.syntax.differences.member_pair import MemberPair
+from faultcast.syntax.differences.records import Harmless, Kind, described
+from faultcast.syntax.languages.habits import word_set
 from faultcast.syntax.structure.alignment import Alignment
-from faultcast.syntax.structure.expressions import holds, names_in, word_set
-from faultcast.syntax.structure.quoting import LONGEST_CHANGE, quoted
+from faultcast.syntax.structure.expressions import holds, names_in
+from faultcast.syntax.structure.quoting import quoted
 from faultcast.syntax.structure.statements import EXITS, Role, Statement
 
 _NOTHINGS = word_set(b"null nil None NULL undefined")
@@ -16,167 +16,176 @@ _CHOICES = word_set(b"? ?. ?: ?? && || and or if min max Min Max clamp coerceAtM
 _MOST = 0.6  # of a check's names, that its replacement has
 
 
-def removals(pair: MemberPair, gone: list[Statement], fresh: list[Statement]) -> Iterator[Finding]:
-    """`gone` and `fresh` are the removed and the added statements that did not only move."""
-    found, told = pair.found, set[Statement]()
-    for statement in gone:
-        is_inside_told = not told.isdisjoint(statement.ancestors())
-        if idioms.is_lock(statement):
-            said = _describe_lock(found, statement, is_inside_told)
-        elif is_inside_told and statement.role is not Role.ANNOTATION:
-            continue
-        elif _is_replaced(found, statement) or any(pair.restates(statement, it) for it in fresh):
-            told.add(statement)
-            continue
-        else:
-            said = _describe(pair, statement, fresh)
-        if said:
-            told.add(statement)
-            size = sum(len(it.words) for it in statement.walk() if it not in found.partner)
-            yield Finding(*said, statement, None, size)
+def describe_removal(pair: MemberPair, statement: Statement, fresh: list[Statement]) -> Answer:
+    """`fresh` are the added statements that are not known to be harmless."""
+    found, parent = pair.found, statement.parent
+    role, code = statement.role, quoted(statement)
+    if idioms.is_lock(statement):
+        return _describe_lock(found, statement)
+    if role is Role.ANNOTATION:
+        return told(Kind.ANNOTATION_REMOVED, "gone", code) if parent in found.partner else None
+    if role is Role.CATCH and _is_merged(found, statement):
+        return Harmless.SAME_LOGIC
+    if replacement := _same_job(pair, statement, fresh):
+        return told(Kind.CODE_CHANGED, "gave way", code, quoted(replacement))
+    if idioms.is_cleanup(statement):
+        if kept := _kept(found, statement):
+            return told(Kind.CLEANUP_REMOVED, "no longer inside", quoted(kept[0]), code)
+        if role is Role.DEFER and (effect := pair.first_effect(statement)):
+            return told(Kind.CLEANUP_REMOVED, "deferred gone", quoted(effect))
+        return None if role is Role.FINALLY else told(Kind.CLEANUP_REMOVED, "gone", code)
+    if role in _BRANCHES:
+        return _describe_branch(pair, statement, fresh)
+    if role is Role.THROW and (catch := _kept_catch(found, statement)):
+        return told(Kind.EXCEPTION_SWALLOWED, "rethrow gone", quoted(catch), code)
+    if role in EXITS and parent and parent.role in _BRANCHES and parent in found.partner:
+        return _describe_exit(found, statement, found.partner[parent])
+    kind = Kind.VALIDATION_REMOVED if idioms.is_validation(statement) else Kind.STATEMENT_REMOVED
+    if role is Role.PLAIN and (replacement := _replacement(pair, statement, fresh)):
+        return told(kind, "gave way", code, quoted(replacement))
+    return told(kind, "gone", code) if role is Role.PLAIN else None
 
 
 def _kept(found: Alignment, statement: Statement) -> list[Statement]:
-    return [it for it in idioms.body_of(statement) if it in found.partner]
+    return [inner for inner in idioms.body_of(statement) if inner in found.partner]
 
 
 def _added_or_changed(found: Alignment) -> list[Statement]:
     return [*found.added, *(new for _, new in found.changed)]
 
 
-def _describe_lock(found: Alignment, lock: Statement, is_inside_told: bool) -> Said | None:
+def _describe_lock(found: Alignment, lock: Statement) -> Answer:
     code = quoted(lock)
     if other := next(filter(idioms.is_lock, _added_or_changed(found)), None):
-        is_same = found.words[other] == found.words[lock]
-        text = f"{code} gave way to {quoted(other)}."
-        return None if is_inside_told or is_same else (Kind.LOCK_REMOVED, text)
+        if found.words[other] == found.words[lock]:
+            return told(Kind.CODE_CHANGED, "moved", code)
+        return told(Kind.LOCK_REMOVED, "gave way", code, quoted(other))
     if kept := _kept(found, lock):
-        return Kind.LOCK_REMOVED, f"{quoted(kept[0])} is no longer inside {code}."
-    if is_inside_told:
-        return None
-    other = next((it for it in found.new if idioms.is_lock(it) and it.words != lock.words), None)
-    ending = f", and {quoted(other)} stays." if other else "."
-    return Kind.LOCK_REMOVED, f"{code} is gone{ending}"
+        return told(Kind.LOCK_REMOVED, "no longer inside", quoted(kept[0]), code)
+    staying = (new for new in found.new if idioms.is_lock(new) and new.words != lock.words)
+    if other := next(staying, None):
+        return told(Kind.LOCK_REMOVED, "gone while other stays", code, quoted(other))
+    return told(Kind.LOCK_REMOVED, "gone", code)
 
 
-def _describe(pair: MemberPair, statement: Statement, fresh: list[Statement]) -> Said | None:
-    found, parent = pair.found, statement.parent
-    role, code = statement.role, quoted(statement, LONGEST_CHANGE)
-    if role is Role.ANNOTATION:
-        is_told = parent in found.partner and not idioms.is_remark(statement)
-        return (Kind.ANNOTATION_REMOVED, f"{code} is gone.") if is_told else None
-    if idioms.is_cleanup(statement):
-        if kept := _kept(found, statement):
-            return Kind.CLEANUP_REMOVED, f"{quoted(kept[0])} is no longer inside {code}."
-        if role is Role.DEFER and (gist := pair.gist(statement)):
-            return Kind.CLEANUP_REMOVED, f"The deferred {gist[0]} is gone."
-        return None if role is Role.FINALLY else (Kind.CLEANUP_REMOVED, f"{code} is gone.")
-    if role in _BRANCHES:
-        return _describe_branch(pair, statement, fresh)
-    if role is Role.THROW and (catch := _kept_catch(found, statement)):
-        text = f"{quoted(catch)} no longer passes the error on: {code} is gone."
-        return Kind.EXCEPTION_SWALLOWED, text
-    heir = _heir(pair, statement, fresh)
-    fate = f"gave way to {quoted(heir, LONGEST_CHANGE)}" if heir else "is gone"
-    if idioms.is_validation(statement):
-        return Kind.VALIDATION_REMOVED, f"{code} {fate}."
-    if role in EXITS and parent and parent.role in _BRANCHES and parent in found.partner:
-        now = found.partner[parent]
-        if now.role is Role.CASE and statement.words == (b"break",):
-            falls = idioms.next_case(now) and not any(it.role in EXITS for it in now.walk())
-            text = f"{quoted(now)} now falls through to the next case."
-            return (Kind.GUARD_REMOVED, text) if falls else None
-        if not any(it.role in EXITS and it not in found.partner for it in now.walk()):
-            return Kind.GUARD_REMOVED, f"{quoted(now)} no longer ends with {code}."
-    elif pair.does_something(statement):
-        return Kind.STATEMENT_REMOVED, f"{code} {fate}."
+def _describe_exit(found: Alignment, leaving: Statement, branch: Statement) -> Answer:
+    """`branch` is the new version of the branch that the exit was in."""
+    exits = [inner for inner in branch.walk() if inner.role in EXITS]
+    if branch.role is Role.CASE and leaving.words == (b"break",):
+        if idioms.next_case(branch) and not exits:
+            return told(Kind.GUARD_REMOVED, "falls through", quoted(branch))
+        return Harmless.SAME_LOGIC if not idioms.next_case(branch) else None
+    if all(inner in found.partner for inner in exits):
+        return told(Kind.GUARD_REMOVED, "no longer ends with", quoted(branch), quoted(leaving))
     return None
 
 
-def _heir(pair: MemberPair, gone: Statement, fresh: list[Statement]) -> Statement | None:
+def _replacement(pair: MemberPair, gone: Statement, fresh: list[Statement]) -> Statement | None:
     """The one new statement in its place, or else one that makes the same call."""
-    heirs = [
+    candidates = [
         new
         for new in pair.in_place_of(gone, fresh)
         if new.role is not Role.PLAIN or pair.does_something(new)
     ]
-    if not heirs and gone.role is Role.PLAIN and b"(" in gone.words:
+    if not candidates and gone.role is Role.PLAIN and b"(" in gone.words:
         call = gone.words[: gone.words.index(b"(") + 1]
-        heirs = [new for new in fresh if new.words[: len(call)] == call]
-    return heirs[0] if len(heirs) == 1 else None
+        candidates = [new for new in fresh if new.words[: len(call)] == call]
+    return candidates[0] if len(candidates) == 1 else None
 
 
-def _describe_branch(pair: MemberPair, branch: Statement, fresh: list[Statement]) -> Said | None:
-    found, code = pair.found, quoted(branch, LONGEST_CHANGE)
+def _describe_branch(pair: MemberPair, branch: Statement, fresh: list[Statement]) -> Answer:
+    found, code, parent = pair.found, quoted(branch), branch.parent
     body, kept = idioms.body_of(branch), _kept(found, branch)
-    if not body or (branch.role is Role.ELSE and (kept or body[0].role is Role.IF)):
+    is_else = branch.role is Role.ELSE
+    if is_else and not (parent and parent in found.partner and parent.role is Role.IF):
         return None
     if kept:
         now = found.partner[kept[0]].parent
         is_bare = now in found.partner and found.partner[now] in set(branch.ancestors())
         shown = pair.most_telling(list(filter(found.is_kept, kept)), body)
-        if is_bare and branch.role is Role.IF and shown:
-            text = f"{quoted(found.partner[shown])} is no longer guarded by {code}."
-            return Kind.GUARD_REMOVED, text
+        if is_bare and shown and is_else and parent:
+            values = quoted(found.partner[shown]), quoted(found.partner[parent])
+            return told(Kind.GUARD_REMOVED, "no longer in else", *values)
+        if is_bare and shown and branch.role is Role.IF:
+            return told(Kind.GUARD_REMOVED, "unguarded", quoted(found.partner[shown]), code)
         return None
-    heir = _heir(pair, branch, fresh) if branch.role in (Role.IF, Role.LOOP) else None
-    sequel = f" In its place is {quoted(heir)}." if heir else ""
     if branch.role is Role.IF and (last := idioms.exit_of(branch)):
         if call := _unchecked_call(found, branch):
-            text = f"A failure of {quoted(call)} is now ignored: {code} is gone."
-            return Kind.EXCEPTION_SWALLOWED, text
-        return Kind.GUARD_REMOVED, f"The guard {code} is gone, with its {quoted(last)}.{sequel}"
-    if branch.role is Role.ELSE and branch.parent:
-        if branch.parent not in found.partner or branch.parent.role is not Role.IF:
-            return None
-        code = f"The `else` of {quoted(branch.parent)}"
-    gist = pair.gist(branch)
-    return gist and (Kind.BRANCH_REMOVED, f"{code} is gone, with its {gist[0]}.{sequel}")
+            return told(Kind.EXCEPTION_SWALLOWED, "failure ignored", quoted(call), code)
+        kind, sentence = Kind.GUARD_REMOVED, described("guard gone", code, quoted(last))
+    elif (effect := pair.first_effect(branch)) and not (is_else and body[0].role is Role.IF):
+        subject = described("else gone", quoted(parent)) if is_else and parent else code
+        kind, sentence = Kind.BRANCH_REMOVED, described("branch gone", subject, quoted(effect))
+    else:
+        return None
+    if branch.role in (Role.IF, Role.LOOP) and (other := _replacement(pair, branch, fresh)):
+        return told(kind, "in its place", sentence, quoted(other))
+    return told(kind, "sentence", sentence)
 
 
 def _unchecked_call(found: Alignment, guard: Statement) -> Statement | None:
     """The call whose result the guard tested, if that stays."""
     words = found.words[guard]
-    for it in found.added:
-        value = found.words[it][2:] if it.target == (b"_",) else found.words[it]
-        if it.role is Role.PLAIN and b"(" in value and holds(words, value):
-            return it
+    for added in found.added:
+        value = found.words[added][2:] if added.target == (b"_",) else found.words[added]
+        if added.role is Role.PLAIN and b"(" in value and holds(words, value):
+            return added
     call = idioms.checked_call(guard, words)
     now = found.partner.get(call) if call else None
-    later = found.new[found.new.index(now) + 1 :][:1] if now else []
-    return None if any(b"err" in it.words[1:] for it in later) else now
+    following = found.new[found.new.index(now) + 1 :][:1] if now else []
+    return None if any(guard.habits.error_variable in new.words[1:] for new in following) else now
 
 
 def _kept_catch(found: Alignment, throw: Statement) -> Statement | None:
-    catch = next((it for it in throw.ancestors() if it.role is Role.CATCH), None)
+    catch = next((above for above in throw.ancestors() if above.role is Role.CATCH), None)
     now = found.partner.get(catch) if catch else None
     return now if now and not idioms.passes_error_on(now) else None
 
 
-def _is_replaced(found: Alignment, statement: Statement) -> bool:
-    """Whether new code does the same job in other words, as a `try` with resources does."""
-    newest = _added_or_changed(found)
-    body = idioms.body_of(statement) if statement.role is Role.IF else []
-    if idioms.is_cleanup(statement) or (body and all(map(idioms.is_cleanup, body))):
-        return any(idioms.is_cleanup(it) or it.words[:1] == (b"using",) for it in newest)
-    role, names = statement.role, names_in(found.words[statement]) - _NOTHINGS
-    if role is Role.CATCH:  # merged into another
-        return any(it.role is role and names <= set(it.words) for it in newest)
-    if role is not Role.IF and not idioms.is_validation(statement):
-        return False
-    if role is Role.IF and _unchecked_call(found, statement):
-        return False
+def _is_merged(found: Alignment, catch: Statement) -> bool:
+    """Whether another handler with the same body now catches this one's error too."""
+    names, body = names_in(found.words[catch]), [found.digest[each] for each in catch.children]
     return any(
-        names and len(names.intersection(found.words[it])) >= _MOST * len(names)
-        for it in newest
-        if _newly_tests(found, it)
+        new.role is Role.CATCH and names <= set(new.words)
+        for new in _added_or_changed(found)
+        if [found.digest[each] for each in new.children] == body
     )
+
+
+def _same_job(pair: MemberPair, gone: Statement, fresh: list[Statement]) -> Statement | None:
+    """New code that cleans up the same thing, or tests the same names, in other words."""
+    found = pair.found
+    newest = _added_or_changed(found)
+    body = idioms.body_of(gone) if gone.role is Role.IF else []
+    if gone.role is not Role.FINALLY and (
+        idioms.is_cleanup(gone) or (body and all(map(idioms.is_cleanup, body)))
+    ):
+        resources = idioms.resources_of(gone)
+        cleanups = filter(idioms.is_cleanup, newest)
+        return next((new for new in cleanups if not resources.isdisjoint(new.words)), None)
+    names = names_in(found.words[gone]) - _NOTHINGS
+    if gone.role is Role.CASE:
+        labels = (new for new in found.new if new.role is Role.CASE)
+        return next((new for new in labels if names and names <= set(new.words)), None)
+    if gone.role is not Role.IF and not idioms.is_validation(gone):
+        return None
+    if gone.role is Role.IF and _unchecked_call(found, gone):
+        return None
+    tests = (
+        new
+        for new in newest
+        if names and len(names.intersection(found.words[new])) >= _MOST * len(names)
+        if _newly_tests(found, new)
+    )
+    return next(tests, None) or next((new for new in fresh if pair.restates(gone, new)), None)
 
 
 def _newly_tests(found: Alignment, statement: Statement) -> bool:
     old = found.partner.get(statement)
     if old is None and (statement.role in (Role.IF, Role.CASE, Role.SWITCH)):
         return True
-    before, after = (sum(map(it.words.count, _CHOICES)) if it else 0 for it in (old, statement))
+    before, after = (
+        sum(map(version.words.count, _CHOICES)) if version else 0 for version in (old, statement)
+    )
     is_check = idioms.is_validation(statement) and not (old and idioms.is_validation(old))
     return is_check or after > before

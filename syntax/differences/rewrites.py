@@ -1,17 +1,17 @@
 """Conditions, bounds, constants, arguments and values that changed within one statement."""
 
 import re
-from collections.abc import Iterator
 
 from faultcast.syntax.differences import idioms
-from faultcast.syntax.differences.findings import Finding, Kind, Said
-from faultcast.syntax.differences.harmless import is_harmless
+from faultcast.syntax.differences.declarations import changed_header, lost_protection
+from faultcast.syntax.differences.findings import Answer, Finding, Told, told
+from faultcast.syntax.differences.harmless import why_harmless
 from faultcast.syntax.differences.member_pair import MemberPair
-from faultcast.syntax.differences.phrasing import became, operand_change, value_of
+from faultcast.syntax.differences.phrasing import became, operand_change, value_of, whole_became
+from faultcast.syntax.differences.records import Harmless, Kind
 from faultcast.syntax.differences.signatures import follows_signature
 from faultcast.syntax.differences.surroundings import Surroundings
-from faultcast.syntax.languages.source import SourceFile
-from faultcast.syntax.structure.alignment import Alignment
+from faultcast.syntax.languages.habits import word_set
 from faultcast.syntax.structure.differing_parts import Differ, DifferingParts
 from faultcast.syntax.structure.expressions import (
     AND,
@@ -21,12 +21,13 @@ from faultcast.syntax.structure.expressions import (
     calls,
     closing,
     holds,
+    is_name,
+    operands_beside,
     outermost,
     split,
     unwrapped,
-    word_set,
 )
-from faultcast.syntax.structure.quoting import Part, quote, quoted
+from faultcast.syntax.structure.quoting import Part, quoted
 from faultcast.syntax.structure.statements import Role, Statement
 
 _CONSTANT = re.compile(
@@ -35,91 +36,56 @@ _CONSTANT = re.compile(
 _RANGES = ORDERINGS | word_set(b".. ..= ..< until range")
 _SIGNS = word_set(b"- . * , ::")
 _TESTS = (Role.IF, Role.LOOP, Role.CASE, Role.SWITCH, Role.CATCH)
-_WIDTHS = {
-    name: bits
-    for bits, names in {
-        8: b"byte i8 u8 int8_t uint8_t",
-        16: b"short i16 u16 int16_t uint16_t",
-        32: b"int uint float i32 u32 f32 int32_t uint32_t Int",
-        64: b"long ulong double i64 u64 f64 int64_t uint64_t size_t Long",
-    }.items()
-    for name in names.split()
-}
-_DISCARDS = word_set(b"ok unwrap_or unwrap_or_default runCatching getOrNull")
-_MAX_WORDS = 3000  # of a statement
+_STEPS = _RANGES | word_set(b"+ - 1")
+_MAX_WORDS = 3000  # of two statements that are compared part by part
 
 
-def rewrite(
-    old: Statement, new: Statement, pair: MemberPair, around: Surroundings, source: SourceFile
-) -> Finding | None:
-    """`source` is the file that holds `new`."""
+def rewrite(old: Statement, new: Statement, pair: MemberPair, around: Surroundings) -> Finding:
+    """The finding for a statement whose two versions are spelled differently."""
     before, after = pair.found.words[old], pair.found.words[new]
-    if not (before and after) or len(before) + len(after) > _MAX_WORDS:
-        return None
-    one, other = (value_of(it) if it.role is Role.HEADER else Part.whole(it) for it in (old, new))
-    if old.target and before[: len(old.target) + 1] == after[: len(old.target) + 1]:
-        one, other = value_of(old), value_of(new)
-    pieces = list(pair.differ.between(one, other))
-    if not pieces or follows_signature(before, after, around):
-        return None
-    said = _lost_check(old, new, pair)
-    if not said and not is_harmless(old, new, pieces, pair, source):
-        said = _describe(old, new, pieces, pair)
+    pieces = []
+    if before and after and len(before) + len(after) <= _MAX_WORDS:
+        one, other = Part.whole(old), Part.whole(new)
+        if old.target and before[: len(old.target) + 1] == after[: len(old.target) + 1]:
+            one, other = value_of(old), value_of(new)
+        pieces = list(pair.differ.between(one, other))
+    if not pieces:
+        return Finding(Told(Kind.CODE_CHANGED, whole_became(old, new)), old, new)
+    if idioms.is_remark(old) and idioms.is_remark(new):
+        answer: Told | Harmless = Harmless.REMARK
+    elif new.role is not Role.HEADER and follows_signature(before, after, around):
+        answer = Harmless.FOLLOWS_SIGNATURE
+    else:
+        answer = (
+            lost_protection(old, new, pair)
+            or _lost_check(old, new, pair)
+            or why_harmless(old, new, pieces, pair)
+            or _describe(old, new, pieces, pair)
+        )
     fresh = {word for _, part in pieces for word in part.words}
-    follows = not fresh.isdisjoint(around.own_names[True])
     size = sum(len(part.words) for piece in pieces for part in piece)
-    return said and Finding(*said, old, new, size, follows)
+    return Finding(answer, old, new, (), size, not fresh.isdisjoint(around.own_names[True]))
 
 
-def redeclarations(found: Alignment) -> Iterator[Finding]:
-    """What the comparison of values leaves out: a lost modifier, or a narrower number."""
-    for old in found.old:
-        new = found.partner.get(old)
-        if new is None or new.words == old.words:
-            continue
-        if word := idioms.lost_safety_word(old, new):
-            text = f"{quoted(new)} is no longer `{word.decode()}`."
-            yield Finding(Kind.LOCK_REMOVED, text, old, new, 1)
-        elif old.is_declaration and old.target and found.is_kept(old):
-            was, now = _number_types(old), _number_types(new)
-            if len(was) == len(now) == 1 and _WIDTHS[now[0]] < _WIDTHS[was[0]]:
-                name, wide, narrow = (
-                    quote(words[0].decode(errors="replace")) for words in (new.target, was, now)
-                )
-                text = f"{name} narrows from {wide} to {narrow}."
-                yield Finding(Kind.VALUE_CHANGED, text, old, new, 2)
-
-
-def _number_types(declaration: Statement) -> list[bytes]:
-    return [word for word in declaration.words[: declaration.operator_at] if word in _WIDTHS]
-
-
-def _lost_check(old: Statement, new: Statement, pair: MemberPair) -> Said | None:
+def _lost_check(old: Statement, new: Statement, pair: MemberPair) -> Answer:
     """A value that is no longer validated, or an error that is no longer looked at."""
-    before, after = pair.found.words[old], pair.found.words[new]
-    catch = next((it for it in new.ancestors() if it.role is Role.CATCH), None)
+    found, habits = pair.found, new.habits
+    before, after = found.words[old], found.words[new]
+    catch = next((above for above in new.ancestors() if above.role is Role.CATCH), None)
     if old.role is Role.THROW and catch and not idioms.passes_error_on(catch):
-        text = f"{quoted(catch)} no longer passes the error on: it ends with {quoted(new)}."
-        return Kind.EXCEPTION_SWALLOWED, text
-    if (
-        old.role is Role.TRY
-        and len(after) == 1
-        and not any(map(idioms.is_cleanup, pair.found.added))
-    ):
-        return Kind.CLEANUP_REMOVED, f"{quoted(old)} no longer closes its resources."
-    drops_error = b"err" in old.target and b"_" in new.target and b"err" not in new.target
-    if before[-1] == b"?" and b"?" not in after and holds(after, _value(before[:-1])):
-        drops_error = new.target == (b"_",) or not _DISCARDS.isdisjoint(after[len(before) - 1 :])
-    if drops_error and not any(b"err" in it.words for it in pair.found.removed):
-        return Kind.EXCEPTION_SWALLOWED, f"{quoted(new)} now ignores the error."
+        return told(Kind.EXCEPTION_SWALLOWED, "rethrow replaced", quoted(catch), quoted(new))
+    if old.role is Role.TRY and len(after) == 1 and not any(map(idioms.is_cleanup, found.added)):
+        return told(Kind.CLEANUP_REMOVED, "resources not closed", quoted(old))
+    error, operator = habits.error_variable, habits.error_operator
+    drops_error = error in old.target and b"_" in new.target and error not in new.target
+    if before[-1] == operator and operator not in after and holds(after, _value(before[:-1])):
+        is_discarded = not habits.error_discards.isdisjoint(after[len(before) - 1 :])
+        drops_error = new.target == (b"_",) or is_discarded
+    if drops_error and not any(error in gone.words for gone in found.removed):
+        return told(Kind.EXCEPTION_SWALLOWED, "ignores error", quoted(new))
     is_bare = new.target and not any(calls(after)) and holds(_value(before), _value(after))
-    if (
-        is_bare
-        and idioms.is_validation(old)
-        and not any(map(idioms.is_validation, pair.found.added))
-    ):
-        text = f"{quoted(new)} no longer goes through {quote(value_of(old).text)}."
-        return Kind.VALIDATION_REMOVED, text
+    if is_bare and idioms.is_validation(old) and not any(map(idioms.is_validation, found.added)):
+        return told(Kind.VALIDATION_REMOVED, "skips call", quoted(new), value_of(old).quote)
     return None
 
 
@@ -129,17 +95,34 @@ def _value(words: Words) -> Words:
 
 def _describe(
     old: Statement, new: Statement, pieces: list[DifferingParts], pair: MemberPair
-) -> Said | None:
-    kind = _kind(old, new, pieces, pair.differ)
-    if kind is None:
-        return None
-    if text := operand_change(old, new, pair.differ):
-        return Kind.CONDITION_CHANGED, text
-    if not (text := became(old, new, pair.differ)):
-        return None
+) -> Told:
+    if new.role is Role.HEADER and not _is_in_arrow_body(pieces):
+        return changed_header(old, new, pair)
+    if operands := operand_change(old, new, pair.differ):
+        return Told(Kind.CONDITION_CHANGED, operands)
+    kind, sentence = _kind(old, new, pieces, pair.differ), became(old, new, pair.differ)
+    if sides := _equal_case(old, new):
+        return told(Kind.BOUND_CHANGED, "differs when equal", sentence, *sides)
     if kind in (Kind.VALUE_CHANGED, Kind.CONSTANT_CHANGED) and (test := _bounded(new, pair)):
-        return Kind.BOUND_CHANGED, f"{text[:-1]}, which changes the limit in {quoted(test)}."
-    return kind, text
+        return told(Kind.BOUND_CHANGED, "changes limit", sentence, quoted(test))
+    return Told(kind, sentence)
+
+
+def _is_in_arrow_body(pieces: list[DifferingParts]) -> bool:
+    return all(b"=>" in part.statement.words[: part.start] for piece in pieces for part in piece)
+
+
+def _equal_case(old: Statement, new: Statement) -> tuple[str, str] | None:
+    """If only `a < b` became `a <= b`, or the like, its two sides."""
+    words = new.words
+    if len(old.words) != len(words):
+        return None
+    differing = [at for at, word in enumerate(words) if word != old.words[at]]
+    signs = {side[at] for side in (old.words, words) for at in differing}
+    if len(differing) != 1 or signs not in ({b"<", b"<="}, {b">", b">="}):
+        return None
+    left, right = operands_beside(words, differing[0])
+    return Part(new, *left).quote, Part(new, *right).quote
 
 
 def _bounded(assignment: Statement, pair: MemberPair) -> Statement | None:
@@ -156,66 +139,46 @@ def _bounded(assignment: Statement, pair: MemberPair) -> Statement | None:
     return None
 
 
-def _kind(
-    old: Statement, new: Statement, pieces: list[DifferingParts], differ: Differ
-) -> Kind | None:
+def _kind(old: Statement, new: Statement, pieces: list[DifferingParts], differ: Differ) -> Kind:
     role = new.role
     gone = {word for part, _ in pieces for word in differ.spell_old(part.words)}
     fresh = {word for _, part in pieces for word in differ.spell_new(part.words)}
-    is_constant = bool(gone and fresh) and all(map(_CONSTANT.fullmatch, (gone ^ fresh) - _SIGNS))
-    is_constant &= gone != fresh
-    if role is Role.HEADER:
-        return _header_kind(old, new, pieces, is_constant)
-    if role is Role.ANNOTATION:
-        is_same = old.words[:2] == new.words[:2] and not idioms.is_remark(new)
-        return Kind.ARGUMENT_CHANGED if is_same else None
+    is_constant = _is_other_constant(gone - fresh - _SIGNS, fresh - gone - _SIGNS)
     if role in _TESTS:
-        if role is Role.LOOP and _is_other_form(old, new):
-            return None  # the same loop in another form, as a rule
-        is_step = is_constant or gone ^ fresh <= _RANGES | word_set(b"+ - 1")
+        is_step = is_constant or gone ^ fresh <= _STEPS
         is_bound = not _RANGES.isdisjoint(new.words) and (is_step or _moves_limit(old, new))
         return Kind.BOUND_CHANGED if is_bound else Kind.CONDITION_CHANGED
-    if role is not old.role:
+    if role is not old.role or role is Role.HEADER:
         return Kind.RETURN_CHANGED
-    if role is Role.THROW:
-        thrown = [next((name for name, _ in calls(it.words)), None) for it in (old, new)]
-        return Kind.CALL_CHANGED if thrown[0] != thrown[1] else None
-    if role is Role.TRY and 1 in (len(old.words), len(new.words)):
-        return None  # it gains or loses its resources
+    if role is Role.TRY:
+        return Kind.CODE_CHANGED
     if role is Role.JUMP:
-        return Kind.EXIT_ADDED if old.words[0] != new.words[0] else None
-    if _is_only_declared(old) or _is_only_declared(new) or _is_only_stored(old, new):
-        return None
-    if new.is_declaration and len(split(old.words, (b"=",))) != len(split(new.words, (b"=",))):
-        return None  # several variables in one declaration, and now otherwise
+        return Kind.EXIT_ADDED
+    if role is Role.THROW and next(calls(old.words), None) != next(calls(new.words), None):
+        return Kind.CALL_CHANGED
+    if new.is_declaration and new.operator_at is None and new.words[-1] != b")":
+        return Kind.DECLARATION_CHANGED
     if is_constant and role is not Role.RETURN:
         return Kind.CONSTANT_CHANGED
-    if all(_is_argument(part) for _, part in pieces):
+    if role is Role.ANNOTATION or all(_is_argument(part) for _, part in pieces):
         return Kind.ARGUMENT_CHANGED
     if role is Role.RETURN or _is_result(new):
         return Kind.RETURN_CHANGED
-    return Kind.VALUE_CHANGED if new.target else Kind.CALL_CHANGED
+    if new.target:
+        return Kind.VALUE_CHANGED
+    return Kind.CALL_CHANGED if any(calls(new.words)) else Kind.CODE_CHANGED
 
 
-def _header_kind(
-    old: Statement, new: Statement, pieces: list[DifferingParts], is_constant: bool
-) -> Kind | None:
-    """Only a default value counts, or a body that is one expression."""
-    if b"=>" in old.words and b"=>" in new.words:
-        return None if old.has_body or new.has_body else Kind.RETURN_CHANGED
-    is_default = all(new.words[part.start - 1 : part.start] == (b"=",) for _, part in pieces)
-    return Kind.CONSTANT_CHANGED if is_constant and is_default else None
-
-
-def _is_other_form(old: Statement, new: Statement) -> bool:
-    tests = [it.condition and it.condition.of(it.words) for it in (old, new)]
-    is_same_test = old.words[0] != new.words[0] and tests[0] == tests[1]
-    return is_same_test or (old.condition is None) != (new.condition is None)
+def _is_other_constant(gone: set[bytes], fresh: set[bytes]) -> bool:
+    """A literal that gets a name, or loses it, may well keep its value."""
+    are_named = [any(is_name(word) and word.isupper() for word in side) for side in (gone, fresh)]
+    are_constant = bool(gone and fresh) and all(map(_CONSTANT.fullmatch, gone | fresh))
+    return are_constant and are_named[0] == are_named[1]
 
 
 def _moves_limit(old: Statement, new: Statement) -> bool:
     """`a < b` became `a < c`."""
-    tests = [it.condition.of(it.words) for it in (old, new) if it.condition]
+    tests = [side.condition.of(side.words) for side in (old, new) if side.condition]
     if len(tests) < 2 or tests[0] == tests[1]:
         return False
     before, after = tests
@@ -224,21 +187,6 @@ def _moves_limit(old: Statement, new: Statement) -> bool:
         return False
     [at] = signs
     return before[: at + 1] == after[: at + 1] and before[at] in ORDERINGS
-
-
-def _is_only_declared(statement: Statement) -> bool:
-    """With no value; or a macro around whole declarations."""
-    words = statement.words
-    if statement.parent is None and words[1:3] == (b"!", b"{"):
-        return True
-    is_built = statement.parent is not None and words[-1] == b")"  # as in `Lock lock(mutex)`
-    return statement.is_declaration and statement.operator_at is None and not is_built
-
-
-def _is_only_stored(old: Statement, new: Statement) -> bool:
-    """The same value, whose variable is new or gone."""
-    is_other = not (old.target and new.target) or old.is_declaration or new.is_declaration
-    return is_other and old.target != new.target and value_of(old).words == value_of(new).words
 
 
 def _is_argument(part: Part) -> bool:
@@ -253,5 +201,5 @@ def _is_result(statement: Statement) -> bool:
     parent = statement.parent
     is_last = parent is not None and parent.role is Role.HEADER and parent.children[-1] is statement
     kind = statement.node.type
-    is_value = not any(it in kind for it in ("statement", "call", "invocation"))
+    is_value = not any(sign in kind for sign in ("statement", "call", "invocation"))
     return is_last and is_value and not statement.target

@@ -6,34 +6,33 @@ from faultcast.syntax.structure.alignment import runs
 from faultcast.syntax.structure.expressions import Words, closing, split
 from faultcast.syntax.structure.statements import Role
 
-_CHAINED = (b"this", b"super", b"base")
-
 
 def note_signature(pair: MemberPair, around: Surroundings) -> None:
-    found, member = pair.found, pair.member
+    found, member = pair.found, pair.new
     if found.new[0].role is not Role.HEADER:
         return
-    old, new = (_parameters(found.words[side[0]], member.name) for side in (found.old, found.new))
+    old, new = (parameters(found.words[side[0]], member.name) for side in (found.old, found.new))
     owner = member.owner.rpartition(b".")[2]
-    for name in (member.name, owner, *_CHAINED) if member.is_constructor else (member.name,):
+    aliases = (owner, *member.language.habits.constructor_calls) if member.is_constructor else ()
+    for name in (member.name, *aliases):
         if old != new:
             around.signatures[name] = _counts(old, new)
         else:
             around.signatures.setdefault(name, (0, 0))
 
 
-def _parameters(header: Words, name: bytes) -> list[Words]:
+def parameters(header: Words, name: bytes) -> list[Words]:
     start = header.index(name) if name in header else 0
     return _listed(header, header.index(b"(", start)) if b"(" in header[start:] else []
 
 
 def _listed(words: Words, opening: int) -> list[Words]:
-    return [it for it in split(words[opening + 1 : closing(words, opening)], (b",",)) if it]
+    return list(filter(None, split(words[opening + 1 : closing(words, opening)], (b",",))))
 
 
 def _counts(old: list[Words], new: list[Words]) -> tuple[int, int]:
     differing = [(one, other) for is_equal, one, other in runs(old, new) if not is_equal]
-    return sum(len(old[it]) for it, _ in differing), sum(len(new[it]) for _, it in differing)
+    return sum(len(old[run]) for run, _ in differing), sum(len(new[run]) for _, run in differing)
 
 
 def follows_signature(old: Words, new: Words, around: Surroundings) -> bool:
@@ -46,7 +45,7 @@ def follows_signature(old: Words, new: Words, around: Surroundings) -> bool:
         for opening in range(same - 1, 0, -1):
             is_around = old[opening] == b"(" and closing(old, opening) >= same
             if is_around and _is_asked_for(old, new, opening, around):
-                old, new = (it[closing(it, opening) :] for it in (old, new))
+                old, new = (side[closing(side, opening) :] for side in (old, new))
                 break
         else:
             return False
@@ -58,10 +57,11 @@ def _is_asked_for(old: Words, new: Words, opening: int, around: Surroundings) ->
     if name not in around.signatures and not around.is_redeclared(name):
         return False
     # An argument with a label is passed by choice.
-    if any(it[1:2] == (b"=",) and it not in before for it in after):
+    if any(argument[1:2] == (b"=",) and argument not in before for argument in after):
         return False
     gone, fresh = _counts(before, after)
     if name not in around.signatures:  # its file was not parsed
         return not (gone and fresh)
     most_gone, most_fresh = around.signatures[name]
-    return gone <= most_gone and fresh <= most_fresh
+    is_reordered = sorted(before) == sorted(after)
+    return gone <= most_gone and fresh <= most_fresh and (is_reordered or not (gone and fresh))

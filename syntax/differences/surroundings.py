@@ -1,5 +1,6 @@
 """What the rest of a change tells about one statement: a rename, a move or a new signature."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -26,8 +27,10 @@ class Surroundings:
     changes: Sequence[MemberChanges]  # of the edits that are parsed
     # For each function whose parameters changed, how many are gone and how many are new.
     signatures: dict[bytes, tuple[int, int]] = field(default_factory=dict)
-    # The statements that no longer stand in their member, and those that newly do.
-    loose: tuple[Counter[int], Counter[int]] = field(default_factory=lambda: (Counter(), Counter()))
+    # The members that each statement left, and those in which it arrived, by the statement's key.
+    loose: tuple[dict[int, list[Member]], ...] = field(default_factory=lambda: ({}, {}))
+    # What left the callers of each function that only one side of the change has.
+    taken_over: dict[bytes, set[bytes]] = field(default_factory=dict)
     _whole_files: dict[int, list[Member]] = field(default_factory=dict)
 
     @cached_property
@@ -67,7 +70,7 @@ class Surroundings:
         if (before, after) in self.renamed:
             return True
         is_replaced = self._lone[False].get(before) or self._lone[True].get(after)
-        if is_replaced and any(it.value or _is_method(it) for it in is_replaced):
+        if is_replaced and any(member.value or _is_method(member) for member in is_replaced):
             return False
         return before in self.own_names[False] and after in self.own_names[True]
 
@@ -99,6 +102,19 @@ class Surroundings:
             }
             for side, other in (self._lone, self._lone[::-1])
         ]
+
+    def uses(self, name: bytes, is_new: bool) -> int:
+        """How often the name stands in the changed lines of one side."""
+        return self._words[is_new][name]
+
+    @cached_property
+    def _words(self) -> list[Counter[bytes]]:
+        hunks = [hunk for edit, _ in self._declared_by for hunk in edit.hunks]
+        sides = (
+            b" ".join(hunk.old.code for hunk in hunks),
+            b" ".join(hunk.new.code for hunk in hunks),
+        )
+        return [Counter(re.findall(rb"[\w$]+", code)) for code in sides]
 
     def functions(self, name: bytes, is_new: bool) -> Iterator[Member]:
         """Those of this name that only one side of the change has."""

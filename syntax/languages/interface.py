@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from faultcast.syntax.languages.facts import FileFacts, count_facts
+from faultcast.syntax.languages.habits import Habits
 from faultcast.syntax.languages.lexing import Lexer
 from faultcast.syntax.languages.limits import within_limits
 from faultcast.syntax.languages.parsing import parse
@@ -34,6 +35,7 @@ class Language:
     # Reading one file.
     grammar: str  # the tree-sitter package and its function, as "package:function"
     vocabulary: Vocabulary
+    habits: Habits
     words: Path  # the query for the words that Ada4DP reads
 
     token: re.Pattern[bytes] = TOKEN

@@ -21,8 +21,11 @@ class Vocabulary:
     literals: frozenset[str]  # strings, which are one token however they parse
     annotations: frozenset[str]
     arguments: frozenset[str]  # the list in a call
-    inert: frozenset[str]  # what does nothing at run time: imports, and types that are erased
+    imports: frozenset[str]
+    inert: frozenset[str]  # what does nothing at run time, such as types that are erased
     # Nodes that declare a local, and the field with its name; "" stands for the first child.
     locals: Mapping[str, str] = field(default_factory=dict)
+    type_assertions: frozenset[str] = frozenset()  # a value, then words that only name its type
+    tuples: frozenset[str] = frozenset()  # in which a comma after a single item has a meaning
     locals_last_to_function_end: bool = False
     optional_tokens: frozenset[str] = frozenset()  # that a formatter may add or drop

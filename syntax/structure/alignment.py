@@ -188,6 +188,8 @@ def _pair_alike(found: Alignment, wanted: Callable[[Statement], bool]) -> bool:
     for _, one, other in sorted(scored, key=lambda each: -each[0]):
         if one not in found.partner and other not in found.partner:
             _descend(found, one, other)
+            if one not in spots or spots[one] != spots.get(other):
+                found.moved.append((one, other))
     return bool(scored)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from faultcast.syntax.languages.habits import word_set
 from faultcast.syntax.structure.alignment import runs
 from faultcast.syntax.structure.expressions import (
     LEVELS,
@@ -11,7 +12,6 @@ from faultcast.syntax.structure.expressions import (
     Words,
     closing,
     outermost,
-    word_set,
 )
 from faultcast.syntax.structure.quoting import Part
 

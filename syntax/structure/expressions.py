@@ -1,16 +1,16 @@
 """Takes an expression apart by its words, since brackets and operators are alike everywhere."""
 
+import re
 from collections.abc import Container, Iterator
+from functools import lru_cache
 from typing import NamedTuple
+
+from faultcast.syntax.languages.habits import word_set
 
 Words = tuple[bytes, ...]
 
 INERT = b"\0"  # stands for code that does nothing at run time, such as a type's arguments
 BLOCK = "{…}".encode()  # stands for a block, whose statements are listed apart
-
-
-def word_set(listed: bytes) -> frozenset[bytes]:
-    return frozenset(listed.split())
 
 
 OPENING, CLOSING = word_set(b"( [ { #["), word_set(b") ] }")
@@ -34,6 +34,7 @@ LEVELS = (
     word_set(b"* / % //"),
 )
 LEVEL_OF = {word: level for level, words in enumerate(LEVELS) for word in words}
+_STATEMENT_STARTS = word_set(b"return elif while assert yield case") | {BLOCK}
 
 
 class Span(NamedTuple):
@@ -46,6 +47,12 @@ class Span(NamedTuple):
 
 def is_name(word: bytes) -> bool:
     return (word[:1].isalpha() or word[:1] in (b"_", b"$")) and not is_text(word)
+
+
+@lru_cache(maxsize=4096)
+def name_parts(name: bytes) -> Words:
+    """The words of a name, in lower case: `checkIndex` gives `check` and `index`."""
+    return tuple(part.lower() for part in re.findall(rb"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name))
 
 
 def is_text(word: bytes) -> bool:
@@ -95,6 +102,22 @@ def loosest(words: Words) -> int:
     return min((LEVEL_OF[words[at]] for at in outermost(words, LEVEL_OF)), default=len(LEVELS))
 
 
+def operands_beside(words: Words, at: int) -> tuple[Span, Span]:
+    """The two operands of the operator at this place."""
+    ends = []
+    for step, inward, outward in ((-1, CLOSING, OPENING), (1, OPENING, CLOSING)):
+        place, depth = at + step, 0
+        while 0 <= place < len(words):
+            word = words[place]
+            depth += (word in inward) - (word in outward)
+            is_looser = LEVEL_OF.get(word, len(LEVELS)) <= LEVEL_OF[words[at]]
+            if depth < 0 or (not depth and (is_looser or word in _STATEMENT_STARTS)):
+                break
+            place += step
+        ends.append(place)
+    return Span(ends[0] + 1, at), Span(at + 1, ends[1])
+
+
 def assignment_at(words: Words) -> int | None:
     return next(outermost(words, ASSIGNMENTS), None)
 
@@ -110,6 +133,7 @@ def calls(words: Words) -> Iterator[tuple[bytes, int]]:
 
 
 def holds(words: Words, part: Words) -> bool:
+    """Whether `part` stands anywhere in `words`."""
     return b"\1%b\1" % b"\1".join(part) in b"\1%b\1" % b"\1".join(words)
 
 

@@ -1,7 +1,10 @@
 """The two versions of one file, and the lines in which they differ."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
 from faultcast.syntax.languages.interface import Language
@@ -17,6 +20,12 @@ class CodeHunk(NamedTuple):
     old: Lexed
     new: Lexed
     same_text: bool = False  # lines outside the patch that a comment now covers or uncovers
+
+    def code_lines(self, *, is_new: bool) -> list[int]:
+        """Those of one side that hold code or an import, counted from 1."""
+        start, side = (self.new_start, self.new) if is_new else (self.old_start, self.old)
+        places = {at for at, key in enumerate(side.keys) if key} | {at for at, _ in side.imports}
+        return [start + at + 1 for at in sorted(places)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,3 +45,31 @@ class FileDiff:
     @property
     def language(self) -> Language:
         return self.after.language
+
+    @cached_property
+    def changed_lines(self) -> tuple[set[int], set[int]]:
+        """The lines in hunks that hold code or an import: in the old file, and in the new one."""
+        return (
+            {line for hunk in self.hunks for line in hunk.code_lines(is_new=False)},
+            {line for hunk in self.hunks for line in hunk.code_lines(is_new=True)},
+        )
+
+    @cached_property
+    def edited_lines(self) -> list[int]:
+        """The lines of the new file at which code was written or removed, rising."""
+        return sorted({*self.written, *map(self.line_now, self.removed)})
+
+    def line_now(self, old_line: int) -> int:
+        """Where a line of the old file is, or was."""
+        at = bisect_left(self.hunks, old_line, key=attrgetter("old_start"))
+        line = old_line
+        if at:
+            hunk = self.hunks[at - 1]
+            into, old_size, new_size = (
+                old_line - hunk.old_start,
+                len(hunk.old.keys),
+                len(hunk.new.keys),
+            )
+            into = min(into, max(1, new_size)) if into <= old_size else into + new_size - old_size
+            line = hunk.new_start + into
+        return max(1, min(line, len(self.after.lines) - 1))

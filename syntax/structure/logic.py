@@ -88,16 +88,22 @@ def _positive(test: Words) -> tuple[Words, bool]:
 
 
 def keeps_order(old: list[Words], new: list[Words]) -> bool:
-    """One test may protect another on the same variable, as a test for null does."""
+    """Whether all tests whose order can matter are made in the same order.
+
+    One test may protect another on the same variable, as a test for null does, and a call may act.
+    """
     place = {test: at for at, test in enumerate(new)}
     return not any(
-        place[one] > place[other] and names_in(one) & names_in(other)
-        for one, other in combinations([it for it in old if it in place], 2)
+        place[one] > place[other] and (names_in(one) & names_in(other) or b"(" in one + other)
+        for one, other in combinations([test for test in old if test in place], 2)
     )
 
 
-def relation(old: Words, new: Words) -> bool | None:
-    """True if two conditions are the same, False if they are opposites, and else None."""
+def relation(old: Words, new: Words, *, is_value: bool = False) -> bool | None:
+    """True if two conditions are the same, False if they are opposites, and else None.
+
+    As a value, `a or b` differs from `b or a`.
+    """
     tables = Tables()
     try:
         before, asked = tables.of(old), tables.take_asked()
@@ -105,5 +111,6 @@ def relation(old: Words, new: Words) -> bool | None:
     except TooManyTests:
         return None
     if before == after:
-        return True if keeps_order(asked, tables.take_asked()) else None
+        now = tables.take_asked()
+        return True if (asked == now if is_value else keeps_order(asked, now)) else None
     return False if before == ALWAYS ^ after else None

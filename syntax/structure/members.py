@@ -2,7 +2,7 @@
 
 import sys
 from bisect import bisect_left
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,11 +10,13 @@ from operator import itemgetter
 
 from tree_sitter import Node
 
+from faultcast.syntax.languages.interface import Language
 from faultcast.syntax.languages.source import SourceFile
 from faultcast.syntax.languages.vocabulary import Vocabulary
 from faultcast.syntax.structure.expressions import Words
 from faultcast.syntax.structure.file_diff import FileDiff
 from faultcast.syntax.structure.functions import first_line, last_line, name_node, text_of
+from faultcast.syntax.structure.identity import MIN_LIKENESS, Fingerprint, fingerprint, likeness
 from faultcast.syntax.structure.statements import (
     MAX_NODES,
     Role,
@@ -24,9 +26,7 @@ from faultcast.syntax.structure.statements import (
 )
 
 _WRAPPING = 4  # how deep a function or a type's body may lie in the statement that declares it
-_MIN_LIKENESS = 0.6  # of a renamed member's words
 _MAX_COMPARED = 40
-_CONSTRUCTORS = (b"__init__", b"constructor")
 _FLOW = ("if_", "for_", "while_", "try_", "with_", "switch_")  # at a script's top level
 _LONG_FUNCTION, _NEAR = 80, 3  # lines
 
@@ -43,7 +43,7 @@ def _touches(edited: Edited, first: int, last: int) -> bool:
 @dataclass(eq=False)
 class Member:
     node: Node
-    vocabulary: Vocabulary
+    language: Language
     owner: bytes  # the names of the types around it
     function: Node | None
     body: Node | None  # a type's, whose members are listed apart
@@ -65,9 +65,16 @@ class Member:
         return b"".join(statement.target) or b" ".join(statement.words[:3])
 
     @property
+    def lines(self) -> range:
+        """With its annotations. Those of a type end where its body starts."""
+        first = first_line(self.annotations[0] if self.annotations else self.node)
+        return range(first, (self.statement.end if self.body else last_line(self.node)) + 1)
+
+    @property
     def is_constructor(self) -> bool:
         is_typed = self.function is not None and "constructor" in self.function.type
-        return is_typed or self.name in (*_CONSTRUCTORS, self.owner.rpartition(b".")[2])
+        names = (*self.language.habits.constructors, self.owner.rpartition(b".")[2])
+        return is_typed or self.name in names
 
     @property
     def value(self) -> Words:
@@ -77,11 +84,11 @@ class Member:
 
     @cached_property
     def statement(self) -> Statement:
-        statement = read_statement(self.node, self.vocabulary, self._opens)
+        statement = read_statement(self.node, self.language, self._opens)
         if self.function or self.body:
             statement.role = Role.HEADER
-        for node in self.annotations:
-            annotation = read_statement(node, self.vocabulary)
+        for node in reversed(self.annotations):
+            annotation = read_statement(node, self.language)
             annotation.parent = statement
             statement.children.insert(0, annotation)
         return statement
@@ -93,11 +100,13 @@ class Member:
         return _touches(self.edited, first_line(block) - _NEAR, last_line(block) + _NEAR)
 
     @cached_property
-    def _words(self) -> set[bytes]:
-        return set(self.text.split())
+    def _fingerprint(self) -> Fingerprint:
+        return fingerprint(self.text, self.name)
 
     def likeness(self, other: "Member") -> float:
-        return 2 * len(self._words & other._words) / (len(self._words) + len(other._words) or 1)
+        if self.text.replace(self.name, other.name, 1) == other.text:
+            return 1  # a renamed field is too short to be told by its words
+        return likeness(self._fingerprint, other._fingerprint)
 
 
 @dataclass(frozen=True)
@@ -105,11 +114,12 @@ class MemberChanges:
     pairs: list[tuple[Member, Member]]  # before and after
     removed: list[Member]
     added: list[Member]
+    unchanged: list[tuple[Member, Member]]  # the same text, though perhaps in another place
 
 
 def members_of(source: SourceFile, edited: Edited = _EVERYWHERE) -> list[Member]:
     """Those in or beside the edited lines."""
-    return list(_members(source.tree.root_node, source.language.vocabulary, b"", edited))
+    return list(_members(source.tree.root_node, source.language, b"", edited))
 
 
 def changed_members(edit: FileDiff) -> MemberChanges:
@@ -121,7 +131,9 @@ def changed_members(edit: FileDiff) -> MemberChanges:
         edit.after, [(hunk.new_start, hunk.new_start + len(hunk.new.keys)) for hunk in hunks]
     )
     _follow_renamed_types(old, new)
-    old, new = _without(old, new), _without(new, old)
+    unchanged = _equal_pairs(old, new)
+    paired = {member for pair in unchanged for member in pair}
+    old, new = ([member for member in side if member not in paired] for side in (old, new))
     by_name: defaultdict[tuple[bytes, bytes], list[Member]] = defaultdict(list)
     for member in new:
         by_name[member.owner, member.name].append(member)
@@ -132,11 +144,11 @@ def changed_members(edit: FileDiff) -> MemberChanges:
     old, new = ([member for member in side if member not in paired] for side in (old, new))
     if max(len(old), len(new)) <= _MAX_COMPARED:
         renamed = [(one, other) for one in old for other in new if one.value == other.value]
-        pairs += _best_pairs(renamed, _MIN_LIKENESS)
+        pairs += _best_pairs(renamed, MIN_LIKENESS)
         paired = {member for pair in pairs for member in pair}
     removed = [member for member in old if member not in paired]
     added = [member for member in new if member not in paired]
-    return MemberChanges(pairs, removed, added)
+    return MemberChanges(pairs, removed, added, unchanged)
 
 
 def _follow_renamed_types(old: list[Member], new: list[Member]) -> None:
@@ -149,14 +161,11 @@ def _follow_renamed_types(old: list[Member], new: list[Member]) -> None:
             member.owner = owners.get(member.owner, member.owner)
 
 
-def _without(members: list[Member], others: list[Member]) -> list[Member]:
-    equal = Counter((member.owner, member.text) for member in others)
-    left = []
-    for member in members:
-        equal[member.owner, member.text] -= 1
-        if equal[member.owner, member.text] < 0:
-            left.append(member)
-    return left
+def _equal_pairs(old: list[Member], new: list[Member]) -> list[tuple[Member, Member]]:
+    waiting: defaultdict[tuple[bytes, bytes], list[Member]] = defaultdict(list)
+    for member in reversed(new):
+        waiting[member.owner, member.text].append(member)
+    return [(one, equal.pop()) for one in old if (equal := waiting[one.owner, one.text])]
 
 
 def _best_pairs(
@@ -171,7 +180,10 @@ def _best_pairs(
     return pairs
 
 
-def _members(block: Node, vocabulary: Vocabulary, owner: bytes, edited: Edited) -> Iterator[Member]:
+def _members(block: Node, language: Language, owner: bytes, edited: Edited) -> Iterator[Member]:
+    vocabulary = language.vocabulary
+    # The condition of an `#if` is no member. Its line is compared as tokens.
+    conditions = [block.child_by_field_name(field) for field in ("condition", "name")]
     annotations: list[Node] = []
     above = first_line(block)  # where the member before ends
     for node in block.named_children:
@@ -182,20 +194,22 @@ def _members(block: Node, vocabulary: Vocabulary, owner: bytes, edited: Edited) 
             continue
         own_annotations, annotations = annotations, []
         first, above = above, last_line(node)
-        if kind in vocabulary.inert or not _touches(edited, first, above):
+        if kind in vocabulary.inert or kind in vocabulary.imports or node in conditions:
+            continue
+        if not _touches(edited, first, above):
             continue
         if kind in vocabulary.blocks or kind.startswith(("preproc_if", "preproc_el", "ERROR")):
-            yield from _members(node, vocabulary, owner, edited)
+            yield from _members(node, language, owner, edited)
             continue
         inner = _function_or_block(node, vocabulary, _WRAPPING)
         is_function = inner is not None and inner.type in vocabulary.functions
         function, body = (inner, None) if is_function else (None, inner)
         if not body and node.descendant_count > MAX_NODES:
             continue
-        member = Member(node, vocabulary, owner, function, body, own_annotations, edited)
+        member = Member(node, language, owner, function, body, own_annotations, edited)
         yield member
         if body:
-            yield from _members(body, vocabulary, b"%b.%b" % (owner, member.name), edited)
+            yield from _members(body, language, b"%b.%b" % (owner, member.name), edited)
 
 
 def _function_or_block(node: Node, vocabulary: Vocabulary, depth: int) -> Node | None:

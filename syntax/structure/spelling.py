@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from faultcast.syntax.languages.habits import Habits, Respelling
 from faultcast.syntax.structure.expressions import (
     ACCESSES,
     AND,
@@ -24,27 +25,13 @@ from faultcast.syntax.structure.expressions import (
 from faultcast.syntax.structure.statements import Statement
 
 MAX_WORDS = 400  # of a statement whose spelling is worked out
-_PATH = rb"(?:[\w$]+ (?:\( \) )?\. ){1,4}"
-_TYPE = rb"(?:[a-z]\w* \. )*[A-Z]\w*(?: \. \w+)*(?: \[ \])*"
-# Spellings that make no difference to what a statement does, each with a quick sign of it.
-_SAME = [
-    (sign, re.compile(pattern), spelling)
-    for sign, pattern, spelling in (
-        (b" == 0", rb"\. (?:size|length)(?: \( \))? == 0\b", b". isEmpty ( )"),
-        (b" 0", rb"(?<!\. )\b(%b)(?:size|length) \( \) (?:>|!=) 0\b" % _PATH, rb"! \1isEmpty ( )"),
-        (b"nullptr", rb"\bnullptr\b", b"NULL"),
-        (b" null", rb" is not null\b", b" != null"),
-        (b" null", rb" is null\b", b" == null"),
-        (b"null ", rb"\bnull ([=!]=) (\w+)(?! [.(\[])", rb"\2 \1 null"),
-        (b" = ", rb"^([\w .]+) = \1 ([-+*|&]) ([\w .]+)$", rb"\1 \2= \3"),
-        (b"= 1", rb"^([\w .]+) ([-+])= 1$", rb"\1 \2\2"),
-        (b"++ ", rb"(^|; )\+\+ (\w+)(?= \)$|$)", rb"\1\2 ++"),
-        (b" !", rb"(?<=[\w)\]]) !(?= [.),]|$)", b""),  # a promise that it is not null
-        (b" , ", rb" , (?=[)\]}])", b" "),
-        (b" ) ", rb"(?:(?<=[(,=?:] )|(?<=return )|^)\( %b \) (?=[\w(])" % _TYPE, b""),  # a cast
-        (b"'", rb"'", b'"'),
-    )
-]
+# Spellings that make no difference in any language. Each language's habits add its own.
+_RESPELLINGS = (
+    Respelling(b"null ", rb"\bnull ([=!]=) (\w+)(?! [.(\[])", rb"\2 \1 null"),
+    Respelling(b" = ", rb"^([\w .]+) = \1 ([-+*|&]) ([\w .]+)$", rb"\1 \2= \3"),
+    Respelling(b"= 1", rb"^([\w .]+) ([-+])= 1$", rb"\1 \2\2"),
+    Respelling(b"++ ", rb"(^|; )\+\+ (\w+)(?= \)$|$)", rb"\1\2 ++"),
+)
 _EDGES = frozenset({b"", b"return", b"throw", b"if", b"while", b"elif", *OPENING, *CLOSING})
 _ASSOCIATIVE = OR | AND
 
@@ -53,6 +40,7 @@ _ASSOCIATIVE = OR | AND
 class Spelling:
     """How one version of a member is read, so that it compares with the other."""
 
+    habits: Habits
     locals: dict[bytes, bytes] = field(default_factory=dict)  # to their names in the other
     renames: dict[bytes, bytes] = field(default_factory=dict)  # of fields, functions and types
     values: dict[bytes, Words] = field(default_factory=dict)  # of variables that the other lacks
@@ -76,7 +64,7 @@ class Spelling:
             words = self._unqualified(words)
         if self.locals or self.renames or self.values or self.constants:
             words = tuple(self._substituted(words))
-        return plain(words)
+        return plain(words, self.habits)
 
     def _unqualified(self, words: Words) -> Words:
         for start, at in reversed(list(qualified_names(words))):
@@ -119,20 +107,21 @@ def qualified_names(words: Words) -> Iterator[tuple[int, int]]:
 
 
 @lru_cache(maxsize=8192)
-def plain(words: Words) -> Words:
+def plain(words: Words, habits: Habits) -> Words:
+    """The words in their plainest spelling, without erased types and needless brackets."""
     text = b" ".join([word.replace(b" ", b"\3") for word in words if word != INERT])
-    text = _respelled(text)
+    text = _respelled(text, habits)
     if b"( " in text:
         spelled = tuple(text.split(b" "))
         if len(bare := _without_needless_brackets(spelled)) < len(spelled):
-            text = _respelled(b" ".join(bare))
+            text = _respelled(b" ".join(bare), habits)
     return tuple(filter(None, text.split(b" ")))
 
 
-def _respelled(text: bytes) -> bytes:
-    for sign, pattern, spelling in _SAME:
+def _respelled(text: bytes, habits: Habits) -> bytes:
+    for sign, pattern, replacement in (*habits.respellings, *_RESPELLINGS):
         if sign in text:
-            text = pattern.sub(spelling, text)
+            text = re.sub(pattern, replacement, text)
     return text
 
 

@@ -7,9 +7,11 @@ from functools import cached_property
 
 from tree_sitter import Node
 
-from faultcast.syntax.languages.vocabulary import Vocabulary
+from faultcast.syntax.languages.habits import Habits
+from faultcast.syntax.languages.interface import Language
 from faultcast.syntax.structure.expressions import (
     BLOCK,
+    CLOSING,
     INERT,
     Span,
     Words,
@@ -58,7 +60,7 @@ _ROLES = {
         Role.HOLD: b"synchronized lock with using",
         Role.DEFER: b"defer",
         Role.RETURN: b"return return@",
-        Role.THROW: b"throw raise panic bail",
+        Role.THROW: b"throw raise",
         Role.JUMP: b"break continue goto break@ continue@",
     }.items()
     for word in words.split()
@@ -74,11 +76,17 @@ _AFTER_A_LABEL = frozenset({":", "->", "=>", "\n"})
 class Statement:
     node: Node
     parent: "Statement | None"
+    language: Language
     tokens: list[Node] = field(default_factory=list)  # its own, without those of inner statements
     words: Words = ()  # one for each token
     children: list["Statement"] = field(default_factory=list)
     has_body: bool = False
+    is_skimmed: bool = False  # it has a block whose statements were not read
     known_role: Role | None = None
+
+    @property
+    def habits(self) -> Habits:
+        return self.language.habits
 
     @cached_property
     def role(self) -> Role:
@@ -88,7 +96,8 @@ class Statement:
         if self.has_body and (words[:1] == (b"async",) or words[1:2] == (b":",)):
             rest = words[1:] if words[0] == b"async" else words[2:]  # or a loop's label
             words = rest or words
-        role = _ROLES.get(words[0] if words else b"", Role.PLAIN)
+        first = words[0] if words else b""
+        role = Role.THROW if first in self.habits.throwing_words else _ROLES.get(first, Role.PLAIN)
         is_a_name = words[1:2] in ((b".",), (b"=",)) or (role in _NEED_A_BODY and not self.has_body)
         return Role.PLAIN if is_a_name else role
 
@@ -96,8 +105,8 @@ class Statement:
     def is_declaration(self) -> bool:
         kind = self.node.type
         return any(
-            it in kind
-            for it in ("declaration", "_item", "definition", "parameters", "_spec", "enum")
+            sign in kind
+            for sign in ("declaration", "_item", "definition", "parameters", "_spec", "enum")
         )
 
     @cached_property
@@ -109,7 +118,8 @@ class Statement:
     def target(self) -> Words:
         """What it assigns to, without any type or modifier."""
         left = self.words[: self.operator_at or 0]
-        left = tuple(it for it in left[: next(outermost(left, (b":",)), None)] if it != INERT)
+        type_at = next(outermost(left, (b":",)), None)
+        left = tuple(word for word in left[:type_at] if word != INERT)
         is_declared = self.is_declaration or left[:1] == (b"export",)
         if is_declared and left and is_name(left[-1]) and left[-2:-1] != (b",",):
             return left[-1:]
@@ -139,6 +149,26 @@ class Statement:
     def end(self) -> int:
         """The last line of its own tokens."""
         return last_line(self.tokens[-1] if self.tokens else self.node)
+
+    @property
+    def own_lines(self) -> set[int]:
+        """The lines of its own tokens, without those of the blocks inside it."""
+        return {
+            line
+            for token, word in zip(self.tokens, self.words, strict=True)
+            if word != BLOCK
+            for line in range(first_line(token), last_line(token) + 1)
+        }
+
+    @property
+    def is_import(self) -> bool:
+        return self.node.type in self.language.vocabulary.imports
+
+    @property
+    def is_garbled(self) -> bool:
+        """Whether the grammar failed on the statement itself, and not just on one inside it."""
+        is_inside = self.is_skimmed or any(child.node.has_error for child in self.children)
+        return self.node.is_error or (self.node.has_error and not is_inside)
 
     def walk(self) -> Iterator["Statement"]:
         pending = [self]
@@ -171,19 +201,20 @@ def is_comment(node: Node) -> bool:
 
 
 def read_statement(
-    node: Node, vocabulary: Vocabulary, opens: Callable[[Node], bool] = lambda _: True
+    node: Node, language: Language, opens: Callable[[Node], bool] = lambda _: True
 ) -> Statement:
     """Only the blocks that `opens` accepts have their statements read."""
-    return _Reader(vocabulary, opens).statement(node, None)
+    return _Reader(language, opens).statement(node, None)
 
 
 @dataclass(frozen=True)
 class _Reader:
-    vocabulary: Vocabulary
+    language: Language
     opens: Callable[[Node], bool]
 
     def statement(self, node: Node, parent: Statement | None) -> Statement:
-        statement, kind, vocabulary = Statement(node, parent), node.type, self.vocabulary
+        statement = Statement(node, parent, self.language)
+        kind, vocabulary = node.type, self.language.vocabulary
         if parent:
             parent.children.append(statement)
         if kind in vocabulary.annotations:
@@ -191,18 +222,24 @@ class _Reader:
         elif kind in vocabulary.clauses and kind.endswith(("_arm", "_entry")):
             statement.known_role = Role.CASE
         words: list[bytes] = []
-        if kind in vocabulary.inert or kind in vocabulary.literals or not node.child_count:
+        if kind in vocabulary.literals or not node.child_count:
             statement.tokens.append(node)
-            words.append(INERT if kind in vocabulary.inert else text_of(node))
+            words.append(text_of(node))
         else:
             self._take_parts(node, statement, words)
-        while words and words[-1] in _ENDINGS:
+        while words and words[-1] in _ENDINGS and not self._makes_tuple(statement.tokens[-1]):
             del words[-1], statement.tokens[-1]
         statement.words = tuple(words)
         return statement
 
+    def _makes_tuple(self, token: Node) -> bool:
+        """Whether the token is the comma of `(a,)`."""
+        holder = token.parent if token.type == "," else None
+        is_tuple = holder is not None and holder.type in self.language.vocabulary.tuples
+        return is_tuple and holder is not None and [c.type for c in holder.children].count(",") == 1
+
     def _take_parts(self, node: Node, statement: Statement, words: list[bytes]) -> None:
-        vocabulary, kind, tokens = self.vocabulary, node.type, statement.tokens
+        vocabulary, kind, tokens = self.language.vocabulary, node.type, statement.tokens
         if kind in vocabulary.functions and not tokens and kind != "arrow_function":
             statement.known_role = Role.HEADER
         is_control, is_clause = kind in vocabulary.controls, kind in vocabulary.clauses
@@ -229,14 +266,18 @@ class _Reader:
             ):
                 owner.has_body |= child_kind not in vocabulary.annotations
                 self.statement(child, owner)
-            elif child_kind in vocabulary.inert:
+            elif child_kind in vocabulary.inert or (at and kind in vocabulary.type_assertions):
+                if previous in (":", "->") and words:  # it only introduces the type
+                    words[-1] = INERT
                 tokens.append(child)
                 words.append(INERT)
             elif child.child_count and child_kind not in vocabulary.literals:
                 self._take_parts(child, statement, words)
             elif (text := text_of(child)).strip() and child_kind != "line_continuation":
+                if text in CLOSING and words[-1:] == [b","] and not self._makes_tuple(tokens[-1]):
+                    del words[-1], tokens[-1]
                 tokens.append(child)
-                words.append(text)
+                words.append(b" ".join(text.split()) if child_kind == "jsx_text" else text)
             previous = child_kind
             if is_clause and not in_body and not kind.startswith("catch"):
                 in_body = child_kind in _AFTER_A_LABEL or child_kind == "switch_label"
@@ -244,8 +285,11 @@ class _Reader:
 
     def _take_block(self, block: Node, owner: Statement) -> None:
         owner.has_body = True
-        for child in block.named_children if self.opens(block) else ():
-            if child.type in self.vocabulary.blocks:
+        if not self.opens(block):
+            owner.is_skimmed = True
+            return
+        for child in block.named_children:
+            if child.type in self.language.vocabulary.blocks:
                 self._take_block(child, owner)
-            elif not is_comment(child):
+            elif not (is_comment(child) or child.type in self.language.vocabulary.inert):
                 self.statement(child, owner)

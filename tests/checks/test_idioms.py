@@ -33,13 +33,16 @@ from tests.checks.edits import findings
             "a.ts",
             "export const isFull = (n: number) => n > limit",
             "export const isFull = (n: number) => n >= limit",
-            ("return-changed", "`n > limit` became `n >= limit`."),
+            (
+                "bound-changed",
+                "`n > limit` became `n >= limit`. The two differ only when `n` equals `limit`.",
+            ),
         ),
         (
             "a.py",
             "def f(a, retries=3):\n    work(a)",
             "def f(a, retries=0):\n    work(a)",
-            ("constant-changed", "`def f(a, retries=3)` became `def f(a, retries=0)`."),
+            ("default-changed", "`def f(a, retries=3)` became `def f(a, retries=0)`."),
         ),
         (
             "a.py",

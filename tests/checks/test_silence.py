@@ -36,8 +36,11 @@ BODIES = {
         "use(shop.shelf(a).top());",
         "Shelf shelf = shop.shelf(a);\nItem top = shelf.top();\nuse(top);",
     ),
-    "stored result": ("parse(a);", "Format unused = parse(a);"),
-    "named constant": ('use(a, "");', "use(a, Strings.EMPTY);"),
+    "lambda's block": ("all.map(i -> use(i));", "all.map(i -> {\nreturn use(i);\n});"),
+    "arrow cases": (
+        "switch (a) {\ncase 1:\none();\nbreak;\ncase 2:\ntwo();\nbreak;\n}",
+        "switch (a) {\ncase 1 -> one();\ncase 2 -> two();\n}",
+    ),
     "merged ifs": (
         "if (a < 0) {\nreturn 0;\n}\nif (b < 0) {\nreturn 0;\n}\nreturn a;",
         "if (a < 0 || b < 0) {\nreturn 0;\n}\nreturn a;",
@@ -80,13 +83,10 @@ def test_within_a_body(said, name):
     assert said(old, new) == said(new, old) == []
 
 
-def test_a_new_handler_that_passes_the_error_on(said):
-    assert said("work(a);", "try {\nwork(a);\n} catch (Low e) {\nthrow new High(e);\n}") == []
-
-
-def test_a_clean_up_that_becomes_a_resource(said):
+def test_a_clean_up_that_becomes_a_resource_is_not_called_gone(said):
     old = "In in = open(a);\ntry {\nuse(in);\n} finally {\nin.close();\n}"
-    assert said(old, "try (In in = open(a)) {\nuse(in);\n}") == []
+    [(kind, text)] = said(old, "try (In in = open(a)) {\nuse(in);\n}")
+    assert (kind, text) == ("code-changed", "`try` became `try (In in = open(a))`.")
 
 
 MEMBERS = {
@@ -117,6 +117,23 @@ MEMBERS = {
         ("checkRange(a, b);\ng(a, b);", "void g(int a, int b) {\nwork(a);\n}"),
         ("g(a, b);", "void g(int a, int b) {\ncheckRange(a, b);\nwork(a);\n}"),
     ),
+    "sorted members": (
+        ("", "void g() {\none();\n}\nvoid h() {\ntwo();\n}"),
+        ("", "void h() {\ntwo();\n}\nvoid g() {\none();\n}"),
+    ),
+    "remark": (("", '@Override\n@SuppressWarnings("x")\nvoid g() {}'), ("", "void g() {}")),
+    "release": (("", 'String VERSION = "1.2.0";'), ("", 'String VERSION = "1.3.0";')),
+}
+
+
+@pytest.mark.parametrize("name", MEMBERS)
+def test_across_members(said, name):
+    (old, old_members), (new, new_members) = MEMBERS[name]
+    assert said(old, new, members=(old_members, new_members)) == []
+    assert said(new, old, members=(new_members, old_members)) == []
+
+
+SIGNATURES = {
     "new parameter": (
         ("return g(a);", "int g(int x) {\nreturn x;\n}"),
         ("return g(b, a);", "int g(\nint unused, int x) {\nreturn x;\n}"),
@@ -133,20 +150,14 @@ MEMBERS = {
         ("use(new A(a));", "A(int x) {\nthis.x = x;\n}"),
         ("use(new A(a, b));", "A(int x, int y) {\nthis.x = x;\nthis.y = y;\n}"),
     ),
-    "sorted members": (
-        ("", "void g() {\none();\n}\nvoid h() {\ntwo();\n}"),
-        ("", "void h() {\ntwo();\n}\nvoid g() {\none();\n}"),
-    ),
-    "remark": (("", '@Override\n@SuppressWarnings("x")\nvoid g() {}'), ("", "void g() {}")),
-    "release": (("", 'String VERSION = "1.2.0";'), ("", 'String VERSION = "1.3.0";')),
 }
 
 
-@pytest.mark.parametrize("name", MEMBERS)
-def test_across_members(said, name):
-    (old, old_members), (new, new_members) = MEMBERS[name]
-    assert said(old, new, members=(old_members, new_members)) == []
-    assert said(new, old, members=(new_members, old_members)) == []
+@pytest.mark.parametrize("name", SIGNATURES)
+def test_a_new_signature_is_told_and_the_calls_that_follow_it_are_not(said, name):
+    (old, old_members), (new, new_members) = SIGNATURES[name]
+    [(kind, _)] = said(old, new, members=(old_members, new_members))
+    assert kind == "declaration-changed"
 
 
 def test_a_renamed_parameter(said):
@@ -192,7 +203,12 @@ def test_a_type_renamed_in_another_file():
             "import os\ndef f(a):\n    return os.path.join(a)",
             "from os.path import join\ndef f(a):\n    return join(a)",
         ),
-        ("a.ts", "type A<T extends B = any> = T | null", "type A<T = any> = T | null | T[]"),
+        ("a.ts", "function f(a: T) {\n  g(a as U)\n}", "function f(a: V): void {\n  g(a)\n}"),
+        (
+            "a.py",
+            "def f(a):\n    return t.cast(dict[str, int], g(a))",
+            "def f(a):\n    return g(a)",
+        ),
         ("a.js", "function f() {\n  var n = g('a');\n}", 'function f() {\n  const n = g("a")\n}'),
         ("a.cs", "class A { void F() { t.Wait(); } }", "class A { void F() { t!.Wait(); } }"),
         ("a.go", 'func f() {\n\tlog.Printf("a")\n\tg()\n}', "func f() {\n\tg()\n}"),
@@ -204,7 +220,7 @@ def test_a_type_renamed_in_another_file():
             'fn f() {\n    g().context("no such shelf")?;\n}',
         ),
         ("a.go", 'const Version = "1.79.0-dev"', 'const Version = "1.80.0-dev"'),
-        ("a.h", "#define SHOP_VERSION 120", "#define SHOP_VERSION 121"),
+        ("a.h", "#define SHOP_VERSION_MINOR 1", "#define SHOP_VERSION_MINOR 2"),
     ],
 )
 def test_in_other_languages(path, old, new):

@@ -1,7 +1,15 @@
 """Evidence that belongs to the changed code, and the tests to run."""
 
-import pytest
+from dataclasses import replace
 
+import pytest
+from pydantic import TypeAdapter
+
+import faultcast
+from faultcast.bot.commands.pipeline import report_on
+from faultcast.bot.commands.score import examine_range
+from faultcast.mining.evidence.pasts import calls_function
+from faultcast.mining.evidence.record import ChangeEvidence
 from tests.support.shop import ACCOUNT, SOURCE, score_last
 
 TESTS = "src/test/java/shop/"
@@ -58,3 +66,35 @@ def test_the_tests_to_run_came_with_a_fix_are_named_alike_or_use_the_code(repo, 
 def test_a_deleted_test_is_not_named(repo, fix):
     repo.commit("Credit", {ACCOUNT: FIXED.replace("debit", "credit"), f"{TESTS}FeeTest.java": None})
     assert "FeeTest" not in str(score_last(repo).tests)
+
+
+def test_a_checks_id_lasts_while_its_edit_does(repo, fix):
+    def ids(source):
+        repo.commit("Credit", {ACCOUNT: source})
+        report = faultcast.score(repo.path, base=fix, head="HEAD")
+        return [check.id for check in (*report.checks, *report.other_checks)]
+
+    credited = FIXED.replace("debit", "credit")
+    [first] = ids(credited)
+    assert first in ids("// A remark.\n" + credited.replace("return max", "return max + 1"))
+    assert first not in ids(FIXED.replace("debit", "refund"))
+
+
+def test_a_harmless_edit_is_listed_with_its_reason(repo, fix):
+    repo.commit("Log", {ACCOUNT: FIXED.replace("ledger.d", 'log.info("Paying");\nledger.d')})
+    report = score_last(repo)
+    assert (report.checks, report.other_checks) == ([], [])
+    assert [(edit.path, edit.reason) for edit in report.quiet] == [(ACCOUNT, "logging")]
+
+
+def test_the_evidence_can_be_stored_and_gives_the_same_report(repo, fix):
+    repo.commit("Simplify", {ACCOUNT: SOURCE})
+    with examine_range(repo.path, "HEAD^", "HEAD", None) as (_, change):
+        adapter = TypeAdapter(ChangeEvidence)
+        evidence = adapter.validate_json(adapter.dump_json(change.evidence))
+    assert report_on(replace(change, evidence=evidence)) == report_on(change)
+
+
+def test_a_caller_is_found_by_the_whole_name():
+    assert calls_function(b"total = cart.get(1)", "get")
+    assert not calls_function(b"total = budget(1)", "get")

@@ -14,9 +14,7 @@ from pathlib import Path
 import pytest
 
 import faultcast
-from faultcast.mining.evidence.inspecting import inspect
 from faultcast.models.ranker.model import RISK_WITHOUT_CODE_CHANGE
-from faultcast.models.scoring import advice
 from faultcast.syntax.languages.registry import LANGUAGES, language_of
 from faultcast.syntax.languages.source import SourceFile
 from faultcast.syntax.languages.tokens import TOKEN_KINDS
@@ -85,7 +83,7 @@ CASES = {
 
 @pytest.fixture(scope="module")
 def scored(tmp_path_factory):
-    """Gives a case's report, and all of its checks before the model chooses among them."""
+    """Gives a case's report, and all of its checks."""
     folder = tmp_path_factory.mktemp("languages")
     repo = RepoBuilder(folder / "repo")
     base = repo.commit("Add the shelves", {it.path: it.code for it in SAMPLES.values()})
@@ -94,16 +92,10 @@ def scored(tmp_path_factory):
     def score(case):
         repo.git("reset", "-q", "--hard", base)
         files = {path: text for it in SAMPLES.values() for path, text in CASES[case](it).items()}
-        head, found = repo.commit("Change the shelves", files), []
-
-        def note(*arguments):
-            found.append(inspect(*arguments))
-            return found[-1]
-
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(advice, "inspect", note)
-            report = faultcast.score(repo.path, base=base, head=head)
-        return report, [check for each in found for check in each.checks]
+        report = faultcast.score(
+            repo.path, base=base, head=repo.commit("Change the shelves", files)
+        )
+        return report, [*report.checks, *report.other_checks]
 
     return score
 
@@ -138,7 +130,7 @@ def test_a_changed_bound(outcome, sample):
     file, (check,) = outcome("bound")
     line = sample.line_of("count < limit")
     assert (check.kind, check.start, check.end) == ("bound-changed", line, line)
-    assert check.text == "`count < limit` became `count <= limit`."
+    assert check.text.startswith("`count < limit` became `count <= limit`. The two differ only")
     assert [(it.start, it.end, it.method) for it in file.hotspots] == [(line, line, "take")]
 
 
@@ -169,7 +161,8 @@ def test_a_renamed_file(outcome, sample):
 def test_a_file_that_does_not_parse_is_scored(outcome, sample):
     file, checks = outcome("broken")
     assert file.risk > RISK_WITHOUT_CODE_CHANGE
-    assert ([it.start for it in file.hotspots], checks) == ([sample.line_of("count += 1")], [])
+    line = sample.line_of("count += 1")
+    assert [spot.start for spot in file.hotspots] == [check.start for check in checks] == [line]
 
 
 def test_files_that_are_no_production_code(scored, sample):

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from faultcast.syntax.languages.c.habits import HABITS
 from faultcast.syntax.languages.interface import Language
 from faultcast.syntax.languages.java.language import TYPED_DECLARATION
 from faultcast.syntax.languages.lexing import (
@@ -72,7 +73,8 @@ LANGUAGE = Language(
         literals=kinds("string_literal raw_string_literal char_literal"),
         annotations=kinds("attribute_specifier attribute_declaration"),
         arguments=kinds("argument_list"),
-        inert=kinds("preproc_include using_declaration alias_declaration type_definition"),
+        imports=kinds("preproc_include using_declaration"),
+        inert=kinds(""),
         locals=dict.fromkeys(
             kinds(
                 "init_declarator declaration pointer_declarator parameter_declaration "
@@ -81,5 +83,6 @@ LANGUAGE = Language(
             "declarator",
         ),
     ),
+    habits=HABITS,
     words=Path(__file__).with_name("words.scm"),
 )

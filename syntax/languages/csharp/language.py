@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from faultcast.syntax.languages.csharp.habits import HABITS
 from faultcast.syntax.languages.interface import Language
 from faultcast.syntax.languages.java.language import TYPED_DECLARATION, TYPED_FUNCTION
 from faultcast.syntax.languages.lexing import (
@@ -82,14 +83,14 @@ LANGUAGE = Language(
         ),
         annotations=kinds("attribute_list"),
         arguments=kinds("argument_list"),
-        inert=kinds(
-            "using_directive preproc_region preproc_endregion preproc_pragma preproc_nullable"
-        ),
+        imports=kinds("using_directive"),
+        inert=kinds("preproc_region preproc_endregion preproc_pragma preproc_nullable"),
         locals={
             "variable_declarator": "name",
             "foreach_statement": "left",
             "catch_declaration": "name",
         },
     ),
+    habits=HABITS,
     words=Path(__file__).with_name("words.scm"),
 )

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from faultcast.syntax.languages.go.habits import HABITS
 from faultcast.syntax.languages.interface import Language
 from faultcast.syntax.languages.lexing import (
     BLOCK_COMMENT,
@@ -53,7 +54,8 @@ LANGUAGE = Language(
         literals=kinds("interpreted_string_literal raw_string_literal rune_literal"),
         annotations=kinds(""),
         arguments=kinds("argument_list"),
-        inert=kinds("import_declaration package_clause"),
+        imports=kinds("import_declaration package_clause"),
+        inert=kinds(""),
         locals={
             "short_var_declaration": "left",
             "range_clause": "left",
@@ -62,5 +64,6 @@ LANGUAGE = Language(
         },
         optional_tokens=kinds(";"),
     ),
+    habits=HABITS,
     words=Path(__file__).with_name("words.scm"),
 )

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from faultcast.syntax.languages.facts import FileFacts
 from faultcast.syntax.languages.interface import Language
+from faultcast.syntax.languages.java.habits import HABITS
 from faultcast.syntax.languages.java.lexer import LEXER
 from faultcast.syntax.languages.java.lexical import parsable
 from faultcast.syntax.languages.java.paths import JVM_PATHS
@@ -66,7 +67,8 @@ LANGUAGE = Language(
         literals=kinds("string_literal character_literal"),
         annotations=kinds("annotation marker_annotation"),
         arguments=kinds("argument_list"),
-        inert=kinds("final type_arguments type_parameters import_declaration package_declaration"),
+        imports=kinds("import_declaration package_declaration"),
+        inert=kinds("final type_arguments type_parameters"),
         locals=dict.fromkeys(
             kinds(
                 "variable_declarator formal_parameter catch_formal_parameter resource "
@@ -77,6 +79,7 @@ LANGUAGE = Language(
         | {"lambda_expression": "parameters", "inferred_parameters": ""},
         optional_tokens=kinds("final"),
     ),
+    habits=HABITS,
     words=Path(__file__).with_name("words.scm"),
     parsable=parsable,
     structure=_structure,

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from faultcast.syntax.languages.interface import Language
+from faultcast.syntax.languages.javascript.habits import HABITS
 from faultcast.syntax.languages.lexing import (
     BLOCK_COMMENT,
     Lexer,
@@ -84,10 +85,8 @@ LANGUAGE = Language(
         literals=kinds("string template_string regex"),
         annotations=kinds("decorator"),
         arguments=kinds("arguments"),
-        inert=kinds(
-            "import_statement export_clause type_annotation type_arguments type_parameters "
-            "type_alias_declaration interface_declaration function_signature ambient_declaration"
-        ),
+        imports=kinds("import_statement"),
+        inert=kinds("type_annotation type_arguments type_parameters function_signature"),
         locals={
             "variable_declarator": "name",
             "formal_parameters": "",
@@ -96,8 +95,10 @@ LANGUAGE = Language(
             "arrow_function": "parameter",
             "catch_clause": "parameter",
         },
+        type_assertions=kinds("as_expression satisfies_expression"),
         optional_tokens=kinds(";"),
     ),
+    habits=HABITS,
     words=Path(__file__).with_name("words.scm"),
     may_be_minified=True,
 )

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from faultcast.syntax.languages.interface import Language
 from faultcast.syntax.languages.java.paths import JVM_PATHS
+from faultcast.syntax.languages.kotlin.habits import HABITS
 from faultcast.syntax.languages.lexing import (
     CHARACTER,
     LINE_COMMENT,
@@ -59,9 +60,11 @@ LANGUAGE = Language(
         literals=kinds("string_literal multiline_string_literal character_literal"),
         annotations=kinds("annotation"),
         arguments=kinds("value_arguments"),
-        inert=kinds("import package_header type_alias type_parameters"),
+        imports=kinds("import package_header"),
+        inert=kinds("type_parameters"),
         locals={"variable_declaration": ""},
         optional_tokens=kinds(";"),
     ),
+    habits=HABITS,
     words=Path(__file__).with_name("words.scm"),
 )

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from faultcast.syntax.languages.interface import Language
 from faultcast.syntax.languages.paths import PathRules
+from faultcast.syntax.languages.python.habits import HABITS
 from faultcast.syntax.languages.python.lexer import LEXER
 from faultcast.syntax.languages.tokens import TOKEN_WITH_QUOTES, token_kinds
 from faultcast.syntax.languages.vocabulary import Vocabulary, kinds
@@ -40,7 +41,8 @@ LANGUAGE = Language(
         literals=kinds("string"),
         annotations=kinds("decorator"),
         arguments=kinds("argument_list"),
-        inert=kinds("type import_statement import_from_statement future_import_statement"),
+        imports=kinds("import_statement import_from_statement future_import_statement"),
+        inert=kinds("type"),
         locals={
             "assignment": "left",
             "for_statement": "left",
@@ -49,7 +51,9 @@ LANGUAGE = Language(
             "pattern_list": "",
         },
         locals_last_to_function_end=True,
+        tuples=kinds("tuple expression_list subscript expression_statement pattern_list"),
         optional_tokens=kinds("; \\"),
     ),
+    habits=HABITS,
     words=Path(__file__).with_name("words.scm"),
 )

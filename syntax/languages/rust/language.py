@@ -11,6 +11,7 @@ from faultcast.syntax.languages.lexing import (
     nested_comment,
 )
 from faultcast.syntax.languages.paths import PathRules
+from faultcast.syntax.languages.rust.habits import HABITS
 from faultcast.syntax.languages.tokens import token_kinds
 from faultcast.syntax.languages.vocabulary import Vocabulary, kinds
 
@@ -67,7 +68,9 @@ LANGUAGE = Language(
         literals=kinds("string_literal raw_string_literal char_literal"),
         annotations=kinds("attribute_item"),
         arguments=kinds("arguments"),
-        inert=kinds("use_declaration type_item lifetime mutable_specifier visibility_modifier"),
+        imports=kinds("use_declaration"),
+        inert=kinds("lifetime mutable_specifier"),
+        tuples=kinds("tuple_expression tuple_pattern tuple_type"),
         locals={
             "let_declaration": "pattern",
             "parameter": "pattern",
@@ -75,5 +78,6 @@ LANGUAGE = Language(
             "closure_parameters": "",
         },
     ),
+    habits=HABITS,
     words=Path(__file__).with_name("words.scm"),
 )

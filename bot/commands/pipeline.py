@@ -1,0 +1,83 @@
+"""The stages of `score`, from a change to its report. Read this file first.
+
+    read the change -> compare -> estimate risk -> gather evidence -> rank -> word
+
+`score.py` finds the change that the user means, and `bot/report/render` renders the report. The
+first four stages read the repository, and the last two read only the record of evidence. So test
+results and coverage attach between `examine` and `report_on`, as `ChangeEvidence.tested`.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from faultcast.bot.report.build import ReportFrame, build_report, model_info
+from faultcast.bot.report.left_out import skipped_files, unassessed_files
+from faultcast.bot.report.schema import Report
+from faultcast.bot.settings.schema import Settings
+from faultcast.mining.evidence.gathering import gather_evidence
+from faultcast.mining.evidence.record import ChangeEvidence
+from faultcast.mining.git.patch_parser import Patch
+from faultcast.mining.history.reading import TracedChange
+from faultcast.models.ranker.checks import CheckOrder, rank_checks
+from faultcast.models.scoring.comparison import compare_change
+from faultcast.models.scoring.cursor import Cursor
+from faultcast.models.scoring.files import file_evidence
+from faultcast.syntax.languages.skipping import SkipReason
+
+
+@dataclass(frozen=True)
+class Revisions:
+    """The commits that mark out a change."""
+
+    base_tip: str  # the branch that it merges into, whose settings judge it
+    base: str  # where it left that branch
+    old_contents: str  # holds the files as they were; after a criss-cross, a merge of the bases
+    head: str
+    contents: str  # holds the files as changed; with uncommitted work, it comes after `head`
+
+
+@dataclass(frozen=True)
+class ExaminedChange:
+    revisions: Revisions
+    settings: Settings
+    check_order: CheckOrder
+    frame: ReportFrame
+    evidence: ChangeEvidence
+
+
+def examine(
+    cursor: Cursor,
+    traced: TracedChange,
+    paths: Sequence[Patch],
+    revisions: Revisions,
+    settings: Settings,
+) -> ExaminedChange:
+    """`cursor` stands just before the change that it has read. `paths` are all that differ."""
+    model, view = cursor.model, cursor.view(revisions.contents)
+
+    comparison = compare_change(traced)
+    assessment = cursor.assess(traced)
+    files = file_evidence(model, assessment)
+    evidence = gather_evidence(view, traced, comparison, files, assessment.risk)
+
+    skipped = skipped_files(traced, view.scope, paths)
+    frame = ReportFrame(
+        revisions.base,
+        revisions.head,
+        is_uncommitted=revisions.contents != revisions.head,
+        model=model_info(model, cursor.changes_since_training),
+        levels=cursor.levels(),
+        skipped=skipped,
+        unassessed=unassessed_files(traced, view.scope, paths, view.blobs),
+        tests_changed=bool(traced.test_paths)
+        or any(file.reason is SkipReason.TEST for file in skipped),
+    )
+    return ExaminedChange(revisions, settings, model.check_order, frame, evidence)
+
+
+def report_on(change: ExaminedChange) -> Report:
+    """Ranks the checks, and puts everything in words."""
+    frame, evidence = change.frame, change.evidence
+    is_low = frame.levels.level(evidence.risk) == "low"
+    ranked = rank_checks(change.check_order, evidence, is_low=is_low)
+    return build_report(frame, evidence, ranked)

@@ -1,0 +1,10 @@
+"""Why a test is worth running. Each follows "Run this file, which"."""
+
+PATTERNS = {
+    "test changed": "changes along here",
+    "test named after": "is named after {0}",
+    "test came with fix": "came with {0}, to {1}",
+    "test changes with": "changes with {0}",
+    "test uses": "uses {0}",
+    "test calls": "calls {0}",
+}

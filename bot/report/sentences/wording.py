@@ -1,0 +1,72 @@
+"""Puts a description in words. Quoted code stands between backticks, and is short."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from faultcast.bot.report.sentences import differences, tests
+from faultcast.mining.evidence.record import Citation, Origin
+from faultcast.mining.support.output import printable
+from faultcast.syntax.differences.records import Description, described
+
+_LONGEST = 72  # characters of code that says where an edit is
+_LONGEST_EDIT = 120  # of the code that changed
+_CONTEXT = 24  # characters kept before the place where two long quotations differ
+_PATTERNS = differences.PATTERNS | tests.PATTERNS
+
+
+def in_words(description: Description) -> str:
+    """The words have no full stop, so that they can be part of a sentence."""
+    if special := _SPECIAL_PATTERNS.get(description.pattern):
+        return printable(special(*description.values))
+    return printable(_PATTERNS[description.pattern].format(*map(_Value, description.values)))
+
+
+def check_text(description: Description, origin: Origin | None) -> str:
+    text = f"{in_words(description)}."
+    if origin and origin.fix:
+        lead = "That undoes" if origin.is_undone else "The old code came from"
+        text += f" {lead} {cited(origin.fix)}."
+    return text
+
+
+def cited(fix: Citation) -> str:
+    return in_words(described("fix", fix.commit, fix.subject))
+
+
+def quote(code: str, longest: int = _LONGEST) -> str:
+    short = code if len(code) <= longest else f"{code[: longest - 1].rstrip()}…"
+    return f"`{short.replace('`', chr(0x2CB)) or '…'}`"
+
+
+@dataclass(frozen=True)
+class _Value:
+    value: str | int | Description
+
+    def __format__(self, longest: str) -> str:
+        if isinstance(self.value, Description):
+            return in_words(self.value)
+        if isinstance(self.value, int):
+            return str(self.value)
+        return quote(self.value, int(longest or _LONGEST))
+
+
+def _became(old: str, new: str) -> str:
+    """Long texts are cut so that the difference shows."""
+    if old == new:  # they differ in a masked secret, or in layout that has a meaning
+        return f"{quote(new, _LONGEST_EDIT)} changed"
+    pairs = enumerate(zip(old, new, strict=False))
+    same = next((at for at, (one, other) in pairs if one != other), min(len(old), len(new)))
+    if max(len(old), len(new)) > _LONGEST_EDIT and same > 2 * _CONTEXT:
+        old, new = (f"…{text[same - _CONTEXT :]}" for text in (old, new))
+    return f"{quote(old, _LONGEST_EDIT)} became {quote(new, _LONGEST_EDIT)}"
+
+
+def _listed(*items: str) -> str:
+    return " and ".join(quote(item, _LONGEST_EDIT) for item in items)
+
+
+def _fix(commit: str, subject: str) -> str:
+    return f"fix {quote(commit[:7])}" + (f", {quote(subject)}" if subject else "")
+
+
+_SPECIAL_PATTERNS: dict[str, Callable[..., str]] = {"became": _became, "list": _listed, "fix": _fix}

@@ -1,0 +1,79 @@
+"""Gathers the record of one change from the comparison of its files and from the history."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from faultcast.mining.evidence.pasts import Pasts
+from faultcast.mining.evidence.record import (
+    ChangeEvidence,
+    FileEvidence,
+    MissingCompanion,
+    TestToRun,
+)
+from faultcast.mining.evidence.tests import FunctionEvidence, is_usually_tested, tests_to_run
+from faultcast.mining.history.reading import TracedChange
+from faultcast.mining.timeline.repository_view import RepositoryView
+from faultcast.syntax.differences.records import Comparison, Kind
+
+_FILES_WITH_COMPANIONS = 5
+_MIN_TOGETHER, _MIN_SHARE = 4, 0.7  # for a companion to be missed
+
+
+def gather_evidence(
+    view: RepositoryView,
+    traced: TracedChange,
+    comparison: Comparison,
+    files: Sequence[FileEvidence],
+    risk: float,
+) -> ChangeEvidence:
+    """`files` come riskiest first, and the time for reading the past goes to the first ones."""
+    edits = {edit.patch.path: edit for edit in traced.edits}
+    rank = {file.path: place for place, file in enumerate(files)}
+    checks_in = Counter(each.member for each in comparison.differences if not each.harmless)
+    pasts = Pasts(view, edits)
+    pasts.read(sorted(comparison.members, key=lambda each: (rank[each.path], -checks_in[each])))
+    origins = {
+        difference.id: origin
+        for difference in comparison.differences
+        if not difference.harmless and (origin := pasts.origin_of(difference))
+    }
+    undone = {check_id for check_id, origin in origins.items() if origin.is_undone}
+    changed = {file.old_path: file.risk for file in files if edits[file.path].tokens_differ}
+    functions = [
+        FunctionEvidence(
+            edits[member.path].patch.old_path, member.function, pasts.of_member.get(member, [])
+        )
+        for member in comparison.members
+    ]
+    tests = tests_to_run(view, changed, functions, traced.test_paths) if changed else []
+    return ChangeEvidence(
+        risk=risk,
+        files=tuple(files),
+        differences=tuple(
+            replace(difference, kind=Kind.FIX_UNDONE) if difference.id in undone else difference
+            for difference in comparison.differences
+        ),
+        not_compared=comparison.not_compared,
+        pasts=tuple(pasts.summaries()),
+        origins=origins,
+        tests=tuple(TestToRun(test.path, test.why) for test in tests),
+        is_usually_tested=bool(changed) and is_usually_tested(view, next(iter(changed))),
+        missing_companions=tuple(_missing_companions(view, traced, files)),
+    )
+
+
+def _missing_companions(
+    view: RepositoryView, traced: TracedChange, files: Sequence[FileEvidence]
+) -> Iterator[MissingCompanion]:
+    changed = {path for patch in traced.patches for path in (patch.old_path, patch.path)}
+    named = set()
+    for file in (file for file in files[:_FILES_WITH_COMPANIONS] if file.edited_lines):
+        unchanged = (other for other in view.companions(file.old_path) if other.path not in changed)
+        closest = next(
+            (other for other in unchanged if view.blobs.find(view.head, other.path)), None
+        )
+        is_close = closest and closest.together >= max(_MIN_TOGETHER, _MIN_SHARE * closest.changes)
+        if closest and is_close and closest.path not in named:
+            named.add(closest.path)
+            yield MissingCompanion(file.path, *closest)

@@ -1,0 +1,87 @@
+"""Joins each changed function, and each difference in it, with the changes that came before."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from operator import attrgetter
+
+from faultcast.mining.evidence.record import Citation, MemberPast, Origin
+from faultcast.mining.lines.edits import CodeLine, FileEdit
+from faultcast.mining.timeline.function_past import PastEdit, function_past
+from faultcast.mining.timeline.repository_view import RepositoryView
+from faultcast.syntax.differences.records import ChangedMember, Difference, Lines
+
+MAX_PASTS = 16  # functions whose past is read
+_CITED_FIXES = 3
+_DISTINCTIVE = 10  # the length of a line that shows who wrote it
+
+
+@dataclass
+class Pasts:
+    view: RepositoryView
+    edits: Mapping[str, FileEdit]  # by path
+    of_member: dict[ChangedMember, list[PastEdit]] = field(default_factory=dict)
+
+    def read(self, members: Sequence[ChangedMember]) -> None:
+        """Reads the past of the first few."""
+        for member in [member for member in members if member.has_own_past][:MAX_PASTS]:
+            edit = self.edits[member.path]
+            self.of_member[member] = function_past(
+                self.view, edit.before, edit.patch.old_path, member.old_line
+            )
+
+    def summaries(self) -> Iterator[MemberPast]:
+        neighbours = cache(self.view.neighbours)
+        for member, past in self.of_member.items():
+            fixes = [step.change for step in past if step.is_fix and not step.created]
+            texts = neighbours(self.edits[member.path].patch.old_path) if member.function else {}
+            yield MemberPast(
+                member,
+                recent_edits=sum(step.is_recent for step in past),
+                fix_count=len(fixes),
+                latest_fixes=tuple(cite(self.view, fix) for fix in fixes[:_CITED_FIXES]),
+                users=sum(calls_function(text, member.function or "") for text in texts.values()),
+            )
+
+    def origin_of(self, difference: Difference) -> Origin | None:
+        """The latest change that wrote one of the lines which the difference replaces."""
+        if not (difference.member and difference.old):
+            return None
+        edit = self.edits[difference.path]
+        old_keys = _keys_in(edit.removed, difference.old)
+        telling = {key for key in old_keys if len(key) >= _DISTINCTIVE}
+        past = self.of_member.get(difference.member, [])
+        writer = next((step for step in past if not step.added.isdisjoint(telling)), None)
+        if writer is None:
+            return None
+        citation = cite(self.view, writer.change)
+        if not writer.is_fix or writer.created:
+            return Origin(citation.age, None, is_undone=False)
+        if difference.new:  # the lines are back as the fix found them
+            new_keys = _keys_in(edit.written, difference.new)
+            is_undone = bool(new_keys) and new_keys <= writer.removed
+        else:  # all that the fix added is gone
+            is_undone = not writer.removed and writer.added <= {key for _, key in edit.removed}
+        return Origin(citation.age, citation, is_undone and old_keys <= writer.added)
+
+
+def cite(view: RepositoryView, change: int) -> Citation:
+    timeline = view.timeline
+    age = timeline.elapsed[view.before - 1] - timeline.elapsed[change]
+    return Citation(timeline.commits[change], view.subject(change), age)
+
+
+def calls_function(text: bytes, name: str) -> bool:
+    """By its whole name, so that `budget(` is no call of `get`."""
+    escaped = re.escape(name.encode(errors="replace"))
+    # A pattern that starts with a literal is searched quickly, so the look back comes second.
+    return re.search(rb"%b(?<![\w$]%b)\(" % (escaped, escaped), text) is not None
+
+
+def _keys_in(lines: Sequence[CodeLine], wanted: Lines) -> set[bytes]:
+    first, last = (
+        bisect_left(lines, at, key=attrgetter("line")) for at in (wanted.start - 1, wanted.end)
+    )
+    return {key for _, key in lines[first:last]}

@@ -1,0 +1,89 @@
+"""All that is known about one change, as frozen data. Ranking and wording read nothing else.
+
+New evidence attaches here. What is known of one check goes in a mapping by the check's id, as
+`origins` and `tested` do. A new check is one more of the `differences`.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from faultcast.syntax.differences.records import ChangedMember, Description, Difference, Place
+
+Tested = Literal["noticed", "unnoticed", "not-run"]
+
+
+class Citation(NamedTuple):
+    """An earlier fix."""
+
+    commit: str
+    subject: str
+    age: int  # in seconds, at the time of the change
+
+
+@dataclass(frozen=True)
+class FileEvidence:
+    """A changed file of production code, and what the model makes of it."""
+
+    path: str
+    old_path: str
+    lines_added: int
+    lines_deleted: int
+    edited_lines: tuple[int, ...]  # of the new file, where code was written or removed
+    features: tuple[float, ...]  # a row of the feature table
+    risk: float
+    scores: Mapping[str, float]  # the estimates of LDFR and Ada4DP
+    places: Mapping[str, float]  # for each of those, the share of the repository's files below it
+    hotspots: tuple[Place, ...]
+
+
+@dataclass(frozen=True)
+class MemberPast:
+    """What happened to a changed function or field before this change."""
+
+    member: ChangedMember
+    recent_edits: int
+    fix_count: int
+    latest_fixes: tuple[Citation, ...]
+    users: int  # neighbouring files that call it
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The change that wrote the code which a difference replaces."""
+
+    age: int  # in seconds
+    fix: Citation | None  # if that change was a fix
+    is_undone: bool
+
+
+class TestToRun(NamedTuple):
+    path: str
+    why: Description
+
+
+class MissingCompanion(NamedTuple):
+    """`companion` changed in `together` of the last `changes` changes to `path`, but not here."""
+
+    path: str
+    companion: str
+    together: int
+    changes: int
+
+
+@dataclass(frozen=True)
+class ChangeEvidence:
+    risk: float
+    files: tuple[FileEvidence, ...]  # the riskiest first
+    differences: tuple[Difference, ...]  # harmless ones too
+    not_compared: tuple[str, ...]  # edited files that are past the limits of the comparison
+    pasts: tuple[MemberPast, ...]
+    origins: Mapping[str, Origin]
+    tests: tuple[TestToRun, ...]
+    is_usually_tested: bool  # most changes to the riskiest file come with a change to a test
+    missing_companions: tuple[MissingCompanion, ...]
+    tested: Mapping[str, Tested] = field(default_factory=dict)  # from coverage, or from `verify`
+
+    @property
+    def checks(self) -> list[Difference]:
+        return [difference for difference in self.differences if not difference.harmless]

@@ -1,0 +1,65 @@
+"""Puts what the model makes of each changed file into the form of the record of evidence."""
+
+import math
+
+import numpy as np
+
+from faultcast.mining.evidence.record import FileEvidence
+from faultcast.mining.features.syntax import written_code
+from faultcast.mining.lines.edits import FileEdit
+from faultcast.models.ranker.lines import hotspots, line_shares
+from faultcast.models.scoring.assessment import Assessment
+from faultcast.models.storage.loading import Model
+from faultcast.syntax.differences.records import Place
+from faultcast.syntax.structure.functions import function_at
+
+_FILES_WITH_FUNCTIONS = 25  # in which hotspots are given their function's name
+_FILES_WITH_RANKED_LINES = 100  # in the others, all new lines count alike
+
+
+def file_evidence(model: Model, assessment: Assessment) -> list[FileEvidence]:
+    """The riskiest file comes first."""
+    files = []
+    for row, edit in enumerate(assessment.edits):
+        scores = {name: float(column[row]) for name, column in assessment.scores.items()}
+        scores = {name: score for name, score in scores.items() if not math.isnan(score)}
+        edited = edit.as_diff().edited_lines
+        files.append(
+            FileEvidence(
+                edit.patch.path,
+                edit.patch.old_path,
+                edit.lines_added,
+                edit.lines_deleted,
+                edited_lines=tuple(edited),
+                features=tuple(assessment.features[row].tolist()),
+                risk=float(assessment.risks[row]),
+                scores={name: scores[name] for name in model.manifest.scorers if name in scores},
+                places=_places(model, scores),
+                hotspots=tuple(_hotspots(model, edit, edit.written_lines or edited, row)),
+            )
+        )
+    return files
+
+
+def _places(model: Model, scores: dict[str, float]) -> dict[str, float]:
+    """A scorer's first output is its estimate for the whole file."""
+    return {
+        name: float(np.mean(quantiles < scores[output]))
+        for name, quantiles in (model.trained.places if model.trained else {}).items()
+        if (output := model.manifest.scorers[name][0]) in scores
+    }
+
+
+def _hotspots(model: Model, edit: FileEdit, lines: list[int], row: int) -> list[Place]:
+    """`lines` are the new ones or, where code is only removed, the places where it was."""
+    if not (lines and edit.tokens_differ and edit.patch.blob):
+        return []
+    shares = np.ones(len(lines))
+    if edit.written and row < _FILES_WITH_RANKED_LINES:
+        shares = line_shares(model.ranker.line_weights, edit.language, written_code(edit))
+    spots = []
+    for start, end in hotspots(lines, shares):
+        function = function_at(edit.after, start) if row < _FILES_WITH_FUNCTIONS else None
+        last = min(end, function.end) if function else end
+        spots.append(Place(edit.patch.path, start, last, function.name if function else None))
+    return spots

@@ -1,0 +1,124 @@
+"""Gives every statement that differs in one member a finding.
+
+The rules in `removals`, `additions`, `rewrites`, `order` and `moves` answer for one statement at a
+time. Where none has an answer, the statement is quoted as gone, new or changed.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+
+from faultcast.syntax.differences import idioms
+from faultcast.syntax.differences.additions import describe_addition
+from faultcast.syntax.differences.declarations import redeclaration
+from faultcast.syntax.differences.findings import Answer, Finding, Told, told
+from faultcast.syntax.differences.member_pair import MemberPair
+from faultcast.syntax.differences.moves import moved_statements
+from faultcast.syntax.differences.order import reorderings
+from faultcast.syntax.differences.records import Harmless, Kind
+from faultcast.syntax.differences.removals import describe_removal
+from faultcast.syntax.differences.rewrites import rewrite
+from faultcast.syntax.differences.surroundings import Surroundings
+from faultcast.syntax.structure.quoting import quoted
+from faultcast.syntax.structure.statements import Role, Statement
+
+
+def member_findings(pair: MemberPair, around: Surroundings) -> list[Finding]:
+    found, moved = pair.found, moved_statements(pair, around)
+    unpaired = [
+        [statement for statement in side if not _is_unread_on_other_side(pair, statement)]
+        for side in (found.removed, found.added)
+    ]
+    known = {
+        statement: answer
+        for statement in (*unpaired[0], *unpaired[1])
+        if (answer := _why_harmless(pair, statement) or moved.get(statement))
+    }
+    fresh = [statement for statement in unpaired[1] if statement not in known]
+    findings = [
+        *_of_unpaired(pair, unpaired[0], known, lambda old: describe_removal(pair, old, fresh)),
+        *_of_unpaired(pair, unpaired[1], known, lambda new: describe_addition(pair, new)),
+    ]
+    for old in found.old:
+        if (new := found.partner.get(old)) is None:
+            continue
+        if found.is_kept(old):
+            findings += redeclaration(old, new, pair)
+        elif _is_in_logging(old) and _is_in_logging(new):
+            findings.append(Finding(Harmless.LOGGING, old, new))
+        elif pair.is_same_lambda(old) or pair.is_same_lambda(new):
+            findings.append(Finding(Harmless.SAME_LOGIC, old, new))
+        elif moved.get(new) is Harmless.MOVED:
+            findings.append(Finding(Harmless.MOVED, old, new))
+        else:
+            findings.append(rewrite(old, new, pair, around))
+    return [*findings, *reorderings(pair, findings)]
+
+
+def _of_unpaired(
+    pair: MemberPair,
+    side: list[Statement],
+    known: Mapping[Statement, Told | Harmless],
+    describe: Callable[[Statement], Answer],
+) -> Iterator[Finding]:
+    """A rule's answer covers the statements that came or went inside its own.
+
+    A new handler and a lost lock are told even there.
+    """
+    found, covered = pair.found, set[Statement]()
+    is_new = bool(side) and side[0] in found.new
+    for statement in side:
+        stands_out = statement.role is (Role.CATCH if is_new else Role.HOLD)
+        if statement in covered and not stands_out:
+            continue
+        answer = known.get(statement) or describe(statement)
+        if answer is None and statement not in covered:
+            answer = _plain_answer(statement, is_new)
+        if answer is None:
+            continue
+        inner = [each for each in statement.walk() if each not in found.partner]
+        if isinstance(answer, Told) or statement not in known:
+            covered.update(inner)
+        old, new = (None, statement) if is_new else (statement, None)
+        size = sum(len(each.words) for each in inner)
+        yield Finding(answer, old, new, tuple(inner[1:]) if statement in covered else (), size)
+
+
+def _plain_answer(statement: Statement, is_new: bool) -> Answer:
+    """A bare `try`, `finally` or `else` has none, since what it holds has findings of its own."""
+    is_bare = statement.role in (Role.TRY, Role.FINALLY, Role.ELSE) and len(statement.words) <= 2
+    if (is_bare and b"(" not in statement.words) or not statement.words:
+        return None
+    if statement.children or statement.role is not Role.PLAIN:
+        return told(Kind.CODE_CHANGED, "new" if is_new else "gone", quoted(statement))
+    if is_new:
+        return told(Kind.STATEMENT_ADDED, "new", quoted(statement))
+    return told(Kind.STATEMENT_REMOVED, "gone", quoted(statement))
+
+
+def _why_harmless(pair: MemberPair, statement: Statement) -> Harmless | None:
+    """For a statement that only one version has."""
+    if idioms.does_nothing(statement):
+        return Harmless.LAYOUT
+    if _is_in_logging(statement):
+        return Harmless.LOGGING
+    if idioms.is_remark(statement):
+        return Harmless.REMARK
+    if pair.keeps_parameter(statement):
+        return Harmless.FOLLOWS_SIGNATURE
+    if pair.only_names_a_value(statement):
+        return Harmless.NAMED_VALUE
+    is_same = statement.parent is not None and pair.is_same_lambda(statement.parent)
+    return Harmless.SAME_LOGIC if is_same or pair.reach.is_settled(statement) else None
+
+
+def _is_unread_on_other_side(pair: MemberPair, statement: Statement) -> bool:
+    """In a long function, a block that no edit touches may be read in only one version."""
+    partners = map(pair.found.partner.get, statement.ancestors())
+    if not any(partner and partner.is_skimmed for partner in partners):
+        return False
+    changed = pair.file.changed_lines[statement in pair.found.new]
+    return changed.isdisjoint(statement.own_lines)
+
+
+def _is_in_logging(statement: Statement) -> bool:
+    above = (each for each in statement.ancestors() if each.role is Role.PLAIN)
+    return any(map(idioms.is_logging, (statement, *above)))

@@ -1,0 +1,127 @@
+"""Changes to how something is declared: its type, its modifiers, or a function's header."""
+
+from collections.abc import Iterator
+
+from faultcast.syntax.differences import idioms
+from faultcast.syntax.differences.findings import Answer, Finding, Told, told
+from faultcast.syntax.differences.member_pair import MemberPair
+from faultcast.syntax.differences.phrasing import became, whole_became
+from faultcast.syntax.differences.records import Harmless, Kind
+from faultcast.syntax.differences.signatures import parameters
+from faultcast.syntax.languages.habits import word_set
+from faultcast.syntax.structure.expressions import INERT, Words, is_name, outermost
+from faultcast.syntax.structure.functions import text_of
+from faultcast.syntax.structure.quoting import quoted
+from faultcast.syntax.structure.statements import Role, Statement
+
+# Callers must treat a function differently when one of these comes or goes.
+_CONTRACT_WORDS = word_set(b"async suspend await")
+_FIXED = word_set(b"const final readonly val")
+
+
+def redeclaration(old: Statement, new: Statement, pair: MemberPair) -> Iterator[Finding]:
+    """For two statements that are spelled alike. Spelling leaves out types, modifiers and names."""
+    if old.words == new.words and _erased(old) == _erased(new):
+        return
+    answer = lost_protection(old, new, pair) or _other_declaration(old, new, pair)
+    yield Finding(answer or _why_alike(old, new, pair), old, new, words_changed=1)
+
+
+def lost_protection(old: Statement, new: Statement, pair: MemberPair) -> Answer:
+    """A modifier that made the code safe is gone, or one that callers rely on came or went."""
+    lost = set(old.words) - set(new.words)
+    if safety := sorted(lost & old.habits.thread_safety_words):
+        return told(Kind.LOCK_REMOVED, "no longer", quoted(new), safety[0].decode())
+    was_managed = old.is_declaration and idioms.is_cleanup(old) and not idioms.is_cleanup(new)
+    if was_managed and not any(map(idioms.is_cleanup, pair.found.added)):
+        return told(Kind.CLEANUP_REMOVED, "no longer closed", whole_became(old, new))
+    for word in sorted(_CONTRACT_WORDS):
+        before, after = old.words.count(word), new.words.count(word)
+        is_alone = [w for w in old.words if w != word] == [w for w in new.words if w != word]
+        if before > after and (is_alone or new.role is Role.HEADER):
+            return told(Kind.CONTRACT_CHANGED, "loses word", quoted(new), word.decode())
+        if after > before and new.role is Role.HEADER:
+            return told(Kind.CONTRACT_CHANGED, "gains word", quoted(new), word.decode())
+    return None
+
+
+def changed_header(old: Statement, new: Statement, pair: MemberPair) -> Told:
+    """For the header of a function or a type."""
+    before, after = (_defaults(pair.found.words[header], pair.new.name) for header in (old, new))
+    sentence = became(old, new, pair.differ)
+    if any(before[name] and before[name] != after[name] for name in before.keys() & after.keys()):
+        return Told(Kind.DEFAULT_CHANGED, sentence)
+    return Told(Kind.DECLARATION_CHANGED, sentence)
+
+
+def _defaults(header: Words, name: bytes) -> dict[Words, Words]:
+    """Each parameter, up to any `=`, and its default value, which may be empty."""
+    defaults = {}
+    for parameter in parameters(header, name):
+        sign = next(outermost(parameter, (b"=",)), len(parameter))
+        defaults[parameter[:sign]] = parameter[sign + 1 :]
+    return defaults
+
+
+def _other_declaration(old: Statement, new: Statement, pair: MemberPair) -> Answer:
+    is_field = new.parent is None and new.role is not Role.HEADER
+    if is_field and _erased(old) != _erased(new) and all(map(_has_annotation, (old, new))):
+        return Told(Kind.DECLARATION_CHANGED, whole_became(old, new))
+    if not (old.operator_at and new.operator_at):
+        return None
+    before, after = _declarers(old, pair, is_new=False), _declarers(new, pair, is_new=True)
+    if before == after:
+        return None
+    if bool(before) != bool(after):
+        if _is_declared_apart(old if after else new, pair):
+            return Harmless.SAME_LOGIC
+        pattern = "now declares" if after else "now assigns"
+        return told(Kind.CONTRACT_CHANGED, pattern, whole_became(old, new))
+    widths = old.habits.number_widths
+    was, now = ([word for word in side if word in widths] for side in (before, after))
+    if len(was) == len(now) == 1 and widths[now[0]] < widths[was[0]]:
+        name = new.target[-1].decode(errors="replace")
+        return told(Kind.VALUE_CHANGED, "narrows", name, was[0].decode(), now[0].decode())
+    differing = set(before) ^ set(after)
+    is_inferred = not old.habits.inferred_types.isdisjoint(differing) and not (was or now)
+    if differing <= _FIXED | old.habits.inferred_types or (is_inferred and not is_field):
+        return Harmless.TYPES
+    return Told(Kind.DECLARATION_CHANGED, whole_became(old, new))
+
+
+def _declarers(statement: Statement, pair: MemberPair, *, is_new: bool) -> Words:
+    """The type and the modifiers of a declaration. A plain assignment has none."""
+    at = statement.operator_at or 0
+    left = tuple(word for word in statement.words[:at] if word not in statement.target)
+    sign = statement.words[at : at + 1] if statement.words[at] == b":=" else ()
+    return (*pair.spellings[is_new].spell(left), *sign)
+
+
+def _is_declared_apart(assignment: Statement, pair: MemberPair) -> bool:
+    """Whether its variable's declaration was only split off it, or joined with it."""
+    found = pair.found
+    side = found.added if assignment in found.new else found.removed
+    names = set(filter(is_name, assignment.target))
+    return any(each.is_declaration and not names.isdisjoint(each.words) for each in side)
+
+
+def _erased(statement: Statement) -> list[bytes]:
+    return [
+        b"".join(text_of(token).split())
+        for token, word in zip(statement.tokens, statement.words, strict=True)
+        if word == INERT
+    ]
+
+
+def _has_annotation(statement: Statement) -> bool:
+    return any(text != b"final" for text in _erased(statement))
+
+
+def _why_alike(old: Statement, new: Statement, pair: MemberPair) -> Harmless:
+    before, after = pair.spellings
+    if not {*after.locals, *after.renames}.isdisjoint(new.words):
+        return Harmless.RENAMED
+    for statement, spelling in ((old, before), (new, after)):
+        if not {*spelling.values, *spelling.constants}.isdisjoint(statement.words):
+            return Harmless.NAMED_VALUE
+    return Harmless.SAME_LOGIC if _erased(old) == _erased(new) else Harmless.TYPES

@@ -1,0 +1,70 @@
+"""Functions, fields, types and top-level statements that came, went or changed places."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from faultcast.syntax.differences import idioms
+from faultcast.syntax.differences.findings import Finding, Told, told
+from faultcast.syntax.differences.moves import only_took_over
+from faultcast.syntax.differences.records import Harmless, Kind
+from faultcast.syntax.differences.surroundings import Surroundings
+from faultcast.syntax.structure.file_diff import FileDiff
+from faultcast.syntax.structure.members import Member, MemberChanges
+from faultcast.syntax.structure.quoting import quoted
+from faultcast.syntax.structure.statements import Role
+
+
+def lone_members(
+    file: FileDiff, changes: MemberChanges, around: Surroundings
+) -> Iterator[tuple[Member, Finding]]:
+    """A type's finding covers the members inside it."""
+    for is_new, members in ((False, changes.removed), (True, changes.added)):
+        covered_to = 0
+        for member in members:
+            if member.node.end_byte <= covered_to or member.statement.is_garbled:
+                continue
+            covered_to = member.node.end_byte
+            statement = member.statement
+            old, new = (None, statement) if is_new else (statement, None)
+            answer = _answer(file, member, around, is_new)
+            yield member, Finding(answer, old, new, (), member.node.descendant_count // 2)
+
+
+def _answer(file: FileDiff, member: Member, around: Surroundings, is_new: bool) -> Told | Harmless:
+    statement, name = member.statement, member.name
+    first, last = member.lines.start, member.node.end_point[0] + 1
+    untraced = file.written if is_new else file.removed
+    is_header = statement.role is Role.HEADER
+    if is_header and not any(first <= line <= last for line in untraced):
+        return Harmless.MOVED
+    if member.function and only_took_over(member, around, is_new=is_new):
+        return Harmless.MOVED
+    if is_header:
+        kind = Kind.NEW_CODE if is_new else Kind.DELETED_CODE
+        return told(kind, "new" if is_new else "gone", quoted(statement))
+    if idioms.does_nothing(statement):
+        return Harmless.LAYOUT
+    if idioms.is_logging(statement):
+        return Harmless.LOGGING
+    if name in around.constants[is_new] and around.uses(name, is_new) > 1:
+        return Harmless.NAMED_VALUE
+    if statement.is_declaration or statement.target:
+        return told(Kind.DECLARATION_CHANGED, "new" if is_new else "gone", quoted(statement))
+    if is_new:
+        return told(Kind.STATEMENT_ADDED, "new", quoted(statement))
+    return told(Kind.STATEMENT_REMOVED, "gone", quoted(statement))
+
+
+def reordered_members(file: FileDiff, changes: MemberChanges) -> Iterator[tuple[Member, Finding]]:
+    """Functions and types may stand in any order. Fields and statements run in theirs."""
+    kept = sorted([*changes.unchanged, *changes.pairs], key=lambda pair: pair[1].node.start_byte)
+    for (old, new), (next_old, next_new) in pairwise(kept):
+        if old.node.start_byte < next_old.node.start_byte:
+            continue
+        is_touched = not file.changed_lines[True].isdisjoint(new.lines)
+        before, after = (old, new) if is_touched else (next_old, next_new)
+        answer: Told | Harmless = Harmless.MOVED
+        if not (after.function or after.body):
+            first, second = quoted(new.statement), quoted(next_new.statement)
+            answer = told(Kind.CODE_CHANGED, "stands before", first, second)
+        yield after, Finding(answer, before.statement, after.statement)

@@ -1,0 +1,83 @@
+"""Joins the differences of one file that are parts of one edit."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from faultcast.syntax.differences.records import Difference, Harmless, Kind, Lines
+
+_REPLACING = ("gave way", "in its place", "failure ignored")
+_PLAIN_KINDS = (Kind.STATEMENT_ADDED, Kind.BRANCH_ADDED, Kind.CODE_CHANGED)
+_MAX_REPLACING = 100  # in one file
+
+
+def merged(differences: Sequence[Difference]) -> list[Difference]:
+    checks = _told_once([each for each in differences if not each.harmless])
+    in_checks = {line for check in checks for line in range(check.start, check.end + 1)}
+    quiet = [
+        each
+        for each in differences
+        if each.harmless
+        # The brackets of a new block, for one, are no edit of their own.
+        if each.harmless not in (Harmless.LAYOUT, Harmless.SAME_LOGIC)
+        or not in_checks.issuperset(range(each.start, each.end + 1))
+    ]
+    return [*checks, *_joined(quiet)]
+
+
+def _told_once(checks: list[Difference]) -> list[Difference]:
+    """Code that gave way to other code is one edit, and the more telling check stands for it."""
+    kept = dict(enumerate(checks))
+    replacing = [at for at, check in kept.items() if _pattern(check) in _REPLACING]
+    for at in replacing[:_MAX_REPLACING]:
+        gone = kept[at]
+        beside = (
+            other_at
+            for other_at, other in kept.items()
+            if other.new and other.member == gone.member and _is_replacement(other, gone)
+        )
+        if (other_at := next(beside, None)) is None:
+            continue
+        fresh = kept[other_at]
+        if fresh.old is None and fresh.kind in _PLAIN_KINDS:
+            winner_at, loser_at = at, other_at
+        elif gone.kind is Kind.CODE_CHANGED:
+            winner_at, loser_at = other_at, at
+        else:
+            continue
+        kept[winner_at] = replace(
+            kept[winner_at],
+            start=min(gone.start, fresh.start),
+            end=max(gone.end, fresh.end),
+            old=_hull(gone.old, fresh.old),
+            new=fresh.new,
+        )
+        del kept[loser_at]
+    return list(kept.values())
+
+
+def _pattern(check: Difference) -> str:
+    return check.description.pattern if check.description else ""
+
+
+def _is_replacement(fresh: Difference, gone: Difference) -> bool:
+    is_beside = fresh.start <= gone.end + 1 and gone.start <= fresh.end + 1
+    if not (is_beside and fresh.description and gone.description) or _pattern(fresh) in _REPLACING:
+        return False
+    is_named = not set(gone.description.values).isdisjoint(fresh.description.values)
+    return fresh.old is not None or is_named
+
+
+def _hull(*ranges: Lines | None) -> Lines:
+    known = list(filter(None, ranges))
+    return Lines(min(lines.start for lines in known), max(lines.end for lines in known))
+
+
+def _joined(quiet: Iterable[Difference]) -> list[Difference]:
+    """Harmless edits that touch each other become one, if they have the same reason."""
+    joined: list[Difference] = []
+    for each in sorted(quiet, key=lambda each: (each.harmless, each.start)):
+        if joined and joined[-1].harmless is each.harmless and each.start <= joined[-1].end + 1:
+            joined[-1] = replace(joined[-1], end=max(joined[-1].end, each.end), old=None, new=None)
+        else:
+            joined.append(each)
+    return sorted(joined, key=lambda each: each.start)

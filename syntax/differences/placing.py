@@ -1,0 +1,148 @@
+"""Turns the findings of one file into differences, and keeps track of the lines that they cover."""
+
+import hashlib
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from faultcast.syntax.differences.findings import Finding, Told
+from faultcast.syntax.differences.records import (
+    ChangedMember,
+    Difference,
+    Harmless,
+    Kind,
+    Lines,
+    Shape,
+)
+from faultcast.syntax.structure.file_diff import FileDiff
+from faultcast.syntax.structure.functions import first_line, function_around, last_line
+from faultcast.syntax.structure.members import Member
+from faultcast.syntax.structure.quoting import quoted
+from faultcast.syntax.structure.statements import Role, Statement
+
+MAX_SPAN = 15  # lines, up to which a check takes in the edits beside it
+_GAP = 4  # lines between two edits that a reader takes in at once
+
+
+@dataclass
+class FileLedger:
+    """The differences of one file so far. Each pair of sets holds old lines, then new ones."""
+
+    file: FileDiff
+    differences: list[Difference] = field(default_factory=list)
+    covered: tuple[set[int], set[int]] = field(default_factory=lambda: (set(), set()))
+    # Lines whose statements were all compared, so that any other edit there is one of layout.
+    understood: tuple[set[int], set[int]] = field(default_factory=lambda: (set(), set()))
+    _ids: Counter[tuple[str | None, ...]] = field(default_factory=Counter)
+
+    def understand(self, old: Member, new: Member) -> None:
+        for lines, member in zip(self.understood, (old, new), strict=True):
+            lines.update(member.lines)
+
+    def add_finding(self, finding: Finding, member: Member, changed: ChangedMember | None) -> None:
+        """`changed` is None for a member that came, went or moved as a whole."""
+        statement = finding.new or finding.old
+        assert statement
+        old, new = (
+            _extent(
+                side,
+                is_whole=(not (finding.old and finding.new) and finding.is_told) or not changed,
+            )
+            for side in (finding.old, finding.new)
+        )
+        lines = [
+            set(range(side.start, side.end + 1)) if side else set[int]() for side in (old, new)
+        ]
+        if changed:  # statements that were kept may lie inside it
+            lines = [side.own_lines if side else set() for side in (finding.old, finding.new)]
+            lines[bool(finding.new)].update(*(inner.own_lines for inner in finding.inner))
+        function = function_around(statement.node, member.language.vocabulary)
+        above = [each.role for each in statement.ancestors()]
+        difference = Difference(
+            Kind.CODE_CHANGED,
+            self.file.path,
+            0,
+            0,
+            function.name if function else changed.function if changed else None,
+            old=old,
+            new=new,
+            member=changed,
+            shape=Shape(
+                finding.words_changed, finding.follows_declaration, len(above), Role.LOOP in above
+            ),
+        )
+        quotes = [quoted(each) for each in (finding.old, finding.new, *finding.inner) if each]
+        within = member.lines if changed else None
+        self.add(difference, finding.answer, lines, quotes if finding.is_told else (), within)
+
+    def add(
+        self,
+        difference: Difference,
+        answer: Told | Harmless,
+        lines: Sequence[Collection[int]],
+        quotes: Iterable[str] = (),
+        within: range | None = None,
+    ) -> None:
+        """`lines` are those of the old file and of the new one that the difference accounts for.
+
+        `quotes` tell it from other edits. Its span takes in the edits nearby that lie `within`.
+        """
+        file = self.file
+        old, new = (
+            changed.intersection(own)
+            for changed, own in zip(file.changed_lines, lines, strict=True)
+        )
+        shown = new | set(map(file.line_now, old))
+        if difference.kind is Kind.CODE_CHANGED and difference.old and difference.new and new:
+            shown = new  # its old place is no part of it, if it moved
+        self.covered[False].update(
+            line for line in old if min(shown) <= file.line_now(line) <= max(shown)
+        )
+        self.covered[True].update(new)
+        if isinstance(answer, Harmless):
+            if shown:
+                self.differences.append(
+                    replace(difference, start=min(shown), end=max(shown), harmless=answer)
+                )
+            return
+        # Among equal lines, git may take another one for the edit than the comparison does.
+        shown = shown or self._with_nearest_edit(set(lines[1]) or set(map(file.line_now, lines[0])))
+        start, end = self._widened(min(shown), max(shown), within or range(0))
+        identity = (file.path, difference.function, *quotes)
+        self._ids[identity] += 1
+        digest = hashlib.sha256(ascii((identity, self._ids[identity])).encode()).hexdigest()
+        kind, description = answer
+        self.differences.append(
+            replace(
+                difference, kind=kind, description=description, start=start, end=end, id=digest[:16]
+            )
+        )
+
+    def _with_nearest_edit(self, lines: set[int]) -> set[int]:
+        line = min(lines, default=1)
+        nearest = min(self.file.edited_lines, key=lambda edited: abs(edited - line), default=line)
+        return {line, nearest} if abs(nearest - line) < MAX_SPAN else {line}
+
+    def _widened(self, start: int, end: int, within: range) -> Lines:
+        edited = self.file.edited_lines
+        at = bisect_left(edited, start)
+        for later in edited[at : at + MAX_SPAN]:
+            if later - end > _GAP or later - start >= MAX_SPAN or later not in within:
+                break
+            end = max(end, later)
+        for earlier in reversed(edited[max(0, at - MAX_SPAN) : at]):
+            if start - earlier > _GAP or end - earlier >= MAX_SPAN or earlier not in within:
+                break
+            start = earlier
+        return Lines(start, end)
+
+
+def _extent(statement: Statement | None, *, is_whole: bool) -> Lines | None:
+    """With `is_whole`, the statement's annotations and its body count too."""
+    if statement is None:
+        return None
+    if not is_whole:
+        return Lines(statement.start, statement.end)
+    first = min(first_line(each.node) for each in (statement, *statement.children[:1]))
+    return Lines(first, last_line(statement.node))

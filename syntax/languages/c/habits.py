@@ -1,0 +1,20 @@
+"""The habits of C and C++ programmers."""
+
+from faultcast.syntax.languages.habits import NUMBER_WIDTHS, Habits, Respelling, word_set
+from faultcast.syntax.languages.vocabulary import kinds
+
+HABITS = Habits(
+    logging=rb"(?:std::)?c(?:err|log)<<|fprintf\(stderr|[DV]?LOG\(\w+\)<<",
+    locking=rb".*(?:lock_guard|unique_lock|scoped_lock|shared_lock|MutexLock)",
+    cleaning_up=rb"delete|fclose\(",
+    remarks=rb"nodiscard|maybe_unused|deprecated|fallthrough|likely|unlikely",
+    respellings=(Respelling(b"nullptr", rb"\bnullptr\b", b"NULL"),),
+    falling_cases=kinds("case_statement"),
+    thread_safety_words=word_set(b"volatile thread_local"),
+    inferred_types=word_set(b"auto"),
+    number_widths={
+        **NUMBER_WIDTHS,
+        **{b"%bint%d_t" % (sign, bits): bits for sign in (b"", b"u") for bits in (8, 16, 32, 64)},
+        b"size_t": 64,
+    },
+)

@@ -1,0 +1,60 @@
+"""How programmers in one language log, lock, clean up and say the same thing in two ways.
+
+Each language's folder has a `habits.py`. Habits that all languages share, such as calling a
+method named `close`, are in `syntax/differences/idioms.py`.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+NEVER = rb"(?!)"
+
+
+def word_set(listed: bytes) -> frozenset[bytes]:
+    return frozenset(listed.split())
+
+
+class Respelling(NamedTuple):
+    """Rewrites one way to say a thing as another. It applies to words joined by spaces."""
+
+    sign: bytes  # text without which the pattern cannot match, for speed
+    pattern: bytes
+    replacement: bytes
+
+
+CLASS_CAST = Respelling(
+    b" ) ",
+    rb"(?:(?<=[(,=?:] )|(?<=return )|^)"
+    rb"\( (?:[a-z]\w* \. )*[A-Z]\w*(?: \. \w+)*(?: \[ \])* \) (?=[\w(])",
+    b"",
+)
+NOT_NULL_PROMISE = Respelling(b" !", rb"(?<=[\w)\]]) !(?= [.),]|$)", b"")
+SINGLE_QUOTES = Respelling(b"'", rb"""(?<![^ ])(\w{0,2})'([^ '"]*)'(?![^ ])""", rb'\1"\2"')
+NUMBER_WIDTHS = {b"byte": 8, b"short": 16, b"int": 32, b"float": 32, b"long": 64, b"double": 64}
+
+
+@dataclass(frozen=True, eq=False)
+class Habits:
+    # Patterns for the start of a statement, written without spaces or strings.
+    logging: bytes = NEVER
+    locking: bytes = NEVER
+    cleaning_up: bytes = NEVER
+
+    remarks: bytes = NEVER  # the names of annotations that only a compiler or a reader sees
+    annotations_wrap: bool = False  # each wraps the next, so their order matters
+    respellings: tuple[Respelling, ...] = ()
+    throwing_words: frozenset[bytes] = frozenset()  # besides `throw` and `raise`
+    falling_cases: frozenset[str] = frozenset()  # types of node that run on into the next case
+
+    constructors: frozenset[bytes] = frozenset()  # their names, besides that of the type
+    constructor_calls: frozenset[bytes] = frozenset()  # with which one constructor calls another
+    thread_safety_words: frozenset[bytes] = frozenset()
+    inferred_types: frozenset[bytes] = frozenset()  # words that stand for any type
+    number_widths: Mapping[bytes, int] = field(default_factory=dict)  # in bits
+
+    error_variable: bytes = b""  # the usual name of a returned error
+    error_operator: bytes = b""  # it hands an error to the caller
+    error_discards: frozenset[bytes] = frozenset()  # calls that drop an error
+
+    is_grammar_complete: bool = False  # valid code hardly ever fails to parse

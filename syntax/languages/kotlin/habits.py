@@ -1,0 +1,14 @@
+"""The habits of Kotlin programmers."""
+
+from faultcast.syntax.languages.habits import NUMBER_WIDTHS, Habits, word_set
+from faultcast.syntax.languages.java.habits import HABITS as JAVA
+
+HABITS = Habits(
+    logging=JAVA.logging,
+    locking=rb"synchronized\(",
+    cleaning_up=rb".*\.use\b",
+    remarks=JAVA.remarks + rb"|OptIn|SinceKotlin",
+    constructor_calls=word_set(b"this super"),
+    number_widths={name.title(): bits for name, bits in NUMBER_WIDTHS.items()},
+    error_discards=word_set(b"runCatching getOrNull"),
+)
