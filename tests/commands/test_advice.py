@@ -81,7 +81,9 @@ def test_a_checks_id_lasts_while_its_edit_does(repo, fix):
 
 
 def test_a_harmless_edit_is_listed_with_its_reason(repo, fix):
-    repo.commit("Log", {ACCOUNT: FIXED.replace("ledger.d", 'log.info("Paying");\nledger.d')})
+    repo.commit(
+        "Log", {ACCOUNT: FIXED.replace("ledger.d", 'log.info("Paying");\n        ledger.d')}
+    )
     report = score_last(repo)
     assert (report.checks, report.other_checks) == ([], [])
     assert [(edit.path, edit.reason) for edit in report.quiet] == [(ACCOUNT, "logging")]
