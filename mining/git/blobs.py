@@ -1,7 +1,7 @@
 """File contents and sizes, each served by one long-lived git process."""
 
 import subprocess
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import IO
 
@@ -17,8 +17,10 @@ _REQUEST_BYTES = 4000  # any pipe holds this much, so asking never waits for git
 
 
 class BlobReader:
-    def __init__(self, git_dir: Path) -> None:
+    def __init__(self, git_dir: Path, may_lack_any: Callable[[], bool] = lambda: False) -> None:
+        """`may_lack_any` says whether the clone was made without files of ordinary size."""
         self._git_dir = git_dir
+        self._may_lack_any = may_lack_any
         self._processes: dict[str, subprocess.Popen[bytes]] = {}
         self._recent: dict[str, bytes] = {}
         self._recent_bytes = 0
@@ -32,15 +34,26 @@ class BlobReader:
         return content
 
     def read_small(self, blobs: Sequence[str | None]) -> list[bytes | None]:
-        """None for each that is missing or past the limit. Asking for many at once is quicker."""
+        """None for each that is past the limit, or missing. Asking for many at once is quicker.
+
+        A clone that lacks ordinary files is refused, since an answer would leave out what they say.
+        """
         found = {blob: self._recent.get(blob) for blob in blobs if blob}
         wanted = [blob for blob, content in found.items() if content is None]
+        lacks_one = False
         for blob, (size, replies) in zip(wanted, self._ask_sizes("--batch", wanted), strict=True):
             if size is not None and size <= MAX_FILE_BYTES:
                 found[blob] = self._take(blob, size, replies)
             elif size is not None:
                 for left in range(size + 1, 0, -MAX_FILE_BYTES):
                     replies.read(min(left, MAX_FILE_BYTES))
+            else:
+                lacks_one = True
+        if lacks_one and self._may_lack_any():
+            raise FaultcastError(
+                "This is a partial clone, and it lacks files that Faultcast must read. "
+                "Clone it again without --filter."
+            )
         contents = (found[blob] if blob else None for blob in blobs)
         return [None if text is None or len(text) > MAX_FILE_BYTES else text for text in contents]
 

@@ -40,6 +40,15 @@ class Origin:
     def remote_url(self) -> str:
         return self.git("config", "--default=", "--get", "remote.origin.url")
 
+    def may_lack_small_files(self) -> bool:
+        """Whether this is a partial clone that leaves out files below the size limit."""
+        settings = self.git("config", "--local", "--list")
+        for kind in re.findall(r"^remote\..*\.partialclonefilter=(.*)", settings, re.MULTILINE):
+            limit = re.fullmatch(r"blob:limit=(\d+)([kmg]?)", kind.lower())
+            if not limit or int(limit[1]) * 1024 ** " kmg".index(limit[2]) < MAX_FILE_BYTES:
+                return True
+        return False
+
     def find(self, revision: str) -> str | None:
         try:
             # Two steps, because a suffix would change the meaning of names such as ":/text".
@@ -206,14 +215,14 @@ class Repository:
 
 
 @contextmanager
-def open_repository(path: Path) -> Iterator[Repository]:
+def open_repository(path: Path, *, needs_history: bool = True) -> Iterator[Repository]:
     with tempfile.TemporaryDirectory(prefix="faultcast-") as folder:
         scratch = Path(folder)
         origin = Origin(path, scratch / "trust")
         origin.trust.write_text("[safe]\n\tdirectory = *\n")
-        git_dir, object_format = _locate(origin)
+        git_dir, object_format = _locate(origin, needs_history)
         _borrow_objects(scratch, git_dir, object_format)
-        with closing(BlobReader(scratch)) as blobs:
+        with closing(BlobReader(scratch, origin.may_lack_small_files)) as blobs:
             repository = Repository(origin, git_dir, object_format, scratch, blobs)
             try:
                 yield repository
@@ -226,7 +235,7 @@ def open_repository(path: Path) -> Iterator[Repository]:
                 ) from error
 
 
-def _locate(origin: Origin) -> tuple[Path, str]:
+def _locate(origin: Origin, needs_history: bool) -> tuple[Path, str]:
     questions = ("--is-shallow-repository", "--show-object-format", "--git-common-dir")
     try:
         answers = origin.git("rev-parse", "--path-format=absolute", *questions)
@@ -238,7 +247,7 @@ def _locate(origin: Origin) -> tuple[Path, str]:
             problem = f"cannot be read by git ({' '.join(cause)}). Repair it, or clone again"
         raise FaultcastError(f"{origin.path} {problem}.") from error
     shallow, object_format, git_dir = answers.split("\n", 2)
-    if shallow == "true":
+    if shallow == "true" and needs_history:
         raise FaultcastError(
             f"{origin.path} is a shallow clone, and Faultcast needs the history. "
             "Run `git fetch --unshallow` there."

@@ -2,7 +2,7 @@
 
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 
-from faultcast.mining.git.blobs import BlobReader
+from faultcast.mining.git.blobs import MAX_FILE_BYTES, BlobReader
 from faultcast.mining.scope.production import Scope
 from faultcast.syntax.languages.generated import looks_generated, may_say_generated
 from faultcast.syntax.languages.registry import language_of
@@ -10,13 +10,16 @@ from faultcast.syntax.languages.skipping import SkipReason
 
 _UTF_16 = (BOM_UTF16_LE, BOM_UTF16_BE)
 _LFS = b"version https://git-lfs."
+_GIT_CRYPT = b"\0GITCRYPT\0"
 _LONG_LINE = 2000  # with which a script may turn out to be minified
 
 
 def blob_skip_reason(blobs: BlobReader, scope: Scope, path: str, blob: str) -> SkipReason | None:
-    if (content := blobs.read_small([blob])[0]) is None:
-        return SkipReason.MISSING if blobs.size(blob) is None else SkipReason.TOO_LARGE
-    return text_skip_reason(scope, path, content)
+    if (size := blobs.size(blob)) is None:
+        return SkipReason.MISSING
+    if size > MAX_FILE_BYTES:
+        return SkipReason.TOO_LARGE
+    return text_skip_reason(scope, path, blobs.read(blob))
 
 
 def text_skip_reason(scope: Scope, path: str, content: bytes) -> SkipReason | None:
@@ -24,6 +27,8 @@ def text_skip_reason(scope: Scope, path: str, content: bytes) -> SkipReason | No
         return SkipReason.UTF_16
     if content.startswith(_LFS):
         return SkipReason.LFS
+    if content.startswith(_GIT_CRYPT):
+        return SkipReason.ENCRYPTED
     if looks_generated(language_of(path), content) and not scope.is_written_by_hand(path):
         return SkipReason.GENERATED
     return None

@@ -13,15 +13,23 @@ class SkipReason(StrEnum):
     EXAMPLE = "example"
     BENCHMARK = "benchmark"
     DESCRIPTOR = "descriptor"
+    UNPUBLISHED = "not published"
     DELETED = "deleted"
     LINK = "link or submodule"
     TOO_LARGE = "over 1 MiB"
     MISSING = "missing from the clone"
     UTF_16 = "UTF-16"
     LFS = "Git LFS pointer"
+    ENCRYPTED = "encrypted"
 
 
 # A file that these keep from being read may be production code all the same.
 UNREADABLE = frozenset(
-    {SkipReason.TOO_LARGE, SkipReason.MISSING, SkipReason.UTF_16, SkipReason.LFS}
+    {
+        SkipReason.TOO_LARGE,
+        SkipReason.MISSING,
+        SkipReason.UTF_16,
+        SkipReason.LFS,
+        SkipReason.ENCRYPTED,
+    }
 )

@@ -89,6 +89,20 @@ def test_a_merge_is_left_alone(shop, hook):
 
 def test_a_failure_blocks_only_under_a_gate(shop, hook, tmp_path):
     shop.git("clone", "-q", "--depth=1", shop.path.as_uri(), str(tmp_path / "shallow"))
+    shop.git("-C", str(tmp_path / "shallow"), "rm", "-q", SHELF)
     code, _, err = hook(tmp_path / "shallow")
     assert code == 0 and "checked nothing" in err and "git fetch --unshallow" in err
     assert hook(tmp_path / "shallow", "--fail-above", "0.9").code == 2
+
+
+def test_a_gate_passes_a_shallow_clone_with_nothing_staged(shop, hook, tmp_path):
+    shop.git("clone", "-q", "--depth=1", shop.path.as_uri(), str(tmp_path / "shallow"))
+    assert hook(tmp_path / "shallow", "--fail-above=0") == (0, "", "")
+
+
+def test_a_range_that_pre_commit_names_is_read(shop, hook, monkeypatch):
+    shop.commit("Simplify")
+    monkeypatch.setenv("PRE_COMMIT_FROM_REF", "HEAD~1")
+    monkeypatch.setenv("PRE_COMMIT_TO_REF", "HEAD")
+    outcome = hook(shop.path, "--fail-above=0")
+    assert (outcome.code, UNDONE in outcome.out) == (1, True)
