@@ -1,0 +1,1 @@
+"""What the manifests of build tools say about a package, such as package.json and pom.xml."""
