@@ -1,0 +1,53 @@
+"""What a file imports, and which files of the repository those are. Nothing is parsed."""
+
+import re
+from functools import cache
+from importlib import import_module
+
+from faultcast.syntax.languages.name_rules import Files, Import, NameRules
+from faultcast.syntax.languages.registry import folder_of_language, language_of
+
+_NOT_A_LINE_END = re.compile(rb"[^\n]")
+
+
+def name_rules(path: str) -> NameRules:
+    return _load(folder_of_language(path))
+
+
+@cache
+def _load(folder: str) -> NameRules:
+    rules: NameRules = import_module(f"{__package__}.{folder}.usage").RULES
+    return rules
+
+
+def code_of(path: str, text: bytes) -> str:
+    """The text with spaces in place of comments and of strings that span lines."""
+    lexer = language_of(path).lexer
+
+    def blank(found: re.Match[bytes]) -> bytes:
+        is_code = b"\n" not in found[0] and not lexer.is_comment(found[0])
+        return found[0] if is_code else _NOT_A_LINE_END.sub(b" ", found[0])
+
+    return lexer.literal_or_comment.sub(blank, text).decode("utf-8-sig", "replace")
+
+
+def imports_of(path: str, text: bytes) -> list[Import]:
+    return list(name_rules(path).imports(code_of(path, text)))
+
+
+def imported_paths(path: str, files: Files) -> set[str]:
+    """The files that this one imports. Files of one package may use each other without that."""
+    locate = name_rules(path).locate
+    modules = set()
+    for imported in imports_of(path, files.read(path)):
+        if imported.module:
+            modules |= {imported.module, submodule(path, imported.module, imported.name)}
+    return {found for module in modules for found in locate(path, module, files)} - {path}
+
+
+def submodule(path: str, module: str, name: str) -> str:
+    """What an imported name is called if it is a module itself, as in `from shop import cart`."""
+    separator = name_rules(path).separator
+    if not (separator and name.isidentifier()):
+        return module
+    return module + name if module.endswith(separator) else f"{module}{separator}{name}"
