@@ -22,6 +22,7 @@ _fail_above = click.option(
 
 @click.command()
 @click.argument("repo", type=PATH, default=".")
+@click.argument("paths", type=PATH, nargs=-1, metavar="[PATH]...")
 @click.option(
     "--base", metavar="REV", help="What the change merges into.  [default: the work branch]"
 )
@@ -35,6 +36,7 @@ _fail_above = click.option(
 @_fail_above
 def score(
     repo: Path,
+    paths: tuple[Path, ...],
     base: str | None,
     head: str | None,
     staged: bool,
@@ -45,16 +47,24 @@ def score(
 ) -> None:
     """Say what to check in a change, and rank its files by risk.
 
+    With --each, paths inside the repository choose the changes that touch them.
+
     Example: faultcast score --base main --head my-branch --format markdown
     """
+    from faultcast.bot.commands.paths import split_arguments
     from faultcast.bot.commands.score import score_range
     from faultcast.bot.report.render.formats import render
 
     if each and (staged or output_format in ("sarif", "checks")):
         raise click.UsageError("--each scores commits, as text, markdown or json.")
+    if paths and not each:
+        raise click.UsageError("A change is scored as a whole. Only --each takes paths.")
+    repo, chosen = split_arguments(repo, paths)
     if each:
-        reports = _print_each(repo, base, head, model, output_format)
+        reports = _print_each(repo, base, head, model, output_format, chosen)
     else:
+        if chosen:
+            click.echo(log_line(f"The whole change is scored, not only {chosen[0]}."), err=True)
         reports = [score_range(repo, base, head, model, use_cache=True, staged=staged)]
         print_result(render(reports[0], output_format, wants_colour()))
     _apply_gate(reports, fail_above)
@@ -95,14 +105,22 @@ def _apply_gate(reports: list["Report"], limit: float | None) -> None:
 
 
 def _print_each(
-    repo: Path, base: str | None, head: str | None, model: Path | None, output_format: "Format"
+    repo: Path,
+    base: str | None,
+    head: str | None,
+    model: Path | None,
+    output_format: "Format",
+    paths: list[str],
 ) -> list["Report"]:
+    from faultcast.bot.commands.paths import touches
     from faultcast.bot.commands.score import score_each
     from faultcast.bot.report.render.formats import json_line, render_many
     from faultcast.mining.timeline.repository_view import subject_of
 
     reports, listed = [], []
     for change, report in score_each(repo, base, head, model, use_cache=True):
+        if paths and not touches(report, paths):
+            continue
         reports.append(report)
         if output_format == "json":
             print_result(json_line(report.model_dump_json()))

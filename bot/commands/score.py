@@ -19,7 +19,6 @@ from faultcast.mining.git.records import Change
 from faultcast.mining.git.repository import Repository, open_repository
 from faultcast.mining.git.uncommitted import uncommitted_tree
 from faultcast.mining.history.rules import Rules, read_rules
-from faultcast.mining.scope.production import ATTRIBUTES_FILE
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.models.scoring.cursor import Cursor
 from faultcast.models.scoring.walking import visit
@@ -102,7 +101,7 @@ class Scoring:
         if base != base_tip:
             paths = self._still_differing(paths, base_tip)
             patches = self._still_differing(patches, base_tip)
-        cursor = self._cursor_for(base_tip, None)
+        cursor = self._cursor_for(base_tip)
         cursor.move_to(base)
         change = walk_as_one(repository, head, base, base if cursor.needs_authors else None)
         if contents != head:
@@ -117,16 +116,7 @@ class Scoring:
         changes = [change for change in walked if change.parent]
         pairs = [(change.commit, change.parent) for change in changes]
         listings = list(stream_paths(repository, pairs))
-        touched = (
-            patch.path
-            for paths in listings
-            for patch in paths
-            if patch.path.endswith(ATTRIBUTES_FILE)
-        )
-        attribute_files = sorted({*touched, *repository.files_named(head, ATTRIBUTES_FILE)})
-        visits = visit(
-            repository, changes, lambda parent: self._cursor_for(parent, attribute_files)
-        )
+        visits = visit(repository, changes, self._cursor_for)
         for paths, (change, cursor, traced) in zip(listings, visits, strict=True):
             if traced.edits or traced.skipped:
                 assert change.parent
@@ -140,11 +130,11 @@ class Scoring:
         if self._cursor:
             self._cursor.save()
 
-    def _cursor_for(self, base_tip: str, attribute_files: Sequence[str] | None) -> Cursor:
+    def _cursor_for(self, base_tip: str) -> Cursor:
         settings = self._settings = read_settings(self.repository, base_tip)
-        rules = read_rules(self.repository, base_tip, settings.scope(), attribute_files)
+        cache = scoring_cache(self.repository)
+        rules = read_rules(self.repository, base_tip, settings.scope(), cache)
         if self._cursor is None or self._cursor_inputs != (rules, settings.fixes):
-            cache = scoring_cache(self.repository)
             self._cursor = Cursor(self.repository, self.model, rules, settings.fixes, cache)
             self._cursor_inputs = (rules, settings.fixes)
         return self._cursor

@@ -13,7 +13,13 @@ _EXTRAS = dict.fromkeys(
 
 
 def describe(error: Exception) -> str:
-    """One message that names the cause and the remedy."""
+    """One message that names the cause and the remedy, with any secret in it masked."""
+    from faultcast.syntax.languages.secrets import masked
+
+    return masked(_cause(error))
+
+
+def _cause(error: Exception) -> str:
     if isinstance(error, FaultcastError):
         return str(error)
     if isinstance(error, ModuleNotFoundError) and (extra := _EXTRAS.get(error.name or "")):

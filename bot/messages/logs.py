@@ -8,13 +8,16 @@ LOGGER = logging.getLogger("faultcast")
 
 
 class WarnOnce(logging.Filter):
-    """A command may go over one history several times."""
+    """Drops a repeated warning, since a command may read one history twice, and masks secrets."""
 
     def __init__(self) -> None:
         super().__init__()
         self._said: set[str] = set()
 
     def filter(self, record: logging.LogRecord) -> bool:
+        from faultcast.syntax.languages.secrets import masked
+
+        record.msg, record.args = masked(record.getMessage()), ()
         if record.levelno != logging.WARNING:
             return True
         is_new = record.getMessage() not in self._said

@@ -100,6 +100,7 @@ class Unassessed(Record):
     path: str
     reason: str
     is_code: bool = False
+    is_notable: bool = False  # its reason says what happened, and is worth a comment
     trips_gate: bool = False  # it is production code in a language that Faultcast reads
 
 
@@ -143,7 +144,7 @@ class Report(Record):
     @property
     def has_news(self) -> bool:
         """Whether it is worth a comment. A change to settings or documents alone is not."""
-        return bool(self.files) or any(file.is_code for file in self.unassessed)
+        return bool(self.files) or any(file.is_code or file.is_notable for file in self.unassessed)
 
     def gate_problem(self, limit: float) -> str | None:
         """Why `--fail-above` trips, if it does."""

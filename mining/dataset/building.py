@@ -48,7 +48,7 @@ def build_dataset(
 
     `meanwhile` is given all changes and those still to be read, and is open while they are read.
     """
-    rules = read_rules(repository, until, options.scope)
+    rules = read_rules(repository, until, options.scope, options.cache)
     checkpoints = Checkpoints.find(repository, until, rules, options.cache)
     dataset, unread = checkpoints.latest()
     changes = dataset.changes + unread

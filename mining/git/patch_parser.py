@@ -14,6 +14,7 @@ _INDEX = re.compile(rb"\nindex (\w+\.\.\w+)")
 _HUNK = re.compile(rb"\n@@ -(\d{1,9})(?:,(\d{1,9}))? \+(\d{1,9})(?:,(\d{1,9}))? @@[^\n]*")
 _NO_NEWLINE = b"\n\\ No newline at end of file"
 _REGULAR_FILE = b"100"
+_LINK = b"120000"
 BINARY = b"\nBinary files "
 
 
@@ -36,6 +37,7 @@ class Patch(NamedTuple):
     old_blob: str | None
     blob: str | None
     body: bytes
+    link: str | None = None  # if the path is now a symbolic link, the blob that holds its target
 
     @property
     def is_binary(self) -> bool:
@@ -65,6 +67,7 @@ def parse_patches(diff: bytes) -> list[Patch]:
                 old.decode() if old else None,
                 new.decode() if new else None,
                 body,
+                blob.decode() if mode == _LINK else None,
             )
         )
     return patches

@@ -3,13 +3,14 @@
 With an empty history, each old file is read from git, and its lines' origins are unknown.
 """
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from faultcast.mining.fixes.verdict import DiffShape
 from faultcast.mining.git.blobs import MISSING_OBJECTS
-from faultcast.mining.git.patch_parser import BINARY, Patch
+from faultcast.mining.git.patch_parser import BINARY, Patch, parse_hunks
 from faultcast.mining.git.records import Change
 from faultcast.mining.git.repository import Repository
 from faultcast.mining.history.clock import Clock
@@ -26,10 +27,15 @@ from faultcast.mining.lines.edits import (
 )
 from faultcast.mining.lines.marks import Marks, no_marks
 from faultcast.mining.lines.tracing import trace_lines
+from faultcast.mining.scope.proposed import Proposal
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.mining.support.output import printable
 from faultcast.syntax.languages.registry import language_of
 from faultcast.syntax.languages.skipping import UNREADABLE, SkipReason
+
+_ADDED_CODE = re.compile(rb"\n\+[ \t]*+[^\s/*#]")
+_TRIES_SOMETHING = re.compile(rb"[\w!>]\(|assert|should|expect")
+_LINES_FOR_EACH_OF_CODE = 3  # in a test, blank lines and comments count up to this
 
 
 @dataclass
@@ -42,7 +48,9 @@ class TracedChange:
     edits: list[FileEdit] = field(default_factory=list)
     files: list[FileState | None] = field(default_factory=list)
     skipped: dict[str, SkipReason] = field(default_factory=dict)  # by path
-    test_paths: list[str] = field(default_factory=list)
+    # New files that are skipped on their own word. Only `read_proposed` looks for them.
+    excused: dict[str, SkipReason] = field(default_factory=dict)
+    test_paths: list[str] = field(default_factory=list)  # the tests that gain code
     test_lines: int = 0
 
     @property
@@ -66,6 +74,19 @@ class ChangeReader:
     history: History
     rules: Rules
 
+    def read_proposed(self, change: Change, patches: list[Patch]) -> TracedChange:
+        """Reads a change that is to be scored, and so must not excuse its own files."""
+        if change.parent is None:
+            return self.read(change, patches)
+        proposal = Proposal(self.repository, change.parent, patches, self.rules.scope)
+        traced = replace(self, rules=replace(self.rules, scope=proposal.scope)).read(
+            change, patches
+        )
+        traced.excused = {
+            path: reason for path, reason in proposal.excused.items() if path in traced.skipped
+        }
+        return traced
+
     def read(self, change: Change, patches: list[Patch]) -> TracedChange:
         traced = TracedChange(change, self.history.clock.after(change), patches)
         for patch in self._with_hidden_moves(patches):
@@ -77,8 +98,9 @@ class ChangeReader:
             if reason and not (edit and edit.is_read):
                 traced.skipped[patch.path] = reason
             if reason is SkipReason.TEST:
-                traced.test_paths.append(patch.path)
-                traced.test_lines += patch.lines_added
+                if lines := _test_lines(patch):
+                    traced.test_paths.append(patch.path)
+                    traced.test_lines += lines
             elif edit and (lines := _inline_test_lines(edit)):
                 traced.test_paths.append(patch.path)
                 traced.test_lines += lines
@@ -165,6 +187,19 @@ class ChangeReader:
             known = zip(lex_blob(blobs, language, file.blob).keys, file.marks, strict=False)
             return recover_marks(lexed, known)
         return recover_marks(lexed)
+
+
+def _test_lines(patch: Patch) -> int:
+    """The lines that a change adds to a test. Tests lower a risk, so padding must not count."""
+    code_lines = len(_ADDED_CODE.findall(patch.body, max(0, patch.body.find(b"\n@@"))))
+    if code_lines and patch.old_blob is None:
+        language = language_of(patch.path)
+        text = b"".join(hunk.new_text for hunk in parse_hunks(patch.body))
+        if not _TRIES_SOMETHING.search(
+            language.function_start.sub(b"", language.lexer.lex(text).code)
+        ):
+            return 0
+    return min(patch.lines_added, _LINES_FOR_EACH_OF_CODE * code_lines)
 
 
 def _inline_test_lines(edit: FileEdit) -> int:

@@ -1,12 +1,13 @@
 """What a repository says about how its history is to be read."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from faultcast.mining.git.records import Change
 from faultcast.mining.git.repository import Repository
 from faultcast.mining.lines.tracing import Tracing
-from faultcast.mining.scope.production import ATTRIBUTES_FILE, Scope, read_attributes
+from faultcast.mining.scope.production import Scope
+from faultcast.mining.scope.survey import survey
+from faultcast.mining.support.cache import Cache
 
 IGNORE_REVS_PATH = ".git-blame-ignore-revs"
 
@@ -26,12 +27,9 @@ class Rules:
 
 
 def read_rules(
-    repository: Repository, commit: str, scope: Scope, attribute_files: Iterable[str] | None = None
+    repository: Repository, commit: str, scope: Scope, cache: Cache | None = None
 ) -> Rules:
-    """`attribute_files` spares the search for them."""
-    if attribute_files is None:
-        attribute_files = repository.files_named(commit, ATTRIBUTES_FILE)
-    files = repository.read_files(commit, [IGNORE_REVS_PATH, *attribute_files])
-    listing = files.pop(IGNORE_REVS_PATH, b"").decode("utf-8-sig", "replace")
+    """`scope` is what the settings say. The files of `commit` supply the rest."""
+    listing = (repository.read_file(commit, IGNORE_REVS_PATH) or b"").decode("utf-8-sig", "replace")
     ignored = {line.partition("#")[0].strip().lower() for line in listing.splitlines()}
-    return Rules(replace(scope, attributes=read_attributes(files)), frozenset(ignored))
+    return Rules(survey(repository, commit, scope, cache or Cache()), frozenset(ignored))

@@ -1,9 +1,9 @@
-"""Decides which files are production code, from their paths alone."""
+"""Decides which files are production code, given a path and what the repository says of itself."""
 
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from faultcast.syntax.languages.registry import (
@@ -28,16 +28,21 @@ class Attribute(NamedTuple):
     is_set: bool
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Scope:
     """The files that are mined and scored.
 
-    `exclude` beats `include`, which beats the attributes, which beat the defaults.
+    `exclude` beats `include`, which beats the attributes, which beat `used`, which beats the
+    usual meaning of a path, which beats `set_apart`.
     """
 
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     attributes: tuple[Attribute, ...] = ()  # a later one beats an earlier one
+    used: tuple[str, ...] = ()  # files that production code imports, whatever their names suggest
+    # What manifests and imports show to be no part of the product. A folder ends with a slash.
+    # The longest entry that fits a path decides, and None takes a folder back into the product.
+    set_apart: tuple[tuple[str, SkipReason | None], ...] = ()
 
     def skip_reason(self, path: str) -> SkipReason | None:
         """Why `path` is left out, or None for production code."""
@@ -50,10 +55,14 @@ class Scope:
             marked = self._marks(path)
             if reason := next((why for why, is_set in marked.items() if is_set), None):
                 return reason
+            if path in self._used:
+                return None
             if usual in marked:  # its name may still tell a test
                 usual = _usual_reason(path.rpartition("/")[2])
             if usual and usual not in marked:
                 return usual
+            if reason := self.reason_set_apart(path):
+                return reason
         return None if is_read(path) else SkipReason.OTHER_LANGUAGE
 
     def is_excluded(self, path: str) -> bool:
@@ -63,8 +72,28 @@ class Scope:
         return bool(self.include) and _matcher(self.include)(path)
 
     def is_written_by_hand(self, path: str) -> bool:
-        """Whether the user says so, whatever the file's header says."""
-        return self.is_included(path) or self._marks(path).get(SkipReason.GENERATED) is False
+        """Whether the file is to be read, whatever its header says."""
+        is_unmarked = self._marks(path).get(SkipReason.GENERATED) is False
+        return self.is_included(path) or is_unmarked or path in self._used
+
+    def is_ruled_out(self, path: str) -> bool:
+        """Whether the settings or the attributes leave the file out. No import overrules those."""
+        return self.is_excluded(path) or any(self._marks(path).values())
+
+    def reason_set_apart(self, path: str) -> SkipReason | None:
+        while self.set_apart and path:
+            if path in self._set_apart:
+                return self._set_apart[path]
+            path = path[: path.rfind("/", 0, -1) + 1]
+        return None
+
+    @cached_property
+    def _used(self) -> frozenset[str]:
+        return frozenset(self.used)
+
+    @cached_property
+    def _set_apart(self) -> dict[str, SkipReason | None]:
+        return dict(self.set_apart)
 
     def _marks(self, path: str) -> dict[SkipReason, bool]:
         return _marks(self.attributes, path) if self.attributes else {}

@@ -83,7 +83,7 @@ class HistoryCursor:
 
     def read(self, change: Change, patches: list[Patch]) -> TracedChange:
         """Read a change that builds on the current commit, without moving."""
-        return self._replay.reader.read(change, patches)
+        return self._replay.reader.read_proposed(change, patches)
 
     def read_earlier(self, changes: Sequence[Change]) -> Iterator[TracedChange]:
         """Read any changes of the past. The origins of their lines stay unknown."""

@@ -9,6 +9,7 @@ from faultcast.mining.git.blobs import BlobReader
 from faultcast.mining.history.companions import RECENT_CHANGES, Companion, companions
 from faultcast.mining.scope.production import Scope
 from faultcast.mining.timeline.timeline import Timeline
+from faultcast.syntax.languages.secrets import masked
 
 _NEIGHBOURS = 40
 
@@ -64,4 +65,8 @@ class RepositoryView:
 def subject_of(message: str) -> str:
     """The subject of a message. A merge with no title has none, since it only names a branch."""
     subject = split_message(message)[0].strip()
-    return "" if subject.startswith(("Merge pull", "Merge branch", "Merge remote")) else subject
+    return (
+        ""
+        if subject.startswith(("Merge pull", "Merge branch", "Merge remote"))
+        else masked(subject)
+    )

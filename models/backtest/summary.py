@@ -13,6 +13,7 @@ from faultcast.models.backtest.forecast import ForecastRecord
 from faultcast.models.backtest.labels import LabelQuality, Truth
 from faultcast.models.backtest.predictions import Predictions
 from faultcast.models.storage.manifest import Manifest
+from faultcast.syntax.languages.secrets import masked
 
 EXAMPLES = 5
 # GitHub's subject names a person, and the title that follows it says more.
@@ -27,7 +28,7 @@ class CitedCommit(BaseModel, frozen=True):
     @staticmethod
     def of(change: Change) -> "CitedCommit":
         message = _MERGED_PULL.sub(r"\2 (\1)", change.message)
-        subject = printable(message.strip().partition("\n")[0])
+        subject = printable(masked(message.strip().partition("\n")[0]))
         return CitedCommit(id=change.commit, time=change.time, subject=subject)
 
 

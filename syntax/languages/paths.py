@@ -32,6 +32,8 @@ class PathRules:
     generated_folders: str = "(?!)"
     vendored_folders: str = "(?!)"
     descriptor_stems: str = "(?!)"
+    test_code: bytes = b"(?!)"  # a test case, or the import of a test framework
+    built_apart: str = "(?!)"  # paths that the build keeps out of the product, whoever names them
 
     def skip_reason(self, folder: str, stem: str) -> SkipReason | None:
         if reason := _folder_reason(self, folder):
@@ -41,6 +43,9 @@ class PathRules:
         if re.fullmatch(self.generated_stems, stem):
             return SkipReason.GENERATED
         return SkipReason.DESCRIPTOR if re.fullmatch(self.descriptor_stems, stem) else None
+
+    def holds_test_code(self, content: bytes) -> bool:
+        return bool(re.search(self.test_code, content, re.MULTILINE))
 
     def tested_stem(self, stem: str) -> str:
         return re.sub(self.test_affixes, "", stem)

@@ -9,14 +9,14 @@ from faultcast.syntax.languages.interface import Language
 LANGUAGES = {
     "java": "java",
     "kotlin": "kt kts",
-    "python": "py",
+    "python": "py pyw",
     "javascript": "js jsx mjs cjs",
     "typescript": "ts mts cts",
     "typescript:TSX": "tsx",
     "go": "go",
     "csharp": "cs",
     "c": "c",
-    "cpp": "cc cpp cxx h hh hpp hxx",
+    "cpp": "cc cpp cxx c++ cppm h hh hpp hxx h++ inl ipp tpp",
     "rust": "rs",
 }
 # Source code that is named in a report, but not read.
@@ -44,7 +44,7 @@ _UNREAD = {
 }
 _ENTRY_OF = {each: entry for entry, listed in LANGUAGES.items() for each in listed.split()}
 UNREAD_LANGUAGE_OF = {each: name for name, listed in _UNREAD.items() for each in listed.split()}
-SOURCE_GLOBS = tuple(f"*.{extension}" for extension in _ENTRY_OF)
+SOURCE_GLOBS = tuple(f":(icase)*.{extension}" for extension in _ENTRY_OF)
 FOLDERS = tuple(entry for entry in LANGUAGES if ":" not in entry)
 
 
@@ -57,8 +57,11 @@ def load_language(entry: str) -> Language:
 
 
 def extension_of(path: str) -> str:
+    """In lower case, since compilers take `Pay.CPP` as they take `Pay.cpp`. But `.C` means C++."""
     _, dot, extension = path.rpartition("/")[2].rpartition(".")
-    return extension if dot else ""
+    if extension == "C":
+        return "cpp"
+    return extension.lower() if dot else ""
 
 
 def is_read(path: str) -> bool:

@@ -173,6 +173,8 @@ def _suits_name(words: str, value: str, is_assigned: bool) -> bool:
 
 def _is_random(run: re.Match[str]) -> bool:
     text = run[0]
+    if re.match(r"/[a-z]+/.*/", text):  # a path, which may lead through a temporary folder
+        return False
     if re.fullmatch(r"(?:0x)?[0-9a-fA-F_-]+", text):
         # Commit ids, UUIDs and numbers are hexadecimal too. They need a name to be secrets.
         is_quoted = run.string[: run.start()].endswith(('"', "'"))

@@ -29,6 +29,7 @@ LANGUAGE = Language(
     name="C",
     paths=PathRules(
         test_affixes=r"^test[-_]|[-_.](unit)?tests?(_utils?)?$|(?<=[a-z])Tests?$",
+        test_code=rb"^[ \t]*\w*(?:TEST|SCENARIO)\w*\(|include.*(?:gtest|gmock|catch|doctest|unity)",
         test_folders=r"selftests?|extratests|fuzz(ing)?|gtest|gmock",
         generated_stems=r".*\.(pb|tab|yy)|moc_.*|.*[-_]amalgamated",
         generated_folders=r"/build|single_include",

@@ -32,6 +32,7 @@ LANGUAGE = Language(
     name="C#",
     paths=PathRules(
         test_affixes=r"(?<=[a-z0-9])_?(Tests|Specs?|_Specs|Facts|TestFixture)$",
+        test_code=rb"\[(?:Fact|Theory|Test\w*)\b|using (?:Xunit|NUnit|Moq)\b",
         test_folders=r".*\.(?!(con|pro|la)test)(\w*tests?|specs)(\..*)?",
         generated_stems=r".*\.([Dd]esigner|g|g\.i|[Gg]enerated)|.*ModelSnapshot",
         generated_folders=r"obj",

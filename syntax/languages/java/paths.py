@@ -36,7 +36,11 @@ class JvmPaths(PathRules):
         return SkipReason.DESCRIPTOR if stem in ("package-info", "module-info") else None
 
 
-JVM_PATHS = JvmPaths(test_affixes=r"^Test|(Tests?|TestCase|IT|Spec)$")
+JVM_PATHS = JvmPaths(
+    test_affixes=r"^Test|(Tests?|TestCase|IT|Spec)$",
+    test_code=rb"@\w*Test\b|import [\w .]*\b(?:junit|testng|kotest|kotlin\.test|mockito|assertj)",
+    built_apart=r"(^|/)src/(test|\w+Test)\w*/|(package|module)-info\.java$",
+)
 
 
 @lru_cache(maxsize=16_384)

@@ -38,11 +38,15 @@ LANGUAGE = Language(
     name="JavaScript",
     paths=PathRules(
         test_affixes=r"[._-](test|spec|cy|e2e|test-d)$|^test$",
+        test_code=rb"^[ \t]*(?:describe|it|test|suite|(?:before|after)(?:Each|All))(?:\.\w+)*\(|"
+        rb"\b(?:jest|vi|cy)\.\w+\(|(?:from|import|require)\W+(?:vitest|jest|testing-library|mocha|"
+        rb"chai|sinon|node:test|playwright/test|ava|tape|enzyme)\b",
+        built_apart=r"\.d\.[cm]?ts$",
         test_folders=r"/specs?|/spec-dtslint|cypress|__fixtures__|__snapshots__|.*-tests?|test-(util|helper|app|project)s",
         generated_stems=r".*[.-](min|bundle)|.*_pb|.*\.generated",
         generated_folders=r"dist|/build|/out|/coverage|\.next",
         vendored_folders=r"bower_components|jspm_packages|\.yarn",
-        descriptor_stems=r".*\.(d|config|conf|stories)|\..*rc",
+        descriptor_stems=r".*\.(d|config|conf|stories)|\..+",
     ),
     lexer=Lexer(
         pattern=b"|".join([_QUOTED, _template(), _LINE_COMMENT, BLOCK_COMMENT, _REGEX]),

@@ -13,6 +13,7 @@ LANGUAGE = Language(
     name="Python",
     paths=PathRules(
         test_affixes=r"^test_|_tests?$|^tests?$|^conftest$|^unittest_",
+        test_code=rb"^[ \t]*(?:(?:async )?def test|(?:import|from) (?:pytest|unittest)\b)",
         test_folders=r"/testing|/test-data",
         generated_stems=r".*_pb2(_grpc)?",
         generated_folders=r"/build|/dist",

@@ -31,6 +31,7 @@ LANGUAGE = Language(
     name="Rust",
     paths=PathRules(
         test_affixes=r"^tests?$|^test_|_tests?$",
+        test_code=rb"#\[(?:\w+::)?\w*test\b",
         test_folders=r"fuzz|tests-.*",
         generated_folders=r"/target",
     ),

@@ -1,0 +1,175 @@
+"""Finds which files use which, to correct what their names suggest.
+
+A file that production code imports is production code. A file that is named like a helper for
+tests, and that only tests import, is a test.
+"""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+
+from faultcast.mining.git.tree import Tree
+from faultcast.syntax.languages.imports import code_of, imports_of, name_rules, submodule
+from faultcast.syntax.languages.registry import extension_of, language_of, stem_of
+from faultcast.syntax.languages.skipping import SkipReason
+
+# What production code imports from a vendor's or a generator's folder stays what it is.
+OVERRULED_BY_USE = frozenset(
+    {
+        SkipReason.TEST,
+        SkipReason.EXAMPLE,
+        SkipReason.BENCHMARK,
+        SkipReason.DESCRIPTOR,
+        SkipReason.UNPUBLISHED,
+    }
+)
+_NAMES_TYPES = frozenset({"java", "kt", "kts", "cs"})  # these use a class without naming its file
+_SOURCE_SET = re.compile(r"(?:.*?/)??src/(?:(?:\w*[mM]ain|\w*[tT]est\w*|jmh|it)/)?|")
+_ONLY_IN_TESTS = re.compile(rb"#\[cfg\((?!not\()[^\]]*\btest\b[^\]]*\]\s*(?:#\[.*\]\s*)*[^;{]*;")
+_HELPER_NAME = re.compile(
+    r"(?:^|[-_.])(?:tests?|test(?:util|helper)s?|mocks?|fixtures?)(?![a-z])"
+    r"|(?:Tests?|Mocks?|Fixtures?)(?![a-z])"
+)
+_HELPER_FOLDER = re.compile(r"(?i)test[-_]?(?:util|helper|support|kit)s?|mocks?|fixtures")
+
+References = dict[str, list[str]]  # by blob: the modules that it imports, or the types it names
+
+
+class Uses:
+    """The uses between the files of one commit. `known` gains what is read here."""
+
+    def __init__(self, tree: Tree, known: References) -> None:
+        self._tree, self._known = tree, known
+
+    def reached(self, importers: Iterable[str], wanted: Collection[str]) -> set[str]:
+        """Those of the wanted files that the importers use, directly or through each other."""
+        found: set[str] = set()
+        importers = list(importers)
+        while importers:
+            left = set(wanted) - found
+            new = {path for _, path in self.between(importers, left)}
+            new |= left.intersection(_implementations(importers))
+            found |= new
+            importers = list(new)
+        return found
+
+    def between(self, importers: Iterable[str], wanted: set[str]) -> Iterator[tuple[str, str]]:
+        """Each importer with each of the wanted files that it uses."""
+        wanted = {path for path in wanted if not is_built_apart(path)}
+        by_unit: dict[tuple[str, str], dict[str, list[str]]] = {}
+        for path in wanted:
+            for word in words_for(path):
+                by_unit.setdefault(self.unit_of(path), {}).setdefault(word, []).append(path)
+        readers = [path for path in importers if self.unit_of(path) in by_unit] if wanted else []
+        self._read(readers)
+        for importer in readers:
+            by_word = by_unit[self.unit_of(importer)]
+            for reference in self._known[self._tree.blobs[importer]]:
+                if extension_of(importer) in _NAMES_TYPES:
+                    found = self._files_of_type(reference, by_word)
+                elif _last_word(reference) in by_word:
+                    found = name_rules(importer).locate(importer, reference, self._tree)
+                else:
+                    continue
+                yield from (
+                    (importer, path) for path in found if path in wanted and path != importer
+                )
+
+    def test_helpers(self, production: Collection[str], tests: Collection[str]) -> set[str]:
+        """Those of the production files that serve tests alone."""
+        named = {path for path in production if is_named_like_a_helper(path)}
+        named -= self.reached((path for path in production if path not in named), named)
+        named = {path for path in named if not self._is_exported(path)}
+        helpers = {
+            path for path in named if language_of(path).paths.holds_test_code(self._tree.read(path))
+        }
+        # A test that is named after a file tests it, and does not make it a helper.
+        return helpers | {
+            path
+            for test, path in self.between([*tests, *helpers], named - helpers)
+            if language_of(test).paths.tested_stem(stem_of(test)) != stem_of(path)
+        }
+
+    def unit_of(self, path: str) -> tuple[str, str]:
+        """A file can use only those of its unit: its languages, and for some its source set."""
+        family, extension = name_rules(path).family, extension_of(path)
+        if extension not in _NAMES_TYPES:
+            return family, ""
+        folder = path
+        while extension == "cs" and (folder := folder.rpartition("/")[0]):
+            if any(other.endswith(".csproj") for other in self._tree.in_folder(folder)):
+                return family, folder
+        source_set = _SOURCE_SET.match(path)
+        return family, source_set[0] if source_set else ""
+
+    def _files_of_type(self, name: str, by_word: dict[str, list[str]]) -> Collection[str]:
+        """Nothing if another file has that name too, since it may be the one that is meant."""
+        paths = by_word.get(name, ())
+        namesakes = sum(len(self._tree.named(f"{name}.{end}")) for end in _NAMES_TYPES if paths)
+        return paths if namesakes <= len(paths) else ()
+
+    def _is_exported(self, path: str) -> bool:
+        """Whether a package.json above the file offers it to users."""
+        offered = re.compile(
+            rb'"(?:exports|bin|main)"\s*:(?:(?!"scripts"|"jest"|ependencies").)*?/(?:%b)[./"]'
+            % b"|".join(re.escape(word.encode(errors="replace")) for word in _names_of(path)),
+            re.DOTALL,
+        )
+        return any(
+            path.startswith(manifest.removesuffix("package.json"))
+            and offered.search(self._tree.read(manifest))
+            for manifest in self._tree.named("package.json")
+        )
+
+    def _read(self, paths: Collection[str]) -> None:
+        blobs, reader = self._tree.blobs, self._tree.repository.blobs
+        for path in paths:
+            if (blob := blobs[path]) not in self._known:
+                self._known[blob] = _references(path, reader.read_small([blob])[0] or b"")
+
+
+def _implementations(paths: Iterable[str]) -> Iterator[str]:
+    """In C and C++, whoever uses a header uses the file of the same name beside it."""
+    for path in paths:
+        if extension_of(path).startswith("h"):
+            yield from (f"{path.rpartition('.')[0]}.{end}" for end in ("c", "cc", "cpp", "cxx"))
+
+
+def is_built_apart(path: str) -> bool:
+    return bool(re.search(language_of(path).paths.built_apart, path))
+
+
+def is_named_like_a_helper(path: str) -> bool:
+    """Where a build has a place for helpers, one that lies elsewhere is part of the product."""
+    folder = path.rpartition("/")[0].rpartition("/")[2]
+    is_named = _HELPER_NAME.search(stem_of(path)) or _HELPER_FOLDER.fullmatch(folder)
+    return bool(is_named) and extension_of(path) not in _NAMES_TYPES
+
+
+def words_for(path: str) -> set[str]:
+    """The words with which a reference to this file may end."""
+    if extension_of(path) in _NAMES_TYPES:
+        return {stem_of(path).partition(".")[0]}
+    return {_last_word(name) for name in _names_of(path)}
+
+
+def _names_of(path: str) -> list[str]:
+    """The stem, and the folder's name if importing the folder imports the file."""
+    stem, folders = stem_of(path), path.split("/")[:-1]
+    if stem in ("index", "__init__", "mod", "lib") or extension_of(path) == "go":
+        return [stem, *[name for name in folders if name != "src"][-1:]]
+    return [stem]
+
+
+def _last_word(reference: str) -> str:
+    bare = re.sub(r"\.(?:[cm]?[jt]sx?|h\w*|c\w{0,2}|i[np][lp])$", "", reference)
+    return ["", *re.findall(r"[^\W_]+", bare)][-1]
+
+
+def _references(path: str, text: bytes) -> list[str]:
+    if extension_of(path) in _NAMES_TYPES:
+        code = re.sub(r'"[^"\n]*"', "", code_of(path, text))
+        declared = re.findall(r"\b(?:class|interface|enum|struct|record|object)\s+(\w+)", code)
+        return sorted(set(re.findall(r"\b[A-Z]\w+", code)).difference(declared))
+    imports = imports_of(path, _ONLY_IN_TESTS.sub(b"", text))
+    modules = {(each.module, submodule(path, each.module, each.name)) for each in imports}
+    return sorted({module for pair in modules for module in pair if pair[0]})
