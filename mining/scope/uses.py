@@ -67,7 +67,7 @@ class Uses:
                 if extension_of(importer) in _NAMES_TYPES:
                     found = self._files_of_type(reference, by_word)
                 elif _last_word(reference) in by_word:
-                    found = name_rules(importer).locate(importer, reference, self._tree)
+                    found = self._files_of_module(importer, reference)
                 else:
                     continue
                 yield from (
@@ -100,6 +100,13 @@ class Uses:
                 return family, folder
         source_set = _SOURCE_SET.match(path)
         return family, source_set[0] if source_set else ""
+
+    def _files_of_module(self, importer: str, module: str) -> Collection[str]:
+        rules = name_rules(importer)
+        found = rules.locate(importer, module, self._tree)
+        # Which of several headers of one name is meant depends on the compiler's search path.
+        is_in_doubt = rules.is_global and "/" not in module and len(self._tree.named(module)) > 1
+        return () if is_in_doubt else found
 
     def _files_of_type(self, name: str, by_word: dict[str, list[str]]) -> Collection[str]:
         """Nothing if another file has that name too, since it may be the one that is meant."""
