@@ -22,6 +22,7 @@ from faultcast.models.ranker.checks import CheckOrder, rank_checks
 from faultcast.models.scoring.comparison import compare_change
 from faultcast.models.scoring.cursor import Cursor
 from faultcast.models.scoring.files import file_evidence
+from faultcast.syntax.languages.registry import is_read
 from faultcast.syntax.languages.skipping import SkipReason
 
 
@@ -70,7 +71,7 @@ def examine(
         skipped=skipped,
         unassessed=unassessed_files(traced, view.scope, paths, view.blobs),
         tests_changed=bool(traced.test_paths)
-        or any(file.reason is SkipReason.TEST for file in skipped),
+        or any(file.reason is SkipReason.TEST and not is_read(file.path) for file in skipped),
     )
     return ExaminedChange(revisions, settings, model.check_order, frame, evidence)
 

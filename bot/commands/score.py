@@ -123,7 +123,7 @@ class Scoring:
                 parent, commit = change.parent, change.commit
                 revisions = Revisions(parent, parent, parent, commit, commit)
                 report = report_on(examine(cursor, traced, paths, revisions, self._settings))
-                if report.files or any(file.trips_gate for file in report.unassessed):
+                if report.files or any(file.is_notable for file in report.unassessed):
                     yield change, report
 
     def save(self) -> None:

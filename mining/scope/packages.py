@@ -7,6 +7,7 @@ show that the package serves development, and no package of the product may depe
 import re
 from collections.abc import Collection, Iterator, Mapping
 
+from faultcast.mining.scope.production import Scope
 from faultcast.syntax.languages.skipping import SkipReason
 from faultcast.syntax.manifests.package import Files, Package, folder_of
 from faultcast.syntax.manifests.registry import read_package
@@ -24,7 +25,7 @@ _APPLICATION_HOMES = re.compile(r"(^|/)(apps|services|functions)/")
 def places_set_apart(
     manifests: Collection[str], sources: Collection[str], files: Files
 ) -> dict[str, SkipReason | None]:
-    """Folders, each with its final slash, and single files. The longest that fits a path decides.
+    """Entries for `Scope.set_apart`.
 
     `sources` are the files that would be production code by their paths.
     """
@@ -47,8 +48,9 @@ def places_set_apart(
     places |= dict.fromkeys(_beside_the_product(kept, sources), SkipReason.UNPUBLISHED)
     outer = tuple(places)
     places |= {folder_of(path): None for path in kept if path.startswith(outer)}
-    is_all = all(path.startswith(outer) for path in sources) and all(places.values())
-    return {} if is_all else places
+    # If nothing else is left, these are the product after all.
+    scope = Scope(set_apart=tuple(places.items()))
+    return {} if all(map(scope.reason_set_apart, sources)) else places
 
 
 def _slashes(path: str) -> Iterator[int]:
@@ -107,7 +109,7 @@ def _beside_the_product(packages: Mapping[str, Package], sources: Collection[str
             if rest == "__init__.py" or "/src/" in f"/{rest}":
                 with_own_sources.add(f"{folder}{name}/")
         elif not slash and publishes and all(map(_only_gathers, owners)):
-            found.add(path)
+            found.add(f"{folder}*")
     return found - with_own_sources
 
 

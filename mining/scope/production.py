@@ -40,8 +40,9 @@ class Scope:
     exclude: tuple[str, ...] = ()
     attributes: tuple[Attribute, ...] = ()  # a later one beats an earlier one
     used: tuple[str, ...] = ()  # files that production code imports, whatever their names suggest
-    # What manifests and imports show to be no part of the product. A folder ends with a slash.
-    # The longest entry that fits a path decides, and None takes a folder back into the product.
+    # What manifests and imports show to be no part of the product. An entry is a file, a
+    # `folder/`, or `folder/*` for the files directly in it. The longest one that fits a path
+    # decides, and None takes a folder back into the product.
     set_apart: tuple[tuple[str, SkipReason | None], ...] = ()
 
     def skip_reason(self, path: str) -> SkipReason | None:
@@ -81,6 +82,8 @@ class Scope:
         return self.is_excluded(path) or any(self._marks(path).values())
 
     def reason_set_apart(self, path: str) -> SkipReason | None:
+        if reason := self._set_apart.get(path[: path.rfind("/") + 1] + "*"):
+            return reason
         while self.set_apart and path:
             if path in self._set_apart:
                 return self._set_apart[path]

@@ -5,7 +5,7 @@ itself brings into use, and finds the new files that have no excuse but their na
 """
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -86,7 +86,7 @@ class Proposal:
         return reasons
 
     @cached_property
-    def _self_excused(self) -> Mapping[str, SkipReason]:
+    def _self_excused(self) -> dict[str, SkipReason]:
         return {
             path: reason
             for path in self._new

@@ -6,6 +6,7 @@ tests, and that only tests import, is a test.
 
 import re
 from collections.abc import Collection, Iterable, Iterator
+from functools import cache, lru_cache
 
 from faultcast.mining.git.tree import Tree
 from faultcast.syntax.languages.imports import code_of, imports_of, name_rules, submodule
@@ -30,6 +31,11 @@ _HELPER_NAME = re.compile(
     r"|(?:Tests?|Mocks?|Fixtures?)(?![a-z])"
 )
 _HELPER_FOLDER = re.compile(r"(?i)test[-_]?(?:util|helper|support|kit)s?|mocks?|fixtures")
+_MAY_IMPORT = re.compile(
+    rb"import|require\s*\(|include|from\s*[\"']|\n[ \t]*(?:pub\S* )?(?:use|mod) "
+)
+_LONGEST_IMPORT = 4000  # bytes
+_REMEMBERED = 1 << 16  # answers, since `score --each` asks about the same paths for each change
 
 References = dict[str, list[str]]  # by blob: the modules that it imports, or the types it names
 
@@ -39,6 +45,7 @@ class Uses:
 
     def __init__(self, tree: Tree, known: References) -> None:
         self._tree, self._known = tree, known
+        self.unit_of = cache(self._unit_of)
 
     def reached(self, importers: Iterable[str], wanted: Collection[str]) -> set[str]:
         """Those of the wanted files that the importers use, directly or through each other."""
@@ -63,16 +70,14 @@ class Uses:
         self._read(readers)
         for importer in readers:
             by_word = by_unit[self.unit_of(importer)]
-            for reference in self._known[self._tree.blobs[importer]]:
-                if extension_of(importer) in _NAMES_TYPES:
-                    found = self._files_of_type(reference, by_word)
-                elif _last_word(reference) in by_word:
-                    found = self._files_of_module(importer, reference)
-                else:
-                    continue
-                yield from (
-                    (importer, path) for path in found if path in wanted and path != importer
-                )
+            references = self._known[self._tree.blobs[importer]]
+            if extension_of(importer) in _NAMES_TYPES:
+                names = by_word.keys() & references
+                found = [path for name in names for path in self._files_of_type(name, by_word)]
+            else:
+                modules = (module for module in references if _last_word(module) in by_word)
+                found = [path for each in modules for path in self._files_of_module(importer, each)]
+            yield from ((importer, path) for path in found if path in wanted and path != importer)
 
     def test_helpers(self, production: Collection[str], tests: Collection[str]) -> set[str]:
         """Those of the production files that serve tests alone."""
@@ -89,7 +94,7 @@ class Uses:
             if language_of(test).paths.tested_stem(stem_of(test)) != stem_of(path)
         }
 
-    def unit_of(self, path: str) -> tuple[str, str]:
+    def _unit_of(self, path: str) -> tuple[str, str]:
         """A file can use only those of its unit: its languages, and for some its source set."""
         family, extension = name_rules(path).family, extension_of(path)
         if extension not in _NAMES_TYPES:
@@ -141,10 +146,12 @@ def _implementations(paths: Iterable[str]) -> Iterator[str]:
             yield from (f"{path.rpartition('.')[0]}.{end}" for end in ("c", "cc", "cpp", "cxx"))
 
 
+@lru_cache(_REMEMBERED)
 def is_built_apart(path: str) -> bool:
     return bool(re.search(language_of(path).paths.built_apart, path))
 
 
+@lru_cache(_REMEMBERED)
 def is_named_like_a_helper(path: str) -> bool:
     """Where a build has a place for helpers, one that lies elsewhere is part of the product."""
     folder = path.rpartition("/")[0].rpartition("/")[2]
@@ -152,6 +159,7 @@ def is_named_like_a_helper(path: str) -> bool:
     return bool(is_named) and extension_of(path) not in _NAMES_TYPES
 
 
+@lru_cache(_REMEMBERED)
 def words_for(path: str) -> set[str]:
     """The words with which a reference to this file may end."""
     if extension_of(path) in _NAMES_TYPES:
@@ -167,6 +175,7 @@ def _names_of(path: str) -> list[str]:
     return [stem]
 
 
+@lru_cache(_REMEMBERED)
 def _last_word(reference: str) -> str:
     bare = re.sub(r"\.(?:[cm]?[jt]sx?|h\w*|c\w{0,2}|i[np][lp])$", "", reference)
     return ["", *re.findall(r"[^\W_]+", bare)][-1]
@@ -177,6 +186,8 @@ def _references(path: str, text: bytes) -> list[str]:
         code = re.sub(r'"[^"\n]*"', "", code_of(path, text))
         declared = re.findall(r"\b(?:class|interface|enum|struct|record|object)\s+(\w+)", code)
         return sorted(set(re.findall(r"\b[A-Z]\w+", code)).difference(declared))
-    imports = imports_of(path, _ONLY_IN_TESTS.sub(b"", text))
+    # Most of a file lies below its last import, and need not be read.
+    end = max((found.end() for found in _MAY_IMPORT.finditer(text)), default=0) + _LONGEST_IMPORT
+    imports = imports_of(path, _ONLY_IN_TESTS.sub(b"", text[:end]))
     modules = {(each.module, submodule(path, each.module, each.name)) for each in imports}
     return sorted({module for pair in modules for module in pair if pair[0]})
