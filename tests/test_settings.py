@@ -144,3 +144,23 @@ def test_the_page_lists_every_setting():
     names = setting_names()
     leaves = [name for name in names if not any(it.startswith(f"{name}.") for it in names)]
     assert re.findall(r"^\| `([a-z_.]+)` \|", PAGE, re.M) == leaves
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "mute:\n  order-changed:\n  constant-changed: [config, '*Dto.java']",
+        "mute:\n- Order changed\n- constant-changed: config\n- constant_changed: *Dto.java",
+    ],
+)
+def test_kinds_are_muted_everywhere_or_for_some_paths(text):
+    is_muted = parse_settings(text.encode()).is_muted
+    paths = ["a/config/B.java", "a/BDto.java", "a/B.java"]
+    assert [is_muted("order-changed", path) for path in paths] == [True, True, True]
+    assert [is_muted("constant-changed", path) for path in paths] == [True, True, False]
+    assert not is_muted("bound-changed", paths[0])
+
+
+def test_a_mistyped_kind_is_an_error_that_names_the_nearest():
+    with pytest.raises(FaultcastError, match=r"mute: .* Did you mean bound-changed\?$"):
+        parse_settings(b"mute: bounds-change")

@@ -73,6 +73,35 @@ class QuietEdit(Record):
     reason: str
 
 
+Tested = Literal["noticed", "unnoticed", "not-run"]
+WhyUnknown = Literal[
+    "tests-fail",
+    "no-tests-ran",
+    "cannot-alter",
+    "does-not-build",
+    "file-not-used",
+    "unclear-failure",
+    "flaky",
+    "timed-out",
+    "budget-spent",
+]
+
+
+class Trial(Record):
+    """What `verify` did about one check."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    alteration: Literal["undone", "disabled"] | None = None  # None if no altered file was run
+    tests: Literal["all", "named"] | None = None
+    unknown: WhyUnknown | None = None  # why the check's `tested` is None
+
+
+class Verification(Record):
+    tried: int  # checks for which an altered file was run
+    answered: int  # of those, the ones with a `tested`
+
+
 class Check(Record):
     """What now behaves differently in these lines of the new file. `text` is as a reason's."""
 
@@ -85,7 +114,8 @@ class Check(Record):
     commits: list[str] = []
     id: str = ""  # it stays the same while this edit does, whatever else a push changes
     elsewhere: list[Place] = []  # unchanged code that the check concerns
-    tested: Literal["noticed", "unnoticed", "not-run"] | None = None
+    tested: Tested | None = None
+    trial: Trial | None = None
     muted: bool = False  # the settings mute this kind of check here, so it is only counted
 
 
@@ -140,11 +170,28 @@ class Report(Record):
     unassessed: list[Unassessed] = []
     usually_tested: bool = False  # most changes to the first file come with a change to a test
     uncommitted: bool = False  # whether work beyond `head` was scored
+    verification: Verification | None = None  # None unless `verify` ran
+
+    @property
+    def all_checks(self) -> list[Check]:
+        return [*self.checks, *self.other_checks]
 
     @property
     def has_news(self) -> bool:
         """Whether it is worth a comment. A change to settings or documents alone is not."""
         return bool(self.files) or any(file.is_code or file.is_notable for file in self.unassessed)
+
+    def unnoticed_problem(self) -> str | None:
+        """Why `--fail-on-unnoticed` trips, if it does."""
+        untested = [
+            check
+            for check in self.all_checks
+            if check.tested in ("unnoticed", "not-run") and not check.muted
+        ]
+        if not untested:
+            return None
+        more = f" and {len(untested) - 1} more" if untested[1:] else ""
+        return f"No test notices the edit at {untested[0].path}:{untested[0].start}{more}."
 
     def gate_problem(self, limit: float) -> str | None:
         """Why `--fail-above` trips, if it does."""

@@ -4,10 +4,10 @@ import logging
 
 from faultcast.bot.commands.score import score_range
 from faultcast.bot.messages.errors import describe
-from faultcast.bot.report.render.comment import render_comment
 from faultcast.bot.report.schema import Report
 from faultcast.bot.review.forge import Console, Forge
 from faultcast.bot.review.model_sources import with_best_model
+from faultcast.bot.review.progress import ReviewComment
 from faultcast.mining.support.errors import FaultcastError
 
 log = logging.getLogger(__name__)
@@ -19,9 +19,7 @@ def review(forge: Forge, fail_above: float | None) -> int:
     """The job's exit status. A failure fails the job only under a gate."""
     try:
         report, notes = _score(forge)
-        brief = render_comment(report, forge.links, notes)
-        full = render_comment(report, forge.links, notes, full=True)
-        forge.publish(report, brief, full)
+        forge.publish(ReviewComment(report, forge.links, notes))
     except Exception as error:
         return report_failure(forge, error, fail_above is not None and _gate_holds(forge))
     problem = None if fail_above is None else report.gate_problem(fail_above)

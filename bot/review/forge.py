@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal, Protocol
 
 from faultcast.bot.report.render.links import Links
-from faultcast.bot.report.schema import Report
+from faultcast.bot.review.progress import ReviewComment
 from faultcast.mining.git.fetch import ScratchClone
 
 Severity = Literal["notice", "warning", "error"]
@@ -42,7 +42,7 @@ class Forge(Console, Protocol):
     def find_models(self, change: FetchedChange) -> Iterator[Path | NoModel]:
         """At least one answer, best first. The change itself never gets to supply one."""
 
-    def publish(self, report: Report, comment: str, full_comment: str) -> None:
+    def publish(self, comment: ReviewComment) -> None:
         """Keep one comment up to date, and hand on the report. Failures are told, not raised."""
 
     def gate_waiver(self) -> str | None:

@@ -46,7 +46,7 @@ class _TextLoader(yaml.BaseLoader):
 def load_yaml(content: bytes, name: str) -> object:
     """Maps, lists, text and None: no other object is ever built."""
     try:
-        documents = [it for it in yaml.load_all(content, _TextLoader) if it is not None]
+        documents = [found for found in yaml.load_all(content, _TextLoader) if found is not None]
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise FaultcastError(

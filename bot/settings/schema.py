@@ -47,6 +47,30 @@ def _fix_entries(lines: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(entry for line in "\n".join(lines).split("\n") for entry in parse_line(line))
 
 
+def _kind_of_check(name: str) -> str:
+    from faultcast.syntax.differences.findings import Kind
+
+    kinds = [kind.value for kind in Kind]
+    written = re.sub(r"[ _]", "-", name.lower())
+    if written not in kinds:
+        [nearest] = difflib.get_close_matches(written[:100], kinds, 1, cutoff=0)
+        raise ValueError(f"{excerpt(name)} is no kind of check. Did you mean {nearest}?")
+    return written
+
+
+def _globs_by_kind(value: object) -> object:
+    """A kind that is given alone, in a list or with no globs is muted in every file."""
+    items = [value] if isinstance(value, dict) else _as_list(value)
+    if not isinstance(items, list):
+        return value
+    globs: dict[str, list[object]] = {}
+    for item in items:
+        for kind, given in (item if isinstance(item, dict) else {str(item): None}).items():
+            listed = given if isinstance(given, list) else [given or "**"]
+            globs.setdefault(_kind_of_check(str(kind)), []).extend(listed)
+    return globs
+
+
 def _shaped(pattern: str, example: str) -> AfterValidator:
     def check(value: str) -> str:
         if not re.fullmatch(pattern, value):
@@ -68,6 +92,13 @@ def _jira_root(address: str) -> str:
 _List = BeforeValidator(_as_list, json_schema_input_type=list[str] | str)
 _Names = Annotated[tuple[str, ...], _List]
 _Globs = Annotated[tuple[Annotated[str, AfterValidator(_glob)], ...], _List]
+_Muted = Annotated[
+    dict[str, _Globs],
+    BeforeValidator(
+        _globs_by_kind,
+        json_schema_input_type=dict[str, list[str] | str | None] | list[str] | str,
+    ),
+]
 _Repository = Annotated[str, _shaped(r"[\w-]+/(?!\.+$)[\w.-]+", "owner/name")]
 _ProjectPath = Annotated[str, _shaped(r"\w[\w.-]*(/\w[\w.-]*)+", "group/name")]
 _Project = Annotated[
@@ -171,6 +202,9 @@ class Settings(_Section):
     fixes: Annotated[_Names, AfterValidator(_fix_entries)] = Field(
         default=(), description="Ids of commits that are fixes; '!id' vetoes one."
     )
+    mute: _Muted = Field(
+        default={}, description="Kinds of check to only count, each with globs or for all files."
+    )
     tracker: TrackerSettings = TrackerSettings()
     versions: VersionSettings = VersionSettings()
     encoder: str | None = Field(
@@ -179,6 +213,9 @@ class Settings(_Section):
 
     def scope(self) -> Scope:
         return Scope(self.include, self.exclude)
+
+    def is_muted(self, kind: str, path: str) -> bool:
+        return Scope(include=self.mute.get(kind, ())).is_included(path)
 
 
 def parse_settings(content: bytes | None, path: str = SETTINGS_PATH) -> Settings:
@@ -218,7 +255,8 @@ def _explain(error: ErrorDetails) -> str:
         return f"{name or 'the file'} must hold `name: value` lines, for {', '.join(inner)}."
     if error["type"] == "tuple_type":
         return f"{name} must be a list, with `- ` before each item."
-    return f"{name}: {error['msg'].removeprefix('Value error, ')}."
+    problem = error["msg"].removeprefix("Value error, ")
+    return f"{name}: {problem}" + ("" if problem.endswith("?") else ".")
 
 
 def _nearest(name: str) -> str:

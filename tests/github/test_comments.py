@@ -8,15 +8,21 @@ from faultcast.bot.clients.github import connect, describe, is_forbidden
 from faultcast.bot.forges.github.api.comments import own_login, post_comment
 from faultcast.bot.forges.github.api.repository import RepositoryApi
 from faultcast.bot.review.one_comment import Draft
+from faultcast.bot.review.progress import ReviewComment
+from tests.support import reports
 from tests.support.github import BOT, REPOSITORY, TOKEN, Fault
 
 SECONDARY = "You have exceeded a secondary rate limit."
 
 
-def post(api, text="hello", run_id=5, current=True, **options):
-    return post_comment(
-        api, 1, own_login(api, BOT), Draft(text, run_id, **options), lambda: current
-    )
+class Words(ReviewComment):
+    def text_after(self, _):
+        return self.notes[0]
+
+
+def post(api, text="hello", run_id=5, current=True, **fields):
+    draft = Draft(Words(reports.report(**fields), None, [text]), run_id)
+    return post_comment(api, 1, own_login(api, BOT), draft, lambda: current)
 
 
 def body(text, run_id=5):
@@ -131,8 +137,8 @@ def test_duplicates_from_a_race_are_removed(api, github):
     assert github.bodies() == [body("hello")]
 
 
-def test_only_update_creates_nothing(api, github):
-    assert post(api, only_update=True) is None
+def test_a_report_with_no_news_creates_nothing(api, github):
+    assert post(api, files=[]) is None
     assert github.comments == []
 
 

@@ -9,7 +9,8 @@ import yaml
 
 from faultcast.bot.forges.gitlab.job import RESULTS
 from faultcast.bot.forges.gitlab.published import RETRAINING_JOB
-from faultcast.bot.forges.install.environment import PACKAGES, Environment
+from faultcast.bot.forges.install.environment import Environment
+from faultcast.bot.forges.install.layout import package_folders
 from faultcast.bot.review.options import Options
 from tests.support.composite import lend_our_packages, run_shell
 from tests.support.documented import ROOT, template_jobs
@@ -23,9 +24,10 @@ SHADOWS = dict.fromkeys(["faultcast/__init__.py", "json.py"], "raise SystemExit(
 
 def test_the_script_gives_a_note_a_report_and_the_gates_status(project, gitlab, tmp_path):
     copy, machine = tmp_path / "copy", {"RUNNER_TOOL_CACHE": str(tmp_path), "PIP_NO_INDEX": "1"}
-    for name in ("requirements", *PACKAGES):
+    for name in ("requirements", *(folder.name for folder in package_folders(ROOT).values())):
         shutil.copytree(ROOT / name, copy / name, ignore=shutil.ignore_patterns("__pycache__"))
-    shutil.copy(ROOT / "run", copy)
+    for name in ("run", "pyproject.toml"):
+        shutil.copy(ROOT / name, copy)
     RepoBuilder(copy).commit("Copy Faultcast")
     gitlab.git_dirs["tools/faultcast"] = copy / ".git"
     lend_our_packages(replace(Environment.for_scoring(machine), source=copy))

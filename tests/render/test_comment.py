@@ -16,6 +16,8 @@ from faultcast.bot.report.schema import (
     Check,
     Hotspot,
     MissingCompanion,
+    Place,
+    QuietEdit,
     Reason,
     SkippedFile,
     Unassessed,
@@ -41,6 +43,10 @@ def quoting(text):
     report = reports.risky_report(
         files=[file],
         checks=[Check(path=file.path, start=1, end=1, function=text, kind="k", text=quoted)],
+        other_checks=[
+            reports.check("a", text=quoted, elsewhere=[Place(path=f"e{text}", start=1, end=1)])
+        ],
+        quiet=[QuietEdit(path=text, start=1, end=1, reason=text)],
         tests=[schema.TestToRun(path=f"t{text}", why=quoted)],
         unassessed=[Unassessed(path=f"u{text}", reason=text, trips_gate=True)],
         skipped=[SkippedFile(path=f"c/y{text}", reason="language", language=text)],
@@ -58,23 +64,76 @@ def test_high_risk_matches_its_snapshot():
     assert render_comment(reports.checked_report()) == snapshot
 
 
+def above_the_fold(comment):
+    return comment.partition("<details")[0].strip()
+
+
 def test_low_risk_is_one_line_and_the_summary_has_the_rest():
     report = reports.report(unassessed=[Unassessed(path="a.sql", reason="not source code")])
-    line = (
-        "**Faultcast: low risk** (2%; recent changes here average 10%) in 1 file "
-        "as of `c0ffee1`. **Not assessed:** `a.sql`. A note.\n"
-    )
-    assert render_comment(report, notes=["A note."]) == line
+    line = "**Faultcast: low risk** as of `c0ffee1`. **Not assessed:** `a.sql`."
+    assert render_comment(report, notes=["A note."]) == f"{line} A note.\n"
     summary = render_comment(report, notes=["A note."], full=True)
-    assert summary.startswith(line)
+    assert above_the_fold(summary) == line and "A note." in summary
     assert Page(summary).code == ["c0ffee1", "a.sql", "Parser.java", "faultcast backtest"]
 
 
-def test_a_check_is_shown_though_risk_is_low():
-    comment = render_comment(reports.report(checks=reports.checked_report().checks[1:]))
-    assert comment.startswith(
-        "### Faultcast: low risk, one thing to check\n\n1. `Node.java` line 88: `unlock()` is gone."
+def test_a_check_is_shown_with_a_box_though_risk_is_low():
+    comment = render_comment(reports.report(checks=[reports.check("a")]))
+    assert above_the_fold(comment).split("\n\n") == [
+        "### Faultcast: low risk, one thing to check",
+        "- [ ] `Parser.java` line 3: `a()` is new.",
+        "<sub>As of `c0ffee1`.</sub>",
+    ]
+
+
+def test_folded_checks_alone_give_one_line_that_counts_them_and_one_fold():
+    comment = render_comment(reports.report(other_checks=[reports.check(name) for name in "ab"]))
+    assert above_the_fold(comment) == (
+        "**Faultcast: low risk, 2 edits may change behaviour** as of `c0ffee1`."
     )
+    assert comment.count("<details") == 1 and {"a()", "b()"} < set(Page(comment).code)
+
+
+def test_code_left_behind_is_linked_and_never_headed_low_risk():
+    places = [Place(path=path, start=8, end=9) for path in ("web/Store.java", "Till.java")]
+    check = reports.check("a", text="`Store.java` line 8 still calls it.", elsewhere=places)
+    for where in ("checks", "other_checks"):
+        comment = render_comment(reports.report(**{where: [check]}), LINKS)
+        assert "unchanged code may no longer fit" in comment and "low risk" not in comment
+        assert [link for link in Page(comment).links if "/blob/" in link] == [
+            f"{LINKS.repository_url}/blob/{reports.HEAD}/{place.path}#L8-L9" for place in places
+        ]
+
+
+@pytest.mark.parametrize(
+    ("tested", "trial", "words"),
+    [
+        ("unnoticed", {"tests": "all"}, "**The tests pass either way.**"),
+        ("unnoticed", {"tests": "named"}, "**The related tests pass either way.**"),
+        ("unnoticed", {"alteration": "disabled"}, "**The tests pass with it disabled.**"),
+        ("not-run", {}, "**No test runs these lines.**"),
+        ("noticed", {}, "A test fails without this edit."),
+        (None, {"unknown": "budget-spent"}, "No answer from the tests: the time ran out."),
+    ],
+)
+def test_the_answer_of_the_tests_is_worded_for_what_was_run(tested, trial, words):
+    report = reports.report(
+        checks=[reports.check("a", tested=tested, trial=trial)],
+        other_checks=[reports.check(name, tested="noticed") for name in "bc"],
+        verification={"tried": 3, "answered": 3},
+    )
+    comment = render_comment(report)
+    assert "one thing to check, 2 more folded (3 tried against the tests)\n" in comment
+    assert f"`a()` is new. {words}\n" in comment
+    assert "2 more edits may change behaviour, and tests notice all of them<" in comment
+
+
+def test_every_file_that_was_not_assessed_is_named():
+    names = [f"V{number}.sql" for number in range(12)]
+    unassessed = [Unassessed(path=name, reason="not source code") for name in names]
+    comment = render_comment(reports.report(unassessed=unassessed))
+    assert above_the_fold(comment).endswith("`V2.sql` and 9 more.")
+    assert set(names) < set(Page(comment).code)
 
 
 def test_what_could_not_be_read_is_never_called_low():
@@ -125,9 +184,8 @@ def test_text_from_the_repository_adds_no_markup_link_or_mention(text):
 
 def test_3000_files_fit_and_the_rest_is_counted():
     comment = render_comment(reports.huge_report(), LINKS)
-    assert Page(comment).tags.count("tr") == (1 + 5) + (1 + 50) + (1 + 5)
-    assert "2,495 more files, 500 skipped" in comment
-    assert "Left out for length: 2,445 more files, none above 5% risk." in comment
+    assert Page(comment).tags.count("tr") == (1 + 50) + (1 + 5)
+    assert "Left out for length: 2,450 more files, none above 5% risk." in comment
     assert "and 495 more" in comment
 
 
@@ -136,9 +194,11 @@ def test_the_longest_names_still_fit(filler):
     report = reports.huge_report(filler * 300 + "{0}.java")
     reasons = [Reason(text=f"{filler} " * 900, commits=[reports.FIX] * 40)] * 3
     files = [file.model_copy(update={"reasons": reasons}) for file in report.files[:100]]
-    comment = render_comment(report.model_copy(update={"files": files}), LINKS)
-    assert len(comment.encode()) <= 65_000
-    assert comment.count("<details>") == comment.count("</details>") == 2
+    checks = [reports.check(str(n), path=files[n].path, text=reasons[0].text) for n in range(60)]
+    fields = {"files": files, "checks": checks[:3], "other_checks": checks[3:]}
+    comment = render_comment(report.model_copy(update=fields), LINKS)
+    assert len(comment.encode()) <= 55_000
+    assert comment.count("<details>") == comment.count("</details>") == 3
 
 
 def test_names_keep_their_module_and_what_tells_them_apart():

@@ -17,13 +17,17 @@ from tests.support.documented import ROOT
 
 def test_text():
     assert render(reports.checked_report(), "text").splitlines() == [
-        "High risk, two things to check: 41% for bbbbbbb..c0ffee1 (recent changes average 10%)",
+        "High risk, two things to check, 1 more folded, 1 muted: "
+        "41% for bbbbbbb..c0ffee1 (recent changes average 10%)",
         "",
         "src/a/Tokeniser.java:212 in read",
         "  `at < end` became `at <= end`. That undoes fix `a1b2c3d`, `Stop at the end`.",
         "",
         "src/a/Node.java:88",
         "  `unlock()` is gone.",
+        "",
+        "1 more edit may change behaviour:",
+        "  src/a/Parser.java:3 `peek()` is new.",
         "",
         "   1. src/a/Tokeniser.java  31% high  +20 -5",
         "      Look at src/a/Tokeniser.java:210 (to line 224) in read",
@@ -43,6 +47,8 @@ def test_text():
         "in 9 of its last 11 changes.",
         "Not assessed (Ruby is not read): src/a/dsl.rb",
         "Not assessed (not source code): V12__drop_visits.sql",
+        "Muted by the settings: call-changed (1).",
+        "Judged harmless: logging (2).",
         "Model: trained up to ddddddd, 12 changes ago.",
         "AUC on later changes: 0.81; counting added lines gets 0.74.",
     ]
@@ -52,6 +58,7 @@ def test_checks_alone_and_nothing_without_them():
     assert render(reports.checked_report(), "checks").splitlines()[::2] == [
         "src/a/Tokeniser.java:212 in read",
         "src/a/Node.java:88",
+        "1 more edit may change behaviour. See `faultcast score`.",
     ]
     assert render(reports.risky_report(), "checks") == ""
 
@@ -117,6 +124,7 @@ def test_sarif_has_the_checks_first_and_a_rule_for_each():
     region = run["results"][0]["locations"][0]["physicalLocation"]["region"]
     assert region == {"startLine": 212, "endLine": 213}
     assert len({str(result["partialFingerprints"]) for result in run["results"]}) == 4
+    assert run["results"][0]["partialFingerprints"] == {"primaryLocationLineHash": "undone:1"}
 
 
 def test_sarif_keeps_names_as_text():

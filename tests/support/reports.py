@@ -6,6 +6,7 @@ from faultcast.bot.report.schema import (
     Hotspot,
     MissingCompanion,
     ModelInfo,
+    QuietEdit,
     Reason,
     Report,
     SkippedFile,
@@ -87,6 +88,12 @@ def risky_report(**fields):
     return report(**defaults | fields)
 
 
+def check(name, **fields):
+    """A check whose id is `name`, and whose text quotes it."""
+    defaults = {"path": "src/a/Parser.java", "start": 3, "end": 3, "kind": "call-changed"}
+    return Check(**defaults | {"id": name, "text": f"`{name}()` is new."} | fields)
+
+
 def checked_report(**fields):
     """With something in every part of the comment."""
     undone = Check(
@@ -97,12 +104,20 @@ def checked_report(**fields):
         kind="fix-undone",
         text="`at < end` became `at <= end`. That undoes fix `a1b2c3d`, `Stop at the end`.",
         commits=[FIX],
+        id="undone",
     )
     gone = Check(
-        path="src/a/Node.java", start=88, end=88, kind="lock-removed", text="`unlock()` is gone."
+        path="src/a/Node.java",
+        start=88,
+        end=88,
+        kind="lock-removed",
+        text="`unlock()` is gone.",
+        id="gone",
     )
     defaults = {
         "checks": [undone, gone],
+        "other_checks": [check("peek"), check("poke", muted=True)],
+        "quiet": [QuietEdit(path="src/a/Node.java", start=9, end=9, reason="logging")] * 2,
         "tests": [
             TestToRun(path="test/TokeniserTest.java", why="came with fix `a1b2c3d`"),
             TestToRun(path="test/NodeTest.java", why="is named after `Node.java`"),

@@ -18,6 +18,7 @@ from faultcast.bot.report.render.marks import marks
 from faultcast.bot.report.schema import Report
 from faultcast.bot.review.flow import DONE, FAILED, GATE_TRIPPED
 from faultcast.bot.review.one_comment import Draft
+from faultcast.bot.review.progress import ReviewComment
 
 logger = logging.getLogger(__name__)
 
@@ -28,13 +29,13 @@ _OTHER_REFUSALS = {
 }
 
 
-def give_feedback(job: GitHubJob, target: Target, report: Report, comment: str) -> None:
-    inputs, pull = job.options, target.pull
+def give_feedback(job: GitHubJob, target: Target, comment: ReviewComment) -> None:
+    inputs, pull, report = job.options, target.pull, comment.report
     if inputs.annotations:
         _annotate(job, report)
     if pull and inputs.comment:
         with _reporting_failure(job, pull, "The comment was not posted", "pull-requests"):
-            _comment(job, pull, comment, only_update=not report.has_news)
+            _comment(job, pull, comment)
     if pull and inputs.label:
         with _reporting_failure(job, pull, "The label was not set", "pull-requests"):
             now = pull_as_it_is_now(job, pull)
@@ -69,9 +70,9 @@ def _same_change(then: PullRequest, now: PullRequest) -> bool:
     return (now.state, now.head.sha, now.base.ref) == ("open", then.head.sha, then.base.ref)
 
 
-def _comment(job: GitHubJob, pull: PullRequest, text: str, only_update: bool) -> None:
+def _comment(job: GitHubJob, pull: PullRequest, content: ReviewComment) -> None:
     author = own_login(job.api, job.options.comment_author)
-    draft = Draft(text, job.context.run_id, only_update)
+    draft = Draft(content, job.context.run_id)
     comment = post_comment(
         job.api,
         pull.number,
@@ -80,7 +81,7 @@ def _comment(job: GitHubJob, pull: PullRequest, text: str, only_update: bool) ->
         lambda: _same_change(pull, pull_as_it_is_now(job, pull)),
     )
     if comment is None:
-        logger.info("No comment: there is no code to score, or this run is out of date.")
+        logger.info("No comment: there is no code to score, or another run knows better.")
         return
     address = f"{job.context.repository_url}/pull/{pull.number}#issuecomment-{comment.id}"
     job.runner.output("comment-url", address)
@@ -97,9 +98,9 @@ def _annotate(job: GitHubJob, report: Report) -> None:
         job.runner.annotate(
             "warning" if mark.is_high else "notice",
             mark.text,
-            file=mark.path,
-            line=mark.places[0].start,
-            endLine=mark.places[0].end,
+            file=mark.place.path,
+            line=mark.place.start,
+            endLine=mark.place.end,
         )
 
 

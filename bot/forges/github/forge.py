@@ -11,9 +11,9 @@ from faultcast.bot.forges.github.job import GitHubJob
 from faultcast.bot.forges.github.links import GitHubLinks
 from faultcast.bot.forges.github.published import published_models
 from faultcast.bot.report.render.formats import render
-from faultcast.bot.report.schema import Report
 from faultcast.bot.review.forge import FetchedChange, NoModel, Severity
 from faultcast.bot.review.model_sources import find_models
+from faultcast.bot.review.progress import ReviewComment
 
 
 @dataclass(frozen=True)
@@ -41,9 +41,9 @@ class GitHubForge:
     def find_models(self, change: FetchedChange) -> Iterator[Path | NoModel]:
         return find_models(self.job, change.base, change.head, published_models(self.job))
 
-    def publish(self, report: Report, comment: str, full_comment: str) -> None:
-        runner, results = self.job.runner, self.job.results
-        runner.summarise(full_comment)
+    def publish(self, comment: ReviewComment) -> None:
+        runner, results, report = self.job.runner, self.job.results, comment.report
+        runner.summarise(comment.summary())
         report_path, sarif_path = results / "report.json", results / "report.sarif"
         report_path.write_text(render(report, "json"), encoding="utf-8")
         sarif_path.write_text(render(report, "sarif"), encoding="utf-8")
@@ -52,7 +52,7 @@ class GitHubForge:
         runner.output("model", report.model.kind)
         runner.output("report-path", report_path)
         runner.output("sarif-path", sarif_path)
-        give_feedback(self.job, self.target, report, comment)
+        give_feedback(self.job, self.target, comment)
 
     def gate_waiver(self) -> str | None:
         if self.job.context.event_name == "merge_group":

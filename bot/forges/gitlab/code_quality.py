@@ -15,8 +15,8 @@ def render_code_quality(report: Report) -> str:
             "fingerprint": mark.fingerprint,
             "severity": "minor",  # something to check, not a defect found
             "location": {
-                "path": mark.path,
-                "lines": {"begin": mark.places[0].start, "end": mark.places[0].end},
+                "path": mark.place.path,
+                "lines": {"begin": mark.place.start, "end": mark.place.end},
             },
         }
         for mark in check_marks(report)

@@ -13,11 +13,12 @@ from faultcast.bot.forges.gitlab.links import GitLabLinks
 from faultcast.bot.forges.gitlab.notes import post_note
 from faultcast.bot.forges.gitlab.published import published_models
 from faultcast.bot.report.render.formats import render
-from faultcast.bot.report.schema import Record, Report
+from faultcast.bot.report.schema import Record
 from faultcast.bot.review.forge import FetchedChange, NoModel, Severity
 from faultcast.bot.review.history import find_base, gather
 from faultcast.bot.review.model_sources import find_models
 from faultcast.bot.review.one_comment import Draft
+from faultcast.bot.review.progress import ReviewComment
 
 log = logging.getLogger(__name__)
 
@@ -64,17 +65,18 @@ class GitLabForge:
     def find_models(self, change: FetchedChange) -> Iterator[Path | NoModel]:
         return find_models(self.job, change.base, change.head, published_models(self.job))
 
-    def publish(self, report: Report, comment: str, full_comment: str) -> None:
+    def publish(self, comment: ReviewComment) -> None:
+        report = comment.report
         files = {
             "report.json": render(report, "json"),
-            "report.md": full_comment,
+            "report.md": comment.summary(),
             "gl-code-quality-report.json": render_code_quality(report),
         }
         for name, content in files.items():
             (self.job.results / name).write_text(content, encoding="utf-8")
         self.job.console.write(render(report, "text"))
         if self.job.options.comment and not self._is_in_train:
-            self._post(Draft(comment, self.job.context.pipeline_id, not report.has_news))
+            self._post(Draft(comment, self.job.context.pipeline_id))
 
     def gate_waiver(self) -> str | None:
         if self._is_in_train:
@@ -102,7 +104,7 @@ class GitLabForge:
         notes = job.project.mergerequests.get(self.event.iid, lazy=True).notes
         try:
             if post_note(job.client, notes, draft, self._is_current) is None:
-                log.info("No note: there is no code to score, or this pipeline is out of date.")
+                log.info("No note: there is no code to score, or another job knows better.")
         except API_ERRORS as error:
             refused = f"GITLAB_TOKEN must be {TOKEN_NEEDS} that has not expired."
             remedy = refused if is_refused(error) else "Run the job again."

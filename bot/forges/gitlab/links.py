@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from faultcast.bot.report.schema import Check, Hotspot
+from faultcast.bot.report.schema import Check, Hotspot, Place
 
 
 @dataclass(frozen=True)
@@ -17,9 +17,14 @@ class GitLabLinks:
         return f"{self.project_url}/-/commit/{commit}"
 
     def file(self, path: str, hotspot: Hotspot | Check | None = None) -> str:
-        """The file in the diff. Lines are shown at the head: the diff names them by both sides."""
+        """The file in the diff, or its lines at the head, since a diff's anchors need old lines."""
         if hotspot:
-            lines = f"#L{hotspot.start}-{hotspot.end}"
-            return f"{self.project_url}/-/blob/{self.head}/{quote(path)}{lines}"
+            return self._at_head(path, hotspot)
         anchor = hashlib.sha1(path.encode(), usedforsecurity=False).hexdigest()
         return f"{self.project_url}/-/merge_requests/{self.iid}/diffs#{anchor}"
+
+    def unchanged(self, place: Place) -> str:
+        return self._at_head(place.path, place)
+
+    def _at_head(self, path: str, lines: Hotspot | Check | Place) -> str:
+        return f"{self.project_url}/-/blob/{self.head}/{quote(path)}#L{lines.start}-{lines.end}"

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from gitlab import Gitlab, GitlabDeleteError
+from gitlab import Gitlab, GitlabDeleteError, GitlabUpdateError
 from gitlab.base import RESTObject
 from gitlab.v4.objects import ProjectMergeRequestNoteManager
 
@@ -20,10 +20,16 @@ class _Thread:
         return map(_plain, self.notes.list(iterator=True, order_by="created_at", sort="asc"))
 
     def create(self, body: str) -> Comment:
-        return _plain(self.notes.create({"body": body}))
+        return _plain(self.notes.create({"body": without_quick_actions(body)}))
 
-    def edit(self, comment: Comment, body: str) -> None:
-        self.notes.update(comment.id, {"body": body})
+    def edit(self, comment: Comment, body: str) -> bool:
+        try:
+            self.notes.update(comment.id, {"body": without_quick_actions(body)})
+        except GitlabUpdateError as error:
+            if error.response_code != 404:
+                raise
+            return False
+        return True
 
     def delete(self, comment: Comment) -> None:
         try:
@@ -50,5 +56,4 @@ def post_note(
 ) -> Comment | None:
     with_retries(client.auth)
     author = client.user.username if client.user else ""
-    safe = replace(draft, text=without_quick_actions(draft.text))
-    return with_retries(lambda: keep_one_comment(_Thread(notes), author, safe, is_current))
+    return with_retries(lambda: keep_one_comment(_Thread(notes), author, draft, is_current))

@@ -7,42 +7,42 @@ from functools import cache
 import jinja2
 
 from faultcast.bot.report.render import escape, wording
+from faultcast.bot.report.render.folding import Progress, check_key, fold_checks
 from faultcast.bot.report.render.links import Links
 from faultcast.bot.report.schema import Report
 from faultcast.models.scorers.registry import SCORERS
 
-MAX_BYTES = 65_000  # GitHub allows 65,536 characters; the hidden marker needs some
-LEADING_FILES = 5
+MAX_BYTES = 55_000  # GitHub allows 65,536 characters, and the comment's hidden state needs some
 FOLDED_ROWS = 50
 
 
 def render_comment(
-    report: Report, links: Links | None = None, notes: Sequence[str] = (), *, full: bool = False
+    report: Report,
+    links: Links | None = None,
+    notes: Sequence[str] = (),
+    *,
+    full: bool = False,
+    progress: Progress | None = None,
 ) -> str:
-    """One line when risk is low and there is nothing to check, unless `full`.
+    """When risk is low and nothing stands above the fold, it is one line and at most one fold.
 
-    `notes` are plain sentences about this run."""
+    `full` adds the files and the model to that short form. `notes` are plain sentences about this
+    run. With `progress`, each box is marked, so that a later run can read the ticks.
+    """
     template = templates().get_template("comment.md.j2")
-    flagged = wording.flagged_files(report)
-    companions = [missing.companion for missing in report.missing_companions]
-    changed = [file.path for file in report.files] + [file.path for file in report.skipped]
-    others = [file.path for file in report.tests] + [file.path for file in report.unassessed]
-    names = wording.short_names(
-        [*changed, *companions, *others, *(check.path for check in report.checks)]
-    )
+    checks = fold_checks(report, progress.ticked if progress else frozenset())
+    names = wording.short_names(_paths_in(report))
     rows = FOLDED_ROWS
     while True:
-        leading = flagged[: min(LEADING_FILES, rows)]
-        leading_paths = {file.path for file in leading}
         comment = template.render(
             report=report,
+            checks=checks,
+            progress=progress,
             links=links,
             notes=notes,
             full=full,
             names=names,
             rows=rows,
-            leading=leading,
-            others=[file for file in report.files if file.path not in leading_paths],
             words=wording,
             skip_reasons=Counter(file.why for file in report.skipped).most_common(),
             model_names=SCORERS,
@@ -55,6 +55,19 @@ def render_comment(
 def render_each(changes: Sequence[tuple[str, Report]]) -> str:
     """Several changes, each with its subject, in the order given."""
     return templates().get_template("each.md.j2").render(changes=changes, links=None).strip() + "\n"
+
+
+def _paths_in(report: Report) -> list[str]:
+    checks = [*report.checks, *report.other_checks]
+    return [
+        *(file.path for file in report.files),
+        *(file.path for file in report.skipped),
+        *(file.path for file in report.unassessed),
+        *(test.path for test in report.tests),
+        *(missing.companion for missing in report.missing_companions),
+        *(check.path for check in checks),
+        *(place.path for check in checks for place in check.elsewhere),
+    ]
 
 
 @cache
@@ -73,5 +86,6 @@ def templates() -> jinja2.Environment:
         counted=wording.count,
         lines=wording.lines,
         day=wording.day,
+        key=check_key,
     )
     return environment

@@ -1,21 +1,23 @@
-"""What a report points at in the diff, for annotations, SARIF and Code Quality."""
+"""What a report points at in the diff, for annotations, SARIF and Code Quality.
+
+These formats have no fold, so they get only the checks that stand above it.
+"""
 
 import hashlib
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from faultcast.bot.report.render.wording import finding, flagged_files
-from faultcast.bot.report.schema import FileReport, Hotspot, Report
+from faultcast.bot.report.render.wording import check_text, finding, flagged_files
+from faultcast.bot.report.schema import FileReport, Place, Report
 
 RISKY_FILE = "risky-change"
 
 
 @dataclass(frozen=True)
 class Mark:
-    kind: str  # a check's, or RISKY_FILE
-    path: str
-    places: list[Hotspot]  # at least one
+    kind: str  # a check's kind, or RISKY_FILE
+    place: Place
+    related: Sequence[Place]
     text: str
     fingerprint: str  # it stays the same while the lines move
     file: FileReport | None
@@ -32,19 +34,14 @@ def marks(report: Report) -> list[Mark]:
 
 def check_marks(report: Report) -> Iterator[Mark]:
     files = {file.path: file for file in report.files}
-    seen = Counter[object]()
     for check in report.checks:
-        identity = (check.path, check.function, check.kind, check.text)
-        seen[identity] += 1
-        fingerprint = _digest(ascii((identity, seen[identity])))
-        places = [Hotspot(start=check.start, end=check.end)]
-        yield Mark(check.kind, check.path, places, check.text, fingerprint, files.get(check.path))
+        place = Place(path=check.path, start=check.start, end=check.end)
+        text = check_text(check)
+        yield Mark(check.kind, place, check.elsewhere, text, check.id, files.get(check.path))
 
 
 def _file_mark(file: FileReport) -> Mark:
-    places = file.hotspots or [Hotspot(start=1, end=1)]
-    return Mark(RISKY_FILE, file.path, places, finding(file), _digest(file.path), file)
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()
+    spans = [(spot.start, spot.end) for spot in file.hotspots] or [(1, 1)]
+    first, *others = (Place(path=file.path, start=start, end=end) for start, end in spans)
+    fingerprint = hashlib.sha256(file.path.encode()).hexdigest()[:16]
+    return Mark(RISKY_FILE, first, others, finding(file), fingerprint, file)

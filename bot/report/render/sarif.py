@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from faultcast.bot.report.render.escape import visible
 from faultcast.bot.report.render.marks import RISKY_FILE, Mark, marks
-from faultcast.bot.report.schema import Hotspot, Report
+from faultcast.bot.report.schema import Place, Report
 
 MAX_RESULTS = 5_000  # GitHub keeps no more
 _RISKY_FILE_RULE = {
@@ -40,25 +40,26 @@ def _check_rule(kind: str) -> dict[str, Any]:
 
 
 def _result(mark: Mark) -> dict[str, Any]:
-    first, *others = (_location(mark.path, place) for place in mark.places)
     # In a SARIF message, brackets make links and braces make placeholders.
     text = re.sub(r"[\\\[\]]", r"\\\g<0>", visible(mark.text))
     return {
         "ruleId": mark.kind,
         "level": "warning" if mark.is_high else "note",
         "message": {"text": text.replace("{", "{{").replace("}", "}}")},
-        "locations": [first],
-        "relatedLocations": others,
+        "locations": [_location(mark.place)],
+        "relatedLocations": [
+            {"id": number} | _location(place) for number, place in enumerate(mark.related, 1)
+        ],
         # GitHub matches alerts by this name alone.
-        "partialFingerprints": {"primaryLocationLineHash": f"{mark.fingerprint[:16]}:1"},
+        "partialFingerprints": {"primaryLocationLineHash": f"{mark.fingerprint}:1"},
         "properties": {"risk": mark.file.risk, "rank": mark.file.rank} if mark.file else {},
     }
 
 
-def _location(path: str, hotspot: Hotspot) -> dict[str, Any]:
+def _location(place: Place) -> dict[str, Any]:
     return {
         "physicalLocation": {
-            "artifactLocation": {"uri": quote(path)},
-            "region": {"startLine": hotspot.start, "endLine": hotspot.end},
+            "artifactLocation": {"uri": quote(place.path)},
+            "region": {"startLine": place.start, "endLine": place.end},
         }
     }

@@ -6,10 +6,20 @@ from dataclasses import dataclass
 import click
 
 from faultcast.bot.report.render.escape import QUOTATION, log_line
-from faultcast.bot.report.render.wording import count, headline, percent, wants_a_test
+from faultcast.bot.report.render.folding import FoldedChecks, fold_checks
+from faultcast.bot.report.render.wording import (
+    check_text,
+    count,
+    folded_summary,
+    headline,
+    percent,
+    set_aside,
+    wants_a_test,
+)
 from faultcast.bot.report.schema import Check, FileReport, ModelInfo, Report
 
 INDENT = " " * 6
+FOLDED_LINES = 20
 LEVEL_COLOURS = {"low": "green", "medium": "yellow", "high": "red"}
 
 
@@ -37,9 +47,12 @@ def render_text(report: Report, colour: bool = False) -> str:
 
 
 def render_checks(report: Report, colour: bool = False) -> str:
-    """The checks and what could not be read, and nothing if there is neither."""
+    """The leading checks, a count of the others, and the code that could not be read."""
     pen = Pen(colour)
-    lines = [line for check in report.checks for line in check_lines(check, pen)]
+    checks = fold_checks(report)
+    lines = [line for check in checks.shown for line in check_lines(check, pen)]
+    if checks.folded:
+        lines.append(pen(f"{folded_summary(checks)}. See `faultcast score`.", dim=True))
     lines += [
         pen(f"Not assessed ({file.reason}): {file.path}")
         for file in report.unassessed
@@ -60,15 +73,17 @@ def render_each_text(changes: Sequence[tuple[str, Report]], colour: bool = False
 
 def _report_lines(report: Report, pen: Pen) -> Iterator[str]:
     span = f"{report.base[:7]}..{report.head[:7]}" + " and uncommitted work" * report.uncommitted
+    checks = fold_checks(report)
     if report.files:
-        title = pen(headline(report).capitalize(), LEVEL_COLOURS[report.level], bold=True)
+        title = pen(headline(report, checks).capitalize(), LEVEL_COLOURS[report.level], bold=True)
         usual = f"recent changes average {percent(report.usual_risk)}"
         yield f"{title}: {percent(report.risk)} for {span} ({usual})"
     else:
         yield f"{'Nothing assessed' if report.has_news else 'No code to score'} in {span}"
-    for check in report.checks:
+    for check in checks.shown:
         yield ""
         yield from check_lines(check, pen)
+    yield from _folded_lines(checks, pen)
     for file in report.files:
         yield ""
         yield from _file_lines(file, pen)
@@ -86,6 +101,7 @@ def _report_lines(report: Report, pen: Pen) -> Iterator[str]:
         yield pen(
             f"Not assessed ({unread.reason}): {unread.path}", "red" if unread.trips_gate else None
         )
+    yield from (pen(sentence, dim=True) for sentence in set_aside(report, checks))
     named = {file.path for file in report.unassessed}
     for skipped in report.skipped:
         if skipped.path not in named:
@@ -96,7 +112,20 @@ def _report_lines(report: Report, pen: Pen) -> Iterator[str]:
 def check_lines(check: Check, pen: Pen) -> Iterator[str]:
     within = pen(f" in {check.function}") if check.function else ""
     yield pen(f"{check.path}:{check.start}", bold=True) + within
-    yield f"  {pen.sentence(check.text)}"
+    yield f"  {pen.sentence(check_text(check))}"
+    for place in check.elsewhere:
+        yield "  " + pen(f"See {place.path}:{place.start}")
+
+
+def _folded_lines(checks: FoldedChecks, pen: Pen) -> Iterator[str]:
+    if not checks.folded:
+        return
+    yield ""
+    yield pen(f"{folded_summary(checks)}:")
+    for check in checks.folded[:FOLDED_LINES]:
+        yield f"  {pen(f'{check.path}:{check.start}')} {pen.sentence(check_text(check))}"
+    if rest := checks.folded[FOLDED_LINES:]:
+        yield f"  and {len(rest):,} more, which --format json lists"
 
 
 def _file_lines(file: FileReport, pen: Pen) -> Iterator[str]:

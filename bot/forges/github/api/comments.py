@@ -23,8 +23,12 @@ class _Thread:
     def create(self, body: str) -> Comment:
         return _plain(self.issue.create_comment(body))
 
-    def edit(self, comment: Comment, body: str) -> None:
-        self.issue.get_comment(comment.id).edit(body)
+    def edit(self, comment: Comment, body: str) -> bool:
+        try:
+            self.issue.get_comment(comment.id).edit(body)
+        except UnknownObjectException:
+            return False
+        return True
 
     def delete(self, comment: Comment) -> None:
         with suppress(UnknownObjectException):
