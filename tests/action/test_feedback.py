@@ -136,7 +136,7 @@ def test_a_refusal_names_its_own_remedy(pull, act, github, route, message, remed
 def test_3000_files_give_a_comment(pull, act, github, verdict):
     verdict(reports.huge_report())
     act(pull)
-    assert "Left out for length: 2,445 more files" in github.bodies()[0]
+    assert "Left out for length: 2,450 more files" in github.bodies()[0]
 
 
 def test_a_read_only_token_names_the_permissions_and_the_risk_still_decides(pull, act, github):

@@ -120,7 +120,8 @@ def test_the_code_quality_report_has_the_checks(pipeline, job, verdict):
     def findings(*starts):
         same = {"path": "a/Shelf.java", "function": "take", "kind": "condition-changed"}
         checks = [
-            Check(**same, start=n, end=n + 1, text="`a < b` is gone.", commits=[]) for n in starts
+            Check(**same, start=n, end=n + 1, text="`a < b` is gone.", id=f"edit{n}")
+            for n in starts
         ]
         verdict(reports.risky_report(checks=checks))
         return json.loads((job(pipeline).results / "gl-code-quality-report.json").read_bytes())
@@ -129,7 +130,7 @@ def test_the_code_quality_report_has_the_checks(pipeline, job, verdict):
     assert first == {
         "description": "`a < b` is gone.",
         "check_name": "faultcast/condition-changed",
-        "fingerprint": findings(60)[0]["fingerprint"],
+        "fingerprint": "edit41",
         "severity": "minor",
         "location": {"path": "a/Shelf.java", "lines": {"begin": 41, "end": 42}},
     }

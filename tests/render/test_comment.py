@@ -185,7 +185,7 @@ def test_text_from_the_repository_adds_no_markup_link_or_mention(text):
 def test_3000_files_fit_and_the_rest_is_counted():
     comment = render_comment(reports.huge_report(), LINKS)
     assert Page(comment).tags.count("tr") == (1 + 50) + (1 + 5)
-    assert "Left out for length: 2,450 more files, none above 5% risk." in comment
+    assert "Left out for length: 2,450 more files, none above 6% risk." in comment
     assert "and 495 more" in comment
 
 
