@@ -12,6 +12,7 @@ from faultcast.mining.support.retries import retrying
 T = TypeVar("T")
 
 API_ERRORS = (GithubException, requests.RequestException)
+API_VERSION = "2022-11-28"  # the next one drops `merge_commit_sha`, which the tracker reads
 TIMEOUT_SECONDS = 30
 ATTEMPTS = 4
 RATE_LIMIT_WINDOW = 3_660  # an hour, and a minute for clocks that differ
@@ -23,6 +24,7 @@ def connect(api_url: str, token: str | None) -> Github:
         auth=Auth.Token(token) if token else None,
         base_url=api_url.rstrip("/"),
         timeout=TIMEOUT_SECONDS,
+        api_version=API_VERSION,
         user_agent="faultcast",
         per_page=100,
         retry=None,  # PyGithub's own retries repeat a POST that may have succeeded

@@ -32,11 +32,15 @@ def connect(environ: Mapping[str, str]) -> Gitlab:
     api_url = environ.get("CI_API_V4_URL", "")
     server = api_url.removesuffix("/api/v4") or environ.get("CI_SERVER_URL")
     token = environ.get("GITLAB_TOKEN", "").strip()
+    session = _Session()
+    certificate, key = (environ.get(f"CI_SERVER_TLS_{part}_FILE") for part in ("CERT", "KEY"))
+    if certificate and key:  # the runner's own, for a server that asks clients for one
+        session.cert = certificate, key
     return Gitlab(
         server or "https://gitlab.com",
         private_token=token or None,
         job_token=None if token else environ.get("CI_JOB_TOKEN"),
-        session=_Session(),
+        session=session,
         timeout=TIMEOUT_SECONDS,
         user_agent="faultcast",
         per_page=100,

@@ -17,6 +17,8 @@ from faultcast.bot.review.releases import is_release, previous_release
 from faultcast.bot.settings.reading import read_settings
 from faultcast.bot.workspace.opening import Source
 from faultcast.mining.git.repository import open_repository
+from faultcast.mining.support.errors import FaultcastError
+from faultcast.models.storage.folders import ModelError
 
 PAGE = "faultcast-forecast.html"
 
@@ -60,9 +62,24 @@ def forecast_release(job: Job, publisher: ForecastPublisher, tag: str) -> None:
     forecast, _ = with_best_model(
         find_models(job, head, head, publisher.published_models()),
         publisher,
-        lambda model: forecast_repository(source, since, model),
+        lambda model: _forecast_with_or_without_trackers(source, since, model, publisher),
     )
     _publish(job, publisher, forecast)
+
+
+def _forecast_with_or_without_trackers(
+    source: Source, since: str | None, model: Path | None, console: Console
+) -> Forecast:
+    """A tag's job may lack the tracker's token, which GitLab gives only to protected tags."""
+    try:
+        return forecast_repository(source, since, model)
+    except ModelError:
+        raise
+    except FaultcastError as error:
+        # If the tracker was not the cause, this raises the same error.
+        forecast = forecast_repository(replace(source, reads_trackers=False), since, model)
+        console.tell("warning", f"{error} This forecast finds fixes by commit messages alone.")
+        return forecast
 
 
 def _publish(job: Job, publisher: ForecastPublisher, forecast: Forecast) -> None:

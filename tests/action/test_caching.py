@@ -12,6 +12,7 @@ from faultcast.bot.forges.install.environment import Environment
 from faultcast.bot.forges.install.folders import SEAL_FILE, is_sealed, remove
 from faultcast.bot.workspace.cache import cache_folder
 from faultcast.mining.git.process import run_git
+from faultcast.mining.support.environment import lent_environment
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.mining.timeline import cursor
 from tests.support.github import Fault
@@ -195,3 +196,17 @@ def test_even_a_failed_training_keeps_the_trackers_data_and_no_mining(
         act_keeping(project.schedule())
     files = {path.parent.name: path.read_text() for path in kept.glob("cache/*/*")}
     assert (files, is_sealed(kept)) == ({"trackers": "read;read;"}, True)
+
+
+@pytest.mark.parametrize(
+    ("status", "headers", "blames_permission"),
+    [(403, {}, True), (403, {"Retry-After": "9"}, False), (404, {}, False), (500, {}, False)],
+)
+def test_only_a_refusal_is_blamed_on_a_permission(
+    project, github, job, monkeypatch, capsys, status, headers, blames_permission
+):
+    github.faults.append(Fault("GET", "/caches", status, headers=headers))
+    monkeypatch.setattr("sys.argv", ["caching", "restore"])
+    with lent_environment(**job(project.open_pull(CART))):
+        caching.main()
+    assert ("actions: read" in capsys.readouterr().out) == blames_permission

@@ -16,7 +16,7 @@ from faultcast.bot.forges.install import packages
 from faultcast.bot.forges.install.environment import Environment
 from faultcast.bot.forges.install.launch import environment_for
 from faultcast.bot.forges.install.layout import SOURCE, package_folders
-from tests.support.composite import lend_our_packages, run_action, run_shell
+from tests.support.composite import copy_source, lend_our_packages, run_action, run_shell
 from tests.support.documented import ROOT
 from tests.support.github import serve, zipped
 from tests.support.project import java
@@ -170,10 +170,7 @@ def test_the_action_comments_on_a_machine_with_no_python(
     project, github, tmp_path, bare_machine, uv_release
 ):
     source = tmp_path / "action"
-    for name in ("requirements", *(folder.name for folder in package_folders(SOURCE).values())):
-        shutil.copytree(ROOT / name, source / name)
-    for name in ("action.yml", "run", "pyproject.toml"):
-        shutil.copy(ROOT / name, source)
+    copy_source(source)
     digests = source / "bot/forges/install/uv.sha256"
     lines = digests.read_text().splitlines()
     digests.write_text("".join(f"{uv_release.digest}{line[64:]}\n" for line in lines))
@@ -201,6 +198,19 @@ def test_a_python_of_the_machine_spares_the_download(tmp_path, bare_machine, uv_
         "bash with-python -c 'print(7)'", INSTALLER, bare_machine | uv_release.variables
     )
     assert (done.stdout, uv_release.asked) == ("7\n", [])
+
+
+def test_a_python_that_is_too_new_for_the_locked_packages_is_passed_over(tmp_path, bare_machine):
+    as_new = "import sys; sys.version_info = (3, 15, 0); exec(sys.argv[1])"
+    script(tmp_path / "bin/python3", f'exec {sys.executable} -c "{as_new}" "$3"')
+    script(tmp_path / "bin/python3.13", f'exec {sys.executable} "$@"')
+    asked = "bash with-python -c 'import sys; print(sys.version_info[1])'"
+    assert run_shell(asked, INSTALLER, bare_machine).stdout == f"{sys.version_info[1]}\n"
+
+
+def test_alpine_is_refused_with_the_cause(bare_machine):
+    done = run_shell("bash with-python -V", INSTALLER, bare_machine | {"OSTYPE": "linux-musl"})
+    assert (done.returncode, "no build for Alpine" in done.stdout) == (2, True)
 
 
 @pytest.mark.parametrize("module", ["install.launch", "github.caching"])

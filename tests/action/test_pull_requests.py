@@ -129,6 +129,13 @@ def test_a_finished_run_puts_the_gate_on_the_pull_requests_commit(project, act, 
     assert github.statuses == [(head(trigger), "Faultcast gate", state) for state in states]
 
 
+def test_a_merge_queues_entry_gets_the_gates_status_too(project, act, github):
+    trigger = project.finished_run(project.open_pull(CART))
+    trigger.payload["workflow_run"] |= {"event": "merge_group", "head_sha": "e" * 40}
+    assert act(trigger, fail_above="0").status == 0
+    assert (github.statuses, github.comments) == ([("e" * 40, "Faultcast gate", "success")], [])
+
+
 def test_a_gate_that_cannot_reach_the_pull_request_says_so(project, act, github, verdict):
     verdict()
     github.faults.append(Fault("POST", "/statuses/{sha}", 403))

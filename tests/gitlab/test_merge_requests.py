@@ -1,18 +1,14 @@
 """Which change is scored, with real git and the built-in model."""
 
-import ipaddress
 import ssl
-from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 
 from faultcast.bot.forges.gitlab.main import run
 from faultcast.mining.git.process import run_git
 from faultcast.mining.support.errors import FaultcastError
+from tests.support.certificates import write_certificate
 from tests.support.github import Fault
 from tests.support.gitlab import JOB_TOKEN, PROJECT, TOKEN, FakeGitLab
 from tests.support.gitlab_project import GitLabProject
@@ -86,7 +82,36 @@ def test_a_merge_request_cannot_redirect_the_results(project, job, repo, tmp_pat
     assert (job(environ).scored, list(outside.iterdir())) == (["src/Cart.java"], [])
 
 
-def test_a_branch_pipeline_does_nothing(project, job, gitlab):
+def test_a_branchs_pipeline_stands_in_for_its_merge_request(project, job, repo, gitlab):
+    repo.git("branch", "release")
+    repo.commit("Only on main", TAX)
+    project.open(CART, target="release")
+    forks = gitlab.merge_requests[1] | {"iid": 2, "source_project_id": 43, "created_at": "9"}
+    gitlab.merge_requests[2] = forks
+    outcome = job(project.on_branch("push", "topic-1"))
+    assert outcome.report["base"] == repo.git("rev-parse", "release")
+    assert [note["noteable_iid"] for note in gitlab.notes] == [1]
+
+
+def test_the_gate_holds_for_a_branch_that_has_no_merge_request_yet(project, job, gitlab):
+    project.open(CART)
+    gitlab.merge_requests.clear()
+    outcome = job(project.on_branch("push", "topic-1"), fail_above="0")
+    assert (outcome.status, outcome.scored, gitlab.notes) == (1, ["src/Cart.java"], [])
+    assert "no open merge request" in outcome.log
+
+
+def test_a_release_gets_its_forecast_though_the_tracker_refuses(project, job, repo, gitlab):
+    repo.commit(
+        "Set up", {".faultcast.yml": f"tracker: {{jira: {{url: '{gitlab.url}', project: A}}}}"}
+    )
+    repo.git("tag", "v1.0")
+    outcome = job(project.on_branch("push") | {"CI_COMMIT_BRANCH": "", "CI_COMMIT_TAG": "v1.0"})
+    assert "Check JIRA_TOKEN" in outcome.log and "by commit messages alone" in outcome.log
+    assert (outcome.results / "faultcast-forecast.html").is_file()
+
+
+def test_the_default_branchs_pipeline_does_nothing(project, job, gitlab):
     outcome = job(project.on_branch("push"), fail_above="0")
     assert (outcome.status, "did nothing" in outcome.log, gitlab.asked) == (0, True, [])
 
@@ -113,20 +138,6 @@ def test_a_wrong_variable_is_named(project, job, name, status):
     outcome = job(project.open(CART), **{name: "40"})
     assert outcome.status == status
     assert f"The variable FAULTCAST_{name.upper()} cannot be '40'" in outcome.log
-
-
-def write_certificate(path):
-    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
-    name = x509.Name.from_rfc4514_string("CN=Acme")
-    address = x509.SubjectAlternativeName([x509.IPAddress(ipaddress.ip_address("127.0.0.1"))])
-    day = timedelta(days=1)
-    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
-    certificate = builder.add_extension(address, critical=False).sign(key, hashes.SHA256())
-    pem, plain = serialization.Encoding.PEM, serialization.NoEncryption()
-    path.write_bytes(certificate.public_bytes(pem))
-    path.with_suffix(".key").write_bytes(
-        key.private_bytes(pem, serialization.PrivateFormat.PKCS8, plain)
-    )
 
 
 def test_a_server_with_its_own_certificate_authority(project, job, repo, tmp_path):

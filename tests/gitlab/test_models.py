@@ -31,6 +31,17 @@ def test_only_the_default_branchs_scheduled_retraining_is_trusted(
     assert "the trained one is damaged" in gitlab.bodies()[0]
 
 
+@pytest.mark.parametrize(("is_protected", "used"), [(True, "its own"), (False, "main's")])
+def test_the_retraining_branch_is_trusted_only_if_it_is_protected(
+    project, job, gitlab, manifests_used, is_protected, used
+):
+    gitlab.protects_retraining = is_protected
+    gitlab.add_pipeline(archive("main's"))
+    gitlab.add_pipeline(archive("its own"), ref="faultcast-retrain")
+    job(project.open(CART))
+    assert manifests_used[0] == used
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [

@@ -3,7 +3,6 @@
 import os
 import re
 import shutil
-import site
 import subprocess
 import sys
 import tempfile
@@ -14,6 +13,7 @@ from pathlib import Path
 import yaml
 
 from faultcast.bot.forges.install.environment import site_packages
+from faultcast.bot.forges.install.layout import package_folders
 from tests.support.documented import ROOT
 from tests.support.github import zipped_folder
 from tests.support.project import Outcome, read_outputs, read_text
@@ -46,8 +46,17 @@ def lend_our_packages(environment):
     environment.home.mkdir(parents=True, exist_ok=True)
     draft = Path(tempfile.mkdtemp(dir=environment.home))
     venv.create(draft, symlinks=True)
-    (site_packages(draft) / "lent.pth").write_text("\n".join(site.getsitepackages()))
+    ours = (folder for folder in sys.path if folder.endswith("site-packages"))
+    (site_packages(draft) / "lent.pth").write_text("\n".join(ours))
     environment.finish(draft)
+
+
+def copy_source(copy):
+    """All that a job needs of a user's copy of Faultcast."""
+    for name in ("requirements", *(folder.name for folder in package_folders(ROOT).values())):
+        shutil.copytree(ROOT / name, copy / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("action.yml", "run", "pyproject.toml"):
+        shutil.copy(ROOT / name, copy)
 
 
 def job_variables(environment):

@@ -14,6 +14,12 @@ def blocks(page, language="ya?ml"):
     return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / page).read_text("utf-8"), re.M | re.S)
 
 
+def workflow_under(page, heading):
+    """The first YAML after that heading."""
+    section = (ROOT / page).read_text("utf-8").partition(f"## {heading}\n")[2]
+    return re.search(r"^```yaml\n(.*?)^```", section, re.M | re.S)[1]
+
+
 def documented_workflows():
     """Each whole workflow's text, by page and position, such as "setup-1"."""
     workflows = {}

@@ -208,6 +208,8 @@ class FakeGitHub:
             return self._git(method, url, headers, body)
         if headers.get("Authorization", "").split()[1:] != [TOKEN]:
             return as_json(401, {"message": "Bad credentials"})
+        if headers.get("X-GitHub-Api-Version") != "2022-11-28":  # the version of these replies
+            return as_json(400, {"message": "Unsupported 'X-GitHub-Api-Version'"})
         for (verb, route), handler in self._routes.items():
             pattern = re.sub(r"{\w+}", "([^/]+)", route.replace(REPO, f"/repos/{REPOSITORY}"))
             if verb == method and (match := re.fullmatch(f"/api/v3{pattern}", url.path)):

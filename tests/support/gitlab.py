@@ -19,7 +19,12 @@ RELATIVE_ROOT = "/gitlab"
 PAGING, ORDER = {"page", "per_page"}, {"order_by", "sort"}
 MERGE_REQUEST = "/projects/:id/merge_requests/:iid"
 NOTES = f"{MERGE_REQUEST}/notes"
-FOR_JOB_TOKENS = (MERGE_REQUEST, NOTES, "/projects/:id/jobs/:job/artifacts")  # to read only
+FOR_JOB_TOKENS = (  # to read only
+    "/projects/:id/merge_requests",
+    MERGE_REQUEST,
+    NOTES,
+    "/projects/:id/jobs/:job/artifacts",
+)
 NOT_FOUND = 404, {"message": "404 Not found"}
 
 
@@ -29,6 +34,7 @@ class FakeGitLab:
         self.notes, self.issues, self.pipelines, self.faults = [], [], [], []
         self.asked, self.storage_logins, self.quick_actions = [], [], []
         self.project = {"id": 42, "default_branch": "main", "issues_enabled": True}
+        self.protects_retraining = True
         self._ids = count(1000)
         self._servers = [serve(self._answer, tls), serve(self._storage)]
         self.url = (
@@ -38,12 +44,16 @@ class FakeGitLab:
             ("GET", "/user"): (set(), lambda _: (200, {"id": 7, "username": BOT})),
             ("GET", "/projects/:id"): (set(), lambda _: (200, self.project)),
             ("GET", "/projects/:id/issues"): (ORDER | {"state"}, self._list_issues),
-            ("GET", "/projects/:id/merge_requests"): (ORDER | {"state"}, self._list_merged),
+            ("GET", "/projects/:id/merge_requests"): (
+                ORDER | {"state", "source_branch"},
+                self._list_merged,
+            ),
             ("GET", MERGE_REQUEST): (set(), lambda _, iid: (200, self.merge_requests[iid])),
             ("GET", NOTES): (ORDER, self._list_notes),
             ("POST", NOTES): (set(), self._create_note),
             ("PUT", f"{NOTES}/:note"): (set(), self._edit_note),
             ("DELETE", f"{NOTES}/:note"): (set(), self._delete_note),
+            ("GET", "/projects/:id/repository/branches/faultcast-retrain"): (set(), self._branch),
             ("GET", "/projects/:id/pipelines"): ({"ref", "source"}, self._list_pipelines),
             ("GET", "/projects/:id/pipelines/:n/jobs"): (set(), lambda _, n: (200, self.jobs[n])),
             ("GET", "/projects/:id/jobs/:job/artifacts"): (set(), lambda _, job: (302, job)),
@@ -120,7 +130,7 @@ class FakeGitLab:
         project, is_git, rest = unquote(path[1:]).partition(".git/")
         if not is_git:
             return 301, {"Location": f"{self.url}/elsewhere.git"}, b""
-        logins = [f"gitlab-ci-token:{JOB_TOKEN}", f"oauth2:{TOKEN}"]
+        logins = [f"gitlab-ci-token:{JOB_TOKEN}", f"oauth2:{TOKEN}", f"gitlab-ci-token:{TOKEN}"]
         if headers["Authorization"] not in [f"Basic {_base64(login)}" for login in logins]:
             return 401, {"WWW-Authenticate": 'Basic realm="GitLab"'}, b""
         if fault := next_fault(self.faults, method, "/git"):
@@ -137,6 +147,8 @@ class FakeGitLab:
 
     def _list_merged(self, query):
         found = [it for it in self.merge_requests.values() if it["state"] == query["state"]]
+        if branch := query.get("source_branch"):
+            found = [request for request in found if request.get("source_branch") == branch]
         return 200, _ordered(found, query)
 
     def _list_notes(self, query, iid):
@@ -160,6 +172,9 @@ class FakeGitLab:
     def _obey(self, body):
         self.quick_actions += re.findall(r"^/\w+", body.replace("\r", ""), re.MULTILINE)
         return body
+
+    def _branch(self, _):
+        return 200, {"name": "faultcast-retrain", "protected": self.protects_retraining}
 
     def _list_pipelines(self, query):
         filters = {name: query[name] for name in ("source", "ref") if name in query}

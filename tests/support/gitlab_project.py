@@ -43,7 +43,8 @@ class GitLabProject:
 
     def open(self, files, *, target="main", **options):
         iid = len(self.gitlab.merge_requests) + 1
-        self.gitlab.merge_requests[iid] = entry(iid, state="opened", target_branch=target)
+        source = {"source_branch": f"topic-{iid}", "source_project_id": int(PROJECT_ID)}
+        self.gitlab.merge_requests[iid] = entry(iid, state="opened", target_branch=target, **source)
         return self.push(iid, files, start=target, **options)
 
     def push(self, iid, files, *, start=None, kind="detached", from_fork=False):
@@ -52,6 +53,7 @@ class GitLabProject:
         git("checkout", "-q", "--detach", start or request["sha"])
         commit = head = request["sha"] = self.repo.commit("Change things", files)
         git("update-ref", f"refs/merge-requests/{iid}/head", head)
+        git("update-ref", f"refs/heads/{request['source_branch']}", head)
         if kind != "detached":
             git("checkout", "-q", "--detach", target)
             commit = self.repo.merge(head)

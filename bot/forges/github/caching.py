@@ -11,6 +11,7 @@ import os
 import ssl
 import sys
 import time
+import urllib.error
 import urllib.request
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -65,6 +66,7 @@ class Caches:
         repository = f"{environ['GITHUB_API_URL']}/repos/{environ['GITHUB_REPOSITORY']}"
         request = urllib.request.Request(f"{repository}/actions/caches?{query}")
         request.add_unredirected_header("Authorization", f"Bearer {environ['GITHUB_TOKEN']}")
+        request.add_header("X-GitHub-Api-Version", "2022-11-28")
         trust = ssl.create_default_context(cafile=environ.get("REQUESTS_CA_BUNDLE") or None)
         with urllib.request.urlopen(request, timeout=TIMEOUT_SECONDS, context=trust) as reply:
             page = json.load(reply)
@@ -139,12 +141,21 @@ def _newest(entries: list[Entry], folder: Path) -> Entry | None:
     return max(matching, key=lambda entry: entry.created, default=None)
 
 
+def _remedy(error: Exception) -> str:
+    if not isinstance(error, urllib.error.HTTPError):
+        return ""
+    is_rate_limit = "Retry-After" in error.headers or error.headers["X-RateLimit-Remaining"] == "0"
+    if error.code == 403 and not is_rate_limit:
+        return "It needs the `actions: read` permission."
+    return "This server does not list caches." if error.code == 404 else ""
+
+
 def main() -> None:
     choose = {"restore": choose_restores, "save": choose_saves}[sys.argv[1]]
     try:
         outputs = choose(os.environ)
     except (OSError, ValueError, LookupError) as error:
-        print(f"The cache is not used ({error}). It needs the `actions: read` permission.")
+        print(f"The cache is not used ({error}). {_remedy(error)}".rstrip())
         return
     with Path(os.environ["GITHUB_OUTPUT"]).open("a", encoding="utf-8") as file:
         file.writelines(f"{name}={value}\n" for name, value in outputs.items())

@@ -53,6 +53,11 @@ class Context(Record):
         return f"{self.server_url.rstrip('/')}/{self.repository}"
 
     @property
+    def is_gitea(self) -> bool:
+        """Gitea and Forgejo run the same workflows, with an API much like GitHub's."""
+        return self.api_url.rstrip("/").endswith("/api/v1")
+
+    @property
     def tag(self) -> str | None:
         """The tag of a push or a release."""
         is_tagged = self.event_name in ("push", "release") and self.ref.startswith("refs/tags/")

@@ -62,6 +62,12 @@ class NothingToDo:
     reason: str
 
 
+def queued_commit(event: Event) -> str | None:
+    """The merge queue's entry, if the run that has just finished was for one."""
+    run = event.workflow_run
+    return run.head_sha if run and run.event == "merge_group" else None
+
+
 def released_tag(context: Context, event: Event) -> str | None:
     is_withdrawn = event.deleted or event.action in ("deleted", "unpublished")
     return None if is_withdrawn else context.tag

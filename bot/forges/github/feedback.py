@@ -8,7 +8,13 @@ from contextlib import contextmanager
 from faultcast.bot.clients.github import API_ERRORS, describe, is_forbidden
 from faultcast.bot.forges.github.api.code_scanning import upload_sarif
 from faultcast.bot.forges.github.api.comments import own_login, post_comment
-from faultcast.bot.forges.github.api.pulls import PullRequest, read_pull, set_label
+from faultcast.bot.forges.github.api.pulls import (
+    PullRequest,
+    add_label,
+    keep_other_labels,
+    read_pull,
+    remove_label,
+)
 from faultcast.bot.forges.github.api.statuses import State, set_gate_status
 from faultcast.bot.forges.github.events import Target
 from faultcast.bot.forges.github.job import GitHubJob
@@ -40,19 +46,19 @@ def give_feedback(job: GitHubJob, target: Target, comment: ReviewComment) -> Non
         with _reporting_failure(job, pull, "The label was not set", "pull-requests"):
             now = pull_as_it_is_now(job, pull)
             if _same_change(pull, now):
-                set_label(job.api, now, inputs.label, wanted=report.level == "high")
+                _label(job, now, inputs.label, wanted=report.level == "high")
     if inputs.sarif:
         with _reporting_failure(job, pull, "The SARIF was not uploaded", "security-events"):
             ref = f"refs/pull/{pull.number}/head" if pull else job.context.ref
             upload_sarif(job.api, render(report, "sarif").encode(), report.head, ref)
 
 
-def pass_gate_to_pull(job: GitHubJob, target: Target, status: int) -> int:
+def pass_gate_to_commit(job: GitHubJob, commit: str, status: int) -> int:
     """A `workflow_run` job reports on the default branch's commit, which is not to blame."""
     states: dict[int, State] = {DONE: "success", GATE_TRIPPED: "failure", FAILED: "error"}
     run_url = f"{job.context.repository_url}/actions/runs/{job.context.run_id}"
-    with _reporting_failure(job, target.pull, "The pull request is not gated", "statuses"):
-        set_gate_status(job.api, target.head, states[status], run_url)
+    with _reporting_failure(job, None, "The pull request is not gated", "statuses"):
+        set_gate_status(job.api, commit, states[status], run_url)
         return DONE if status == GATE_TRIPPED else status
     return status
 
@@ -83,14 +89,24 @@ def _comment(job: GitHubJob, pull: PullRequest, content: ReviewComment) -> None:
     if comment is None:
         logger.info("No comment: there is no code to score, or another run knows better.")
         return
-    address = f"{job.context.repository_url}/pull/{pull.number}#issuecomment-{comment.id}"
-    job.runner.output("comment-url", address)
+    job.runner.output("comment-url", job.links(pull.head.sha, pull.number).comment(comment.id))
     if comment.author.casefold() != author.casefold():
         job.runner.tell(
             "warning",
             f"Set the input comment-author to {comment.author}, "
             "or every push will add another comment.",
         )
+
+
+def _label(job: GitHubJob, pull: PullRequest, name: str, wanted: bool) -> None:
+    if wanted == pull.has_label(name):
+        return
+    if wanted:
+        add_label(job.api, pull, name)
+    elif job.context.is_gitea:  # it lets a job's token replace the labels, but not remove one
+        keep_other_labels(job.api, pull, name)
+    else:
+        remove_label(job.api, pull, name)
 
 
 def _annotate(job: GitHubJob, report: Report) -> None:

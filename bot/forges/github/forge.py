@@ -24,7 +24,7 @@ class GitHubForge:
     @property
     def links(self) -> GitHubLinks:
         number = self.target.pull.number if self.target.pull else None
-        return GitHubLinks(self.job.context.repository_url, self.target.head, number)
+        return self.job.links(self.target.head, number)
 
     @property
     def how_to_waive(self) -> str:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from faultcast.bot.forges.github.api.repository import RepositoryApi
 from faultcast.bot.forges.github.environment import Context, Inputs
+from faultcast.bot.forges.github.links import GitHubLinks
 from faultcast.bot.forges.github.runner import Runner
 from faultcast.bot.review.job import Job
 
@@ -16,3 +17,6 @@ class GitHubJob(Job):
     context: Context
     runner: Runner
     api: RepositoryApi
+
+    def links(self, head: str, pull_number: int | None = None) -> GitHubLinks:
+        return GitHubLinks(self.context.repository_url, head, pull_number, self.context.is_gitea)

@@ -7,8 +7,14 @@ from pathlib import Path
 from faultcast.bot.clients.github import API_ERRORS, connect, describe
 from faultcast.bot.forges.github.api.repository import RepositoryApi
 from faultcast.bot.forges.github.environment import Context, Inputs
-from faultcast.bot.forges.github.events import Event, NothingToDo, find_target, released_tag
-from faultcast.bot.forges.github.feedback import pass_gate_to_pull
+from faultcast.bot.forges.github.events import (
+    Event,
+    NothingToDo,
+    find_target,
+    queued_commit,
+    released_tag,
+)
+from faultcast.bot.forges.github.feedback import pass_gate_to_commit
 from faultcast.bot.forges.github.forge import GitHubForge
 from faultcast.bot.forges.github.job import GitHubJob
 from faultcast.bot.forges.github.kept import KeptFolder
@@ -84,11 +90,14 @@ def _score(job: GitHubJob, event: Event) -> int:
 
         forecast_release(job, GitHubPublisher(job), tag)
         return DONE
+    if (queued := queued_commit(event)) and job.options.fail_above is not None:
+        # A required status must reach the queue too. Each of its pull requests has passed the gate.
+        return pass_gate_to_commit(job, queued, DONE)
     target = find_target(job.context, event, job.api, job.clone.default_branch)
     if isinstance(target, NothingToDo):
         job.runner.tell("notice", f"{target.reason} Faultcast did nothing.")
         return DONE
     status = review(GitHubForge(job, target), job.options.fail_above)
     if job.context.event_name == "workflow_run" and job.options.fail_above is not None:
-        return pass_gate_to_pull(job, target, status)
+        return pass_gate_to_commit(job, target.head, status)
     return status

@@ -12,6 +12,8 @@ from faultcast.models.storage.folders import MAX_MODEL_BYTES
 
 
 def published_models(job: GitHubJob) -> Iterator[Path | NoModel]:
+    if job.context.is_gitea:  # it gives no digest to check an artifact by
+        return
     try:
         for artifact in trusted_artifacts(job.api, job.clone.default_branch):
             folder = job.scratch / f"model-{artifact.id}"

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from faultcast.bot.forges.github.job import GitHubJob
-from faultcast.bot.forges.github.links import GitHubLinks
 from faultcast.bot.forges.github.published import published_models
 from faultcast.bot.report.forecast.formats import render_forecast
 from faultcast.bot.report.forecast.schema import Forecast
@@ -48,7 +47,7 @@ class GitHubPublisher:
         self.job.runner.output("backtest-path", folder)
 
     def publish_forecast(self, forecast: Forecast, page: Path) -> None:
-        links = GitHubLinks(self.address, forecast.at)
+        links = self.job.links(forecast.at)
         self.summarise(render_forecast(forecast, "markdown", links=links))
         if self.job.options.publish:
             self.summarise(f"The map of all files is this run's artifact `{page.name}`.")

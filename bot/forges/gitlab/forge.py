@@ -44,12 +44,13 @@ class GitLabForge:
 
     @property
     def links(self) -> GitLabLinks:
-        return GitLabLinks(self.job.context.target_url, self.head, self.event.iid)
+        return GitLabLinks(self.job.pipeline.target_url, self.head, self.event.iid)
 
     @property
     def how_to_waive(self) -> str:
         label = self.job.options.waiver_label
-        return f"To waive the gate, add the label {label} and run a new pipeline."
+        where = "" if self.event.iid else "open a merge request, "
+        return f"To waive the gate, {where}add the label {label} and run a new pipeline."
 
     def tell(self, severity: Severity, message: str) -> None:
         self.job.console.tell(severity, message)
@@ -76,7 +77,7 @@ class GitLabForge:
             (self.job.results / name).write_text(content, encoding="utf-8")
         self.job.console.write(render(report, "text"))
         if self.job.options.comment and not self._is_in_train:
-            self._post(Draft(comment, self.job.context.pipeline_id))
+            self._post(Draft(comment, self.job.pipeline.pipeline_id))
 
     def gate_waiver(self) -> str | None:
         if self._is_in_train:
@@ -93,10 +94,14 @@ class GitLabForge:
     def _post(self, draft: Draft) -> None:
         job = self.job
         instead = "The report is above, and among the job's artifacts."
+        if self.event.iid is None:
+            later = "Once it has one, the next push or a retry of this job writes the note."
+            self.tell("notice", f"This branch has no open merge request. {later} {instead}")
+            return
         if not job.client.private_token:
             remedy = (
                 "A member can run the pipeline in the parent project."
-                if job.context.runs_in_fork
+                if job.pipeline.runs_in_fork
                 else f"Set GITLAB_TOKEN to {TOKEN_NEEDS}, in a variable that is not protected."
             )
             self.tell("notice", f"A job's own token cannot write notes. {remedy} {instead}")
@@ -117,11 +122,11 @@ class GitLabForge:
 
     def _as_it_is_now(self) -> _MergeRequest:
         """A job that is slow or retried still has its pipeline's old variables."""
-        try:
-            found = with_retries(lambda: self.job.project.mergerequests.get(self.event.iid))
-        except API_ERRORS as error:
-            log.info("Taking the merge request as the pipeline has it. %s", describe(error))
-            branch = self.event.target_branch_name
-            labels = tuple(self.event.labels.split(","))
-            return _MergeRequest(state="opened", sha=self.head, target_branch=branch, labels=labels)
-        return _MergeRequest.model_validate(found.attributes)
+        if iid := self.event.iid:
+            try:
+                found = with_retries(lambda: self.job.project.mergerequests.get(iid))
+                return _MergeRequest.model_validate(found.attributes)
+            except API_ERRORS as error:
+                log.info("Taking the merge request as the pipeline has it. %s", describe(error))
+        branch, labels = self.event.target_branch_name, tuple(self.event.labels.split(","))
+        return _MergeRequest(state="opened", sha=self.head, target_branch=branch, labels=labels)

@@ -10,10 +10,11 @@ from gitlab import Gitlab
 from faultcast.bot.clients.gitlab import API_ERRORS, connect, with_retries
 from faultcast.bot.forges.gitlab.certificates import certificate_variables
 from faultcast.bot.forges.gitlab.console import LogConsole
-from faultcast.bot.forges.gitlab.environment import Context
+from faultcast.bot.forges.gitlab.environment import Pipeline
 from faultcast.bot.forges.gitlab.forge import GitLabForge
 from faultcast.bot.forges.gitlab.job import RESULTS, GitLabJob
-from faultcast.bot.forges.gitlab.published import RETRAINING_JOB
+from faultcast.bot.forges.gitlab.merge_requests import find_merge_request
+from faultcast.bot.forges.gitlab.published import RETRAINING_BRANCH, RETRAINING_JOB
 from faultcast.bot.forges.gitlab.publisher import GitLabPublisher
 from faultcast.bot.forges.gitlab.triggers import is_training
 from faultcast.bot.forges.install.folders import remove
@@ -25,58 +26,62 @@ from faultcast.mining.support.environment import lent_environment
 
 def run(environ: Mapping[str, str]) -> int:
     """A failure fails the job only under a gate, or in retraining, which holds nobody up."""
-    context = Context.read(environ)
-    console = LogConsole(environ.get("GITLAB_TOKEN", ""), context.job_token or "")
+    pipeline = Pipeline.read(environ)
+    console = LogConsole(environ.get("GITLAB_TOKEN", ""), pipeline.job_token or "")
     training = is_training(environ)
     # Not validated, since a mistyped gate is still a gate. None holds a release up.
-    is_gated = "fail_above" in variables(environ, "FAULTCAST_") and not context.commit_tag
+    is_gated = "fail_above" in variables(environ, "FAULTCAST_") and not pipeline.commit_tag
     strict = training or is_gated
     with console.owning_the_log(), tempfile.TemporaryDirectory() as folder:
         try:
             scratch = Path(folder)
-            trust = certificate_variables(context.server_tls_ca_file, environ, scratch)
+            trust = certificate_variables(pipeline, environ, scratch)
             with lent_environment(**trust):
-                job = _prepare(environ, context, console, scratch)
+                job = _prepare(environ, pipeline, console, scratch)
                 return _train(job) if training else _score(job)
         except Exception as error:
             return report_failure(console, error, strict)
 
 
 def _prepare(
-    environ: Mapping[str, str], context: Context, console: LogConsole, scratch: Path
+    environ: Mapping[str, str], pipeline: Pipeline, console: LogConsole, scratch: Path
 ) -> GitLabJob:
-    workspace, commit = context.project_dir, context.commit_sha
+    workspace, commit = pipeline.project_dir, pipeline.commit_sha
     results = workspace / RESULTS
     remove(results)  # the merge request, or an earlier job, may have put something there
     results.mkdir()
     typed = variables(environ, "FAULTCAST_")
     options = Options.parse(typed, lambda name: f"variable FAULTCAST_{name.upper()}")
     client = connect(environ)
-    remote = context.remote(client.private_token or "")
-    branch = _default_branch(context, client)
+    remote = pipeline.remote(client.private_token or "")
+    branch = _default_branch(pipeline, client)
     clone = ScratchClone(scratch / "history.git", remote, branch, object_format_of(commit))
-    return GitLabJob(options, clone, workspace, commit, scratch, results, context, console, client)
+    return GitLabJob(options, clone, workspace, commit, scratch, results, pipeline, console, client)
 
 
-def _default_branch(context: Context, client: Gitlab) -> str:
+def _default_branch(pipeline: Pipeline, client: Gitlab) -> str:
     """In a fork, CI_DEFAULT_BRANCH is the fork's."""
-    if not (context.merge_request and context.runs_in_fork):
-        return context.default_branch
+    if not (pipeline.merge_request and pipeline.runs_in_fork):
+        return pipeline.default_branch
     with suppress(*API_ERRORS, AttributeError):
-        return str(with_retries(lambda: client.projects.get(context.target_id)).default_branch)
-    return context.merge_request.target_branch_name
+        return str(with_retries(lambda: client.projects.get(pipeline.target_id)).default_branch)
+    return pipeline.merge_request.target_branch_name
 
 
 def _train(job: GitLabJob) -> int:
     from faultcast.bot.review.retraining import retrain  # needs the train extra
 
-    context = job.context
-    this_job = context.pipeline_source, context.commit_branch, context.job_name
-    if this_job != ("schedule", context.default_branch, RETRAINING_JOB):
+    pipeline = job.pipeline
+    is_scheduled = (pipeline.pipeline_source, pipeline.job_name) == ("schedule", RETRAINING_JOB)
+    on_trusted_branch = pipeline.commit_branch == pipeline.default_branch or (
+        pipeline.commit_branch == RETRAINING_BRANCH and pipeline.commit_ref_protected
+    )
+    if not (is_scheduled and on_trusted_branch):
         job.console.tell(
             "warning",
             "Merge requests will not find this job's model. They trust only a job named "
-            f"{RETRAINING_JOB} in a scheduled pipeline of the default branch.",
+            f"{RETRAINING_JOB} in a scheduled pipeline of the default branch, or of a protected "
+            f"branch named {RETRAINING_BRANCH}.",
         )
     retrain(job, GitLabPublisher(job))
     return DONE
@@ -85,9 +90,9 @@ def _train(job: GitLabJob) -> int:
 def _score(job: GitLabJob) -> int:
     # The history's state is keyed by the clone's path, so it is of no use to a later job.
     with lent_environment(FAULTCAST_CACHE=str(job.scratch / "cache")):
-        if event := job.context.merge_request:
+        if event := find_merge_request(job):
             return review(GitLabForge(job, event), job.options.fail_above)
-        if tag := job.context.commit_tag:
+        if tag := job.pipeline.commit_tag:
             from faultcast.bot.review.forecasting import forecast_release  # slow to import
 
             forecast_release(job, GitLabPublisher(job), tag)

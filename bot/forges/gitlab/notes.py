@@ -13,7 +13,7 @@ from faultcast.bot.review.one_comment import Comment, Draft, keep_one_comment
 
 
 @dataclass(frozen=True)
-class _Thread:
+class NoteThread:
     notes: ProjectMergeRequestNoteManager
 
     def comments(self) -> Iterator[Comment]:
@@ -56,4 +56,4 @@ def post_note(
 ) -> Comment | None:
     with_retries(client.auth)
     author = client.user.username if client.user else ""
-    return with_retries(lambda: keep_one_comment(_Thread(notes), author, draft, is_current))
+    return with_retries(lambda: keep_one_comment(NoteThread(notes), author, draft, is_current))

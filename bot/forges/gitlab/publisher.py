@@ -18,7 +18,7 @@ class GitLabPublisher:
 
     @property
     def address(self) -> str:
-        return self.job.context.project_url
+        return self.job.pipeline.project_url
 
     def tell(self, severity: Severity, message: str) -> None:
         self.job.console.tell(severity, message)

@@ -14,7 +14,7 @@ from faultcast.bot.review.one_comment import Comment, Draft, keep_one_comment
 
 
 @dataclass(frozen=True)
-class _Thread:
+class IssueThread:
     issue: Issue
 
     def comments(self) -> Iterator[Comment]:
@@ -52,5 +52,5 @@ def own_login(api: RepositoryApi, installation_login: str) -> str:
 def post_comment(
     api: RepositoryApi, number: int, author: str, draft: Draft, is_current: Callable[[], bool]
 ) -> Comment | None:
-    thread = _Thread(api.repository.get_issue(number))
+    thread = IssueThread(api.repository.get_issue(number))
     return patiently(lambda: keep_one_comment(thread, author, draft, is_current))

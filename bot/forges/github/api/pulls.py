@@ -53,15 +53,18 @@ def find_pull(api: RepositoryApi, source: str, branch: str, commit: str) -> Pull
     return None
 
 
-def set_label(api: RepositoryApi, pull: PullRequest, name: str, wanted: bool) -> None:
-    if wanted == pull.has_label(name):
-        return
-    labels = f"/issues/{pull.number}/labels"
-    if wanted:
-        api.send("POST", labels, {"labels": [name]})
-        return
+def add_label(api: RepositoryApi, pull: PullRequest, name: str) -> None:
+    api.send("POST", f"/issues/{pull.number}/labels", {"labels": [name]})
+
+
+def keep_other_labels(api: RepositoryApi, pull: PullRequest, name: str) -> None:
+    others = [label.name for label in pull.labels if label.name.casefold() != name.casefold()]
+    api.send("PUT", f"/issues/{pull.number}/labels", {"labels": others})
+
+
+def remove_label(api: RepositoryApi, pull: PullRequest, name: str) -> None:
     try:
-        api.send("DELETE", f"{labels}/{quote(name, safe='')}")
+        api.send("DELETE", f"/issues/{pull.number}/labels/{quote(name, safe='')}")
     except GithubException as error:
         if error.status != 404:  # gone already, or the first reply was lost
             raise
