@@ -80,5 +80,7 @@ def report_on(change: ExaminedChange) -> Report:
     """Ranks the checks, and puts everything in words."""
     frame, evidence = change.frame, change.evidence
     is_low = frame.levels.level(evidence.risk) == "low"
-    ranked = rank_checks(change.check_order, evidence, is_low=is_low)
+    ranked = rank_checks(
+        change.check_order, evidence, is_low=is_low, is_muted=change.settings.is_muted
+    )
     return build_report(frame, evidence, ranked)

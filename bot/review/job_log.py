@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from faultcast.bot.report.render.escape import log_line
+from faultcast.syntax.languages.secrets import MASK, masked
 
 SHORTEST_TOKEN = 8
 
@@ -26,7 +27,7 @@ class JobLog(logging.Handler):
             root.handlers = previous
 
     def emit(self, record: logging.LogRecord) -> None:
-        self.write(self.format(record))
+        self.write(masked(self.format(record)))
 
     def write(self, text: str) -> None:
         for line in self.redact(text).split("\n"):
@@ -34,5 +35,5 @@ class JobLog(logging.Handler):
 
     def redact(self, text: str) -> str:
         for token in self._tokens:
-            text = text.replace(token, "***")
+            text = text.replace(token, MASK)
         return text

@@ -48,7 +48,7 @@ def _fix_entries(lines: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _kind_of_check(name: str) -> str:
-    from faultcast.syntax.differences.findings import Kind
+    from faultcast.syntax.differences.records import Kind
 
     kinds = [kind.value for kind in Kind]
     written = re.sub(r"[ _]", "-", name.lower())

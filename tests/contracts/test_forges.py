@@ -10,7 +10,7 @@ from tests.support.github_fixtures import github, waits  # noqa: F401
 from tests.support.gitlab_project import GitLabProject, gitlab  # noqa: F401
 from tests.support.markdown import Page
 from tests.support.project import Project, java
-from tests.support.small_shop import SHELF, shelf
+from tests.support.small_shop import PRICES, SHELF, prices, shelf
 
 
 class OnGitHub:
@@ -28,6 +28,10 @@ class OnGitHub:
 
     def comments(self):
         return [comment["body"] for comment in self.server.comments]
+
+    def tick_all(self):
+        for comment in self.server.comments:
+            comment["body"] = comment["body"].replace("- [ ]", "- [x]")
 
     def chat(self, body):
         self.server.add_comment(1, body, "ann")
@@ -57,6 +61,10 @@ class OnGitLab:
 
     def comments(self):
         return [note["body"] for note in self.server.notes]
+
+    def tick_all(self):
+        for comment in self.server.notes:
+            comment["body"] = comment["body"].replace("- [ ]", "- [x]")
 
     def chat(self, body):
         self.server.add_note(1, body, "ann")
@@ -145,6 +153,17 @@ def test_a_check_links_to_its_line_and_to_the_fix_that_it_undoes(forge, repo):
     page = Page(*forge.comments())
     assert page.code[:4] == ["Shelf.java", "take", "count < limit", "count <= limit"]
     assert page.links[0].endswith(("R7-R7", "#L7-7")) and page.links[1].endswith(f"/commit/{fix}")
+
+
+def test_a_tick_lasts_through_a_push_and_a_muted_check_is_only_counted(forge, repo):
+    repo.commit("Add a shelf", {SHELF: shelf("<"), PRICES: prices()})
+    repo.commit("Set up", {".faultcast.yml": "mute: {guard-removed: pricing}"})
+    forge.run(forge.open({SHELF: shelf("<=")}))
+    forge.tick_all()
+    moved = shelf("<=").replace("package shop;", "package shop;\n\n// A shelf.")
+    assert forge.run(forge.push({SHELF: moved, PRICES: prices(guard=False)}), "0") == 1
+    [comment] = forge.comments()
+    assert ", 1 ticked, 1 muted" in comment and "- [ ]" not in comment
 
 
 def test_unreadable_code_gets_a_comment_and_trips_the_gate_until_it_is_waived(forge):

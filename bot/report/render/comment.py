@@ -58,7 +58,7 @@ def render_each(changes: Sequence[tuple[str, Report]]) -> str:
 
 
 def _paths_in(report: Report) -> list[str]:
-    checks = [*report.checks, *report.other_checks]
+    checks = report.all_checks
     return [
         *(file.path for file in report.files),
         *(file.path for file in report.skipped),
