@@ -1,0 +1,109 @@
+"""Runs the user's test command in the scratch copy."""
+
+import os
+import posixpath
+import re
+import shlex
+import signal
+import subprocess
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from faultcast.bot.verify.environment import command_environment
+from faultcast.bot.verify.scratch import Scratch
+from faultcast.mining.support.errors import FaultcastError
+from faultcast.syntax.languages.registry import stem_of
+
+PLACEHOLDER = "{tests}"
+_KEPT_BYTES = 1 << 20  # of the start of the output, and of its end
+_MAX_OUTPUT_BYTES = 1 << 30  # A test that prints without end counts as hung.
+_POLL_SECONDS = 0.005
+_COLOURS = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+
+
+@dataclass(frozen=True)
+class Run:
+    status: int | None  # None if the run was stopped, and negative if a signal ended it
+    output: str
+    seconds: float
+
+    @property
+    def passed(self) -> bool:
+        return self.status == 0
+
+
+class TestCommand:
+    def __init__(self, words: Sequence[str], scratch: Scratch) -> None:
+        self._words = [scratch.move.in_text(word) for word in words]
+        self._scratch = scratch
+        self._environment = command_environment(scratch)
+        self.takes_tests = any(PLACEHOLDER in word for word in words)
+
+    def run(self, tests: Sequence[str], seconds: float) -> Run:
+        """Run these test files, or all tests if there are none, for at most `seconds`."""
+        scratch = self._scratch
+        paths = [os.path.relpath(scratch.move.copy / test, scratch.start) for test in tests]
+        log = scratch.folder / "output"
+        started = time.monotonic()
+        process = self._start(fill_in_tests(self._words, paths), log)
+        try:
+            scratch.janitor.watch(process.pid)
+            while (status := process.poll()) is None and time.monotonic() < started + seconds:
+                if log.stat().st_size > _MAX_OUTPUT_BYTES:
+                    break
+                time.sleep(_POLL_SECONDS)
+        finally:
+            # A server that a test left running would still hold the code of this run.
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(process.pid, signal.SIGKILL)
+            process.wait()
+            scratch.janitor.watch(None)
+        return Run(status, _read_output(log), time.monotonic() - started)
+
+    def _start(self, words: list[str], log: Path) -> subprocess.Popen[bytes]:
+        with log.open("wb") as output:
+            try:
+                return subprocess.Popen(
+                    words,
+                    cwd=self._scratch.start,
+                    env=self._environment,
+                    stdin=subprocess.DEVNULL,
+                    stdout=output,
+                    stderr=output,
+                    start_new_session=True,
+                )
+            except OSError as error:
+                raise FaultcastError(
+                    f"Cannot run {words[0]!r}: {error.strerror}. Give the program and its "
+                    "arguments as separate words, or a shell's line as: sh -c 'LINE'"
+                ) from error
+
+
+def fill_in_tests(words: Sequence[str], tests: Sequence[str]) -> list[str]:
+    """Put the test files in place of `{tests}`, in the form that the test runner takes."""
+    paths = [f"./{path}" if path.startswith(("-", "@")) else path for path in tests]
+    if re.search(r"\bgo(?: test|testsum)\b", " ".join(words)):
+        packages = (f"./{posixpath.dirname(path)}" for path in paths)
+        paths = list(dict.fromkeys(packages)) or ["./..."]
+    maven_option = f"-Dtest={PLACEHOLDER}"
+    classes = "-Dtest=" + ",".join(map(stem_of, paths)) if paths else ""
+    filled = []
+    for word in words:
+        if word == PLACEHOLDER:
+            filled += paths
+        elif word == maven_option:
+            filled += [classes] if classes else []
+        else:  # This is a line for a shell.
+            line = word.replace(maven_option, classes and shlex.quote(classes))
+            filled.append(line.replace(PLACEHOLDER, shlex.join(paths)))
+    return filled
+
+
+def _read_output(log: Path) -> str:
+    with log.open("rb") as file:
+        start = file.read(_KEPT_BYTES)
+        file.seek(max(len(start), log.stat().st_size - _KEPT_BYTES))
+        return _COLOURS.sub("", (start + file.read(_KEPT_BYTES)).decode(errors="replace"))

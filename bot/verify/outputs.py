@@ -1,0 +1,61 @@
+"""Tells from a command's output whether a test failed, or the code never got as far as a test."""
+
+import re
+
+from faultcast.bot.verify.command import Run
+
+
+def _any_of(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(f"(?:{pattern})" for pattern in patterns))
+
+
+_BUILD_FAILURE = _any_of(
+    # gcc, clang, javac, mypy and others: a place in a source file, then the word "error".
+    r"^\S+\.\w+:\d+(?::\d+)?: (?:fatal )?error\b",
+    # Go, and linters that give a column.
+    r"^(?:vet: )?\S+\.(?:go|py|[cm]?[jt]sx?):\d+:\d+: (?!warning|note)\S",
+    r"\[(?:build|setup) failed\]",
+    r"^error(?:\[E\d+\]|: could not compile)",
+    r"\berror:? (?:TS|CS|C|LNK)\d{4}\b",
+    r"^e: \S+\.kts?\b|COMPILATION ERROR|Compilation (?:failed|failure|error)",
+    r"undefined reference to|Undefined symbols|linker command failed|ld returned",
+    r"Transform failed|Build failed with|\[PARSE_ERROR\]|Failed to parse source",
+    # In Python and JavaScript these are found only when the code runs.
+    r"^(?:E|\W*) *(?:Syntax|Indentation|Tab|Name|UnboundLocal|Reference|Import|ModuleNotFound)Error\b",
+    r"<(?:Name|UnboundLocal)Error\(|Result (?:Name|UnboundLocal)Error\(",
+    # Linters, formatters and coverage limits.
+    r"\d+ problems? \(\d+ errors?|^Found \d+ errors?\b|[Ww]ould reformat|Code style issues|^Diff in ",
+    r"Checkstyle (?:rule )?violation|format violations",
+    r"(?i:coverage\b.{0,80}\b(?:not met|not reached|does not meet|less than fail.under))",
+)
+_TEST_FAILURE = _any_of(
+    r"\bFAIL(?:ED|URES?)?\b|^\s*not ok\b|\b[1-9]\d* (?:tests? )?fail(?:ed|ing)\b",
+    r"(?i:assert)|^Traceback |^panic: |panicked at|^Exception in thread",
+)
+_NO_TESTS = _any_of(
+    r"^=* ?(?:no tests ran|\d+(?:/\d+)? tests? collected.*|\d+ skipped) in [\d.]+s",
+    r"^Ran 0 tests|^No tests were found|^No tests found|^No test files found|^OK \(0 tests\)",
+)
+_SOME_TESTS = re.compile(r"\b[1-9]\d* pass|^ok\b|^Ran [1-9]|^OK \([1-9]", re.MULTILINE)
+_LONGEST_LINE = 1000
+
+
+def failed_to_build(run: Run, unchanged: Run) -> bool:
+    """A line that the tests print when they pass does not count."""
+    return not _lines(_BUILD_FAILURE, run) <= _lines(_BUILD_FAILURE, unchanged)
+
+
+def shows_failed_test(run: Run, unchanged: Run) -> bool:
+    """A program that a signal ended, as a crash does, must have been built."""
+    was_killed = run.status is not None and (run.status < 0 or run.status in (134, 137, 139))
+    return was_killed or not _lines(_TEST_FAILURE, run) <= _lines(_TEST_FAILURE, unchanged)
+
+
+def ran_no_tests(run: Run) -> bool:
+    return bool(_lines(_NO_TESTS, run)) and not _SOME_TESTS.search(run.output)
+
+
+def _lines(pattern: re.Pattern[str], run: Run) -> set[str]:
+    """The lines that match, without their numbers, since an undone edit moves the code below it."""
+    lines = (line[:_LONGEST_LINE] for line in run.output.splitlines())
+    return {re.sub(r"\d+", "", line) for line in lines if pattern.search(line)}

@@ -1,0 +1,199 @@
+"""Decides for each check whether the tests notice its edit.
+
+1. The tests run on the change as it is, and must pass.
+2. Each edit is undone in turn. A failure must repeat, and the unchanged tests must pass after it.
+3. If only the named tests were run, all tests get a turn at the edits that those did not notice.
+4. An edit that no test noticed counts only with a proof that the tests use its file.
+"""
+
+import logging
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Literal
+
+from faultcast.bot.report.render.escape import log_line
+from faultcast.bot.report.schema import Tested, Trial, WhyUnknown
+from faultcast.bot.verify import outputs
+from faultcast.bot.verify.proofs import Proofs, Use
+from faultcast.bot.verify.results import Answer
+from faultcast.bot.verify.session import ALL_TESTS, Outcome, OutOfTime, Session, Tests
+from faultcast.mining.support.output import printable
+from faultcast.syntax.alterations.undoing import Alteration
+from faultcast.syntax.languages.secrets import masked
+
+log = logging.getLogger(__name__)
+
+_WHY_UNKNOWN: dict[Outcome, WhyUnknown] = {
+    Outcome.BUILD_FAILED: "does-not-build",
+    Outcome.UNCLEAR: "unclear-failure",
+    Outcome.HUNG: "timed-out",
+}
+_MAX_REPEATS = 4  # of a failure, as far as they fit in one second
+_SHOWN_LINES, _SHOWN_COLUMNS = 20, 200
+
+
+@dataclass(frozen=True)
+class Target:
+    """A check to try."""
+
+    id: str
+    path: str
+    lines: tuple[int, int]
+    how: Literal["undone", "disabled"]
+    alterations: Sequence[Alteration]  # The first one that builds is used.
+
+
+@dataclass
+class _Progress:
+    """What is known of one target so far."""
+
+    target: Target
+    answer: Answer = field(default_factory=lambda: Answer(trial=Trial(unknown="budget-spent")))
+    survivor: Alteration | None = None  # The tests passed on it, which is yet to be proved.
+    passed: list[Tests] = field(default_factory=list)
+    failed: Tests | None = None  # These tests failed on it, which is yet to be confirmed.
+
+    def settle(
+        self, tested: Tested | None, tests: Tests, unknown: WhyUnknown | None = None
+    ) -> None:
+        scope: Literal["named", "all"] = "named" if tests else "all"
+        trial = Trial(alteration=self.target.how, tests=scope, unknown=unknown)
+        self.answer = Answer(tested=tested, trial=trial)
+
+
+def try_targets(
+    session: Session, targets: Sequence[Target], named: Tests, is_production: Callable[[str], bool]
+) -> dict[str, Answer]:
+    """`named` are the test files to try first, if the command can take any."""
+    trials = _Trials(session, Proofs(session, is_production), [_Progress(each) for each in targets])
+    with suppress(OutOfTime):
+        tests = named if named and not trials.problem_with(named) else ALL_TESTS
+        if problem := trials.problem_with(tests):
+            _show_output(session)
+            return {target.id: Answer(trial=Trial(unknown=problem)) for target in targets}
+        trials.run(tests)
+    return {each.target.id: each.answer for each in trials.progress}
+
+
+@dataclass
+class _Trials:
+    session: Session
+    proofs: Proofs
+    progress: list[_Progress]
+    _checked: set[Tests] = field(default_factory=set)
+
+    def problem_with(self, tests: Tests) -> WhyUnknown | None:
+        if tests not in self._checked:
+            self._checked.add(tests)
+            log.info(
+                "Running %s on the change as it is.", "the named tests" if tests else "the tests"
+            )
+        run = self.session.unchanged(tests)
+        if outputs.ran_no_tests(run):
+            return "no-tests-ran"
+        return None if run.passed else "tests-fail"
+
+    def run(self, tests: Tests) -> None:
+        self._try_each(self.progress, tests)
+        if tests and (survivors := [each for each in self.progress if each.survivor]):
+            with suppress(OutOfTime):
+                self._reserve_time()
+                if self.problem_with(ALL_TESTS):
+                    log.warning("With no files for {tests}, the command fails or runs no tests.")
+                else:
+                    self._try_each(survivors, ALL_TESTS)
+        self.session.reserved_seconds = 0
+        for each in self.progress:
+            if each.survivor:
+                with suppress(OutOfTime):
+                    self._prove(each)
+
+    def _try_each(self, chosen: Sequence[_Progress], tests: Tests) -> None:
+        with suppress(OutOfTime):
+            for number, each in enumerate(chosen, 1):
+                self._reserve_time()
+                target = each.target
+                log.info(
+                    "%d/%d: running %s with %s:%d %s.",
+                    *(number, len(chosen), "the named tests" if tests else "the tests"),
+                    *(printable(target.path), target.lines[0], target.how),
+                )
+                self._try(each, tests)
+        self.session.reserved_seconds = 0
+        with suppress(OutOfTime):
+            self._confirm_failures(tests)
+
+    def _try(self, each: _Progress, tests: Tests) -> None:
+        for alteration in [each.survivor] if each.survivor else each.target.alterations:
+            files = {each.target.path: alteration.text}
+            outcome = self.session.attempt(files, tests)
+            if outcome is not Outcome.BUILD_FAILED:
+                break
+        if outcome is Outcome.PASSED:
+            if not each.survivor:
+                each.settle(None, tests, "budget-spent")
+            each.survivor = alteration
+            each.passed.append(tests)
+            return
+        each.survivor = None
+        if outcome is not Outcome.TEST_FAILED:
+            each.settle(None, tests, _WHY_UNKNOWN[outcome])
+        elif not alteration.is_alone:
+            each.settle(None, tests, "cannot-alter")  # The test may pin another edit.
+        else:
+            each.settle(None, tests, "budget-spent")
+            seconds = self.session.unchanged(tests).seconds
+            repeats = range(max(1, min(_MAX_REPEATS, int(1 / seconds))))
+            if all(self.session.attempt(files, tests) is outcome for _ in repeats):
+                each.failed = tests
+            else:
+                each.settle(None, tests, "flaky")
+
+    def _confirm_failures(self, tests: Tests) -> None:
+        """Once the tests have shown themselves flaky, none of their failures is believed."""
+        failed = [each for each in self.progress if each.failed == tests]
+        if not failed:
+            return
+        is_steady = not any(each.answer.trial.unknown == "flaky" for each in self.progress)
+        if is_steady:
+            log.info("Checking that the tests still pass on the change as it is.")
+            is_steady = self.session.attempt({}, tests) is Outcome.PASSED
+        for each in failed:
+            each.failed = None
+            if is_steady:
+                each.settle("noticed", tests)
+                self.proofs.note_used(each.target.path, tests)
+            else:
+                each.settle(None, tests, "flaky")
+
+    def _prove(self, each: _Progress) -> None:
+        """The answer is for the widest tests that passed and that use the file."""
+        target = each.target
+        for tests in reversed(each.passed):
+            if not self.proofs.is_known_used(target.path, tests):
+                log.info("Checking that the tests use %s.", printable(target.path))
+            use = self.proofs.use_of(target.path, target.lines, tests)
+            if use is Use.USED:
+                return each.settle("unnoticed", tests)
+            if use is Use.NOT_RUN and not tests:
+                return each.settle("not-run", tests)
+        return each.settle(None, each.passed[-1], "file-not-used")
+
+    def _reserve_time(self) -> None:
+        """Keep time for the runs without which the earlier ones would give no answer."""
+        owed = {(each.target.path, each.passed[-1]) for each in self.progress if each.survivor}
+        owed |= {("", each.failed) for each in self.progress if each.failed is not None}
+        self.session.reserved_seconds = sum(
+            self.session.unchanged(tests).seconds for _, tests in owed
+        )
+
+
+def _show_output(session: Session) -> None:
+    """The bar keeps a line of the tests' output from being taken for a command to a CI runner."""
+    lines = masked(session.unchanged(ALL_TESTS).output).splitlines()[-_SHOWN_LINES:]
+    if lines:
+        log.warning(
+            "The command's output ends:\n%s",
+            "\n".join(f"  | {log_line(line[:_SHOWN_COLUMNS])}" for line in lines),
+        )

@@ -1,0 +1,1 @@
+"""Reads the coverage reports that test tools write."""

@@ -1,0 +1,65 @@
+"""Plants a crash in every function of a file. If the tests still pass, they run none of them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from tree_sitter import Node
+
+from faultcast.syntax.alterations.text import Code, Splice
+from faultcast.syntax.structure.functions import first_line, last_line
+from faultcast.syntax.structure.statements import is_comment
+
+_AT_COMPILE_TIME = (b"constexpr", b"consteval", b"const fn", b"const unsafe fn")
+_MUST_COME_FIRST = ("explicit_constructor_invocation",)
+
+
+@dataclass(frozen=True)
+class Crashing:
+    text: bytes
+    bodies: list[range]  # the lines that cannot run without a crash
+
+    def guards(self, first: int, last: int) -> bool:
+        return any(first in body and last in body for body in self.bodies)
+
+
+def with_crashes(code: Code, at_top_level: bool = False) -> Crashing | None:
+    """With `at_top_level`, loading the file crashes too, in a language where loading runs code."""
+    crash, splices, bodies = code.snippets.crash, [], []
+    for function, first in _first_statements(code):
+        start = first.start_byte
+        indent = code.indent_at(start)
+        starts_line = code.text[:start].endswith(b"\n" + indent)
+        gap = b"\n" + indent if starts_line else b" " if crash.endswith((b";", b"}")) else b"; "
+        splices.append(Splice(start, start, crash + gap))
+        bodies.append(range(first_line(first), last_line(function) + 1))
+    if at_top_level and code.snippets.runs_top_level:
+        splices.append(Splice(len(code.text), len(code.text), b"\n" + crash + b"\n"))
+    text = code.with_splices(splices)
+    return Crashing(text, bodies) if text else None
+
+
+def _first_statements(code: Code) -> Iterator[tuple[Node, Node]]:
+    vocabulary = code.source.language.vocabulary
+    pending = [code.source.tree.root_node]
+    while pending:
+        node = pending.pop()
+        pending += node.named_children
+        if node.type not in vocabulary.functions or node.has_error:
+            continue
+        body = next((child for child in node.children if child.type in vocabulary.blocks), None)
+        if body is None:
+            continue
+        header = code.text[node.start_byte : body.start_byte]
+        first = _first_statement(body, vocabulary.blocks)
+        if first and not any(word in header for word in _AT_COMPILE_TIME):
+            yield node, first
+
+
+def _first_statement(block: Node, blocks: frozenset[str]) -> Node | None:
+    for child in block.named_children:
+        if child.type in blocks:
+            return _first_statement(child, blocks)
+        if not is_comment(child) and child.type not in _MUST_COME_FIRST:
+            is_expression_body = block.children[0].type == "="
+            return None if is_expression_body or child.type.startswith("preproc") else child
+    return None
