@@ -47,6 +47,11 @@ class Code:
     def text_of(self, node: Node) -> bytes:
         return self.text[node.start_byte : node.end_byte]
 
+    def span_of(self, first: int, last: int) -> tuple[int, int]:
+        """The offsets of these lines, with the last one's line end."""
+        sizes = [len(line) + 1 for line in self.source.lines]
+        return sum(sizes[: first - 1]), sum(sizes[:last])
+
     def indent_at(self, offset: int) -> bytes:
         line = self.text[self.text.rfind(b"\n", 0, offset) + 1 : offset]
         return line[: len(line) - len(line.lstrip())]

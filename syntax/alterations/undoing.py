@@ -47,7 +47,8 @@ class FileUndoer:
         """The ways to undo `edit`, the best first. `others` are the file's other checks."""
         pair = next((pair for pair in self._pairs if pair.holds(edit)), None)
         if pair is None:
-            return []
+            text = self._new.with_splices(self._restored_lines(edit))
+            return [Alteration(text)] if text else []
         other_statements = {
             statement
             for other in others
@@ -60,6 +61,15 @@ class FileUndoer:
                 undone = (inner for statement in way.undone for inner in statement.walk())
                 alterations.setdefault(text, Alteration(text, other_statements.isdisjoint(undone)))
         return sorted(alterations.values(), key=lambda alteration: not alteration.is_alone)
+
+    def _restored_lines(self, edit: Edit) -> list[Splice]:
+        """For what lies outside the functions and fields that both versions have."""
+        text = self._old.text[slice(*self._old.span_of(*edit.old))] if edit.old else b""
+        if edit.new:
+            return [Splice(*self._new.span_of(*edit.new), text)]
+        line = self._diff.line_now(edit.old[0]) if edit.old else 1
+        start, _ = self._new.span_of(line, line)
+        return [Splice(start, start, text)]
 
     @cached_property
     def _pairs(self) -> list["_MemberVersions"]:
@@ -112,12 +122,20 @@ class _MemberVersions:
     def ways(self, edit: Edit) -> Iterator[_Way]:
         located = self.locate(edit)
         old, new = located[0] if edit.old else None, located[-1] if edit.new else None
-        if old and new and old.words != new.words:
+        is_paired = old is not None and self._alignment.partner.get(old) is new
+        if old and new and is_paired and old.words != new.words:
             yield self._rewritten(old, new)
         yield from self._restored_run(located[-1])
         if old and new and old.words == new.words:
             if insertion := self._insertion(old):
                 yield _Way([self._removal(new), insertion])
+        elif old and new and not is_paired:
+            is_wrapper = self._keeps_code(old) and old.children and new.children
+            yield (
+                self._rewritten(old, new)
+                if is_wrapper
+                else _Way([self._replacement([old], [new])], [old, new])
+            )
         elif new and not old:
             yield from self._taken_out(new)
         elif old and not new and not self._keeps_code(old) and (insertion := self._insertion(old)):
