@@ -144,7 +144,7 @@ def _later_fixes(rows: list[Row]) -> Iterator[tuple[str, bool, bool, bool]]:
     clone = Path(rows[0]["clone"])
     with tempfile.TemporaryDirectory() as tables:
         faultcast.mine(clone, out=tables, until="origin/HEAD")
-        with Path(tables, "changes.csv").open(encoding="utf-8") as file:
+        with Path(tables, "commits.csv").open(encoding="utf-8") as file:
             fixes = {row["commit"] for row in csv.DictReader(file) if row["is_fix"] == "1"}
     for row in rows:
         for check in _checks(row):

@@ -81,7 +81,7 @@ def scratch_copy(
 
     `is_on_disk` says that the working tree already has exactly those files.
     """
-    top = checkout.top_folder(replace(repository.origin, path=folder))
+    top = checkout.top_folder(repository, folder)
     scratch = Path(tempfile.mkdtemp(prefix="faultcast-")).resolve()
     with hire_janitor(scratch, also_after_a_kill=repository.scratch) as janitor:
         original = top or folder.resolve()

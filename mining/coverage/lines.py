@@ -34,7 +34,10 @@ class Coverage:
 
 
 def read_coverage(
-    reports: Sequence[Path], changed: Mapping[str, SourceFile], paths: Collection[str], top: Path
+    reports: Sequence[Path],
+    changed: Mapping[str, SourceFile],
+    paths: Collection[str],
+    top: Path | None,
 ) -> Coverage:
     """`paths` are all the commit's files, and `top` is its working tree.
 
@@ -69,9 +72,9 @@ def read_coverage(
     return Coverage({path: file.lines for path, file in joined.items()})
 
 
-def _folder_of(report: Path, top: Path) -> Parts:
+def _folder_of(report: Path, top: Path | None) -> Parts:
     folder = report.resolve().parent
-    return folder.relative_to(top).parts if folder.is_relative_to(top) else ()
+    return folder.relative_to(top).parts if top and folder.is_relative_to(top) else ()
 
 
 def _add_lines(file: Measured, whole: Measured) -> None:

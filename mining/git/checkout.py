@@ -1,14 +1,20 @@
 """Turns a copy of a working tree into a checkout of one commit."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from faultcast.mining.git.process import GitError, decode, encode, run_git
 from faultcast.mining.git.repository import Origin, Repository
 
 
-def top_folder(origin: Origin) -> Path | None:
-    """The top of the working tree, or None if the repository is bare."""
+def files_of(repository: Repository, commit: str) -> list[str]:
+    return _split(repository.git("ls-tree", "-r", "-z", "--name-only", commit))
+
+
+def top_folder(repository: Repository, folder: Path) -> Path | None:
+    """The top of the working tree around the folder, or None if it is a bare repository."""
+    origin = replace(repository.origin, path=folder)
     try:
         return Path(os.fsdecode(encode(origin.git("rev-parse", "--show-toplevel"))))
     except GitError:

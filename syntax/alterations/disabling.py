@@ -1,6 +1,6 @@
 """New code has nothing to undo. So the riskiest branch or result of each function is disabled."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -24,22 +24,20 @@ class Disabling:
     statement: Statement  # an `if`, or the statement that gives the function's result
     ways: list[list[Splice]]
 
-    @property
-    def is_branch(self) -> bool:
-        return self.statement.role is Role.IF
-
     @cached_property
     def alterations(self) -> list[Alteration]:
         return [Alteration(text) for text in map(self.code.with_splices, self.ways) if text]
 
 
-def disablings(code: Code, first: int, last: int) -> Iterator[Disabling]:
-    """One for each function within these lines that has a branch or a result."""
+def disablings(code: Code, lines: tuple[int, int], written: Set[int]) -> Iterator[Disabling]:
+    """One for each function within these lines that has a branch or a result on a written line."""
+    first, last = lines
     for member in members_of(code.source, [(first - 1, last)]):
         is_inside = first <= last_line(member.node) and first_line(member.node) <= last
         if member.function and is_inside and not member.node.has_error:
-            statements = list(member.statement.walk())
-            found = _branch(code, statements) or _result(code, statements, member.function)
+            header, *body = member.statement.walk()
+            statements = [statement for statement in body if statement.start in written]
+            found = _branch(code, statements) or _result(code, statements, header, member.function)
             if found:
                 yield found
 
@@ -60,12 +58,14 @@ def _risk(branch: Statement) -> tuple[int, int]:
     return sum(word in _RISKY_WORDS for word in branch.words) + leaves, size
 
 
-def _result(code: Code, statements: list[Statement], function: Node) -> Disabling | None:
+def _result(
+    code: Code, statements: list[Statement], header: Statement, function: Node
+) -> Disabling | None:
     """The longest result that the function computes. A lone name or constant counts least."""
     results = [
         (statement, span)
         for statement in statements
-        if (span := _returned(code, statement, statements[0], function))
+        if (span := _returned(code, statement, header, function))
     ]
     for statement, (start, end) in sorted(results, key=lambda result: -len(result[0].words)):
         result = code.text[start:end]
@@ -81,9 +81,7 @@ def _returned(
 ) -> tuple[int, int] | None:
     """The offsets of the expression that this statement returns from the function itself."""
     node = statement.node
-    if statement is header or any(
-        _is_function(above) for above in statement.ancestors() if above is not header
-    ):
+    if any(_is_function(above) for above in statement.ancestors() if above is not header):
         return None
     if statement.role is Role.RETURN and len(statement.words) > 1:
         return statement.tokens[1].start_byte, node.end_byte - code.text_of(node).endswith(b";")

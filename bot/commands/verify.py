@@ -1,0 +1,112 @@
+"""`faultcast verify`: undoes each edit of a change, and asks whether the tests notice."""
+
+import logging
+import math
+import os
+import time
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from faultcast.bot.commands.score import examine_range
+from faultcast.bot.commands.testing import ChangeUnderTest
+from faultcast.bot.report.schema import Report, Trial
+from faultcast.bot.verify.command import TestCommand
+from faultcast.bot.verify.environment import refuse_privileged_event
+from faultcast.bot.verify.results import Answer
+from faultcast.bot.verify.scratch import scratch_copy
+from faultcast.bot.verify.session import Session
+from faultcast.bot.verify.trials import Target, try_targets
+from faultcast.mining.support.errors import FaultcastError
+from faultcast.syntax.alterations.undoing import Edit, FileUndoer
+from faultcast.syntax.differences.records import Difference, Kind
+
+log = logging.getLogger(__name__)
+
+
+def verify_range(
+    repo: Path,
+    base: str | None,
+    head: str | None,
+    model: Path | None,
+    command: Sequence[str],
+    *,
+    budget: float = 5.0,
+    coverage: Sequence[Path] = (),
+    folder: Path | None = None,
+    use_cache: bool = False,
+    staged: bool = False,
+) -> Report:
+    """The change is chosen as for `score_range`, and `budget` is in minutes.
+
+    The command runs in a copy of `folder`. That is `repo`, unless the history is in another clone.
+    """
+    _check_request(command, budget)
+    deadline = time.monotonic() + 60 * budget
+    with examine_range(repo, base, head, model, use_cache, staged) as (repository, change):
+        under_test = ChangeUnderTest(repository, change)
+        not_run = under_test.not_run(coverage, folder)
+        checks = [check for check in under_test.in_order() if check.id not in not_run]
+        targets = _targets(under_test, checks)
+        answers = {check.id: Answer(trial=Trial(unknown="cannot-alter")) for check in checks}
+        answers |= {
+            each.replaces: Answer(trial=Trial(unknown="budget-spent"))
+            for each in under_test.new_code.values()
+            if each.replaces
+        }
+        if not targets:
+            log.info("This change has no edit to try, so no tests were run.")
+            return under_test.report(answers | not_run, is_verified=True)
+        revisions = change.revisions
+        with scratch_copy(
+            repository,
+            folder or repo,
+            revisions.head,
+            revisions.contents,
+            is_on_disk=not (head or staged or folder),
+        ) as scratch:
+            runner = TestCommand(command, scratch)
+            tests = change.evidence.tests if runner.takes_tests else ()
+            named = tuple(test.path for test in tests if scratch.has(test.path))
+            reachable = [target for target in targets if scratch.has(target.path)]
+            session = Session(runner, scratch, deadline)
+            answers |= try_targets(session, reachable, named, change.scope.is_production)
+        return under_test.report(answers | not_run, is_verified=True)
+
+
+def _check_request(command: Sequence[str], budget: float) -> None:
+    refuse_privileged_event()
+    if os.name != "posix":
+        raise FaultcastError("verify needs Linux or macOS. On Windows, run it under WSL.")
+    if not command or isinstance(command, str):
+        raise FaultcastError('Give the test command as a list of words, such as ["pytest"].')
+    if not 0 < budget < math.inf:
+        raise FaultcastError("The budget must be a number of minutes above 0.")
+
+
+def _targets(change: ChangeUnderTest, checks: Sequence[Difference]) -> list[Target]:
+    """Those of the checks whose edit can be undone or disabled."""
+    undoer_of = cache(lambda path: FileUndoer(change.files[path]))
+    targets = []
+    for check in checks:
+        lines = check.new or (check.start, check.start)
+        if new := change.new_code.get(check.id):
+            targets.append(
+                Target(check.id, check.path, lines, "disabled", new.disabling.alterations)
+            )
+        elif _has_effect_alone(check):
+            others = [
+                Edit(other.old, other.new)
+                for other in change.checks.values()
+                if other.path == check.path and other.id not in change.new_code
+            ]
+            alterations = undoer_of(check.path).undo(Edit(check.old, check.new), others)
+            targets.append(Target(check.id, check.path, lines, "undone", alterations))
+    return [target for target in targets if target.alterations]
+
+
+def _has_effect_alone(check: Difference) -> bool:
+    """A function or variable that came or went matters only through the edits that use it."""
+    if check.kind is Kind.DECLARATION_CHANGED:
+        return bool(check.old and check.new)
+    return check.kind not in (Kind.NEW_CODE, Kind.DELETED_CODE) and bool(check.old or check.new)
