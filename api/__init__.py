@@ -4,6 +4,7 @@ Each function does what the command of its name does; docs/api.md describes them
 the logger `faultcast`. Bad input and failures raise `FaultcastError`.
 """
 
+from collections.abc import Sequence
 from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from faultcast.models.backtest.summary import BacktestSummary
     from faultcast.models.storage.manifest import Manifest
 
-__all__ = ["FaultcastError", "backtest", "explain", "forecast", "mine", "score", "train"]
+__all__ = ["FaultcastError", "backtest", "explain", "forecast", "mine", "score", "train", "verify"]
 
 _Path = str | PathLike[str]
 
@@ -31,6 +32,7 @@ def score(
     head: str | None = None,
     model: _Path | None = None,
     staged: bool = False,
+    coverage: _Path | Sequence[_Path] = (),
 ) -> "Report":
     """Score the change from the merge base of `base` and `head` up to `head`.
 
@@ -39,7 +41,48 @@ def score(
     with as_faultcast_error():
         from faultcast.bot.commands.score import score_range
 
-        return score_range(Path(repo), base, head, _optional(model), use_cache=True, staged=staged)
+        return score_range(
+            Path(repo),
+            base,
+            head,
+            _optional(model),
+            use_cache=True,
+            staged=staged,
+            coverage=_paths(coverage),
+        )
+
+
+def verify(
+    repo: _Path = ".",
+    *,
+    command: Sequence[_Path],
+    base: str | None = None,
+    head: str | None = None,
+    model: _Path | None = None,
+    staged: bool = False,
+    budget: float = 5.0,
+    coverage: _Path | Sequence[_Path] = (),
+) -> "Report":
+    """Score the change, undo each edit in a scratch copy, and see whether `command` then fails.
+
+    This runs the change's code. `command` is a list of words, and `budget` is in minutes.
+    """
+    if isinstance(command, str):
+        raise FaultcastError('Give the test command as a list of words, such as ["pytest", "-q"].')
+    with as_faultcast_error():
+        from faultcast.bot.commands.verify import verify_range
+
+        return verify_range(
+            Path(repo),
+            base,
+            head,
+            _optional(model),
+            [fspath(word) for word in command],
+            budget=budget,
+            coverage=_paths(coverage),
+            use_cache=True,
+            staged=staged,
+        )
 
 
 def forecast(
@@ -145,6 +188,10 @@ def _source(repo: _Path, until: str | None, issues: _Path | None, fixes: _Path |
     from faultcast.bot.workspace.opening import Source
 
     return Source(Path(repo), until, _optional(issues), _optional(fixes), is_workflows_own=False)
+
+
+def _paths(paths: _Path | Sequence[_Path]) -> list[Path]:
+    return [Path(paths)] if isinstance(paths, str | PathLike) else [Path(path) for path in paths]
 
 
 def _optional(path: _Path | None) -> Path | None:

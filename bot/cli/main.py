@@ -9,7 +9,7 @@ import warnings
 import click
 
 from faultcast.bot.batch.libraries import library_settings
-from faultcast.bot.cli import forecasting, learning, scoring, serving
+from faultcast.bot.cli import forecasting, learning, scoring, serving, verifying
 from faultcast.bot.cli.output import FAILED
 from faultcast.bot.messages.errors import describe
 from faultcast.bot.messages.logs import LOGGER, WarnOnce
@@ -19,15 +19,19 @@ _OBJECTS_BETWEEN_COLLECTIONS = 200_000  # nearly all that we build lives to the 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(package_name="faultcast")
-def cli() -> None:
+@click.pass_context
+def cli(context: click.Context) -> None:
     """Tell reviewers what to check in a change, and which files to read first.
 
     Example: faultcast score --base main
     """
+    if context.invoked_subcommand != "verify":  # The test command must get the user's variables.
+        context.with_resource(library_settings())
 
 
-for command in (*scoring.COMMANDS, *forecasting.COMMANDS, *learning.COMMANDS, *serving.COMMANDS):
-    cli.add_command(command)
+for module in (scoring, verifying, forecasting, learning, serving):
+    for command in module.COMMANDS:
+        cli.add_command(command)
 
 
 def main() -> None:
@@ -38,8 +42,7 @@ def main() -> None:
     LOGGER.setLevel(logging.INFO)
     warnings.filterwarnings("ignore", "A worker stopped")  # joblib replaces it, and loses nothing
     try:
-        with library_settings():
-            cli.main(prog_name="faultcast", standalone_mode=False)
+        cli.main(prog_name="faultcast", standalone_mode=False)
     except click.ClickException as error:
         error.show()
         sys.exit(FAILED)

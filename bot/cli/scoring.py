@@ -1,13 +1,19 @@
 """The commands that score a change."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from faultcast.bot.cli.options import PATH, format_option, model_option
-from faultcast.bot.cli.output import GATE_TRIPPED, print_result, wants_colour
+from faultcast.bot.cli.options import (
+    PATH,
+    change_options,
+    coverage_options,
+    fail_above_option,
+    format_option,
+    model_option,
+)
+from faultcast.bot.cli.output import apply_gates, print_result, wants_colour
 from faultcast.bot.messages.errors import describe
 from faultcast.bot.report.render.escape import log_line
 
@@ -15,25 +21,17 @@ if TYPE_CHECKING:
     from faultcast.bot.report.render.formats import Format
     from faultcast.bot.report.schema import Report
 
-_fail_above = click.option(
-    "--fail-above", type=click.FloatRange(0, 1), metavar="P", help="Exit 1 above this risk."
-)
-
 
 @click.command()
 @click.argument("repo", type=PATH, default=".")
 @click.argument("paths", type=PATH, nargs=-1, metavar="[PATH]...")
-@click.option(
-    "--base", metavar="REV", help="What the change merges into.  [default: the work branch]"
-)
-@click.option(
-    "--head", metavar="REV", help="The change's tip.  [default: the branch as it stands on disk]"
-)
-@click.option("--staged", is_flag=True, help="Take the index in place of the working tree.")
+@change_options
 @click.option("--each", is_flag=True, help="Score every change from --base to --head on its own.")
+@coverage_options
+@click.option("--results", type=PATH, metavar="FILE", help="Answers from `verify --results`.")
 @model_option
 @format_option("text", "markdown", "json", "sarif", "checks")
-@_fail_above
+@fail_above_option
 def score(
     repo: Path,
     paths: tuple[Path, ...],
@@ -41,6 +39,9 @@ def score(
     head: str | None,
     staged: bool,
     each: bool,
+    coverage: tuple[Path, ...],
+    fail_on_unnoticed: bool,
+    results: Path | None,
     model: Path | None,
     output_format: "Format",
     fail_above: float | None,
@@ -54,25 +55,32 @@ def score(
     from faultcast.bot.commands.paths import split_arguments
     from faultcast.bot.commands.score import score_range
     from faultcast.bot.report.render.formats import render
+    from faultcast.bot.verify.results import read_results
 
     if each and (staged or output_format in ("sarif", "checks")):
         raise click.UsageError("--each scores commits, as text, markdown or json.")
     if paths and not each:
         raise click.UsageError("A change is scored as a whole. Only --each takes paths.")
     repo, chosen = split_arguments(repo, paths)
+    if each and (coverage or results):
+        raise click.UsageError("--coverage and --results are for one commit, so not for --each.")
+    if fail_on_unnoticed and not (coverage or results):
+        raise click.UsageError("--fail-on-unnoticed needs --coverage or --results.")
     if each:
         reports = _print_each(repo, base, head, model, output_format, chosen)
     else:
         if chosen:
             click.echo(log_line(f"The whole change is scored, not only {chosen[0]}."), err=True)
-        reports = [score_range(repo, base, head, model, use_cache=True, staged=staged)]
+        answers = read_results(results) if results else None
+        head = head or ("HEAD" if results and not staged else None)
+        reports = [score_range(repo, base, head, model, True, staged, coverage, answers)]
         print_result(render(reports[0], output_format, wants_colour()))
-    _apply_gate(reports, fail_above)
+    apply_gates(reports, fail_above, fail_on_unnoticed)
 
 
 @click.command()
 @model_option
-@_fail_above
+@fail_above_option
 def hook(model: Path | None, fail_above: float | None) -> None:
     """Print the checks of the staged change, as a pre-commit hook.
 
@@ -92,16 +100,7 @@ def hook(model: Path | None, fail_above: float | None) -> None:
         return
     if report:
         print_result(render(report, "checks", wants_colour()))
-        _apply_gate([report], fail_above)
-
-
-def _apply_gate(reports: list["Report"], limit: float | None) -> None:
-    if limit is None:
-        return
-    for report in reports:
-        if problem := report.gate_problem(limit):
-            click.echo(log_line(problem), err=True)
-            sys.exit(GATE_TRIPPED)
+        apply_gates([report], fail_above)
 
 
 def _print_each(

@@ -53,7 +53,10 @@ class _TakesCommand(click.Command):
 )
 @coverage_options
 @click.option(
-    "--results", type=PATH, metavar="FILE", help="Save the answers for `score --results`."
+    "--results",
+    type=PATH,
+    metavar="FILE",
+    help="Verify only commits, and save the answers for `score --results`.",
 )
 @model_option
 @format_option("text", "markdown", "json", "sarif", "checks")

@@ -18,6 +18,8 @@ from faultcast.mining.evidence.gathering import gather_evidence
 from faultcast.mining.evidence.record import ChangeEvidence
 from faultcast.mining.git.patch_parser import Patch
 from faultcast.mining.history.reading import TracedChange
+from faultcast.mining.lines.edits import FileEdit
+from faultcast.mining.scope.production import Scope
 from faultcast.models.ranker.checks import CheckOrder, rank_checks
 from faultcast.models.scoring.comparison import compare_change
 from faultcast.models.scoring.cursor import Cursor
@@ -44,6 +46,8 @@ class ExaminedChange:
     check_order: CheckOrder
     frame: ReportFrame
     evidence: ChangeEvidence
+    edits: Sequence[FileEdit]  # for coverage and `verify`, as is the scope
+    scope: Scope
 
 
 def examine(
@@ -73,7 +77,9 @@ def examine(
         tests_changed=bool(traced.test_paths)
         or any(file.reason is SkipReason.TEST and not is_read(file.path) for file in skipped),
     )
-    return ExaminedChange(revisions, settings, model.check_order, frame, evidence)
+    return ExaminedChange(
+        revisions, settings, model.check_order, frame, evidence, traced.edits, view.scope
+    )
 
 
 def report_on(change: ExaminedChange) -> Report:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from faultcast.bot.commands.pipeline import ExaminedChange, Revisions, examine, report_on
 from faultcast.bot.report.schema import Report
@@ -25,6 +26,9 @@ from faultcast.models.scoring.walking import visit
 from faultcast.models.storage.loading import Model, load_model
 from faultcast.syntax.languages.registry import SOURCE_GLOBS
 
+if TYPE_CHECKING:
+    from faultcast.bot.verify.results import Results
+
 
 def score_range(
     repo: Path,
@@ -33,13 +37,20 @@ def score_range(
     model: Path | None,
     use_cache: bool = False,
     staged: bool = False,
+    coverage: Sequence[Path] = (),
+    results: "Results | None" = None,
 ) -> Report:
     """With no `head`, uncommitted work counts too.
 
     With no `model`, the one in the cache is used if `use_cache`, and else the built-in one.
+    `results` are those that `verify` found for the same head, in another job.
     """
-    with examine_range(repo, base, head, model, use_cache, staged) as (_, change):
-        return report_on(change)
+    with examine_range(repo, base, head, model, use_cache, staged) as (repository, change):
+        if not (coverage or results):
+            return report_on(change)
+        from faultcast.bot.commands.testing import report_with_tests  # rarely needed
+
+        return report_with_tests(repository, change, coverage, results)
 
 
 @contextmanager

@@ -7,12 +7,32 @@ from pathlib import Path
 from faultcast.bot.commands.pipeline import ExaminedChange, report_on
 from faultcast.bot.report.schema import Check, Report, Trial, Verification
 from faultcast.bot.verify.candidates import is_testable, new_code
-from faultcast.bot.verify.results import Answer
+from faultcast.bot.verify.results import Answer, Results, require_head
 from faultcast.mining.coverage.lines import read_coverage
 from faultcast.mining.git.checkout import files_of, top_folder
 from faultcast.mining.git.repository import Repository
 from faultcast.syntax.differences.records import Difference, Lines
 from faultcast.syntax.structure.functions import function_at
+
+
+def report_with_tests(
+    repository: Repository,
+    change: ExaminedChange,
+    coverage: Sequence[Path],
+    results: Results | None,
+) -> Report:
+    """Nothing is run. An answer from `verify` counts before one from a coverage report."""
+    answers = {}
+    if results:
+        require_head(results, change.revisions.contents)
+        answers = dict(results.checks)
+    under_test = ChangeUnderTest(repository, change)
+    answers |= {
+        key: answer
+        for key, answer in under_test.not_run(coverage).items()
+        if key not in answers or not answers[key].tested
+    }
+    return under_test.report(answers, is_verified=results is not None)
 
 
 class ChangeUnderTest:

@@ -70,7 +70,9 @@ def verify_range(
             named = tuple(test.path for test in tests if scratch.has(test.path))
             reachable = [target for target in targets if scratch.has(target.path)]
             session = Session(runner, scratch, deadline)
-            answers |= try_targets(session, reachable, named, change.scope.is_production)
+            answers |= try_targets(
+                session, reachable, named, lambda path: not change.scope.skip_reason(path)
+            )
         return under_test.report(answers | not_run, is_verified=True)
 
 
@@ -78,8 +80,8 @@ def _check_request(command: Sequence[str], budget: float) -> None:
     refuse_privileged_event()
     if os.name != "posix":
         raise FaultcastError("verify needs Linux or macOS. On Windows, run it under WSL.")
-    if not command or isinstance(command, str):
-        raise FaultcastError('Give the test command as a list of words, such as ["pytest"].')
+    if not command:
+        raise FaultcastError("The test command is empty. Give the one that runs the tests.")
     if not 0 < budget < math.inf:
         raise FaultcastError("The budget must be a number of minutes above 0.")
 

@@ -21,11 +21,12 @@ _BUILD_FAILURE = _any_of(
     r"undefined reference to|Undefined symbols|linker command failed|ld returned",
     r"Transform failed|Build failed with|\[PARSE_ERROR\]|Failed to parse source",
     # In Python and JavaScript these are found only when the code runs.
-    r"^(?:E|\W*) *(?:Syntax|Indentation|Tab|Name|UnboundLocal|Reference|Import|ModuleNotFound)Error\b",
+    r"^(?:E +|\W*)(?:Syntax|Indentation|Tab|Import|ModuleNotFound)Error\b",
+    r"^(?:E +|\W*)(?:Name|UnboundLocal|Reference)Error\b",
     r"<(?:Name|UnboundLocal)Error\(|Result (?:Name|UnboundLocal)Error\(",
     # Linters, formatters and coverage limits.
-    r"\d+ problems? \(\d+ errors?|^Found \d+ errors?\b|[Ww]ould reformat|Code style issues|^Diff in ",
-    r"Checkstyle (?:rule )?violation|format violations",
+    r"\d+ problems? \(\d+ errors?|^Found \d+ errors?\b|[Ww]ould reformat|^Diff in ",
+    r"Code style issues|Checkstyle (?:rule )?violation|format violations",
     r"(?i:coverage\b.{0,80}\b(?:not met|not reached|does not meet|less than fail.under))",
 )
 _TEST_FAILURE = _any_of(

@@ -40,7 +40,7 @@ def _start() -> None:
     sys.path[:] = map(_moved, sys.path)
     for place, finder in enumerate(sys.meta_path):
         if "editable" in finder.__module__:
-            sys.meta_path[place] = _MovedFinder(finder)  # type: ignore[assignment]
+            sys.meta_path[place] = _MovedFinder(finder)
     # This file hides the `sitecustomize` that the user or the system may have, so it runs that.
     others = [folder for folder in sys.path if not __file__.startswith(f"{folder}/sitecustomize")]
     if hidden := PathFinder.find_spec(__name__, others):

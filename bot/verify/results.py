@@ -45,7 +45,7 @@ def results_of(report: Report) -> Results:
         )
     checks = {
         check.id: Answer(tested=check.tested, trial=check.trial or Trial())
-        for check in (*report.checks, *report.other_checks)
+        for check in report.all_checks
         if check.tested or check.trial
     }
     return Results(head=report.head, checks=checks)
@@ -79,5 +79,6 @@ def parse_results(text: str | bytes, head: str | None = None) -> Results:
 def require_head(results: Results, head: str) -> None:
     if results.head != head:
         raise FaultcastError(
-            f"The results of verify are for another commit than {head[:10]}. Run verify again."
+            "The results of verify are for another commit than the one that is scored. "
+            "Run verify again, or name its commit with --head."
         )

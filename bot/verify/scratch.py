@@ -49,7 +49,7 @@ class Scratch:
             self._write(path, text)
 
     def _includers(self, paths: Iterable[str]) -> list[str]:
-        """Many Makefiles do not know which files include a header, so those are written anew too."""
+        """Many Makefiles do not know which files include a header, so those get a new time too."""
         headers = [
             os.fsencode(posixpath.basename(path))
             for path in paths

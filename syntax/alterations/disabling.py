@@ -8,7 +8,8 @@ from tree_sitter import Node
 
 from faultcast.syntax.alterations.text import Code, Splice, with_condition
 from faultcast.syntax.alterations.undoing import Alteration
-from faultcast.syntax.structure.expressions import AND, OR, ORDERINGS, word_set
+from faultcast.syntax.languages.habits import word_set
+from faultcast.syntax.structure.expressions import AND, OR, ORDERINGS
 from faultcast.syntax.structure.functions import first_line, last_line
 from faultcast.syntax.structure.members import members_of
 from faultcast.syntax.structure.statements import EXITS, Role, Statement
@@ -93,5 +94,5 @@ def _returned(
 
 
 def _is_function(statement: Statement) -> bool:
-    """A plain statement has statements inside it only if it holds a function, such as a callback."""
+    """A plain statement has statements inside it only if it holds a function, like a callback."""
     return statement.role in (Role.HEADER, Role.PLAIN, Role.RETURN, Role.DEFER)

@@ -57,8 +57,9 @@ class Code:
         return line[: len(line) - len(line.lstrip())]
 
     def excerpt(self, start: int, end: int, indent: bytes) -> bytes:
-        """This text, for a line that has the given indent. Lines within a string stay as they are."""
-        own, lines, offset = self.indent_at(start), [], start
+        """This text, for a line with the given indent. Lines within a string stay as they are."""
+        own, offset = self.indent_at(start), start
+        lines: list[bytes] = []
         for line in self.text[start:end].split(b"\n"):
             is_moved = lines and line.startswith(own) and not self._is_in_string(offset)
             lines.append(indent + line[len(own) :] if is_moved else line)

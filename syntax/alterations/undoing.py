@@ -194,7 +194,7 @@ class _MemberVersions:
     def _run_around(
         self, statement: Statement, parent: Statement
     ) -> tuple[list[Statement], Statement | None, Statement | None]:
-        """The statement with its neighbours that came or went, and the two statements around them."""
+        """The statement with its neighbours that came or went, and the two that enclose them."""
         siblings = parent.children
         at = siblings.index(statement)
         fixed = [

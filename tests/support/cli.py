@@ -18,7 +18,6 @@ class Outcome(NamedTuple):
 def faultcast(monkeypatch, capsys):
     def run(*arguments):
         monkeypatch.setattr(sys, "argv", ["faultcast", *map(str, arguments)])
-        monkeypatch.setenv("PYTHONSAFEPATH", "1")
         try:
             main()
             code = 0

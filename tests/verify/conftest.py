@@ -19,7 +19,7 @@ def temporary(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def verify(faultcast, repo, temporary, monkeypatch):
+def verify(faultcast, repo, temporary, monkeypatch, caplog):
     """Runs `verify`, and checks that it leaves the repository alone and no scratch copy behind."""
     monkeypatch.delenv("GITHUB_EVENT_NAME", raising=False)
 
@@ -29,6 +29,6 @@ def verify(faultcast, repo, temporary, monkeypatch):
         outcome = faultcast("verify", repo.path, *options, "--", *command)
         assert snapshot(repo.path) == before
         assert not list(temporary.glob("faultcast-*"))
-        return outcome
+        return outcome._replace(err=caplog.text + outcome.err)
 
     return run

@@ -193,14 +193,15 @@ def answers(output):
     return {
         check["function"].lower(): check["tested"] or (check["trial"] or {}).get("unknown")
         for check in checks_of(output)
+        if check["function"]
     }
 
 
 def snapshot(folder):
-    """The time and content of every file, those of `.git` too."""
+    """The time and content of every file. Git may renew the time of an object that it borrows."""
     return {
         path: (
-            path.lstat().st_mtime_ns,
+            ".git/objects" in parent or path.lstat().st_mtime_ns,
             path.is_symlink() or hashlib.md5(path.read_bytes()).digest(),
         )
         for parent, _, names in os.walk(folder)

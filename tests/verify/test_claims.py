@@ -110,7 +110,7 @@ def test_a_module_that_no_test_loads_is_not_run(verify, repo):
 def test_new_code_is_disabled(verify, repo):
     old = with_both_edits(PYTHON)
     new = (
-        "\n\ndef tax(total):\n    if total < 0:\n        raise ValueError(total)\n    return total\n"
+        "\n\ndef tax(total):\n    if total < 0:\n        raise ValueError\n    return total\n"
         "\n\ndef double(total):\n    return total * 2\n"
     )
     test = PYTHON_SCRIPT + "from shop.rules import *\nassert double(tax(2)) == 4\n"
@@ -140,7 +140,11 @@ def test_a_new_file_is_tried_too(verify, repo):
     ],
 )
 def test_the_named_tests_go_first(verify, repo, others, fee):
-    runner = f"import sys\nfrom shop.rules import fee\nfor path in sys.argv[1:]:\n    exec(open(path).read())\nif not sys.argv[1:]:\n    {others}\n"
+    runner = (
+        "import sys\nfrom shop.rules import fee\n"
+        "for path in sys.argv[1:]:\n    exec(open(path).read())\n"
+        f"if not sys.argv[1:]:\n    {others}\n"
+    )
     files = {"shop/__init__.py": "", "shop/rules.py": PYTHON, "tests/test_rules.py": PYTHON_SCRIPT}
     commit_change(repo, files | {"run-tests": runner})
     out = verify([sys.executable, "-S", "run-tests", "{tests}"]).out
