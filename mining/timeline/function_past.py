@@ -65,7 +65,8 @@ def function_past(
             )
             change = view.timeline.change[edit]
             is_fix = change in fixes
-            past.append(PastEdit(change, is_fix, is_recent, added, removed, before is None))
+            if is_fix or is_recent:
+                past.append(PastEdit(change, is_fix, is_recent, added, removed, before is None))
     return past
 
 
@@ -76,7 +77,8 @@ def _steps(
     timeline = view.timeline
     edits = timeline.past(path, end)
     recent = list(islice(edits, _THOROUGH_EDITS if thorough else RECENT_EDITS))
-    wanted = [*recent, *islice(timeline.fix_edits(edits), OLDER_FIXES)]
+    older = (edit for edit in edits if timeline.may_be_fix(timeline.change[edit]))
+    wanted = [*recent, *islice(older, OLDER_FIXES)]
     if not thorough:
         wanted = wanted[: max(_FEWEST_EDITS, _BYTES_COMPARED // (len(known.text) + 1))]
     for edit in wanted:

@@ -8,7 +8,6 @@ import json
 import math
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import islice
 from typing import Self
 
 import numpy as np
@@ -20,8 +19,7 @@ from faultcast.mining.history.szz import SWEEP_FILES
 from faultcast.mining.support.arrays import Arrays, pack_texts, unpack_texts
 
 NONE = -1
-_UNDECIDED = -1
-_JUDGED_AT_ONCE = 40
+_UNDECIDED, _RULED_OUT = -1, 2  # beside 0 and 1, for a change whose lines decide if it is a fix
 _CHANGE_COLUMNS = ("elapsed", "believed", "date", "depth", "_is_fix", "first_edit")
 _EDIT_COLUMNS = ("change", "path", "previous")
 
@@ -88,15 +86,13 @@ class Timeline:
         if undecided := sorted(self._undecided.keys() & asked):
             verdicts = self.judge_fixes(list(map(self._undecided_change, undecided)))
             for change, is_fix in zip(undecided, verdicts, strict=True):
-                self._is_fix[change], self.is_saved = is_fix, False
+                self._is_fix[change], self.is_saved = is_fix or _RULED_OUT, False
                 del self._undecided[change]
-        return {change for change in asked if self._is_fix[change]}
+        return {change for change in asked if self._is_fix[change] == 1}
 
-    def fix_edits(self, edits: Iterator[int]) -> Iterator[int]:
-        """Those of the edits that belong to a fix. It judges them a batch at a time."""
-        while batch := list(islice(edits, _JUDGED_AT_ONCE)):
-            fixes = self.fixes_among(self.change[edit] for edit in batch)
-            yield from (edit for edit in batch if self.change[edit] in fixes)
+    def may_be_fix(self, change: int) -> bool:
+        """Whether the message leaves it possible that the change is a fix. No line is read."""
+        return bool(self._is_fix[change])
 
     def _undecided_change(self, number: int) -> Change:
         message, merged, parent = json.loads(self._undecided[number])
