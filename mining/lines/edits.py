@@ -1,6 +1,7 @@
 """Turns one file's patch into lexed hunks over the lines that are remembered for it."""
 
 import re
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -122,7 +123,7 @@ def source_file(blobs: BlobReader, path: str, blob: str | None) -> SourceFile:
 
 
 def lex_blob(blobs: BlobReader, language: Language, blob: str | None) -> Lexed:
-    return language.lexer.lex(read_lines(blobs, blob))
+    return language.lex_file(read_lines(blobs, blob))
 
 
 def recover_marks(lexed: Lexed, known: Iterable[tuple[bytes, int]] = ()) -> Marks:
@@ -140,8 +141,8 @@ def recover_marks(lexed: Lexed, known: Iterable[tuple[bytes, int]] = ()) -> Mark
 
 def read_lines(blobs: BlobReader, blob: str | None) -> bytes:
     content = blobs.read(blob) if blob else b""
-    if b"\n" not in content:
-        content = content.replace(b"\r", b"\n")
+    if content.find(b"\n") in (-1, len(content) - 1):  # an editor may have added one last LF
+        content = _LONE_CR.sub(b"\n", content)
     return content + b"\n" if content and not content.endswith(b"\n") else content
 
 
@@ -162,6 +163,11 @@ def _lex_hunks(language: Language, hunks: list[Hunk], old_marks: Marks) -> list[
         if state == OPAQUE:
             return None
         old, new = language.lexer.lex(old_text, state), language.lexer.lex(new_text, state)
+        if any(
+            language.lexer.may_hide_code(*side, state)
+            for side in ((old_text, old), (new_text, new))
+        ):
+            return None
         old_end = old.states[-1] if old_text else state
         new_end = new.states[-1] if new_text else state
         end = old_start + old_count
@@ -200,8 +206,7 @@ def _cut_hunks(hunks: list[Hunk], old: Lexed, new: Lexed) -> Iterator[CodeHunk]:
 
 
 def _part(whole: Lexed, code: list[bytes], lines: slice) -> Lexed:
-    imports = [
-        (at - lines.start, text) for at, text in whole.imports if lines.start <= at < lines.stop
-    ]
+    first, last = (bisect_left(whole.imports, (line,)) for line in (lines.start, lines.stop))
+    imports = [(at - lines.start, text) for at, text in whole.imports[first:last]]
     text = b"".join(line + b"\n" for line in code[lines])
     return Lexed(text, whole.keys[lines], whole.states[lines], imports)

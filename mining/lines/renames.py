@@ -2,13 +2,16 @@
 
 import re
 import string
+from collections import Counter
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from faultcast.syntax.languages.interface import Language
 from faultcast.syntax.structure.file_diff import CodeHunk
 
 # A string, which no rename reaches into; or a name, with the "(" that makes it a function's.
 _NAME = re.compile(rb"""["'`][^"'`\n]*["'`]?|[\w$]+\(?""")
+_WORD = re.compile(rb"[\w$]+")
 _NAMES_AND_LAYOUT = (string.ascii_letters + string.digits + "_$ \t\r\f\n").encode()
 
 Substitutions = set[tuple[bytes, bytes]]
@@ -24,6 +27,17 @@ def find_renames(hunks: Sequence[CodeHunk], languages: Sequence[Language]) -> li
             renamed |= {(a, b) for a, b in swapped if a in gone and b in added}
     renamed |= {(a + b"(", b + b"(") for a, b in renamed if a[:1].isupper()}  # constructors
     return [bool(swapped) and swapped <= renamed for swapped in substitutions]
+
+
+def may_be_a_rename(hunks: Sequence[CodeHunk]) -> bool:
+    """Whether only names change, and each of them in two places or more."""
+    swaps: Counter[tuple[bytes, bytes]] = Counter()
+    for hunk in hunks:
+        if not has_only_other_names(hunk):
+            return False
+        old, new = (_WORD.findall(side.code) for side in (hunk.old, hunk.new))
+        swaps.update(pair for pair in zip_longest(old, new) if pair[0] != pair[1])
+    return bool(swaps) and min(swaps.values()) > 1
 
 
 def has_only_other_names(hunk: CodeHunk) -> bool:

@@ -16,6 +16,8 @@ OPAQUE = 15  # lexing cannot start here, as inside a raw string with its own del
 
 # Parts of patterns. Each matches even if its closing mark is missing, so no search backtracks.
 LINE_COMMENT = rb"//[^\r\n]*+"
+# In JavaScript and C#, Unicode's line and paragraph separators end a line too.
+UNTIL_UNICODE_LINE_END = rb"(?:[^\r\n\xc2\xe2]++|\xc2(?!\x85)|\xe2(?!\x80[\xa8\xa9]))*+"
 BLOCK_COMMENT = rb"/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
 STRING = rb'"(?:[^"\\\r\n]++|\\[^\r\n])*+"?'
 CHARACTER = rb"'(?:[^'\\\r\n][\x80-\xbf]{0,3}|\\[^\r\n][0-9a-fA-F{}]*+)'"
@@ -70,6 +72,7 @@ class Lexer:
     imports: bytes  # matches an import on one line
     import_words: tuple[bytes, ...]  # one of these is in every import
     directives: tuple[bytes, ...] = ()  # starts of comments that a compiler obeys
+    has_markup: bool = False  # text in which a comment's first characters open no comment
     inline_tests: int | None = None  # the state inside tests that stand in a production file
 
     @cached_property
@@ -92,6 +95,18 @@ class Lexer:
         if not code.isascii():
             code = code.replace(BOM_UTF8, b"")
         return self._finish(self.literal_or_comment.sub(self._reduce, code), opener.count(b"\n"))
+
+    def may_hide_code(self, text: bytes, lexed: Lexed, state: int = IN_CODE) -> bool:
+        """Whether a comment may be none, because one of its lines does not start with a star."""
+        states = [state, *lexed.states]
+        return (
+            self.has_markup
+            and IN_COMMENT in states
+            and any(
+                above == IN_COMMENT and line.lstrip()[:1] not in b"*"
+                for above, line in zip(states, text.split(b"\n"), strict=True)
+            )
+        )
 
     def _opener(self, state: int) -> bytes:
         span = self.spans[state - 1]

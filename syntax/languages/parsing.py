@@ -15,16 +15,22 @@ _CHUNK = 4096
 _STEPS_PER_CHECK = 16  # of the parser, between two looks at the clock
 
 
-def parse(grammar: "Language", text: bytes) -> "Tree":
-    """The tree ends where it grows too deep or large. It is empty if the grammar is too slow."""
-    tree = _in_time(grammar, text)
-    while (end := _end(tree.root_node, len(text))) is not None:
-        text = text[: min(end, len(text) * 9 // 10)]
-        tree = _in_time(grammar, text)
+def parse(grammar: "Language", text: bytes, shown: bytes | None = None) -> "Tree":
+    """The tree ends where it grows too deep or large. It is empty if the grammar is too slow.
+
+    The nodes take their text from `shown`, if it is given. It must be as long as `text`.
+    """
+    buffer = bytearray(text)
+    tree = _in_time(grammar, buffer)
+    while (end := _end(tree.root_node, len(buffer))) is not None:
+        buffer = buffer[: min(end, len(buffer) * 9 // 10)]
+        tree = _in_time(grammar, buffer)
+    if shown is not None:
+        buffer[:] = shown[: len(buffer)]  # a tree keeps the buffer itself, and not a copy
     return tree
 
 
-def _in_time(grammar: "Language", text: bytes) -> "Tree":
+def _in_time(grammar: "Language", text: bytearray) -> "Tree":
     """Ambiguous and broken code can take a grammar the square of its length."""
     from tree_sitter import Parser
 
@@ -39,7 +45,7 @@ def _in_time(grammar: "Language", text: bytes) -> "Tree":
 
     try:
         tree = Parser(grammar).parse(
-            lambda at, _: text[at : at + _CHUNK],
+            lambda at, _: bytes(text[at : at + _CHUNK]),
             progress_callback=is_late,
         )
     except ValueError:

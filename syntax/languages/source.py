@@ -7,9 +7,12 @@ from typing import TYPE_CHECKING, overload
 
 from faultcast.syntax.languages.facts import FileFacts
 from faultcast.syntax.languages.interface import Language
+from faultcast.syntax.languages.masking import apply_masks
 
 if TYPE_CHECKING:
     from tree_sitter import Query, Tree
+
+    from faultcast.syntax.languages.reading import Reading
 
 _WORD_PREFIXES = {"call": ".", "keyword": "", "variable": "var ", "parameter": "arg "}
 
@@ -40,19 +43,46 @@ class SourceFile:
         return self.text.split(b"\n")
 
     @cached_property
+    def reading(self) -> "Reading":
+        return self.language.read(self.text)
+
+    @property
     def tree(self) -> "Tree":
-        return self.language.parse(self.text)
+        return self.reading.tree
+
+    def drop_tree(self) -> None:
+        """Frees the memory of the syntax tree. It is parsed again if it is needed again."""
+        vars(self).pop("reading", None)
+
+    @cached_property
+    def masked_lines(self) -> frozenset[int]:
+        """The lines, from 1, with text that was hidden from the grammar and so is in no leaf."""
+        text, lines = self.reading.text, set[int]()
+        line, counted = 1, 0
+        for start, end, _ in sorted(self.reading.hidden):
+            line, counted = line + text.count(b"\n", counted, start), start
+            lines.update(range(line, line + text[start:end].rstrip().count(b"\n") + 1))
+        return frozenset(lines)
+
+    @cached_property
+    def first_error_line(self) -> int | None:
+        """The line, from 1, of the first sure syntax error. What a grammar only lacks is none."""
+        text, mistake = self.reading.text, self.reading.mistake
+        is_cut_off = text.count(b"\n") < self.text.count(b"\n")
+        line = None if mistake is None or is_cut_off else text.count(b"\n", 0, mistake) + 1
+        correct = self.language.gaps.error_line
+        return correct(self.text, line) if correct else line
 
     @cached_property
     def is_parsed_whole(self) -> bool:
         """Whether the tree stands for all of the text, with no error and nothing past a limit."""
-        root = self.tree.root_node
-        if root.has_error:
+        reading, root = self.reading, self.tree.root_node
+        if root.has_error or apply_masks(reading.text, reading.hidden)[root.end_byte :].strip():
             return False
-        parsed, lex = (root.text or b"").strip(), self.language.lexer.lex
-        return parsed == self.text.strip() or (
-            b"".join(lex(parsed + b"\n").keys) == b"".join(lex(self.text.strip() + b"\n").keys)
-        )
+        if reading.text == self.text:
+            return True
+        parsed, own = (self.language.lexer.lex(text + b"\n") for text in (reading.text, self.text))
+        return parsed.keys == own.keys and parsed.imports == own.imports
 
     @property
     def facts(self) -> FileFacts:
@@ -67,7 +97,7 @@ class SourceFile:
 
         found: list[tuple[int, str, int]] = []
         # Training reads thousands of files for their tokens alone, and must not keep their trees.
-        tree = vars(self).get("tree") or self.language.parse(self.read())
+        tree = self.tree if "reading" in vars(self) else self.language.parse(self.read())
         for kind, nodes in QueryCursor(_words(self.language)).captures(tree.root_node).items():
             prefix = _WORD_PREFIXES.get(kind, f"{kind} ")
             found += [

@@ -1,162 +1,194 @@
-"""Whether two versions of a file mean the same: they differ in looks and locals' names at most."""
+"""Whether two versions of a file mean the same: they differ in looks and locals' names at most.
 
-from collections.abc import Iterator
-from itertools import chain
+Every byte that is no layout is compared. A comment is passed over only if the grammar and the
+lexer agree on it, and text that lies between the nodes of a tree counts as it stands.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 
 from tree_sitter import Node
 
+from faultcast.syntax.languages.normal_form import Form, Part, kind_of
 from faultcast.syntax.languages.source import SourceFile
-from faultcast.syntax.languages.vocabulary import Vocabulary
 from faultcast.syntax.structure.functions import text_of
-from faultcast.syntax.structure.statements import MAX_NODES, is_comment
+from faultcast.syntax.structure.local_names import number_locals
 
-Word = bytes | int | tuple[bytes, int]  # a local stands as the number of its declaration
-_NAME_LISTS = ("expression_list", "pattern_list")
-# Beside these, a word is a member, a label or a keyword argument, whatever local has its name.
-_MEMBER_FIELDS = frozenset({"field", "attribute", "property", "name", "label", "key"})
-_OPEN, _CLOSE = b"\0(", b"\0)"
-
-
-class _TooLarge(Exception):
-    pass
+_OPENERS = ("(", "[", "{", "<", ",")
+_WORD = re.compile(rb"\w+")
+_COMMENT = b"\0"
+_AROUND_COMMENT = re.compile(rb"(?<![ \t])[ \t]*+(?:\0[ \t]*+)++")
 
 
 def mean_the_same(before: SourceFile, after: SourceFile) -> bool | None:
     """None where the grammar cannot tell."""
-    roots = before.tree.root_node, after.tree.root_node
-    if before.language is not after.language or not (
-        before.is_parsed_whole and after.is_parsed_whole
-    ):
+    if before.language is not after.language:
         return None
-    try:
-        return _same(*roots, before.language.vocabulary, before.language.lexer.directives)
-    except (RecursionError, _TooLarge):
-        return None
-
-
-def _same(old: Node, new: Node, vocabulary: Vocabulary, directives: tuple[bytes, ...]) -> bool:
-    """Equal parts are passed over, down to functions, which are spelled out."""
-    if text_of(old) == text_of(new):
+    if before.text == after.text:
         return True
-    if old.type == new.type and old.type not in (*vocabulary.functions, *vocabulary.literals):
-        ones, others = (_parts(node, vocabulary, directives) for node in (old, new))
-        if ones and len(ones) == len(others):
-            return all(
-                _same(*pair, vocabulary, directives) for pair in zip(ones, others, strict=True)
-            )
-    if max(old.descendant_count, new.descendant_count) > MAX_NODES:
-        raise _TooLarge
-    one, other = (list(_Speller(vocabulary, directives).spell(node)) for node in (old, new))
-    return one == other
+    if compile_file := before.language.normal_form.compile:
+        old, new = compile_file(before.text), compile_file(after.text)
+        if old and new and (old.exact == new.exact or old.shape != new.shape):
+            return old.exact == new.exact
+        if (old is None) != (new is None):
+            return None
+    if (before.reading.mistake is None) != (after.reading.mistake is None):
+        return False
+    if before.is_parsed_whole and after.is_parsed_whole:
+        one, other = _Version(before), _Version(after)
+        try:
+            return _same(one.root(), other.root(), one, other, in_function=False)
+        except RecursionError:
+            return None
+    return True if _without_comments(before) == _without_comments(after) else None
 
 
-def _parts(node: Node, vocabulary: Vocabulary, directives: tuple[bytes, ...]) -> list[Node]:
-    parts = [
-        child
-        for child in node.children
-        if not is_comment(child) or text_of(child).startswith(directives)
-        if child.type not in vocabulary.optional_tokens
-        if not (child.type == "modifiers" and text_of(child) == b"final")
-    ]
-    is_list = len(parts) > 3 and parts[-1].type in ")]}" and "tuple" not in node.type
-    if is_list and parts[-2].type == "," and (len(parts) > 4 or node.type in vocabulary.arguments):
-        del parts[-2]  # a trailing comma
-    return parts
+@dataclass(frozen=True)
+class _Version:
+    source: SourceFile
+    numbers: Mapping[int, int] = field(default_factory=dict)  # of locals, by their first byte
+
+    def root(self) -> Part:
+        return self._form(self.source.tree.root_node, 0, len(self.source.reading.text))
+
+    def resolve(self, part: Part) -> Form | bytes:
+        """What a node is compared as: a token's text, or a list of parts."""
+        while isinstance(part, Node):
+            part = self._form(part, part.start_byte, part.end_byte)
+        return part
+
+    def _form(self, node: Node, start: int, end: int) -> Part:
+        language, kind = self.source.language, node.type
+        rule = language.normal_form.rules.get(kind)
+        if kind in language.vocabulary.literals or not (node.child_count or node.parent is None):
+            if rule:
+                return rule(node, [])
+            if kind == "identifier" and start in self.numbers:
+                return b"\0%d" % self.numbers[start]
+            return text_of(node).replace(b"\r\n", b"\n").rstrip(b"\r")
+        parts = self._in_order(self._without_last_comma(node, list(self._parts(node, start, end))))
+        return rule(node, parts) if rule else Form(kind, parts)
+
+    def _parts(self, node: Node, start: int, end: int) -> Iterator[Part]:
+        text, form = self.source.reading.text, self.source.language.normal_form
+        optional = form.optional - {";"} if node.type in form.with_semicolons else form.optional
+        last: Node | None = None
+        for child in [*node.children, None]:
+            between = text[start : child.start_byte if child else end].strip()
+            if between and between.decode(errors="replace") not in optional:
+                yield between.replace(b"\r\n", b"\n")
+            if child is None:
+                return
+            start = child.end_byte
+            if child.type.isspace() or child.type in optional or _is_comment(self.source, child):
+                continue
+            is_broken = last is not None and last.end_point[0] < child.start_point[0]
+            if last and is_broken and form.line_break_counts(node, last, child):
+                yield b"\n"
+            yield (last := child)
+
+    def _without_last_comma(self, node: Node, parts: list[Part]) -> list[Part]:
+        kinds = [kind_of(part) for part in parts]
+        form = self.source.language.normal_form
+        last = len(parts) - 1 - (bool(kinds) and kinds[-1] in form.comma_before)
+        is_spare = last > 0 and kinds[last] == "," and kinds[last - 1] not in _OPENERS
+        if is_spare and (node.type not in form.tuples or kinds.count(",") > 1):
+            del parts[last]
+        return parts
+
+    def _in_order(self, parts: list[Part]) -> list[Part]:
+        """Sorts each run of imports. An import takes along the attributes above it."""
+        language = self.source.language
+        unordered, attributes = language.normal_form.unordered, language.vocabulary.annotations
+        if not any(kind_of(part) in unordered for part in parts):
+            return parts
+        ordered: list[Part] = []
+        run: list[list[Part]] = []
+        item: list[Part] = []
+        for part in [*parts, b""]:
+            item.append(part)
+            if kind_of(part) in attributes:
+                continue
+            words = _words_of(item)
+            if kind_of(part) in unordered and not {b"macro_use", b"macro_rules"} & set(words):
+                run.append(item)
+            else:
+                ordered += [member for each in sorted(run, key=_words_of) for member in each] + item
+                run = []
+            item = []
+        return ordered[:-1]
 
 
-class _Speller:
-    def __init__(self, vocabulary: Vocabulary, directives: tuple[bytes, ...]) -> None:
-        self._vocabulary, self._directives = vocabulary, directives
-        self._scopes: list[dict[bytes, int]] = []
-        self._declared = 0
-
-    def spell(self, node: Node) -> Iterator[Word]:
-        vocabulary, kind = self._vocabulary, node.type
-        if kind in vocabulary.literals:
-            yield from self._spell_literal(node)
-        elif not node.child_count:
-            yield self._word(node)
-        else:
-            is_scope = kind in vocabulary.functions or (
-                bool(self._scopes)
-                and not vocabulary.locals_last_to_function_end
-                and _is_scope(node, vocabulary)
-            )
-            if is_scope:
-                self._scopes.append({})
-            self._declare(node)
-            yield _OPEN
-            for part in _parts(node, vocabulary, self._directives):
-                yield from self.spell(part)
-            yield _CLOSE
-            if is_scope:
-                self._scopes.pop()
-
-    def _spell_literal(self, node: Node) -> Iterator[Word]:
-        """A template may name a local, so its text also holds what each such name means."""
-        text = text_of(node).replace(b"\r\n", b"\n")
-        is_plain = text[:1] == b"'" and node.type == "string" and b'"' not in text
-        yield text.replace(b"'", b'"') if is_plain else text
-        if b"{" in text or b"$" in text:
-            yield from (
-                (name, number)
-                for scope in self._scopes
-                for name, number in scope.items()
-                if name in text
-            )
-
-    def _declare(self, node: Node) -> None:
-        field = self._vocabulary.locals.get(node.type)
-        if field is None or not self._scopes or _is_seen_outside(node, self._vocabulary):
-            return
-        names = node.children_by_field_name(field) if field else node.named_children
-        if node.type == "variable_declaration":
-            names = names[:1]  # the rest is its type
-        listed = (part.named_children if part.type in _NAME_LISTS else [part] for part in names)
-        for name in chain.from_iterable(listed):
-            is_known = (
-                self._vocabulary.locals_last_to_function_end and text_of(name) in self._scopes[-1]
-            )
-            if name.type == "identifier" and not is_known:
-                self._declared += 1
-                self._scopes[-1][text_of(name)] = self._declared
-
-    def _word(self, node: Node) -> Word:
-        text = text_of(node)
-        number = next((scope[text] for scope in reversed(self._scopes) if text in scope), None)
-        parent = node.parent
-        if number is None or parent is None or "identifier" not in node.type:
-            return text
-        if "shorthand" in node.type or "shorthand" in parent.type:
-            return text, number
-        previous = node.prev_sibling
-        is_member = (
-            previous is not None
-            and previous.type in (".", "?.", "->", "::")
-            and parent.type != "lambda_expression"
-        )
-        is_label = parent.type not in self._vocabulary.locals and any(
-            parent.child_by_field_name(field) == node for field in _MEMBER_FIELDS
-        )
-        is_named_argument = parent.type == "value_argument" and node.next_sibling is not None
-        is_local = node.type == "identifier" and not (is_member or is_label or is_named_argument)
-        return number if is_local else text
+def _words_of(parts: list[Part]) -> list[bytes]:
+    nodes = [part for part in parts if isinstance(part, Node)]
+    return sorted(word for node in nodes for word in _WORD.findall(text_of(node)[:2000]))
 
 
-def _is_scope(node: Node, vocabulary: Vocabulary) -> bool:
-    kind = node.type
+def _same(old: Part, new: Part, one: _Version, other: _Version, in_function: bool) -> bool:
+    functions = one.source.language.vocabulary.functions
+    has_new_names = bool(one.numbers or other.numbers)
+    pending = [(old, new)]
+    while pending:
+        old, new = pending.pop()
+        if isinstance(old, Node) and isinstance(new, Node) and old.type == new.type:
+            if not has_new_names and text_of(old) == text_of(new):
+                continue
+            if not in_function and old.type in functions:
+                if _same_function(old, new, one, other):
+                    continue
+                return False
+        old, new = one.resolve(old), other.resolve(new)
+        if isinstance(old, Form) and isinstance(new, Form):
+            if old.kind != new.kind or len(old.parts) != len(new.parts):
+                return False
+            pending += zip(old.parts, new.parts, strict=True)
+        elif old != new:
+            return False
+    return True
+
+
+def _same_function(old: Node, new: Node, one: _Version, other: _Version) -> bool:
+    """As it stands, or with a number in place of each local's name."""
+    if _same(old, new, one, other, in_function=True):
+        return True
+    one = replace(one, numbers=number_locals(old, one.source))
+    other = replace(other, numbers=number_locals(new, other.source))
+    return bool(one.numbers) and _same(old, new, one, other, in_function=True)
+
+
+def _is_comment(source: SourceFile, node: Node) -> bool:
+    """Whether the grammar and the lexer both take it for a comment that no tool obeys."""
+    if "comment" not in node.type:
+        return False
+    text, language = source.reading.text, source.language
+    found = language.lexer.literal_or_comment.match(text, node.start_byte)
+    obeyed = language.normal_form.obeyed_comment
     return (
-        kind in vocabulary.blocks
-        or "lambda" in kind
-        or kind.startswith(("for_", "enhanced_for", "catch_cl", "try_with"))
+        found is not None
+        and found[0].rstrip() == text_of(node).rstrip()
+        and language.lexer.is_comment(found[0])
+        and not (obeyed and obeyed.match(text, node.start_byte))
     )
 
 
-def _is_seen_outside(node: Node, vocabulary: Vocabulary) -> bool:
-    """A local class's field, or an annotated parameter, whose name a framework may read."""
-    parent = node.parent
-    return (parent is not None and parent.type == "field_declaration") or any(
-        part.type in vocabulary.annotations
-        for child in node.children[:1]
-        for part in (child, *child.children)
-    )
+def _without_comments(source: SourceFile) -> list[bytes]:
+    """The lines of a file that does not parse, exactly, but for sure comments and blank lines."""
+    root, parsed = source.tree.root_node, source.reading.text
+    lexer, text = source.language.lexer, source.text.removeprefix(b"\xef\xbb\xbf")
+
+    def reduce(found: re.Match[bytes]) -> bytes:
+        if lexer.is_comment(found[0]) and _is_sure(found):
+            return _COMMENT + b"\n" * (b"\n" in found[0])
+        return found[0].replace(b"\n", b"\1")  # a blank line in a string counts
+
+    def _is_sure(found: re.Match[bytes]) -> bool:
+        start, end = found.span()
+        if parsed[start:end].isspace():  # it was taken out before parsing
+            return True
+        node = root.descendant_for_byte_range(start, end)
+        return parsed[start:end] == found[0] and node is not None and _is_comment(source, node)
+
+    code = lexer.literal_or_comment.sub(reduce, text.replace(_COMMENT, b"\\0"))
+    lines = (_AROUND_COMMENT.sub(b" ", line).rstrip() for line in code.split(b"\n"))
+    return [line for line in lines if line]

@@ -3,6 +3,8 @@
 from pathlib import Path
 
 from faultcast.syntax.languages.c.habits import HABITS
+from faultcast.syntax.languages.c.masks import c_masks
+from faultcast.syntax.languages.gaps import MISSING_SEMICOLON, SURE_MISTAKES, GrammarGaps
 from faultcast.syntax.languages.interface import Language
 from faultcast.syntax.languages.java.language import TYPED_DECLARATION
 from faultcast.syntax.languages.lexing import (
@@ -22,9 +24,6 @@ _CHARACTERS = (
     rb"'(?<![0-9a-fA-F]')(?:[^'\\\r\n]|\\[^\r\n]){1,10}+'|'(?<=u8')[^\r\n]'"  # not 1'000'000
 )
 
-# Read as a literal, since a space before its bracket would make it another macro.
-_MACRO = rb"#define \w++\("
-
 LANGUAGE = Language(
     name="C",
     paths=PathRules(
@@ -37,7 +36,7 @@ LANGUAGE = Language(
     ),
     lexer=Lexer(
         pattern=b"|".join(
-            [_RAW_STRING, _JOINED_STRING, _CHARACTERS, _JOINED_COMMENT, BLOCK_COMMENT, _MACRO]
+            [_RAW_STRING, _JOINED_STRING, _CHARACTERS, _JOINED_COMMENT, BLOCK_COMMENT]
         ),
         comment_starts=(b"/",),
         spans=(Span(b"/*"),),
@@ -85,5 +84,7 @@ LANGUAGE = Language(
         ),
     ),
     habits=HABITS,
+    gaps=GrammarGaps(c_masks, SURE_MISTAKES + b"|" + MISSING_SEMICOLON, has_preprocessor=True),
+    formatting="c.normal_form",
     words=Path(__file__).with_name("words.scm"),
 )

@@ -3,18 +3,20 @@
 from pathlib import Path
 
 from faultcast.syntax.languages.csharp.habits import HABITS
+from faultcast.syntax.languages.gaps import MISSING_SEMICOLON, SURE_MISTAKES, GrammarGaps
 from faultcast.syntax.languages.interface import Language
 from faultcast.syntax.languages.java.language import TYPED_DECLARATION, TYPED_FUNCTION
 from faultcast.syntax.languages.lexing import (
     BLOCK_COMMENT,
     CHARACTER,
-    LINE_COMMENT,
     STRING,
+    UNTIL_UNICODE_LINE_END,
     Lexer,
     Span,
     braced_code,
 )
 from faultcast.syntax.languages.paths import PathRules
+from faultcast.syntax.languages.preprocessor import misplaced_directives, without_directives
 from faultcast.syntax.languages.tokens import token_kinds
 from faultcast.syntax.languages.vocabulary import Vocabulary, kinds
 
@@ -26,7 +28,8 @@ _STRINGS = [
     rb'\$"(?!"")(?:[^"\\\r\n{]++|\\[^\r\n]|\{\{|%b)*+"?' % _HOLE,
     STRING,
 ]
-_REGION = rb"#[ \t]*(?:end)?region\b[^\r\n]*+"
+_LINE_COMMENT = b"//" + UNTIL_UNICODE_LINE_END
+_REGION = rb"#[ \t]*(?:end)?region\b" + UNTIL_UNICODE_LINE_END
 
 LANGUAGE = Language(
     name="C#",
@@ -39,7 +42,7 @@ LANGUAGE = Language(
         descriptor_stems=r"(\w*)AssemblyInfo|GlobalSuppressions",
     ),
     lexer=Lexer(
-        pattern=b"|".join([*_STRINGS, CHARACTER, LINE_COMMENT, BLOCK_COMMENT, _REGION]),
+        pattern=b"|".join([*_STRINGS, CHARACTER, _LINE_COMMENT, BLOCK_COMMENT, _REGION]),
         comment_starts=(b"/", b"#"),
         spans=(Span(b"/*"), Span(b'@"')),
         imports=rb"^[ \t]*+(?:global[ \t]+)?using[ \t]+(?:static[ \t]+|\w+[ \t]*=[ \t]*)?[\w.]++;",
@@ -93,5 +96,11 @@ LANGUAGE = Language(
         },
     ),
     habits=HABITS,
+    gaps=GrammarGaps(
+        lambda _, code: misplaced_directives(code, without_directives(code)),
+        SURE_MISTAKES + b"|" + MISSING_SEMICOLON,
+        has_preprocessor=True,
+    ),
+    formatting="csharp.normal_form",
     words=Path(__file__).with_name("words.scm"),
 )

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from faultcast.syntax.languages.gaps import GrammarGaps
 from faultcast.syntax.languages.go.habits import HABITS
 from faultcast.syntax.languages.interface import Language
 from faultcast.syntax.languages.lexing import (
@@ -67,5 +68,7 @@ LANGUAGE = Language(
         optional_tokens=kinds(";"),
     ),
     habits=HABITS,
+    gaps=GrammarGaps(needs_semicolons=False),
+    formatting="go.normal_form",
     words=Path(__file__).with_name("words.scm"),
 )

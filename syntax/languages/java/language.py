@@ -80,6 +80,7 @@ LANGUAGE = Language(
         optional_tokens=kinds("final"),
     ),
     habits=HABITS,
+    formatting="java.normal_form",
     words=Path(__file__).with_name("words.scm"),
     parsable=parsable,
     structure=_structure,

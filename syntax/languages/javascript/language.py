@@ -2,10 +2,13 @@
 
 from pathlib import Path
 
+from faultcast.syntax.languages.gaps import SURE_MISTAKES, GrammarGaps
 from faultcast.syntax.languages.interface import Language
 from faultcast.syntax.languages.javascript.habits import HABITS
+from faultcast.syntax.languages.javascript.masks import ampersand_masks, variance_masks
 from faultcast.syntax.languages.lexing import (
     BLOCK_COMMENT,
+    UNTIL_UNICODE_LINE_END,
     Lexer,
     Span,
     braced_code,
@@ -23,7 +26,8 @@ _REGEX = (
     rb"/(?:(?<=[(,=:\[!&|?{;\t]/)|(?<=[(,=:\[!&|?{;>+ ] /)|(?<=return /)|(?<=^/))(?![ /*>])"
     rb"(?:[^/\\\[\r\n]++|\\[^\r\n]|\[(?:[^\]\\\r\n]|\\[^\r\n]){0,2000}+\]){1,1000}+/"
 )
-_LINE_COMMENT = rb"//(?<![a-z][a-z][ps]://)[^\r\n]*+"  # but not an address in JSX's text
+# The slashes of an address in JSX's text start no comment.
+_LINE_COMMENT = rb"//(?<![a-z][a-z][ps]://)" + UNTIL_UNICODE_LINE_END
 
 
 def _template() -> bytes:
@@ -54,6 +58,7 @@ LANGUAGE = Language(
         spans=(Span(b"/*"), Span(b"`", until=rb"\$\{")),
         imports=rb"^import[ \t][\w \t{},*$]{0,300}+['\"][^'\"\n]*+['\"];?",
         import_words=(b"import",),
+        has_markup=True,
     ),
     token=TOKEN_WITH_QUOTES,
     token_kinds=token_kinds(
@@ -103,6 +108,10 @@ LANGUAGE = Language(
         optional_tokens=kinds(";"),
     ),
     habits=HABITS,
+    gaps=GrammarGaps(
+        variance_masks, SURE_MISTAKES, masks_after_error=ampersand_masks, needs_semicolons=False
+    ),
+    formatting="javascript.normal_form",
     words=Path(__file__).with_name("words.scm"),
     may_be_minified=True,
 )

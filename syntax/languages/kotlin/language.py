@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
+from faultcast.syntax.languages.gaps import SURE_MISTAKES, GrammarGaps
 from faultcast.syntax.languages.interface import Language
 from faultcast.syntax.languages.java.paths import JVM_PATHS
 from faultcast.syntax.languages.kotlin.habits import HABITS
+from faultcast.syntax.languages.kotlin.masks import kotlin_masks
 from faultcast.syntax.languages.lexing import (
     CHARACTER,
     LINE_COMMENT,
@@ -66,5 +68,7 @@ LANGUAGE = Language(
         optional_tokens=kinds(";"),
     ),
     habits=HABITS,
+    gaps=GrammarGaps(kotlin_masks, SURE_MISTAKES, needs_semicolons=False),
+    formatting="kotlin.normal_form",
     words=Path(__file__).with_name("words.scm"),
 )

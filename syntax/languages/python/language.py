@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
+from faultcast.syntax.languages.gaps import GrammarGaps
 from faultcast.syntax.languages.interface import Language
 from faultcast.syntax.languages.paths import PathRules
+from faultcast.syntax.languages.python.compiler import first_error_line
 from faultcast.syntax.languages.python.habits import HABITS
 from faultcast.syntax.languages.python.lexer import LEXER
 from faultcast.syntax.languages.tokens import TOKEN_WITH_QUOTES, token_kinds
@@ -56,5 +58,7 @@ LANGUAGE = Language(
         optional_tokens=kinds("; \\"),
     ),
     habits=HABITS,
+    gaps=GrammarGaps(error_line=first_error_line, has_braces=False),
+    formatting="python.normal_form",
     words=Path(__file__).with_name("words.scm"),
 )

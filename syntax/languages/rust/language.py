@@ -18,10 +18,13 @@ from faultcast.syntax.languages.vocabulary import Vocabulary, kinds
 _RAW = rb'r(?<![ad-zA-Z0-9_]r)(?P<hashes>#*+)".*?(?:"(?P=hashes)|\Z)'
 _STRING = rb'"(?:[^"\\]++|\\.)*+"?'
 _INNER = [_RAW.replace(b"hashes", b"inner"), _STRING, CHARACTER, LINE_COMMENT]
-# A test module inside a production file reads as a comment, up to its brace in the first column.
+# A test module inside a production file reads as a comment. It ends with a brace in the first
+# column, or before an item that starts there.
+_MODULE = rb"(?:pub\S* )?mod \w+ \{\r?$"
 _TEST_MODULE = (
-    rb"#(?<=^#)\[cfg\((?:all\()?test\b[^\n]*+\n(?:#\[[^\n]*+\n)*+(?:pub\S* )?mod \w+ \{\r?$"
-    rb"(?:%b|[^\n\"'/r]++|\n(?!\})|[\"'/r])*+(?:\n\})?" % b"|".join(_INNER)
+    rb"#(?<=^#)\[cfg\((?:all\()?test\b[^\n\]]*+\][ \t\r]*+\n(?:#\[[^\n]*+\n)*+%b"
+    rb"(?:%b|[^\n\"'/r]++|\n(?![}a-z])|\n%b|[\"'/r])*+(?:\n\})?"
+    % (_MODULE, b"|".join(_INNER), _MODULE)
 )
 
 # A string that may run on past its line.
@@ -80,5 +83,6 @@ LANGUAGE = Language(
         },
     ),
     habits=HABITS,
+    formatting="rust.normal_form",
     words=Path(__file__).with_name("words.scm"),
 )

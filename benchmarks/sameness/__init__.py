@@ -1,0 +1,1 @@
+"""Holds the verdict "no code changes" against the languages' own parsers."""

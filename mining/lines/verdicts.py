@@ -1,0 +1,66 @@
+"""Lets only a grammar say that an edit changes no code. A lexer alone is too easily misled."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from time import thread_time
+
+from faultcast.mining.lines.edits import CodeLine, FileEdit
+from faultcast.mining.lines.renames import may_be_a_rename
+from faultcast.syntax.languages.lexing import Lexed
+from faultcast.syntax.languages.source import SourceFile
+
+_SECONDS = 6.0  # of CPU time for one change; the files that are left count as changed
+# What a formatter may add or drop: layout, brackets, separators, quotes and a literal's affixes.
+_FORMATTING = bytes(range(33)) + b"()[]{},;.:'\"`\\|&+0bcefru"
+
+
+def ask_the_grammars(edits: Sequence[FileEdit]) -> None:
+    """Settles each edit's `tokens_differ`. Call it before any feature is read from the edits.
+
+    Where the lexer saw no code and the grammar does not agree, the edited lines become code.
+    """
+    deadline = thread_time() + _SECONDS
+    for edit in filter(_may_be_the_same, edits):
+        from faultcast.syntax.structure.sameness import mean_the_same
+
+        if thread_time() > deadline:
+            edit.tokens_differ = True
+        elif mean_the_same(edit.before, edit.after):
+            edit.tokens_differ = False
+            edit.before.drop_tree()
+            edit.after.drop_tree()
+        elif not edit.tokens_differ:
+            edit.tokens_differ = True
+            _count_as_code(edit)
+
+
+def _may_be_the_same(edit: FileEdit) -> bool:
+    """A quick look at the edited lines, which spares most real changes the comparison."""
+    if not (edit.hunks and edit.patch.old_blob and edit.patch.blob):
+        return False
+    return (
+        not edit.tokens_differ
+        or _characters(hunk.old for hunk in edit.hunks)
+        == _characters(hunk.new for hunk in edit.hunks)
+        or may_be_a_rename(edit.hunks)
+    )
+
+
+def _characters(sides: Iterable[Lexed]) -> Counter[int]:
+    """The characters of the code that no formatter adds or drops."""
+    code = b" ".join(b" ".join([side.code, *(text for _, text in side.imports)]) for side in sides)
+    return Counter(code.replace(b"final", b"").lower().translate(None, _FORMATTING))
+
+
+def _count_as_code(edit: FileEdit) -> None:
+    edit.removed = _lines(edit.before, [(hunk.old_start, hunk.old) for hunk in edit.hunks])
+    edit.written = _lines(edit.after, [(hunk.new_start, hunk.new) for hunk in edit.hunks])
+
+
+def _lines(source: SourceFile, sides: list[tuple[int, Lexed]]) -> list[CodeLine]:
+    return [
+        CodeLine(line, b"".join(source.lines[line].split()))
+        for start, side in sides
+        for line in range(start, start + len(side.keys))
+        if source.lines[line].strip()
+    ]

@@ -1,0 +1,24 @@
+"""The syntax of Kotlin 2 that its grammar lacks."""
+
+import re
+
+from faultcast.syntax.languages.masking import Mask
+
+# The first group of each is hidden.
+_UNKNOWN = [
+    re.compile(pattern)
+    for pattern in (
+        # A guard in a branch of `when`: `is Cat if cat.isHungry ->`
+        rb"\n[ \t]*+(?:(?:!?is|!?in) )?[\w.\"<>*?]++[ \t]++(if\b(?:[^\n{}-]|-(?!>)){1,300}+)->",
+        # Context parameters, above a declaration.
+        rb"\n[ \t]*+(context\((?:[^()]|\([^()]*+\)){1,300}+\))\s++"
+        rb"(?=@|(?:[a-z]++ ){0,6}(?:fun|val|var)\b)",
+    )
+]
+# Before a string, dollars say how a template starts in it.
+_DOLLARS = re.compile(rb'(?<!\$)\$\$++(?=")')
+
+
+def kotlin_masks(_: bytes, code: bytes) -> list[Mask]:
+    masks = [Mask(*found.span(1)) for pattern in _UNKNOWN for found in pattern.finditer(code)]
+    return masks + [Mask(*found.span()) for found in _DOLLARS.finditer(code)]
