@@ -55,7 +55,7 @@ def judge(language: str, pairs: list[tuple[RealFile, Mutant]], show: bool) -> Co
                 lines = (
                     text.decode(errors="replace").split("\n") for text in (file.text, mutant.text)
                 )
-                edited = [line for line in unified_diff(*lines, n=0)][3:9]
+                edited = list(unified_diff(*lines, n=0))[3:9]
                 click.echo("\n".join([f"{fault}: {mutant.kind}, {file.path}", *edited]), err=True)
     return counts
 

@@ -53,14 +53,25 @@ def _characters(sides: Iterable[Lexed]) -> Counter[int]:
 
 
 def _count_as_code(edit: FileEdit) -> None:
-    edit.removed = _lines(edit.before, [(hunk.old_start, hunk.old) for hunk in edit.hunks])
-    edit.written = _lines(edit.after, [(hunk.new_start, hunk.new) for hunk in edit.hunks])
+    if not any(any(hunk.old.keys) or any(hunk.new.keys) for hunk in edit.hunks):
+        edit.hunks = [
+            hunk._replace(
+                old=_as_code(edit.before, hunk.old_start, hunk.old),
+                new=_as_code(edit.after, hunk.new_start, hunk.new),
+            )
+            for hunk in edit.hunks
+        ]
+    for hunk in edit.hunks:
+        edit.removed += _code_lines(hunk.old_start, hunk.old)
+        edit.written += _code_lines(hunk.new_start, hunk.new)
 
 
-def _lines(source: SourceFile, sides: list[tuple[int, Lexed]]) -> list[CodeLine]:
-    return [
-        CodeLine(line, b"".join(source.lines[line].split()))
-        for start, side in sides
-        for line in range(start, start + len(side.keys))
-        if source.lines[line].strip()
-    ]
+def _as_code(source: SourceFile, start: int, side: Lexed) -> Lexed:
+    """What the lexer took for comments."""
+    lines = source.lines[start : start + len(side.keys)]
+    code = b"".join(line + b"\n" for line in lines)
+    return side._replace(code=code, keys=[b"".join(line.split()) for line in lines])
+
+
+def _code_lines(start: int, side: Lexed) -> list[CodeLine]:
+    return [CodeLine(line, key) for line, key in enumerate(side.keys, start) if key]

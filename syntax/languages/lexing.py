@@ -97,15 +97,13 @@ class Lexer:
         return self._finish(self.literal_or_comment.sub(self._reduce, code), opener.count(b"\n"))
 
     def may_hide_code(self, text: bytes, lexed: Lexed, state: int = IN_CODE) -> bool:
-        """Whether a comment may be none, because one of its lines does not start with a star."""
+        """Whether a comment may be none: it is left open, or a line of it has no leading star."""
         states = [state, *lexed.states]
-        return (
-            self.has_markup
-            and IN_COMMENT in states
-            and any(
-                above == IN_COMMENT and line.lstrip()[:1] not in b"*"
-                for above, line in zip(states, text.split(b"\n"), strict=True)
-            )
+        if not (self.has_markup and IN_COMMENT in states):
+            return False
+        return (state == IN_CODE and states[-1] == IN_COMMENT) or any(
+            above == IN_COMMENT and line.lstrip()[:1] not in b"*"
+            for above, line in zip(states, text.split(b"\n"), strict=False)
         )
 
     def _opener(self, state: int) -> bytes:

@@ -5,6 +5,7 @@ lexer agree on it, and text that lies between the nodes of a tree counts as it s
 """
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
@@ -161,34 +162,38 @@ def _is_comment(source: SourceFile, node: Node) -> bool:
     """Whether the grammar and the lexer both take it for a comment that no tool obeys."""
     if "comment" not in node.type:
         return False
-    text, language = source.reading.text, source.language
-    found = language.lexer.literal_or_comment.match(text, node.start_byte)
-    obeyed = language.normal_form.obeyed_comment
-    return (
-        found is not None
-        and found[0].rstrip() == text_of(node).rstrip()
-        and language.lexer.is_comment(found[0])
-        and not (obeyed and obeyed.match(text, node.start_byte))
-    )
+    found = source.language.lexer.literal_or_comment.match(source.reading.text, node.start_byte)
+    is_same_text = found is not None and found[0].rstrip() == text_of(node).rstrip()
+    return found is not None and is_same_text and _is_plain_comment(source, found)
+
+
+def _is_plain_comment(source: SourceFile, found: re.Match[bytes]) -> bool:
+    obeyed = source.language.normal_form.obeyed_comment
+    is_obeyed = obeyed is not None and obeyed.match(found.string, found.start())
+    return source.language.lexer.is_comment(found[0]) and not is_obeyed
 
 
 def _without_comments(source: SourceFile) -> list[bytes]:
     """The lines of a file that does not parse, exactly, but for sure comments and blank lines."""
-    root, parsed = source.tree.root_node, source.reading.text
-    lexer, text = source.language.lexer, source.text.removeprefix(b"\xef\xbb\xbf")
 
     def reduce(found: re.Match[bytes]) -> bytes:
-        if lexer.is_comment(found[0]) and _is_sure(found):
+        if _is_plain_comment(source, found) and _grammar_allows_comment(source, found):
             return _COMMENT + b"\n" * (b"\n" in found[0])
         return found[0].replace(b"\n", b"\1")  # a blank line in a string counts
 
-    def _is_sure(found: re.Match[bytes]) -> bool:
-        start, end = found.span()
-        if parsed[start:end].isspace():  # it was taken out before parsing
-            return True
-        node = root.descendant_for_byte_range(start, end)
-        return parsed[start:end] == found[0] and node is not None and _is_comment(source, node)
-
-    code = lexer.literal_or_comment.sub(reduce, text.replace(_COMMENT, b"\\0"))
+    text = source.text.removeprefix(BOM_UTF8).replace(_COMMENT, b"\1")
+    code = source.language.lexer.literal_or_comment.sub(reduce, text)
     lines = (_AROUND_COMMENT.sub(b" ", line).rstrip() for line in code.split(b"\n"))
     return [line for line in lines if line]
+
+
+def _grammar_allows_comment(source: SourceFile, found: re.Match[bytes]) -> bool:
+    """Where the grammar could not read at all, the lexer is trusted, unless there may be JSX."""
+    parsed = source.reading.text[found.start() : found.end()]
+    node = source.tree.root_node.descendant_for_byte_range(*found.span())
+    if parsed.isspace():  # it was taken out before parsing
+        return True
+    if node is None or parsed != found[0]:
+        return False
+    is_unread = node.is_error and not source.language.lexer.has_markup
+    return is_unread or _is_comment(source, node)

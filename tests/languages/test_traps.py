@@ -68,6 +68,68 @@ TRAPS = [
     ("inline.rs", "fn f() {}\n\n#[cfg(test)]\nmod tests {\n    fn t() { g(«1|2»); }\n}\n", False),
     ("below.rs", "#[cfg(test)]\nmod tests {\n    fn t() {}\n}\n\nfn f() { g(«1|2»); }\n", True),
     ("unless.rs", "#[cfg(not(test))]\nmod real {\n    fn t() { g(«1|2»); }\n}\n", True),
+    # Line breaks that a grammar overlooks.
+    ("Minus.kt", "fun f() {\n    val x = a« |\n        »- b\n}\n", True),
+    ("MinusInCall.kt", "fun f() {\n    g(a« |\n        »- b)\n}\n", False),
+    ("Chain.kt", "fun f() {\n    val x = a«|\n        ».b()\n}\n", False),
+    ("Call.kt", "fun f() {\n    val x = a«|\n    »(b)\n}\n", True),
+    ("Return.kt", "fun f() {\n    return« |\n    »g()\n}\n", True),
+    ("long_comment.js", "function f() {\n  return «|/* a\n  b */»g()\n}\n", True),
+    ("long_comment.go", "package a\n\nfunc f() (n int) {\n\treturn «|/* a\n\tb */»g()\n}\n", True),
+    ("before_operator.go", "package a\n\nvar x = a« |\n\t»+ b\n", True),
+    ("after_operator.go", "package a\n\nvar x = a +« |\n\t»b\n", False),
+    ("in_parentheses.py", "x = «(|»a +\n    b«)|»\n", True),
+    # Commas, semicolons and parentheses.
+    ("index.py", "x = d[a«,|»]\n", True),
+    ("unpack.py", "for a«,|» in b:\n    pass\n", True),
+    ("newer_index.py", "type A = int\nx = d[a«,|»]\n", True),
+    ("wrapped.py", "x = «|(\n    »a + b«|\n)»\n", False),
+    ("hole.js", "x = [a,«,|»]\n", True),
+    ("loop.js", "for («a;;|;a;») g()\n", True),
+    ("chain.js", "x = «(a?.b)|a?.b».c\n", True),
+    ("grouped.js", "x = «a * b + c|(a * b) + c»\n", False),
+    ("regrouped.js", "x = «a * b + c|a * (b + c)»\n", True),
+    ("arrow.ts", "x = «(a)|a» => new B«()|»\n", False),
+    ("one.rs", "fn f() { g((a«,|»)); }\n", True),
+    ("value.rs", "fn f() -> T { g()«|;» }\n", True),
+    ("arm.rs", "fn f() { match a { B => «return c,|{\n return c;\n }» } }\n", False),
+    # The preprocessor.
+    ("square.c", "#  define SQ«| »(x) x * x\n", True),
+    ("ended.c", "#define A 1«\n| »int x;\n", True),
+    ("reflowed.c", "#define A(x) «| \\\n    »g(x)\n", False),
+    ("hidden.h", "class «SHOP_API|STOCK_API» Cart {\n  int x;\n};\n", True),
+    ("other_branch.c", "int x = g(\n#if A\n1\n#else\n«2|3»\n#endif\n);\n", True),
+    # Other line ends than LF.
+    ("cr.py", "# a\rx = «1|2»\r\n", True),
+    ("cr.go", "package a\r// a\rvar x = «1|2»\n", True),
+    ("cr_comment.c", "// «a|b»\rint x;\n", False),
+    ("Separator.cs", "class A {\n// a\u2028int x = «1|2»;\n}\n", True),
+    ("blank_line.js", "x = `a\n«|\n»b`\n", True),
+    # Comments and strings that something obeys.
+    ("cgo.go", 'package a\n\n// #define MOST «1|2»\nimport "C"\n', True),
+    ("pragma.jsx", "/** @jsx «h|g» */\nx = <a />\n", True),
+    ("shebang.py", "#!/usr/bin/python«2|3»\nx = 1\n", True),
+    ("no_docstring.py", 'def f():\n    f"""{«g|h»()}"""\n', True),
+    ("text.jsx", "x = <p>a« |\n»<b /></p>\n", True),
+    ("rewrapped.jsx", 'x = <p>a« |{" "}\n  »<b /> c« |\n  »d</p>\n', False),
+    ("Final.java", "«final |»class Final {}\n", True),
+    ("FinalLocal.java", "class A { void f() { «final |»int a = 1; } }\n", False),
+    ("Broken.java", 'class A { String s = "one «|"\n + "»two"; }\n', False),
+    ("ends_early.rs", "#[cfg(test)]\nmod t {\n    }\n    fn f() {\n        g(«1|2»);\n}\n", True),
+    # New names.
+    ("local.py", "def f():\n    «a|b» = g()\n    return «a|b»\n", False),
+    ("global.py", "def f():\n    global a\n    «a|b» = g()\n    return «a|b»\n", True),
+    ("closure.py", "def f():\n    h = lambda: a\n    «a|b» = g()\n    return «a|b», h\n", True),
+    ("hoisted.js", "function f() {\n  { var «a|b» = 1\n  g(«a|b») }\n  return a\n}\n", True),
+    ("shadow.rs", "fn f() {\n    let «a|b» = «a|b» + 1;\n    g(«a|b»);\n}\n", True),
+    ("field.go", "package a\n\nfunc f() T {\n\t«a|b» := 1\n\treturn T{«a|b»: 2}\n}\n", True),
+    ("member.ts", "class A {\n  constructor(private «a|b»: T) {\n    g(«a|b»)\n  }\n}\n", True),
+    ("NameOf.cs", "class A { void F() { var «a|b» = 1; G(nameof(«a|b»)); } }\n", True),
+    # Files that do not parse.
+    ("unparsed.h", "BEGIN(a, {\nint  x; // «a|b»\n", False),
+    ("Unparsed.kt", "fun f( {\n    // «a|b»\n«|    // c\n»    g()\n", False),
+    ("unparsed.jsx", "x = (<p>\n  // «a|b»\n</p>\n", True),
+    ("unparsed.ts", "function f( {\n  return« |\n  »a\n", True),
 ]
 
 
@@ -79,17 +141,14 @@ def version(text, is_new):
 
 @pytest.fixture(scope="module")
 def risks(tmp_path_factory):
-    """Few files go into one change, since only so many are compared by their grammars."""
     folder = tmp_path_factory.mktemp("traps")
-    repo, found = RepoBuilder(folder / "repo"), {}
-    repo.commit("Start", {name: version(text, False) for name, text, _ in TRAPS})
+    repo = RepoBuilder(folder / "repo")
+    for is_new in (False, True):
+        repo.commit("Edit", {name: version(text, is_new) for name, text, _ in TRAPS})
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("FAULTCAST_CACHE", str(folder / "cache"))
-        for start in range(0, len(TRAPS), 30):
-            repo.commit("Edit", {name: version(text, True) for name, text, _ in TRAPS[start:][:30]})
-            report = faultcast.score(repo.path, base="HEAD^", head="HEAD")
-            found |= {file.path: file.risk for file in report.files}
-    return found
+        report = faultcast.score(repo.path, base="HEAD^", head="HEAD")
+    return {file.path: file.risk for file in report.files}
 
 
 @pytest.mark.parametrize(("name", "changes_code"), [(name, it) for name, _, it in TRAPS])
@@ -104,3 +163,20 @@ def test_an_inline_test_module_counts_as_a_changed_test(repo):
     report = faultcast.score(repo.path, base="HEAD^", head="HEAD")
     assert report.tests_changed
     assert [(it.start, it.end) for it in report.files[0].hotspots] == [(1, 1)]
+
+
+@pytest.mark.parametrize(
+    "text", ["<code>/api/*</code>", "<pre>\n/**\n</pre>", "<p>`</p>;\nconst b = `\n/*\n`"]
+)
+@pytest.mark.parametrize("is_in_the_change", [False, True])
+def test_code_after_text_that_looks_like_a_comment_scores_as_any_code(repo, text, is_in_the_change):
+    code = "".join(f"export const f{n} = (a) => a > {n} ? g(a) : 0;\n" for n in range(240))
+    heads = {
+        "a.jsx": f"const a = {text};\n",
+        "b.jsx": f"const a = {text.replace('*', 'x').replace('`</', 'x</')};\n",
+    }
+    repo.commit("Start", {name: "" if is_in_the_change else head for name, head in heads.items()})
+    repo.commit("Edit", {name: f"{head}{code}/** End. */\n" for name, head in heads.items()})
+    one, other = faultcast.score(repo.path, base="HEAD^", head="HEAD").files
+    assert one.risk == pytest.approx(other.risk, rel=0.05)
+    assert one.risk > 0.05
