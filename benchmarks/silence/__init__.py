@@ -1,0 +1,1 @@
+"""Whether silence can be trusted: what real fixes, mutants and codemods get."""
