@@ -13,6 +13,7 @@ import click
 
 from benchmarks.markdown import table
 from faultcast.mining.fixes.finder import FixFinder
+from faultcast.mining.fixes.verdict import DiffShape
 from faultcast.mining.git.commits import walk_changes
 from faultcast.mining.git.patches import stream_patches
 from faultcast.mining.git.repository import open_repository
@@ -20,7 +21,6 @@ from faultcast.mining.history.reading import ChangeReader
 from faultcast.mining.history.rules import read_rules
 from faultcast.mining.history.state import History
 from faultcast.mining.scope.production import Scope
-from faultcast.mining.fixes.verdict import DiffShape
 from faultcast.models.backtest.checks import SMALL_CHANGE
 from faultcast.models.scoring.comparison import compare_change
 from faultcast.syntax.languages.registry import SOURCE_GLOBS
@@ -46,7 +46,9 @@ def small_fixes(path: Path) -> Iterator[Fix]:
             if change.parent and not change.joins and finder.judge(change, _ANY_SMALL_SHAPE).is_fix
         ]
         pairs = [(change.commit, change.parent) for change in changes]
-        for change, patches in zip(changes, stream_patches(repository, pairs, SOURCE_GLOBS), strict=True):
+        for change, patches in zip(
+            changes, stream_patches(repository, pairs, SOURCE_GLOBS), strict=True
+        ):
             traced = reader.read(change, patches)
             shape = traced.shape
             edits = [edit for edit in traced.edits if edit.changes_code and edit.patch.old_blob]
@@ -55,7 +57,9 @@ def small_fixes(path: Path) -> Iterator[Fix]:
                 comparison = compare_change(traced)
                 reasons = {each.harmless for each in comparison.differences}
                 is_told = None in reasons or bool(comparison.not_compared)
-                yield Fix(change.commit, edits[0].language.name, is_told, set(filter(None, reasons)))
+                yield Fix(
+                    change.commit, edits[0].language.name, is_told, set(filter(None, reasons))
+                )
 
 
 @click.command()

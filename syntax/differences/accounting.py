@@ -41,7 +41,7 @@ def member_findings(pair: MemberPair, around: Surroundings) -> list[Finding]:
         if (new := found.partner.get(old)) is None:
             continue
         if found.is_kept(old):
-            findings += redeclaration(old, new, pair)
+            findings += redeclaration(old, new, pair, around)
         elif _is_in_logging(old) and _is_in_logging(new):
             findings.append(Finding(Harmless.LOGGING, old, new))
         elif pair.is_same_lambda(old) or pair.is_same_lambda(new):

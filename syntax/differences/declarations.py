@@ -1,29 +1,36 @@
 """Changes to how something is declared: its type, its modifiers, or a function's header."""
 
+import re
 from collections.abc import Iterator
 
 from faultcast.syntax.differences import idioms
 from faultcast.syntax.differences.findings import Answer, Finding, Told, told
 from faultcast.syntax.differences.member_pair import MemberPair
 from faultcast.syntax.differences.phrasing import became, whole_became
-from faultcast.syntax.differences.records import Harmless, Kind
+from faultcast.syntax.differences.records import Description, Harmless, Kind, described
 from faultcast.syntax.differences.signatures import parameters
+from faultcast.syntax.differences.surroundings import Surroundings
 from faultcast.syntax.languages.habits import word_set
 from faultcast.syntax.structure.expressions import INERT, Words, is_name, outermost
 from faultcast.syntax.structure.functions import text_of
-from faultcast.syntax.structure.quoting import quoted
+from faultcast.syntax.structure.quoting import Part, quoted
 from faultcast.syntax.structure.statements import Role, Statement
 
 # Callers must treat a function differently when one of these comes or goes.
 _CONTRACT_WORDS = word_set(b"async suspend await")
+_SHORT = 64  # characters
 _FIXED = word_set(b"const final readonly val")
 
 
-def redeclaration(old: Statement, new: Statement, pair: MemberPair) -> Iterator[Finding]:
+def redeclaration(
+    old: Statement, new: Statement, pair: MemberPair, around: Surroundings
+) -> Iterator[Finding]:
     """For two statements that are spelled alike. Spelling leaves out types, modifiers and names."""
     if old.words == new.words and _erased(old) == _erased(new):
         return
     answer = lost_protection(old, new, pair) or _other_declaration(old, new, pair)
+    if not answer and new.parent is None and _has_other_types(old, new, around):
+        answer = Told(Kind.DECLARATION_CHANGED, _types_became(old, new))
     yield Finding(answer or _why_alike(old, new, pair), old, new, words_changed=1)
 
 
@@ -64,9 +71,6 @@ def _defaults(header: Words, name: bytes) -> dict[Words, Words]:
 
 
 def _other_declaration(old: Statement, new: Statement, pair: MemberPair) -> Answer:
-    is_field = new.parent is None and new.role is not Role.HEADER
-    if is_field and _erased(old) != _erased(new) and all(map(_has_annotation, (old, new))):
-        return Told(Kind.DECLARATION_CHANGED, whole_became(old, new))
     if not (old.operator_at and new.operator_at):
         return None
     before, after = _declarers(old, pair, is_new=False), _declarers(new, pair, is_new=True)
@@ -84,7 +88,7 @@ def _other_declaration(old: Statement, new: Statement, pair: MemberPair) -> Answ
         return told(Kind.VALUE_CHANGED, "narrows", name, was[0].decode(), now[0].decode())
     differing = set(before) ^ set(after)
     is_inferred = not old.habits.inferred_types.isdisjoint(differing) and not (was or now)
-    if differing <= _FIXED | old.habits.inferred_types or (is_inferred and not is_field):
+    if differing <= _FIXED | old.habits.inferred_types or (is_inferred and new.parent is not None):
         return Harmless.TYPES
     return Told(Kind.DECLARATION_CHANGED, whole_became(old, new))
 
@@ -113,8 +117,37 @@ def _erased(statement: Statement) -> list[bytes]:
     ]
 
 
-def _has_annotation(statement: Statement) -> bool:
-    return any(text != b"final" for text in _erased(statement))
+def _types_became(old: Statement, new: Statement) -> Description:
+    """A long header is told by the first of its types that differs."""
+    before, after = (
+        [Part(side, at, at + 1) for at, word in enumerate(side.words) if word == INERT]
+        for side in (old, new)
+    )
+    pairs = zip(before, after, strict=False)
+    differing = next(((one, other) for one, other in pairs if one.text != other.text), None)
+    if differing is None or len(quoted(new)) <= _SHORT:
+        return whole_became(old, new)
+    edit = described("became", *(part.quote.lstrip(": ") for part in differing))
+    return described("in statement", quoted(new), edit)
+
+
+def _has_other_types(old: Statement, new: Statement, around: Surroundings) -> bool:
+    """A member's types are a promise to its users. To state one for the first time changes none."""
+    before, after = (
+        [
+            word
+            for text in _erased(side)
+            for word in re.findall(rb"\w+|\W", text)
+            if word != b"final"
+        ]
+        for side in (old, new)
+    )
+    if len(before) == len(after):
+        return not all(
+            a == b or around.is_renamed(a, b) for a, b in zip(before, after, strict=True)
+        )
+    is_added_or_dropped = len(_erased(old)) != len(_erased(new))
+    return not is_added_or_dropped
 
 
 def _why_alike(old: Statement, new: Statement, pair: MemberPair) -> Harmless:

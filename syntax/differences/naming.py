@@ -11,6 +11,7 @@ from tree_sitter import Node
 from faultcast.syntax.differences.surroundings import Surroundings
 from faultcast.syntax.languages.vocabulary import Vocabulary
 from faultcast.syntax.structure.expressions import BLOCK, Words, is_name, is_variable
+from faultcast.syntax.structure.functions import text_of
 from faultcast.syntax.structure.spelling import MAX_WORDS, Spelling, plain, qualified_names
 from faultcast.syntax.structure.statements import Role, Statement
 
@@ -52,8 +53,10 @@ class _Side:
             return False
         if (field := self.vocabulary.locals.get(parent.type)) is not None:
             return not field or name in parent.children_by_field_name(field)
-        is_bound = "parameter" in parent.type or "pattern" in parent.type
-        return is_bound and name not in map(parent.child_by_field_name, ("type", "value"))
+        # In `except Error as e`, and in a pattern that names a type, only `e` is a variable.
+        is_pattern = "pattern" in parent.type and parent.type != "as_pattern"
+        is_bound = "parameter" in parent.type or (is_pattern and not text_of(name)[:1].isupper())
+        return is_bound and name not in map(parent.child_by_field_name, ("type", "value", "right"))
 
 
 def spellings(

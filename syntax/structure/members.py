@@ -97,7 +97,8 @@ class Member:
         """In a long function, a block far from any edit is not worth reading."""
         if self.body or last_line(self.node) - first_line(self.node) < _LONG_FUNCTION:
             return not self.body
-        return _touches(self.edited, first_line(block) - _NEAR, last_line(block) + _NEAR)
+        owner = block.parent or block
+        return _touches(self.edited, first_line(owner) - _NEAR, last_line(owner) + _NEAR)
 
     @cached_property
     def _fingerprint(self) -> Fingerprint:

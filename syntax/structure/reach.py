@@ -47,6 +47,8 @@ class Reach:
 
     def is_settled(self, statement: Statement) -> bool:
         """Whether all that it does or decides happens just when it did before."""
+        if any(inner.is_skimmed for inner in statement.walk()):
+            return False
         if statement.parent and self.found.words[statement] in _IMPLIED.values():
             statement = statement.parent if statement.parent.role is Role.IF else statement
         for side, other in (self._sides, self._sides[::-1]) if self._sides else ():

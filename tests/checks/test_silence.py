@@ -203,7 +203,7 @@ def test_a_type_renamed_in_another_file():
             "import os\ndef f(a):\n    return os.path.join(a)",
             "from os.path import join\ndef f(a):\n    return join(a)",
         ),
-        ("a.ts", "function f(a: T) {\n  g(a as U)\n}", "function f(a: V): void {\n  g(a)\n}"),
+        ("a.ts", "function f(a) {\n  g(a as U)\n}", "function f(a: V): void {\n  g(a)\n}"),
         (
             "a.py",
             "def f(a):\n    return t.cast(dict[str, int], g(a))",
