@@ -80,6 +80,7 @@ class FileEdit:
         """What comparing the two versions needs, with nothing of git in it."""
         return FileDiff(
             self.patch.path,
+            self.patch.old_path,
             self.before,
             self.after,
             self.hunks,

@@ -44,6 +44,8 @@ def member_findings(pair: MemberPair, around: Surroundings) -> list[Finding]:
             findings += redeclaration(old, new, pair, around)
         elif _is_in_logging(old) and _is_in_logging(new):
             findings.append(Finding(Harmless.LOGGING, old, new))
+        elif old.is_import and new.is_import:
+            findings.append(Finding(Harmless.IMPORTS, old, new))
         elif pair.is_same_lambda(old) or pair.is_same_lambda(new):
             findings.append(Finding(Harmless.SAME_LOGIC, old, new))
         elif moved.get(new) is Harmless.MOVED:
@@ -71,7 +73,7 @@ def _of_unpaired(
             continue
         answer = known.get(statement) or describe(statement)
         if answer is None and statement not in covered:
-            answer = _plain_answer(statement, is_new)
+            answer = _plain_answer(pair, statement, is_new)
         if answer is None:
             continue
         inner = [each for each in statement.walk() if each not in found.partner]
@@ -82,16 +84,17 @@ def _of_unpaired(
         yield Finding(answer, old, new, tuple(inner[1:]) if statement in covered else (), size)
 
 
-def _plain_answer(statement: Statement, is_new: bool) -> Answer:
+def _plain_answer(pair: MemberPair, statement: Statement, is_new: bool) -> Answer:
     """A bare `try`, `finally` or `else` has none, since what it holds has findings of its own."""
     is_bare = statement.role in (Role.TRY, Role.FINALLY, Role.ELSE) and len(statement.words) <= 2
     if (is_bare and b"(" not in statement.words) or not statement.words:
         return None
     if statement.children or statement.role is not Role.PLAIN:
         return told(Kind.CODE_CHANGED, "new" if is_new else "gone", quoted(statement))
-    if is_new:
-        return told(Kind.STATEMENT_ADDED, "new", quoted(statement))
-    return told(Kind.STATEMENT_REMOVED, "gone", quoted(statement))
+    kind, pattern = (Kind.STATEMENT_ADDED, "new") if is_new else (Kind.STATEMENT_REMOVED, "gone")
+    return told(
+        kind, f"variable {pattern}" if statement in pair.lone else pattern, quoted(statement)
+    )
 
 
 def _why_harmless(pair: MemberPair, statement: Statement) -> Harmless | None:
@@ -100,6 +103,8 @@ def _why_harmless(pair: MemberPair, statement: Statement) -> Harmless | None:
         return Harmless.LAYOUT
     if _is_in_logging(statement):
         return Harmless.LOGGING
+    if statement.is_import:
+        return Harmless.IMPORTS
     if idioms.is_remark(statement):
         return Harmless.REMARK
     if pair.keeps_parameter(statement):

@@ -86,6 +86,7 @@ def _lined_up(file: FileDiff, changes: MemberChanges, around: Surroundings) -> I
             if is_sound and (pair := pair_members(file, old, new, around, imported)):
                 found = pair.found
                 note_signature(pair, around)
+                around.named_values |= pair.constants_for_literals()
                 note_loose(old, found.removed, around, is_new=False)
                 rewritten = (statement for _, statement in found.changed)
                 note_loose(new, (*found.added, *rewritten), around, is_new=True)
@@ -142,7 +143,7 @@ def _account_for_the_rest(ledger: FileLedger, changes: MemberChanges, around: Su
             *reordered_members(file, changes),
         ):
             ledger.add_finding(finding, member, None)
-    account_for_imports(ledger)
+    account_for_imports(ledger, around)
     account_for_remaining_lines(ledger)
 
 

@@ -1,6 +1,7 @@
 """Changes to how something is declared: its type, its modifiers, or a function's header."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from faultcast.syntax.differences import idioms
@@ -111,7 +112,7 @@ def _is_declared_apart(assignment: Statement, pair: MemberPair) -> bool:
 
 def _erased(statement: Statement) -> list[bytes]:
     return [
-        b"".join(text_of(token).split())
+        re.sub(rb"\s+", b" ", text_of(token))
         for token, word in zip(statement.tokens, statement.words, strict=True)
         if word == INERT
     ]
@@ -133,21 +134,21 @@ def _types_became(old: Statement, new: Statement) -> Description:
 
 def _has_other_types(old: Statement, new: Statement, around: Surroundings) -> bool:
     """A member's types are a promise to its users. To state one for the first time changes none."""
-    before, after = (
-        [
-            word
-            for text in _erased(side)
-            for word in re.findall(rb"\w+|\W", text)
-            if word != b"final"
-        ]
-        for side in (old, new)
+    if len(_erased(old)) != len(_erased(new)):
+        return False
+    before, after = _type_names(old), _type_names(new)
+    gone, fresh = before - after, after - before
+    return bool(gone or fresh) and not (
+        len(gone) == len(fresh)
+        and all(any(around.is_renamed(name, other) for other in fresh) for name in gone)
     )
-    if len(before) == len(after):
-        return not all(
-            a == b or around.is_renamed(a, b) for a, b in zip(before, after, strict=True)
-        )
-    is_added_or_dropped = len(_erased(old)) != len(_erased(new))
-    return not is_added_or_dropped
+
+
+def _type_names(statement: Statement) -> Counter[bytes]:
+    """Without qualifiers, and with one name for each type that has several."""
+    synonyms = statement.habits.type_synonyms
+    words = re.findall(rb"\w+\b(?!\.)|&|\[\]", b" ".join(_erased(statement)))
+    return Counter(filter(None, (synonyms.get(word, word) for word in words)))
 
 
 def _why_alike(old: Statement, new: Statement, pair: MemberPair) -> Harmless:

@@ -67,9 +67,13 @@ def _is_message(old: Statement, new: Statement, pieces: list[DifferingParts]) ->
     starts = [_message_start(statement) for statement in (old, new)]
     if None in starts or any(_PLACEHOLDER.search(b"".join(part.words)) for _, part in pieces):
         return False
-    changed = [word for piece in pieces for part in piece for word in part.words]
+    old_texts, new_texts = (
+        [word for piece in pieces for word in piece[is_new].words if is_text(word)]
+        for is_new in (False, True)
+    )
+    are_phrases = all(re.search(rb"[a-z] | [a-z]", word) for word in old_texts[:1] + new_texts[:1])
     return (
-        any(map(is_text, changed))
+        bool(old_texts and new_texts and are_phrases)
         and all(
             start is not None and (part.start >= start or any(map(is_text, part.words[-1:])))
             for piece in pieces

@@ -1,17 +1,124 @@
-"""Imports that change what a name means, or that run for their effect alone."""
+"""Imports that change what a name means, or that run for their effect alone. Others are quiet."""
 
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from faultcast.syntax.differences.findings import Told, told
 from faultcast.syntax.differences.placing import FileLedger
-from faultcast.syntax.differences.records import Difference, Harmless, Kind
-from faultcast.syntax.structure.functions import first_line, last_line
+from faultcast.syntax.differences.records import Difference, Harmless, Kind, Lines
+from faultcast.syntax.differences.surroundings import Surroundings
+from faultcast.syntax.languages.imports import imports_of
+from faultcast.syntax.languages.name_rules import Import
+from faultcast.syntax.languages.source import SourceFile
+from faultcast.syntax.structure.file_diff import FileDiff
+
+_OWN_MODULE = re.compile(r"[.~#]|@/|(?:crate|super|self)\b")
 
 
-def account_for_imports(ledger: FileLedger) -> None:
+def account_for_imports(ledger: FileLedger, around: Surroundings) -> None:
     file = ledger.file
-    for is_new, source in ((False, file.before), (True, file.after)):
-        lines: list[set[int]] = [set(), set()]
-        for node in source.tree.root_node.named_children:
-            if node.type in file.language.vocabulary.imports:
-                lines[is_new] = set(range(first_line(node), last_line(node) + 1))
-                ledger.add(
-                    Difference(Kind.IMPORT_CHANGED, file.path, 0, 0), Harmless.IMPORTS, lines
-                )
+    lines = [
+        [line for line in sorted(changed) if _is_import(source, line)]
+        for source, changed in zip((file.before, file.after), file.changed_lines, strict=True)
+    ]
+    if not any(lines):
+        return
+    is_only_edit = all(difference.harmless for difference in ledger.differences)
+    for answer, old, new in _telling_imports(file, around, is_only_edit):
+        own = [
+            _lines_naming(source, side, imported)
+            for source, side, imported in zip(
+                (file.before, file.after), lines, (old, new), strict=True
+            )
+        ]
+        if any(own):
+            before, after = (Lines(side[0], side[-1]) if side else None for side in own)
+            difference = Difference(answer.kind, file.path, 0, 0, old=before, new=after)
+            ledger.add(difference, answer, own, map(str, answer.description.values))
+    quiet = Difference(Kind.IMPORT_CHANGED, file.path, 0, 0)
+    for is_new, side in enumerate(lines):
+        for line in set(side) - ledger.covered[is_new]:
+            ledger.add(quiet, Harmless.IMPORTS, ([], [line]) if is_new else ([line], []))
+
+
+def _is_import(source: SourceFile, line: int) -> bool:
+    text = source.lines[line - 1]
+    place = (line - 1, len(text) - len(text.lstrip()))
+    node = source.tree.root_node.descendant_for_point_range(place, place)
+    while node and node.type not in source.language.vocabulary.imports:
+        node = node.parent
+    return node is not None and not node.has_error
+
+
+def _lines_naming(source: SourceFile, lines: list[int], imported: Import | None) -> list[int]:
+    """Of the changed import lines, the first that names this import."""
+    names = (imported.module.lstrip("<"), imported.alias) if imported else ()
+    naming = (
+        line for name in names for line in lines if name and name.encode() in source.lines[line - 1]
+    )
+    return list(islice(naming, 1))
+
+
+def _telling_imports(
+    file: FileDiff, around: Surroundings, is_only_edit: bool
+) -> Iterator[tuple[Told, Import | None, Import | None]]:
+    old, new = (
+        {(each.module, each.name, each.alias): each for each in imports_of(file.path, source.text)}
+        for source in (file.before, file.after)
+    )
+    gone = [imported for key, imported in old.items() if key not in new]
+    fresh = [imported for key, imported in new.items() if key not in old]
+    gone_by_alias = {imported.alias: imported for imported in gone if imported.alias.strip("_")}
+    for imported in fresh:
+        if earlier := gone_by_alias.get(imported.alias):
+            if answer := _rebinding(file, earlier, imported, around):
+                yield answer, earlier, imported
+        elif _runs_for_effect(imported):
+            yield told(Kind.CODE_CHANGED, "import runs", imported.module), None, imported
+        elif is_only_edit and _was_missing(file, imported, around):
+            yield told(Kind.CODE_CHANGED, "now imports", _source_of(imported)), None, imported
+    for imported in filter(_runs_for_effect, gone):
+        yield told(Kind.CODE_CHANGED, "import no longer runs", imported.module), imported, None
+
+
+def _runs_for_effect(imported: Import) -> bool:
+    """As `import "./setup"` and Go's `import _ "driver"` do."""
+    is_path = "/" in imported.module or "." not in imported.module
+    return not imported.name and imported.alias in ("", "_") and is_path
+
+
+def _was_missing(file: FileDiff, imported: Import, around: Surroundings) -> bool:
+    """Whether code that the change leaves alone may have needed it."""
+    if not imported.alias:  # it takes every name, as an `#include` does
+        return len(around.edits) == 1 and not file.written
+    name = imported.alias.encode()
+    code = file.language.lexer.lex(file.before.text).code
+    is_used = re.search(rb"(?<![\w.])%b\b" % re.escape(name), code) is not None
+    return is_used and not file.removed
+
+
+def _rebinding(file: FileDiff, old: Import, new: Import, around: Surroundings) -> Told | None:
+    """None if both are spellings of one module, or if the change itself moved the name."""
+    noise = file.language.habits.module_noise
+    shorter, longer = sorted(
+        (re.findall(r"\w+", re.sub(noise, "", each.module)) for each in (old, new)), key=len
+    )
+    is_same = shorter == longer or (bool(shorter) and longer[-len(shorter) :] == shorter)
+    if (is_same and old.name == new.name) or around.is_relocated(new.name, new.module):
+        return None
+    # Within one project, two ways to a name nearly always lead to the same thing.
+    folders = set(file.path.split("/")[:-1]) - {"java", "src", "main", "com", "org"}
+    are_own = all(
+        _OWN_MODULE.match(each.module)
+        or not folders.isdisjoint(re.findall(r"\w+", each.module)[:3])
+        for each in (old, new)
+    )
+    kind = Kind.CODE_CHANGED if are_own else Kind.IMPORT_CHANGED
+    return told(kind, "rebound", new.alias, _source_of(new), _source_of(old))
+
+
+def _source_of(imported: Import) -> str:
+    module = imported.module.lstrip("<")
+    is_renamed = imported.name not in ("", "*", "default", imported.alias)
+    return f"{module}.{imported.name}" if is_renamed else module

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from faultcast.syntax.differences import idioms
+from faultcast.syntax.differences.accounting import member_findings
 from faultcast.syntax.differences.findings import Finding, Told, told
+from faultcast.syntax.differences.member_pair import pair_members
 from faultcast.syntax.differences.moves import only_took_over
 from faultcast.syntax.differences.records import Harmless, Kind
 from faultcast.syntax.differences.surroundings import Surroundings
@@ -39,6 +41,8 @@ def _answer(file: FileDiff, member: Member, around: Surroundings, is_new: bool) 
         return Harmless.MOVED
     if member.function and only_took_over(member, around, is_new=is_new):
         return Harmless.MOVED
+    if other := around.counterpart(member, is_new):
+        return _moved_function(file, member, other, around, is_new)
     if is_header:
         kind = Kind.NEW_CODE if is_new else Kind.DELETED_CODE
         return told(kind, "new" if is_new else "gone", quoted(statement))
@@ -46,13 +50,31 @@ def _answer(file: FileDiff, member: Member, around: Surroundings, is_new: bool) 
         return Harmless.LAYOUT
     if idioms.is_logging(statement):
         return Harmless.LOGGING
-    if name in around.constants[is_new] and around.uses(name, is_new) > 1:
+    if name in around.named_values:
         return Harmless.NAMED_VALUE
     if statement.is_declaration or statement.target:
         return told(Kind.DECLARATION_CHANGED, "new" if is_new else "gone", quoted(statement))
     if is_new:
         return told(Kind.STATEMENT_ADDED, "new", quoted(statement))
     return told(Kind.STATEMENT_REMOVED, "gone", quoted(statement))
+
+
+def _moved_function(
+    file: FileDiff, member: Member, other: Member, around: Surroundings, is_new: bool
+) -> Told | Harmless:
+    """What changed on the way is told where the function arrives, unless that file is new."""
+    if not is_new and any(other in changes.added for changes in around.changes):
+        return Harmless.MOVED
+    old, new = (other, member) if is_new else (member, other)
+    pair = pair_members(file, old, new, around, imported=set())
+    answers = [finding.answer for finding in member_findings(pair, around)] if pair else []
+    edit = next((answer for answer in answers if isinstance(answer, Told)), None)
+    if pair and edit is None:
+        return Harmless.MOVED
+    name = new.name.decode(errors="replace")
+    if edit is None:
+        return told(Kind.CODE_CHANGED, "moved", name)
+    return told(edit.kind, "moved and edited", name, edit.description)
 
 
 def reordered_members(file: FileDiff, changes: MemberChanges) -> Iterator[tuple[Member, Finding]]:

@@ -45,15 +45,23 @@ class MemberPair:
         return idioms.is_action(statement) and not is_only_kept
 
     def only_names_a_value(self, statement: Statement) -> bool:
-        """Whether it declares a variable whose value is compared wherever that is used."""
+        """Whether it declares a variable for a value that the other version has in place."""
         if statement not in self.lone or len(statement.target) != 1 or idioms.is_cleanup(statement):
             return False
         [name], is_new = statement.target, statement in self.found.new
         side = self.found.new if is_new else self.found.old
-        is_used = any(name in other.words for other in side if other is not statement)
-        return name in self.spellings[is_new].values and (
-            is_used or not any(calls(statement.words))
-        )
+        users = [other for other in side[side.index(statement) + 1 :] if name in other.words]
+        if name not in self.spellings[is_new].values:
+            return False
+        if all(map(idioms.is_logging, users)):
+            return not any(calls(statement.words))
+        return any(self.found.is_kept(user) or self.only_names_a_value(user) for user in users)
+
+    def constants_for_literals(self) -> set[bytes]:
+        """The constants that only one version has, where the other has their value."""
+        names = {name for spelling in self.spellings for name in spelling.constants}
+        kept = filter(self.found.is_kept, (*self.found.old, *self.found.new) if names else ())
+        return names.intersection(word for statement in kept for word in statement.words)
 
     def in_place_of(self, statement: Statement, among: Iterable[Statement]) -> list[Statement]:
         """Those of the other version that stand where it does."""

@@ -12,6 +12,7 @@ _MAX_REPLACING = 100  # in one file
 
 def merged(differences: Sequence[Difference]) -> list[Difference]:
     checks = _told_once([each for each in differences if not each.harmless])
+    checks = _without_helping_variables(checks)
     in_checks = {line for check in checks for line in range(check.start, check.end + 1)}
     quiet = [
         each
@@ -53,6 +54,14 @@ def _told_once(checks: list[Difference]) -> list[Difference]:
         )
         del kept[loser_at]
     return list(kept.values())
+
+
+def _without_helping_variables(checks: list[Difference]) -> list[Difference]:
+    """A variable that comes or goes within the lines of another check is a part of that edit."""
+    others = [check for check in checks if not _pattern(check).startswith("variable ")]
+    lines = {line for check in others for line in range(check.start, check.end + 1)}
+    variables = (check for check in checks if _pattern(check).startswith("variable "))
+    return others + [check for check in variables if not {check.start, check.end} <= lines]
 
 
 def _pattern(check: Difference) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from faultcast.syntax.differences import idioms
 from faultcast.syntax.differences.findings import Told, told
 from faultcast.syntax.differences.member_pair import MemberPair
 from faultcast.syntax.differences.records import Harmless, Kind
@@ -36,6 +35,7 @@ _TELLING = (
 )
 _MOST = 0.7  # of what a statement does, that is found again if it moved and changed on the way
 _MIN_WORDS = 4  # of a statement that is not the same elsewhere by chance
+_MIN_PART = 3  # words of a statement that is not a part of another by chance
 _MAX_PAIRS = 10_000
 
 Moves = dict[Statement, Told | Harmless]
@@ -84,7 +84,7 @@ def _holder(pair: MemberPair, statement: Statement, others: list[Statement]) -> 
     words = pair.found.words
     larger = (other for other in others if len(words[other]) > len(words[statement]))
     holders = (other for other in larger if holds(words[other], words[statement]))
-    return next(holders, None) if idioms.is_action(statement) or statement.target else None
+    return next(holders, None) if len(words[statement]) >= _MIN_PART else None
 
 
 def _in_another_member(

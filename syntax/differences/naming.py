@@ -80,6 +80,7 @@ def spellings(
     gone = declared[0].keys() - declared[1].keys()
     fresh = declared[1].keys() - declared[0].keys()
     fresh -= sides[0].used(fresh)
+    gone -= sides[1].used(gone)
     qualified = _dropped_qualifiers(
         sides, imported | around.moved_names, {*old[0].words, *new[0].words}
     )
@@ -98,7 +99,6 @@ def spellings(
         elif one not in declared[0] and other not in declared[1] and around.is_renamed(one, other):
             after.renames[other] = one
     after.renames |= {new: old for old, new in around.renamed if {old, new} <= uneven}
-    gone -= sides[1].used(gone)
     lone = set()
     for side, spelling, names, declarations in zip(
         sides, (before, after), (gone, fresh), declared, strict=True

@@ -84,7 +84,10 @@ def _swap(
             first, second = sorted((new, other), key=now.__getitem__)
             if new.role is Role.ANNOTATION:
                 return told(Kind.CONTRACT_CHANGED, "now wraps", quoted(first), quoted(second))
-            return told(kind, "runs before", quoted(first), quoted(second))
+            pattern = (
+                "runs before" if first.operator_at or not first.is_declaration else "stands before"
+            )
+            return told(kind, pattern, quoted(first), quoted(second))
     return Harmless.INDEPENDENT_ORDER if passed else None
 
 
@@ -92,6 +95,8 @@ def _may_interfere(one: Statement, other: Statement) -> bool:
     """Only plain stores and bare declarations surely run alike in any order."""
     if Role.ANNOTATION in (one.role, other.role):
         return one.role is other.role and one.habits.annotations_wrap
+    if one.parent and one.is_declaration and not one.operator_at and one.parent.is_declaration:
+        return one.parent.role is not Role.HEADER  # the fields of a structure
     are_plain = [
         each.role in (Role.PLAIN, Role.HEADER) and not any(calls(each.words))
         for each in (one, other)

@@ -43,7 +43,7 @@ def describe_removal(pair: MemberPair, statement: Statement, fresh: list[Stateme
     kind = Kind.VALIDATION_REMOVED if idioms.is_validation(statement) else Kind.STATEMENT_REMOVED
     if role is Role.PLAIN and (replacement := _replacement(pair, statement, fresh)):
         return told(kind, "gave way", code, quoted(replacement))
-    return told(kind, "gone", code) if role is Role.PLAIN else None
+    return told(kind, "gone", code) if kind is Kind.VALIDATION_REMOVED else None
 
 
 def _kept(found: Alignment, statement: Statement) -> list[Statement]:

@@ -1,7 +1,6 @@
 """What the rest of a change tells about one statement: a rename, a move or a new signature."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -10,10 +9,12 @@ from functools import cached_property
 from faultcast.syntax.structure.expressions import Words
 from faultcast.syntax.structure.file_diff import FileDiff
 from faultcast.syntax.structure.functions import text_of
+from faultcast.syntax.structure.identity import MIN_LIKENESS
 from faultcast.syntax.structure.members import Member, MemberChanges, members_of
 
 _MAX_LINES = 20_000  # of a change that are searched for declarations
 _MAX_FILES = 10  # new or deleted ones that are parsed
+_MAX_COUNTERPARTS = 40
 _MAX_VALUE = 60  # words of a constant
 _FIXED = (b"const", b"final", b"readonly", b"constexpr", b"val", b"#define")
 _MAX_MODIFIERS = 5  # words at the start of a declaration, among which one of those stands
@@ -31,6 +32,7 @@ class Surroundings:
     loose: tuple[dict[int, list[Member]], ...] = field(default_factory=lambda: ({}, {}))
     # What left the callers of each function that only one side of the change has.
     taken_over: dict[bytes, set[bytes]] = field(default_factory=dict)
+    named_values: set[bytes] = field(default_factory=set)  # constants that replace a literal
     _whole_files: dict[int, list[Member]] = field(default_factory=dict)
 
     @cached_property
@@ -62,7 +64,11 @@ class Surroundings:
     @cached_property
     def renamed(self) -> set[tuple[bytes, bytes]]:
         """The members that have another name."""
-        pairs = (pair for members in self.changes for pair in members.pairs)
+        pairs = [pair for members in self.changes for pair in members.pairs]
+        removed = [member for members in self.changes for member in members.removed]
+        for old in removed[:_MAX_COUNTERPARTS]:
+            if new := self.counterpart(old, is_new=False):
+                pairs.append((old, new))
         return {(old.name, new.name) for old, new in pairs if old.name != new.name}
 
     def is_renamed(self, before: bytes, after: bytes) -> bool:
@@ -78,6 +84,13 @@ class Surroundings:
     def moved_names(self) -> set[bytes]:
         """Of the members that left one type and arrived in another."""
         return self._lone[False].keys() & self._lone[True].keys()
+
+    def is_relocated(self, name: str, module: str) -> bool:
+        """Whether the change declares the name, or gives the name or its module a new file."""
+        declared = {each.rstrip(b"(").decode(errors="replace") for each in self._declared[True]}
+        moved = (edit.path for edit in self.edits if edit.is_new or edit.path != edit.old_path)
+        parts = {part for path in moved for part in path.rpartition(".")[0].split("/")[-2:]}
+        return name in declared or not parts.isdisjoint([name, *re.findall(r"[\w-]+", module)[-1:]])
 
     def is_redeclared(self, function: bytes) -> bool:
         return all(function + b"(" in side for side in self._declared)
@@ -103,18 +116,14 @@ class Surroundings:
             for side, other in (self._lone, self._lone[::-1])
         ]
 
-    def uses(self, name: bytes, is_new: bool) -> int:
-        """How often the name stands in the changed lines of one side."""
-        return self._words[is_new][name]
-
-    @cached_property
-    def _words(self) -> list[Counter[bytes]]:
-        hunks = [hunk for edit, _ in self._declared_by for hunk in edit.hunks]
-        sides = (
-            b" ".join(hunk.old.code for hunk in hunks),
-            b" ".join(hunk.new.code for hunk in hunks),
-        )
-        return [Counter(re.findall(rb"[\w$]+", code)) for code in sides]
+    def counterpart(self, member: Member, is_new: bool) -> Member | None:
+        """For a function that came or went, the same one in another file or type."""
+        namesakes = list(self.functions(member.name, not is_new))
+        lone = [other for same in self._lone[not is_new].values() for other in same]
+        others = namesakes or [other for other in lone[:_MAX_COUNTERPARTS] if other.function]
+        others = [other for other in others if other.language is member.language]
+        best = max(others, key=member.likeness, default=None) if member.function else None
+        return best if best and member.likeness(best) >= MIN_LIKENESS else None
 
     def functions(self, name: bytes, is_new: bool) -> Iterator[Member]:
         """Those of this name that only one side of the change has."""

@@ -43,6 +43,7 @@ class Habits:
 
     remarks: bytes = NEVER  # the names of annotations that only a compiler or a reader sees
     annotations_wrap: bool = False  # each wraps the next, so their order matters
+    module_noise: str = "(?!)"  # parts of a module's name without which it is the same module
     respellings: tuple[Respelling, ...] = ()
     throwing_words: frozenset[bytes] = frozenset()  # besides `throw` and `raise`
     falling_cases: frozenset[str] = frozenset()  # types of node that run on into the next case
@@ -51,6 +52,7 @@ class Habits:
     constructor_calls: frozenset[bytes] = frozenset()  # with which one constructor calls another
     thread_safety_words: frozenset[bytes] = frozenset()
     inferred_types: frozenset[bytes] = frozenset()  # words that stand for any type
+    type_synonyms: Mapping[bytes, bytes] = field(default_factory=dict)  # b"" for a needless word
     number_widths: Mapping[bytes, int] = field(default_factory=dict)  # in bits
 
     error_variable: bytes = b""  # the usual name of a returned error

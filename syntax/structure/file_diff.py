@@ -33,6 +33,7 @@ class FileDiff:
     """A file that is new or deleted has an empty version. Lines count from 1."""
 
     path: str
+    old_path: str
     before: SourceFile
     after: SourceFile
     hunks: Sequence[CodeHunk]

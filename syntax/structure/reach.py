@@ -16,6 +16,7 @@ from faultcast.syntax.structure.statements import EXITS, Role, Statement
 
 Effect = tuple[Hashable, Hashable]  # where a statement is, but for `if`s, and what it does
 _ANSWERS = {(b"return", word) for word in (b"true", b"false", b"True", b"False")}
+_ALTERNATIVES = (Role.CATCH, Role.FINALLY, Role.ELSE, Role.CASE)
 _IMPLIED = {Role.HEADER: (b"return",), Role.LOOP: (b"continue",)}  # at the end of its body
 
 
@@ -103,8 +104,11 @@ class Reach:
         leaving: list[Statement],
     ) -> int:
         """Returns when the end of the block is reached."""
-        found = self.found
+        found, entered = self.found, when
         for statement in statements:
+            # A handler or a label is reached from elsewhere, whatever stands before it.
+            if not when or statement.role in _ALTERNATIVES:
+                when = entered
             start, other = len(side.effects), found.partner.get(statement)
             is_intact = other is not None and found.digest[other] == found.digest[statement]
             before = other if other and statement not in self._old else statement

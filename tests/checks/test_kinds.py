@@ -267,7 +267,10 @@ def test_a_guard_that_an_extraction_loses_is_told(said):
 
 def test_a_constant_with_another_value_is_told(said):
     found = said("wait(100);", "wait(PAUSE);", members=("", "static final int PAUSE = 10;"))
-    assert found == [("constant-changed", "`wait(100)` became `wait(PAUSE)`.")]
+    assert found == [
+        ("constant-changed", "`wait(100)` became `wait(PAUSE)`."),
+        ("declaration-changed", "`static final int PAUSE = 10` is new."),
+    ]
 
 
 def test_an_old_argument_that_changes_with_a_signature_is_told(said):

@@ -6,6 +6,8 @@
 PATTERNS = {
     "new": "{0:120} is new",
     "gone": "{0:120} is gone",
+    "variable new": "{0:120} is new",
+    "variable gone": "{0:120} is gone",
     "moved": "{0} moved",
     "sentence": "{0}",
     # One statement was rewritten.
@@ -62,6 +64,11 @@ PATTERNS = {
     "leaves before": "leaves with {0}, before {1}",
     "ends this loop": "ends the loop {0} early, with {1}",
     "ends the loop": "ends the loop early, with {0}",
+    # Imports changed.
+    "rebound": "{0} now comes from {1}, and no longer from {2}",
+    "now imports": "The file now imports {0}",
+    "import runs": "{0} is now imported for its effects",
+    "import no longer runs": "{0}, which was imported for its effects, no longer is",
     # Code moved.
     "runs before": "{0} now runs before {1}",
     "stands before": "{0} now stands before {1}",
@@ -72,6 +79,7 @@ PATTERNS = {
     "moved between": "{0} moved from {1} to {2}",
     "moved to": "{0} moved to {1}",
     "moved from": "{0} moved here from {1}",
+    "moved and edited": "{0} moved, and changed on the way. {1}",
     "moved with changes": "{0} went into a new function, which is not quite the same",
     "inlined with changes": "{0} takes the place of a deleted function, and is not quite the same",
 }

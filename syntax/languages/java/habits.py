@@ -29,6 +29,7 @@ HABITS = Habits(
     constructor_calls=word_set(b"this super"),
     thread_safety_words=word_set(b"synchronized volatile"),
     inferred_types=word_set(b"var"),
+    type_synonyms={b"final": b""},
     number_widths=NUMBER_WIDTHS,
     is_grammar_complete=True,
 )

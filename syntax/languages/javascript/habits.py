@@ -12,6 +12,7 @@ from faultcast.syntax.languages.vocabulary import kinds
 HABITS = Habits(
     logging=rb"console\.",
     annotations_wrap=True,
+    module_noise=r"^node:|(?:/index)?(?:\.[mc]?[jt]sx?)?$",
     respellings=(
         SINGLE_QUOTES,
         NOT_NULL_PROMISE,

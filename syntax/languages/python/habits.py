@@ -9,6 +9,7 @@ HABITS = Habits(
     locking=rb"(?:async)?with[\w.]*(?i:lock|mutex)\b",
     remarks=rb"override|final|no_type_check",
     annotations_wrap=True,
+    module_noise=r"^(?:typing(?:_extensions)?|collections(?:\.abc)?|contextlib|re)$",
     respellings=(
         SINGLE_QUOTES,
         # `typing.cast(T, value)` is its value.
@@ -19,5 +20,10 @@ HABITS = Habits(
         ),
     ),
     constructors=word_set(b"__init__"),
+    type_synonyms={
+        b"Optional": b"None",
+        b"Union": b"",
+        **{name.title(): name for name in word_set(b"list dict set tuple type")},
+    },
     is_grammar_complete=True,
 )

@@ -1,0 +1,163 @@
+"""Small edits that a name, a declaration's form or a gap in a grammar could hide."""
+
+import pytest
+
+from tests.checks.edits import differences, findings
+
+FILES = {
+    "a.py": """import json
+from typing import Callable
+from .shop import cart
+PATTERN = re.compile(r"^a+$")
+class A:
+    size: int = 3
+    @staticmethod
+    @cached
+    async def f(a, timeout: float = 5.0) -> t.Optional[int]:
+        r = await get(a, verify=True)
+        log.append(records)
+        audit_log.delete(a)
+        log.info("Took %s", queue.pop())
+        single = 1,
+        if a:
+            if b:
+                one()
+        elif c:
+            two()
+        cart.checkout()
+        db.run("SELECT a FROM t WHERE a = 1 AND b = 2")
+        v = a or b
+        try:
+            return os.stat(a)
+        except Exception as error:
+            if error.errno == 2:
+                raise Missing()
+            raise
+""",
+    "A.java": """import java.util.Date;
+class A {
+  String minTlsVersion = "1.2";
+  enum E { ONE, TWO }
+  static int n = 0;
+  int f(int a) {
+    try {
+      dbHelper.exec("DELETE FROM users WHERE id = ?", a);
+      transferRepo.save("rent money", a);
+    } finally {
+      in.close();
+      out.close();
+    }
+    int k = a;
+    step();
+    step();
+    if (!file.delete()) log.warn("It stays");
+    return k > b ? k : b;
+  }
+}
+""",
+    "a.go": """package a
+import (
+\t"crypto/rand"
+\t_ "a/driver"
+)
+func f() {
+\tif a {
+\t\terr = g()
+\t}
+\tlog.Fatal("It is over")
+}
+""",
+    "a.cs": "class A {\n void F() {\n  using var s = Open();\n  s.Go();\n }\n}\n",
+    "a.h": "#ifdef A\n#define N 3\n#endif\ntypedef struct {\n int a;\n long b;\n} pair;\n",
+    "a.ts": 'import "./setup"\nimport fs from "fs"\nexport interface A {\n a: string\n}\n',
+}
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "kind"),
+    [
+        ("a.py", "a+$", "a+", "constant-changed"),
+        ("a.py", "size: int", "size: str", "declaration-changed"),
+        ("a.py", "    @staticmethod\n", "", "annotation-removed"),
+        ("a.py", "@staticmethod\n    @cached", "@cached\n    @staticmethod", "contract-changed"),
+        ("a.py", "async def", "def", "contract-changed"),
+        ("a.py", "= 5.0", "= None", "default-changed"),
+        ("a.py", "t.Optional[int]", "int", "declaration-changed"),
+        ("a.py", "verify=True", "verify=False", "constant-changed"),
+        ("a.py", "await get", "get", "contract-changed"),
+        ("a.py", "        log.append(records)\n", "", "statement-removed"),
+        ("a.py", "        audit_log.delete(a)\n", "", "statement-removed"),
+        ("a.py", '        log.info("Took %s", queue.pop())\n', "", "statement-removed"),
+        ("a.py", "single = 1,", "single = 1", "value-changed"),
+        ("a.py", "elif c:\n", "    elif c:\n    ", "order-changed"),
+        ("a.py", "        cart.checkout()\n", "", "statement-removed"),
+        ("a.py", " AND ", " OR ", "constant-changed"),
+        ("a.py", "a or b", "b or a", "value-changed"),
+        ("a.py", "Exception as", "BaseException as", "condition-changed"),
+        ("a.py", "errno == 2", "errno != 2", "condition-changed"),
+        ("a.py", "import json", "import simplejson as json", "import-changed"),
+        ("a.py", "from .shop", "from .store", "code-changed"),
+        ("a.py", "import json", "import json\nimport os", "code-changed"),
+        ("A.java", "util", "sql", "import-changed"),
+        ("A.java", '"1.2"', '"1.0"', "constant-changed"),
+        ("A.java", "ONE, TWO", "TWO, ONE", "code-changed"),
+        ("A.java", "static int", "int", "declaration-changed"),
+        ("A.java", " WHERE id = ?", "", "constant-changed"),
+        ("A.java", 'money", a', 'money", -a', "argument-changed"),
+        ("A.java", "in.close();\n      out.close();", "out.flush();", "cleanup-removed"),
+        ("A.java", "int k", "long k", "declaration-changed"),
+        ("A.java", "step();\n    step();", "step();", "statement-removed"),
+        ("A.java", '    if (!file.delete()) log.warn("It stays");\n', "", "code-changed"),
+        ("A.java", "k > b", "k >= b", "bound-changed"),
+        ("A.java", "class A", "class A extends B", "declaration-changed"),
+        ("a.go", "crypto", "math", "import-changed"),
+        ("a.go", '\t_ "a/driver"\n', "", "code-changed"),
+        ("a.go", "err =", "err :=", "contract-changed"),
+        ("a.go", '\tlog.Fatal("It is over")\n', "", "statement-removed"),
+        ("a.cs", "using var", "var", "cleanup-removed"),
+        ("a.h", "ifdef", "ifndef", "code-changed"),
+        ("a.h", "int a;\n long b;", "long b;\n int a;", "code-changed"),
+        ("a.ts", 'import "./setup"\n', "", "code-changed"),
+        ("a.ts", "a: string", "a: number", "declaration-changed"),
+    ],
+)
+def test_it_is_told(path, old, new, kind):
+    found = findings({path: (FILES[path], FILES[path].replace(old, new))})
+    assert kind == (found[0][0] if found else None)
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "reason"),
+    [
+        ("a.py", "from typing", "from collections.abc", "imports"),
+        ("a.py", "t.Optional[int]", "int | None", "types only"),
+        ("a.ts", '"fs"', '"node:fs"', "imports"),
+        ("A.java", "It stays", "It is still there", "logging"),
+    ],
+)
+def test_it_is_quiet_for_a_reason(path, old, new, reason):
+    found = differences({path: (FILES[path], FILES[path].replace(old, new))})
+    assert [each.harmless for each in found] == [reason]
+
+
+def test_a_function_that_moves_to_another_file_is_compared_with_itself():
+    function = "def {}(url, other):\n    return url.host == other.host and url.port {} other.port\n"
+    rest = "def kept():\n    pass\n"
+
+    def moved(sign):
+        return findings(
+            {
+                "a.py": (rest + function.format("same", "=="), rest),
+                "b.py": (rest, rest + function.format("_same", sign)),
+            }
+        )
+
+    assert moved("==") == []
+    [(_, text)] = moved("!=")
+    assert text.startswith("`_same` moved, and changed on the way.")
+
+
+def test_a_call_that_moves_to_a_fields_value_is_not_called_gone():
+    old = "class A {\nMap m;\nA() {\nm = load(a, b);\nstart();\n}\n}\n"
+    new = "class A {\nMap m = load(a, b);\nA() {\nstart();\n}\n}\n"
+    assert "`m = load(a, b)` moved to `m`." in dict(findings({"A.java": (old, new)})).values()
