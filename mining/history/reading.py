@@ -50,7 +50,7 @@ class TracedChange:
     skipped: dict[str, SkipReason] = field(default_factory=dict)  # by path
     # New files that are skipped on their own word. Only `read_proposed` looks for them.
     excused: dict[str, SkipReason] = field(default_factory=dict)
-    test_paths: list[str] = field(default_factory=list)  # the tests that gain code
+    test_paths: list[str] = field(default_factory=list)
     test_lines: int = 0
 
     @property
@@ -75,7 +75,7 @@ class ChangeReader:
     rules: Rules
 
     def read_proposed(self, change: Change, patches: list[Patch]) -> TracedChange:
-        """Reads a change that is to be scored, and so must not excuse its own files."""
+        """Reads a change that is to be scored, and so must neither excuse nor pad itself."""
         if change.parent is None:
             return self.read(change, patches)
         proposal = Proposal(self.repository, change.parent, patches, self.rules.scope)
@@ -85,6 +85,12 @@ class ChangeReader:
         traced.excused = {
             path: reason for path, reason in proposal.excused.items() if path in traced.skipped
         }
+        for patch in patches:
+            if traced.skipped.get(patch.path) is SkipReason.TEST:
+                lines = _test_lines(patch)
+                traced.test_lines -= patch.lines_added - lines
+                if not lines:
+                    traced.test_paths.remove(patch.path)
         return traced
 
     def read(self, change: Change, patches: list[Patch]) -> TracedChange:
@@ -98,9 +104,8 @@ class ChangeReader:
             if reason and not (edit and edit.is_read):
                 traced.skipped[patch.path] = reason
             if reason is SkipReason.TEST:
-                if lines := _test_lines(patch):
-                    traced.test_paths.append(patch.path)
-                    traced.test_lines += lines
+                traced.test_paths.append(patch.path)
+                traced.test_lines += patch.lines_added
             elif edit and (lines := _inline_test_lines(edit)):
                 traced.test_paths.append(patch.path)
                 traced.test_lines += lines

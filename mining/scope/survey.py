@@ -11,7 +11,7 @@ from faultcast.syntax.languages.generated import looks_generated
 from faultcast.syntax.languages.registry import is_read, language_of
 from faultcast.syntax.languages.skipping import SkipReason
 
-_KEPT_SURVEYS = 8
+KEPT_SURVEYS = 4
 
 
 def survey(repository: Repository, commit: str, configured: Scope, cache: Cache) -> Scope:
@@ -34,7 +34,7 @@ def survey(repository: Repository, commit: str, configured: Scope, cache: Cache)
         current = {blob: known[blob] for blob in tree.blobs.values() if blob in known}
         cache.put(imports_key, json.dumps(current).encode())
     cache.put(key, json.dumps([scope.attributes, scope.used, scope.set_apart]).encode())
-    cache.drop(cache.newest("survey-")[_KEPT_SURVEYS:] + cache.newest("imports-")[1:])
+    cache.drop(cache.newest("survey-")[KEPT_SURVEYS:] + cache.newest("imports-")[1:])
     return scope
 
 

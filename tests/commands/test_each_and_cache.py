@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import faultcast as api
+from faultcast.mining.scope.survey import KEPT_SURVEYS
 from faultcast.mining.synthetic.made_up import build_history
 from faultcast.mining.timeline import cursor, store
 from tests.commands.test_stored_models import MODEL
@@ -84,7 +85,7 @@ def test_a_warm_cache_changes_no_report_and_stays_small(history):
         "main~1",
     ]
     warm = [report(history, head) for head in heads]
-    assert 0 < len(cache_files()) <= store.KEPT_TIMELINES
+    assert 0 < len(cache_files()) <= store.KEPT_TIMELINES + KEPT_SURVEYS + 1  # and the imports
     assert warm == [report(history, head, cold=True) for head in heads]
 
 
