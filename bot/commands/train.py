@@ -11,8 +11,9 @@ from faultcast.bot.workspace.opening import Source, open_workspace
 from faultcast.mining.dataset.building import build_dataset
 from faultcast.mining.versions.choosing import choose_versions_of
 from faultcast.mining.versions.parsing import FactStore
+from faultcast.models.scorers.registry import SCORERS
 from faultcast.models.storage.folders import check_writable, write_model
-from faultcast.models.storage.manifest import Manifest
+from faultcast.models.storage.manifest import Manifest, Vote
 from faultcast.models.training.options import TrainOptions
 from faultcast.models.training.trainer import Trainer
 
@@ -43,5 +44,15 @@ def train_repository(source: Source, out: Path | None, options: TrainOptions) ->
             f"{validation.builtin_auc:.3f} ({validation.defective_rows} of {validation.rows:,} "
             "rows defective)."
         )
+    log.info(f"The forecast that was kept: {manifest.forecast}.")
+    for name, title in SCORERS.items():
+        log.info(f"{title} {_describe_vote(manifest.votes.get(name))}.")
     log.info(f"Wrote the model to {out}.")
     return manifest
+
+
+def _describe_vote(vote: Vote | None) -> str:
+    if vote is None:
+        return "gets no vote on risks: there are too few later defects to judge it by"
+    given = f"a vote of {vote.weight:.2f}" if vote.weight else "no vote"
+    return f"gets {given} on risks: it changed the AUC on later changes by {vote.auc_gain:+.3f}"

@@ -20,7 +20,8 @@ from faultcast.mining.versions.measuring import MeasuredVersion
 from faultcast.models.forecast.forecaster import Forecaster, forecast_columns
 from faultcast.models.scorers.interface import Scorer
 from faultcast.models.scorers.registry import scorer_kind
-from faultcast.models.storage.loading import Model
+from faultcast.models.storage.folders import BUILTIN
+from faultcast.models.storage.loading import Model, load_model
 from faultcast.models.storage.parts import FORECASTER_FILE, StoredParts
 from faultcast.syntax.languages.source import LazyTokens
 
@@ -44,7 +45,9 @@ def predict(
     scores = {
         name: score_version(name, parts, repository, version, cache) for name in forecaster.scorers
     }
-    histories = FileHistories(dataset).table(version, model.ranker.risks(dataset.features))
+    # The built-in forecast was kept as a whole, so it also uses the built-in ranker.
+    ranker = (load_model(BUILTIN) if model.manifest.forecast == "built-in" else model).ranker
+    histories = FileHistories(dataset).table(version, ranker.risks(dataset.features))
     columns = forecast_columns(histories, scores)
     return Prediction(columns, scores, forecaster.risks(columns))
 

@@ -40,6 +40,7 @@ class Ranker:
     overlap: float
     regression_weights: np.ndarray  # on the signed logs too: what marks an edit that breaks things
     joining: np.ndarray  # a slope and a bias, from a change's evidence to its log odds; or empty
+    usual_vote: float = 0.0  # what the scorers add for an average edit; it is taken off again
     fallback: "Ranker | None" = None  # for the edits that this one does not know; never stored
 
     def own_columns(self, table: np.ndarray) -> np.ndarray:
@@ -56,10 +57,8 @@ class Ranker:
     ) -> np.ndarray:
         log_odds = self.log_odds(table)
         if scores:
-            weights = self.scorer_weights.items()
-            log_odds = log_odds + np.nan_to_num(
-                sum(logit(scores[name]) * by for name, by in weights)
-            )
+            votes = (logit(scores[name]) * weight for name, weight in self.scorer_weights.items())
+            log_odds = log_odds + np.nan_to_num(sum(votes) - self.usual_vote)
         risks = np.maximum(sigmoid(log_odds), LEAST_RISK)
         if self.fallback and not (known := self.knows(table)).all():
             risks = np.where(known, risks, self.fallback.risks(table))
@@ -119,4 +118,5 @@ class Ranker:
             float(stored["overlap"]),
             stored["regression_weights"],
             stored["joining"],
+            float(stored.get("usual_vote", 0)),
         )

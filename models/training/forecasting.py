@@ -5,36 +5,39 @@ from dataclasses import replace
 
 import numpy as np
 
+from faultcast.mining.dataset.records import Dataset
 from faultcast.mining.git.blobs import BlobReader
 from faultcast.mining.lines.edits import source_file
-from faultcast.mining.support.numbers import signed_log
+from faultcast.mining.support.numbers import signed_log, spread
 from faultcast.mining.support.times import YEAR
 from faultcast.mining.versions.file_histories import FileHistories
 from faultcast.mining.versions.measuring import MeasuredVersion
 from faultcast.models.forecast.forecaster import Forecaster, forecast_columns
+from faultcast.models.ranker.model import Ranker
 from faultcast.models.scorers.interface import ChangeRows, TrainingData
 from faultcast.models.scorers.registry import scorer_kind
+from faultcast.models.storage.folders import BUILTIN
+from faultcast.models.storage.loading import load_model
 from faultcast.models.storage.parts import FORECASTER_FILE, StoredParts
 from faultcast.models.training.fitting import fit_offsets
 from faultcast.models.training.labels import Labels
+from faultcast.models.training.selection import can_judge, ranks_better
 from faultcast.syntax.languages.source import LazyTokens
 
 RECENT_VERSIONS = 15  # that one repository's model learns from
 _PENALTY = 300.0
+_JUDGED_FILES = 600
 _HALF_LIFE = 2 * YEAR  # of a version's weight
 
 
 def own_data(
     histories: FileHistories,
-    versions: Sequence[MeasuredVersion],
+    labelled: Sequence[MeasuredVersion],
+    latest: MeasuredVersion,
     blobs: BlobReader,
     changes: ChangeRows,
 ) -> TrainingData:
-    """The scorers' training data. The latest version's files are the unlabelled ones.
-
-    In a history of under a year, the fixes so far stand in for a year's.
-    """
-    labelled = _labelled(histories, versions)
+    """The scorers' training data. The latest version's files are the unlabelled ones."""
 
     def tokens(chosen: Sequence[MeasuredVersion]) -> LazyTokens:
         files = (
@@ -47,7 +50,7 @@ def own_data(
         np.concatenate([version.metrics for version in labelled]),
         tokens(labelled),
         fixed,
-        tokens(versions[-1:]),
+        tokens([latest]),
         changes,
     )
 
@@ -56,18 +59,13 @@ def adapt_forecaster(
     pooled: StoredParts,
     histories: FileHistories,
     risks: np.ndarray,
-    versions: Sequence[MeasuredVersion],
+    old_enough: Sequence[MeasuredVersion],
 ) -> Forecaster:
     """Reweigh the pool's forecaster on versions whose year is over.
 
     It sees only the pool's quick scorers here, since adapted ones know these labels already.
     """
     base = Forecaster.from_arrays(pooled.arrays(FORECASTER_FILE))
-    old_enough = [version for version in versions if histories.has_a_full_year(version)][
-        -RECENT_VERSIONS:
-    ]
-    if not old_enough:
-        return base
     quick = {
         name: scorer_kind(name).open(pooled)
         for name in base.scorers
@@ -99,9 +97,50 @@ def adapt_forecaster(
     )
 
 
-def _labelled(
+def beats_builtin(
+    parts: StoredParts,
+    ranker: Ranker,
+    dataset: Dataset,
+    earlier: Sequence[MeasuredVersion],
+    later: MeasuredVersion,
+    blobs: BlobReader,
+) -> bool:
+    """Whether a forecast trained on the earlier versions orders the later version's files better.
+
+    `parts` holds the scorers that were trained on those earlier versions.
+    """
+    histories, builtin = FileHistories(dataset), load_model(BUILTIN)
+    rows = spread(len(later.paths), _JUDGED_FILES)
+    fixed = histories.fixed_within_a_year(later)[rows]
+    labels = Labels(rows, fixed, np.ones(len(rows)), np.zeros(len(rows)))
+    if not can_judge(labels):
+        return False
+    tokens = LazyTokens([source_file(blobs, later.paths[at], later.blobs[at]) for at in rows])
+
+    def forecast(scorers: StoredParts, forecaster: Forecaster, risks: np.ndarray) -> np.ndarray:
+        scores = {
+            name: scorer_kind(name).open(scorers).score_whole(later.metrics[rows], tokens)
+            for name in forecaster.scorers
+        }
+        return forecaster.risks(forecast_columns(histories.table(later, risks)[rows], scores))
+
+    risks = ranker.risks(dataset.features)
+    trained = forecast(parts, adapt_forecaster(builtin.parts, histories, risks, earlier), risks)
+    untouched = Forecaster.from_arrays(builtin.parts.arrays(FORECASTER_FILE))
+    return ranks_better(
+        labels, trained, forecast(builtin.parts, untouched, builtin.ranker.risks(dataset.features))
+    )
+
+
+def has_both_classes(data: TrainingData) -> bool:
+    sides = [data.defective, *([data.changes.defective] if data.changes else [])]
+    return all(0 < side.sum() < len(side) for side in sides)
+
+
+def labelled_versions(
     histories: FileHistories, versions: Sequence[MeasuredVersion]
 ) -> list[MeasuredVersion]:
+    """The versions to learn from. In a young history, the fixes so far stand in for a year's."""
     old_enough = [version for version in versions if histories.has_a_full_year(version)]
     enough = len(old_enough) > 1 and any(
         histories.fixed_within_a_year(version).any() for version in old_enough[-RECENT_VERSIONS:]

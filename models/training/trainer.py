@@ -1,6 +1,7 @@
 """Adapts a pooled model to one repository: its scorers, its ranker and its forecaster."""
 
 import logging
+import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,6 +10,7 @@ import numpy as np
 import torch
 
 from faultcast.mining.dataset.records import Dataset
+from faultcast.mining.git.blobs import BlobReader
 from faultcast.mining.support.arrays import Arrays, write_arrays
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.mining.support.numbers import spread
@@ -20,16 +22,23 @@ from faultcast.models.ranker.levels import RECENT_CHANGES, Levels
 from faultcast.models.ranker.model import Ranker
 from faultcast.models.scorers.devices import resolve_device
 from faultcast.models.scorers.interface import ChangeRows, Effort, TrainingData
-from faultcast.models.scorers.registry import SCORERS, scorer_kind
+from faultcast.models.scorers.registry import SCORERS, ModelScorers, scorer_kind
 from faultcast.models.storage import parts as names
 from faultcast.models.storage.folders import BUILTIN
 from faultcast.models.storage.loading import Model, load_model
 from faultcast.models.storage.manifest import Manifest
-from faultcast.models.training.changes import fit_joining, labelled_changes
-from faultcast.models.training.fitting import adapt
-from faultcast.models.training.forecasting import RECENT_VERSIONS, adapt_forecaster, own_data
+from faultcast.models.training.forecasting import (
+    RECENT_VERSIONS,
+    adapt_forecaster,
+    beats_builtin,
+    has_both_classes,
+    labelled_versions,
+    own_data,
+)
+from faultcast.models.training.labels import Labels
 from faultcast.models.training.options import TrainOptions
-from faultcast.models.training.selection import PENALTIES, choose, known_labels
+from faultcast.models.training.selection import can_judge, choose, fit_candidate, known_labels
+from faultcast.models.training.votes import Votes, learn_votes
 
 log = logging.getLogger(__name__)
 
@@ -37,6 +46,8 @@ MIN_DEFECTS = 10
 MIN_VERSIONS = 12
 _SETTLED_WEIGHT = 0.5  # a change counts as clean once half of all defects would have been found
 _PLACED_FILES = {"compact": 200, "full": 40}  # whose estimates stand for the repository's
+_LATER_VERSIONS = 3  # with a full year of labels, on which the trial is judged
+_TRIAL_SHARE = 1 / 3  # of the budget
 _DEFAULT_MINUTES = 20.0
 # The compact profile's minutes where no budget is given, which grow with the history.
 _FEWEST_MINUTES, _MOST_MINUTES, _EDITS_PER_MINUTE = 0.15, 0.6, 50_000
@@ -79,27 +90,24 @@ class Trainer:
         if labels.defective.sum() < MIN_DEFECTS:
             raise _too_few_fixes(dataset)
         choice = choose(base, dataset, labels)
-        ranker = adapt(base, dataset.features, labels, PENALTIES[choice.name])
-        made_in = np.array(dataset.history.edits.change)[labels.edits]
-        ranker = fit_joining(
-            ranker, labelled_changes(ranker, dataset.features[labels.edits], made_in, labels.recent)
-        )
+        ranker = fit_candidate(choice.name, base, dataset, labels)
         log.info(f"The ranker that was kept: {choice.name}.")
         versions = measure_versions(store, dataset, wanted_versions(dataset, chosen))
-        histories = FileHistories(dataset)
-        old_enough = labels.where(labels.weights >= _SETTLED_WEIGHT)
-        changes = ChangeRows(
-            base.features, dataset.features[old_enough.edits], old_enough.defective
-        )
-        data = own_data(histories, versions, store.repository.blobs, changes)
-        if not all(0 < side.sum() < len(side) for side in (data.defective, old_enough.defective)):
+        histories, blobs = FileHistories(dataset), store.repository.blobs
+        labelled = labelled_versions(histories, versions)
+        data = own_data(histories, labelled, versions[-1], blobs, _settled(base, dataset, labels))
+        if not has_both_classes(data):
             raise _too_few_fixes(dataset)
-        self._fit_scorers(parts, data, len(dataset.paths))
-        pooled = self.base.parts_with(names.FORECASTER_FILE)
-        forecaster = adapt_forecaster(pooled, histories, ranker.risks(dataset.features), versions)
+        trial = self._trial(dataset, versions, labels, choice.name, blobs)
+        self._fit_scorers(parts, data, len(dataset.paths), 1 - _TRIAL_SHARE if trial else 1)
+        votes, forecast_wins = trial or (Votes(), False)
+        if forecast_wins:
+            pooled = self.base.parts_with(names.FORECASTER_FILE)
+            risks = ranker.risks(dataset.features)
+            forecaster = adapt_forecaster(pooled, histories, risks, labelled)
+            write_arrays(parts / names.FORECASTER_FILE, forecaster.to_arrays())
         for name, arrays in {
-            names.RANKER_FILE: ranker.to_arrays(),
-            names.FORECASTER_FILE: forecaster.to_arrays(),
+            names.RANKER_FILE: votes.given_to(ranker).to_arrays(),
             names.SNAPSHOT_FILE: versions[-1].snapshot.to_arrays(),
             names.HISTORY_FILE: dataset.history.to_arrays(),
             names.TIMELINE_FILE: dataset.timeline.to_arrays(),
@@ -116,15 +124,51 @@ class Trainer:
             ranker=choice.name,
             candidates=dict(choice.candidates),
             validation=choice.validation,
-            loses_to_builtin=choice.loses_to_base,
+            forecast="trained" if forecast_wins else "built-in",
+            votes=dict(votes.by_scorer),
             scorers={name: scorer_kind(name).outputs for name in SCORERS},
         )
 
-    def _fit_scorers(self, parts: Path, data: TrainingData, edits: int) -> None:
-        effort = self.effort
-        if not self.has_budget:
-            minutes = min(_MOST_MINUTES, _FEWEST_MINUTES + edits / _EDITS_PER_MINUTE)
-            effort = replace(effort, minutes=minutes)
+    def _trial(
+        self,
+        dataset: Dataset,
+        versions: Sequence[MeasuredVersion],
+        labels: Labels,
+        candidate: str,
+        blobs: BlobReader,
+    ) -> tuple[Votes, bool] | None:
+        """Train as if at an earlier version, and judge the result on what came after it.
+
+        Returns the scorers' votes and whether the trained forecast won, or None if the history is
+        too short for a trial.
+        """
+        histories, base = FileHistories(dataset), self.base.ranker
+        old_enough = [version for version in versions if histories.has_a_full_year(version)]
+        if len(old_enough) <= _LATER_VERSIONS:
+            return None
+        cut, times = old_enough[-_LATER_VERSIONS], histories.times
+        earlier = [each for each in versions if times[each.change] + HORIZON <= times[cut.change]]
+        later = labels.where(np.array(dataset.history.edits.change)[labels.edits] > cut.change)
+        if not (earlier and can_judge(later)):
+            return None
+        known = known_labels(base, dataset, cut.change)
+        data = own_data(histories, earlier, cut, blobs, _settled(base, dataset, known))
+        if not has_both_classes(data):
+            return None
+        ranker = fit_candidate(candidate, base, dataset, known)
+        checkpoints = self.effort.checkpoints and self.effort.checkpoints / "trial"
+        with tempfile.TemporaryDirectory(prefix="faultcast-") as folder:
+            trainer = replace(self, effort=replace(self.effort, checkpoints=checkpoints))
+            trainer._fit_scorers(Path(folder), data, len(dataset.paths), _TRIAL_SHARE)
+            parts = names.StoredParts(Path(folder))
+            votes = learn_votes(ranker, ModelScorers(SCORERS, parts), dataset, later, cut, blobs)
+            return votes, beats_builtin(parts, ranker, dataset, earlier, old_enough[-1], blobs)
+
+    def _fit_scorers(self, parts: Path, data: TrainingData, edits: int, share: float) -> None:
+        """Fit every scorer, with this share of the budget."""
+        by_size = min(_MOST_MINUTES, _FEWEST_MINUTES + edits / _EDITS_PER_MINUTE)
+        minutes = self.effort.minutes if self.has_budget else by_size
+        effort = replace(self.effort, minutes=share * minutes)
         log.info(
             f"Adapting LDFR and Ada4DP ({effort.profile}) on {len(data.tokens):,} labelled files."
         )
@@ -146,6 +190,12 @@ class Trainer:
             name: np.sort(scorer.score_whole(latest.metrics[rows], tokens))
             for name, scorer in scorers.items()
         }
+
+
+def _settled(base: Ranker, dataset: Dataset, labels: Labels) -> ChangeRows:
+    """The edits that are defective, or old enough to count as clean."""
+    settled = labels.where(labels.weights >= _SETTLED_WEIGHT)
+    return ChangeRows(base.features, dataset.features[settled.edits], settled.defective)
 
 
 def wanted_versions(dataset: Dataset, versions: Sequence[Version]) -> list[Version]:

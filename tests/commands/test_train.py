@@ -9,13 +9,14 @@ import sys
 import numpy as np
 import pytest
 
+import faultcast as api
 from faultcast.bot.commands.score import score_range
 from faultcast.bot.commands.train import train_repository
 from faultcast.bot.workspace.opening import Source
 from faultcast.mining.git.process import run_git
 from faultcast.mining.support.arrays import read_arrays
 from faultcast.mining.synthetic.made_up import build_history
-from faultcast.models.storage.folders import ModelError, read_manifest
+from faultcast.models.storage.folders import BUILTIN, ModelError, read_manifest
 from faultcast.models.training.options import TrainOptions
 
 UNTIL = "main~20"
@@ -71,7 +72,13 @@ def test_a_model_holds_no_pickle_and_no_author(model):
     assert b"OrderParser.java" in unpacked
     assert not re.search(rb"example\.com|dev\d|Extend Order|out of bounds", unpacked)
     manifest = read_manifest(model)
-    assert manifest.ranker in ("recalibrated", *manifest.candidates)
+    assert manifest.ranker in ("built-in", *manifest.candidates)
+
+
+def test_a_forecast_that_did_not_win_is_the_built_in_one(history, model):
+    assert read_manifest(model).forecast == "built-in"
+    trained, builtin = (api.forecast(history, model=folder) for folder in (model, BUILTIN))
+    assert [file.risk for file in trained.files] == [file.risk for file in builtin.files]
 
 
 def test_scoring_imports_no_training_library(history, model):
