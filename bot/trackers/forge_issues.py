@@ -45,12 +45,16 @@ def bug_reports(
     labels, types = BugKinds(tuple(bug_labels)), BugKinds(tuple(bug_types))
     reports = {
         key: Issue(
-            either_says_bug(labels.is_bug(issue.labels), types.is_bug(issue.types)), issue.time
+            either_says_bug(labels.is_bug(issue.labels), types.is_bug(issue.types)),
+            issue.time,
+            issue.causes,
         )
         for key, issue in issues.items()
     }
     merged = tuple(
-        MergedPull(key, pull.commit, pull.time, labels.is_bug(pull.labels), pull.closes)
+        MergedPull(
+            key, pull.commit, pull.time, labels.is_bug(pull.labels), pull.closes, pull.causes
+        )
         for key, pull in sorted(pulls.items())
     )
     if not any(issue.is_bug for issue in reports.values()) and not any(

@@ -17,6 +17,7 @@ from faultcast.bot.clients.github import API_ERRORS, describe, with_retries
 from faultcast.bot.settings.schema import GitHubSettings
 from faultcast.bot.trackers import store
 from faultcast.bot.trackers.forge_issues import Update, bug_reports, sync
+from faultcast.mining.fixes.causes import named_causes
 from faultcast.mining.fixes.links import github_keys
 from faultcast.mining.fixes.reports import BugReports
 from faultcast.mining.support.errors import FaultcastError
@@ -30,6 +31,8 @@ query($owner: String!, $name: String!, $after: String) {
       pageInfo { hasNextPage endCursor }
       nodes {
         number
+        title
+        body
         created_at: createdAt
         updated_at: updatedAt
         type: issueType { name }
@@ -58,6 +61,10 @@ class _IssueOrPull(BaseModel):
     body: str | None = None
     merged_at: AwareDatetime | None = None
     merge_commit_sha: str | None = None
+
+    @property
+    def causes(self) -> tuple[str, ...]:
+        return named_causes(f"{self.title}\n\n{self.body or ''}")
 
 
 @dataclass(frozen=True)
@@ -151,6 +158,7 @@ def _issue(entry: _IssueOrPull) -> store.Item | None:
         time=int(entry.created_at.timestamp()),
         labels=tuple(label.name for label in entry.labels),
         types=(entry.type.name,) if entry.type else (),
+        causes=entry.causes,
     )
 
 
@@ -162,4 +170,5 @@ def _pull(repository: str, entry: _IssueOrPull) -> store.Item | None:
         labels=tuple(label.name for label in entry.labels),
         commit=entry.merge_commit_sha,
         closes=tuple(github_keys(entry.title, entry.body or "", repository)),
+        causes=entry.causes,
     )

@@ -14,6 +14,7 @@ from faultcast.bot.clients.gitlab import API_ERRORS, describe
 from faultcast.bot.settings.schema import GitLabSettings
 from faultcast.bot.trackers import store
 from faultcast.bot.trackers.forge_issues import Update, bug_reports, sync
+from faultcast.mining.fixes.causes import named_causes
 from faultcast.mining.fixes.reports import BugReports
 from faultcast.mining.support.errors import FaultcastError
 
@@ -47,6 +48,10 @@ class _IssueOrMerge(BaseModel):
     merge_commit_sha: str | None = None
     squash_commit_sha: str | None = None
     sha: str | None = None
+
+    @property
+    def causes(self) -> tuple[str, ...]:
+        return named_causes(f"{self.title}\n\n{self.description or ''}")
 
 
 @dataclass(frozen=True)
@@ -98,6 +103,7 @@ class GitLabIssues:
             # A fast-forward makes no merge commit, and without a squash no commit at all.
             commit=entry.merge_commit_sha or entry.squash_commit_sha or entry.sha,
             closes=tuple(dict.fromkeys(self._own_issues(" ".join([entry.title, *closed])))),
+            causes=entry.causes,
         )
         return Update(f"!{entry.iid}", int(entry.updated_at.timestamp()), item)
 
@@ -110,5 +116,7 @@ class GitLabIssues:
 
 
 def _issue(entry: _IssueOrMerge) -> Update:
-    item = store.Item(time=int(entry.created_at.timestamp()), labels=entry.labels)
+    item = store.Item(
+        time=int(entry.created_at.timestamp()), labels=entry.labels, causes=entry.causes
+    )
     return Update(f"#{entry.iid}", int(entry.updated_at.timestamp()), item)

@@ -14,7 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 log = logging.getLogger(__name__)
 
 FOLDER = "trackers"  # within the cache
-_FORMAT = 1
+_FORMAT = 2
 _LIFETIME = 30 * 86_400  # deleted and moved issues leave no trace in a list of updates
 
 
@@ -28,6 +28,7 @@ class Item(BaseModel):
     types: tuple[str, ...] = ()
     commit: str | None = None
     closes: tuple[str, ...] = ()
+    causes: tuple[str, ...] = ()
 
 
 class Listing(BaseModel):

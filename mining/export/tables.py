@@ -40,7 +40,7 @@ def write_tables(
 ) -> None:
     tables = {
         "commits.csv": (("commit", "time", "is_fix", "evidence"), _commits(dataset)),
-        "links.csv": (("fix", "inducing", "path", "fix_path"), _links(dataset)),
+        "links.csv": (("fix", "inducing", "path", "fix_path", "known"), _links(dataset)),
         "versions.csv": (("version", "commit", "time"), _versions(dataset, versions)),
     }
     for name, (columns, rows) in tables.items():
@@ -73,9 +73,9 @@ def _links(dataset: Dataset) -> Iterator[list[object]]:
     history = dataset.history
     for link in dataset.links:
         fix, inducing = history.edits.change[link.fix], history.edits.change[link.inducing]
-        if not history.changes.discounted[inducing]:
+        if link.is_stated or not history.changes.discounted[inducing]:
             paths = cell(dataset.paths[link.inducing]), cell(dataset.paths[link.fix])
-            yield [history.commits[fix], history.commits[inducing], *paths]
+            yield [history.commits[fix], history.commits[inducing], *paths, link.known]
 
 
 def _versions(dataset: Dataset, versions: Sequence[MeasuredVersion]) -> Iterator[list[object]]:

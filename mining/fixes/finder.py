@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import replace
 
+from faultcast.mining.fixes.causes import causes_of
 from faultcast.mining.fixes.fixlist import FixList
 from faultcast.mining.fixes.links import Linker
 from faultcast.mining.fixes.messages import message_verdict
@@ -47,13 +48,19 @@ class FixFinder:
         self._note_keys(change.message)
         reverts = reverted_by(change)
         linked = self._linker.verdict(change) if self._linker else None
+        causes = causes_of(change)
+        if self._linker:
+            causes = self._linker.causes(change, causes)
         if listed:
             reported_at = linked.reported_at if linked else None
-            return replace(listed, reported_at=reported_at, reverts=reverts)
+            return replace(listed, reported_at=reported_at, reverts=reverts, causes=causes)
         if reverts:
             # A revert quotes the subject that it undoes, so its keys describe that other change.
             return Verdict(True, Basis.MESSAGE, "revert", reverts=reverts)
-        return linked or message_verdict(change, shape) or _NO_FIX
+        verdict = linked or message_verdict(change, shape) or _NO_FIX
+        if causes and not verdict.is_fix:
+            verdict = Verdict(True, Basis.MESSAGE, "names its cause")
+        return replace(verdict, causes=causes) if causes else verdict
 
     def advice(self) -> str | None:
         """A hint to set a tracker, if the messages so far name many issues that none explains."""

@@ -1,10 +1,10 @@
 """Finds the reports that a change names, in its messages or through its pull request."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from faultcast.mining.fixes.merges import message_parts
-from faultcast.mining.fixes.reports import BugReports
+from faultcast.mining.fixes.reports import BugReports, Issue, MergedPull
 from faultcast.mining.fixes.verdict import Basis, Verdict
 from faultcast.mining.git.records import Change
 
@@ -57,10 +57,7 @@ class Linker:
 
     def verdict(self, change: Change) -> Verdict | None:
         """A fix if any report is a bug, no fix if all are something else, and otherwise None."""
-        keys = dict.fromkeys(self._keys(change))
-        pulls = [self._pulls[key] for key in (*keys, change.commit) if key in self._pulls]
-        keys |= dict.fromkeys(key for pull in pulls for key in pull.closes)
-        named = {key: self._reports[key] for key in keys if key in self._reports}
+        named, pulls = self._linked(change)
         if bugs := {key: report for key, report in named.items() if report.is_bug}:
             # A line may have caused the latest of the bugs, so only that date rules lines out.
             dates = [report.opened_at for report in bugs.values()]
@@ -73,6 +70,26 @@ class Linker:
         if kinds and None not in kinds.values():
             return Verdict(False, Basis.TRACKER, f"not a bug: {', '.join(kinds)}")
         return None
+
+    def causes(self, change: Change, in_messages: Sequence[str]) -> tuple[str, ...]:
+        """The causes named in the messages, else in the pull request, else in the bug reports.
+
+        A pull request that the tracker knows is replaced by the commit that it became.
+        """
+        reports, pulls = self._linked(change)
+        own_pulls = (pull for pull in pulls if pull.commit in (change.commit, None))
+        causes = in_messages or [cause for pull in own_pulls for cause in pull.causes]
+        bugs = (report for report in reports.values() if report.is_bug is not False)
+        causes = causes or [cause for report in bugs for cause in report.causes]
+        commits = (self._pulls[key].commit or key if key in self._pulls else key for key in causes)
+        return tuple(dict.fromkeys(commits))
+
+    def _linked(self, change: Change) -> tuple[dict[str, Issue], list[MergedPull]]:
+        """The reports, by key, and the pull requests that a change is linked to."""
+        keys = dict.fromkeys(self._keys(change))
+        pulls = [self._pulls[key] for key in (*keys, change.commit) if key in self._pulls]
+        keys |= dict.fromkeys(key for pull in pulls for key in pull.closes)
+        return {key: self._reports[key] for key in keys if key in self._reports}, pulls
 
     def _keys(self, change: Change) -> Iterator[str]:
         for message in (change.message, *(merged.message for merged in change.merged)):

@@ -15,6 +15,7 @@ class Issue:
 
     is_bug: bool | None
     opened_at: int | None = None
+    causes: tuple[str, ...] = ()  # what its text names as the cause
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +27,7 @@ class MergedPull:
     merged_at: int
     is_bug: bool | None  # by its own labels
     closes: tuple[str, ...] = ()  # the keys of the reports that it names
+    causes: tuple[str, ...] = ()  # what its text names as the cause of the defect that it fixes
 
 
 @dataclass(frozen=True, slots=True)

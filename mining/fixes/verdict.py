@@ -44,6 +44,7 @@ class Verdict:
     reported_at: int | None = None  # when the bug report was opened
     reverts: tuple[str, ...] = ()  # the commit ids that it undoes, or else "#12" or "!12"
     inner_commit: str = ""  # the merged commit whose message it is
+    causes: tuple[str, ...] = ()  # what the fix names as its cause; see `causes.py`
 
     @property
     def evidence(self) -> str:

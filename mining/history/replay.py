@@ -4,17 +4,29 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from faultcast.mining.fixes.causes import RELEASE_MARK
 from faultcast.mining.fixes.verdict import DiffShape, Verdict
 from faultcast.mining.git.patch_parser import Patch
 from faultcast.mining.git.patches import stream_patches
 from faultcast.mining.git.records import Change
+from faultcast.mining.history.named_changes import NamedChanges
 from faultcast.mining.history.reading import ChangeReader, TracedChange
 from faultcast.mining.history.side_branches import SideBranches
 from faultcast.mining.history.state import EVERYWHERE, NEVER, FileState, History
-from faultcast.mining.history.szz import Blame, Link, blame_latest, is_discounted, note_deletions
+from faultcast.mining.history.szz import (
+    Blame,
+    Known,
+    Link,
+    blame_latest,
+    is_discounted,
+    link_to_change,
+    note_deletions,
+    see_through_indentation,
+)
 from faultcast.syntax.languages.registry import SOURCE_GLOBS
 
 Judge = Callable[[Change, DiffShape], Verdict]
+_MAX_NAMED = 20  # changes that one fix can name
 
 
 @dataclass
@@ -45,8 +57,10 @@ class Replay:
         number = len(history.commits)
         verdict = self.verdicts[-1]
         discounted = change.joins or is_discounted(traced.shape, is_root=change.parent is None)
-        if verdict.is_fix and not discounted:
-            self._blame(traced, verdict)
+        if verdict.is_fix:
+            self._record(
+                traced, self._stated_links(traced, verdict) or self._guess(traced, verdict)
+            )
         history.clock = traced.clock
         history.commits.append(change.commit)
         changes = history.changes
@@ -65,26 +79,40 @@ class Replay:
     def _sides(self) -> SideBranches:
         return SideBranches(self.reader)
 
-    def _blame(self, traced: TracedChange, verdict: Verdict) -> None:
+    @cached_property
+    def _named(self) -> NamedChanges:
+        return NamedChanges(self.reader.repository, self.reader.history.commits)
+
+    def _stated_links(self, traced: TracedChange, verdict: Verdict) -> list[Link]:
+        """The links to the changes that the fix reverts or names as its cause."""
+        known = Known.REVERT if verdict.reverts else Known.NAMED
+        names = [name for name in verdict.reverts or verdict.causes if name[0] != RELEASE_MARK]
+        changes = {self._named.change_named(name, traced.change) for name in names[:_MAX_NAMED]}
+        return [
+            link
+            for change in sorted(change for change in changes if change is not None)
+            for link in link_to_change(self.reader.history, traced, change, known)
+        ]
+
+    def _guess(self, traced: TracedChange, verdict: Verdict) -> list[Link]:
+        """SZZ's links. A release that is named as the first bad one rules out later changes."""
+        if is_discounted(traced.shape, is_root=traced.change.parent is None):
+            return []
+        releases = [name[1:] for name in verdict.causes if name[0] == RELEASE_MARK]
+        dates = [self._named.release_date(number, traced.change) for number in releases]
+        if any(dates):
+            verdict = replace(verdict, reported_at=max(filter(None, dates)))
+        return self.blame(self.reader.history, traced, verdict)
+
+    def _record(self, traced: TracedChange, links: list[Link]) -> None:
         history = self.reader.history
-        if verdict.reverts:
-            holders = (self._change_holding(commit, traced.change) for commit in verdict.reverts)
-            verdict = replace(verdict, reverts=tuple(filter(None, holders)))
-        for link in self.blame(history, traced, verdict):
+        for link in links:
             self.links.append(link)
             excused = history.changes.discounted[history.edits.change[link.inducing]]
             if not excused and history.edits.fixed_by[link.inducing] == NEVER:
                 history.edits.fixed_by[link.inducing] = len(history.commits)
                 file = history.files[history.edits.file[link.inducing]]
                 _count(history, file.path, traced, blamed=1)
-
-    def _change_holding(self, commit: str, revert: Change) -> str | None:
-        """The change that contains the commit, which may lie inside a merged pull request."""
-        commits = self.reader.history.commits
-        if found := next((known for known in reversed(commits) if known.startswith(commit)), None):
-            return found
-        later = set(self.reader.repository.descendants(commit, revert.parent or revert.commit))
-        return next((known for known in commits if known in later), None)
 
     def _add_edits(self, traced: TracedChange, change: int, discounted: bool) -> None:
         history, edits = self.reader.history, self.reader.history.edits
@@ -98,6 +126,8 @@ class Replay:
                 self._sides.keep(altered, traced.change.depth)
             if is_work:
                 file.edits.append(len(edits.change))
+            if self.reader.rules.see_through:
+                see_through_indentation(edit)
             if edit.removed and not discounted:
                 note_deletions(file, edit, len(edits.change))
             edits.change.append(change)

@@ -8,16 +8,18 @@ blames the change that it names.
 """
 
 import zlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from enum import StrEnum
+from itertools import islice, pairwise, starmap, takewhile
+from operator import eq
 
 from faultcast.mining.fixes.verdict import DiffShape, Verdict
 from faultcast.mining.history.reading import TracedChange
 from faultcast.mining.history.state import FileState, History
-from faultcast.mining.lines.edits import FileEdit
-from faultcast.mining.lines.marks import IS_CODE, ORIGIN_SHIFT, UNKNOWN
+from faultcast.mining.lines.edits import CodeLine, FileEdit
+from faultcast.mining.lines.marks import IS_CODE, ORIGIN_SHIFT, UNKNOWN, with_origin_of
 
 SWEEP_FILES = 100
 IMPORT_FILES = 50
@@ -26,12 +28,26 @@ _REMEMBERED_DELETIONS = 200  # lines of each file
 _RESTORED_SHARE = 0.5
 
 
+class Known(StrEnum):
+    """How a link is known."""
+
+    REVERT = "revert"  # the fix reverts the inducing change
+    NAMED = "named"  # the fix's author names it as the cause
+    LIKELY = "likely"  # a guess from the lines that is probably right
+    GUESS = "guess"  # any other guess from the lines
+
+
 @dataclass(frozen=True, slots=True)
 class Link:
     """The edit `fix` repairs what the edit `inducing` wrote."""
 
     fix: int
     inducing: int
+    known: Known = Known.GUESS
+
+    @property
+    def is_stated(self) -> bool:
+        return self.known in (Known.REVERT, Known.NAMED)
 
 
 Blame = Callable[[History, TracedChange, Verdict], list[Link]]
@@ -43,8 +59,6 @@ def is_discounted(shape: DiffShape, is_root: bool) -> bool:
 
 
 def blame_latest(history: History, traced: TracedChange, verdict: Verdict) -> list[Link]:
-    if reverted := _blame_reverted(history, traced, verdict.reverts):
-        return reverted
     change_of, dates = history.edits.change, history.changes.date
     edits = zip(traced.edits, traced.files, strict=True)
     suspects = {}
@@ -77,22 +91,42 @@ def removed_origins(edit: FileEdit) -> set[int]:
     return edit.removed_origins.keys() - {UNKNOWN}
 
 
-def _blame_reverted(history: History, traced: TracedChange, reverts: tuple[str, ...]) -> list[Link]:
-    if not reverts:
-        return []
-    commits = history.commits
-    named = (at for at in reversed(range(len(commits))) if commits[at].startswith(reverts))
-    undone = {
-        history.edits.file[edit_id]: edit_id
-        for change in sorted(islice(named, len(reverts)))
-        for edit_id in history.edits_of(change)
-        if history.edits.changes_code[edit_id]
-    }
-    return [
-        Link(edit_id, undone[file.number])
-        for edit_id, file in enumerate(traced.files, len(history.edits.change))
-        if file and file.number in undone
+def link_to_change(history: History, traced: TracedChange, change: int, known: Known) -> list[Link]:
+    """Link a fix to a change that it names, in each file that both edit.
+
+    If they share no file, the fix's largest edit is linked to the change's nearest file.
+    """
+    table = history.edits
+    earlier = [edit_id for edit_id in history.edits_of(change) if table.is_work[edit_id]]
+    earlier = [edit_id for edit_id in earlier if table.changes_code[edit_id]] or earlier
+    by_file = {table.file[edit_id]: edit_id for edit_id in earlier}
+    shared = [
+        Link(edit_id, by_file[file.number], known)
+        for edit_id, file in enumerate(traced.files, len(table.change))
+        if file and file.number in by_file
     ]
+    if shared or not (earlier and traced.edits):
+        return shared
+    place, largest = max(
+        enumerate(traced.edits), key=lambda pair: len(pair[1].written) + len(pair[1].removed)
+    )
+
+    def nearness(edit_id: int) -> tuple[int, int]:
+        path = history.files[table.file[edit_id]].path
+        pairs = zip(path.split("/"), largest.patch.path.split("/"), strict=False)
+        return len(list(takewhile(bool, starmap(eq, pairs)))), table.added[edit_id]
+
+    return [Link(len(table.change) + place, max(earlier, key=nearness), known)]
+
+
+def see_through_indentation(edit: FileEdit) -> None:
+    """Where indentation is code, as in Python, a line that only moves sideways keeps its origin."""
+    old_lines: defaultdict[bytes, list[CodeLine]] = defaultdict(list)
+    for removed in reversed(edit.removed):
+        old_lines[removed.key.lstrip(b"\t")].append(removed)
+    for line, key in edit.written if old_lines else ():
+        if (same := old_lines.get(key.lstrip(b"\t"))) and (old := same.pop()).key != key:
+            edit.marks[line] = with_origin_of(edit.marks[line], edit.old_marks[old.line])
 
 
 def note_deletions(file: FileState, edit: FileEdit, edit_id: int) -> None:

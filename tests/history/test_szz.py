@@ -53,6 +53,15 @@ def test_tidying_is_seen_through(buggy, tidied):
     assert links(dataset) == BLAMED
 
 
+def test_a_change_that_only_indents_python_is_seen_through(repo):
+    repo.commit("Start", {"a.py": "def run():\n    start()\n"})
+    repo.commit("Add size", {"a.py": "def run():\n    start()\n    count(items + 1)\n"})
+    guarded = "def run():\n    with lock:\n        start()\n        count(items + 1)\n"
+    repo.commit("Indent", {"a.py": guarded})
+    fix(repo, "a.py")
+    assert links(mine(repo.path)) == [("Add size", "a.py", "a.py")]
+
+
 def test_space_inside_a_string_is_code(buggy):
     buggy.commit("Greet", {"A.java": java('String s = "a b" + 1;')})
     buggy.commit("Respace", {"A.java": java('String s = "ab" + 1;')})

@@ -38,6 +38,14 @@ def test_outside_the_action_the_repository_must_be_named(github, fetch):
     assert fetch("tracker: {github: {repository: acme/shop}}", github.environ) == EXPECTED
 
 
+def test_a_named_cause_is_kept_and_its_text_is_not(github, fetch, tmp_path):
+    github.lists["issues"][0]["body"] = "A private regression from 1a2b3c4."
+    github.lists["pulls"][0]["body"] = "This was broken by #2."
+    read = fetch("", github.environ)
+    assert (read.reports["#1"].causes, read.pulls[0].causes) == (("1a2b3c4",), ("#2",))
+    assert not any("private" in path.read_text() for path in tmp_path.glob("cache/**/*.json"))
+
+
 def test_it_can_be_turned_off(github, fetch):
     assert fetch("tracker: {github: {enabled: false}}", github.environ) is None
 

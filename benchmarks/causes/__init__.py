@@ -1,0 +1,1 @@
+"""Links from fixes to their causes, against causes that are known without SZZ."""
