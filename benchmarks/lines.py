@@ -26,6 +26,7 @@ from faultcast.mining.scope.production import Scope
 from faultcast.mining.support.cache import Cache
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.models.ranker.lines import line_shares
+from faultcast.models.scoring.comparison import compare_change
 from faultcast.models.scoring.cursor import Cursor
 from faultcast.models.scoring.walking import visit
 from faultcast.models.storage.folders import BUILTIN
@@ -66,7 +67,7 @@ def added_lines(
 ) -> Iterator[Line]:
     """The lines added to production files. Those that are not new code come last for Faultcast."""
     model, repository = cursor.model, cursor.repository
-    found = cursor.assess(traced)
+    found = cursor.assess(traced, compare_change(traced))
     for edit, risk in zip(found.edits, found.risks, strict=True):
         shares = line_shares(model.ranker.line_weights, edit.language, written_code(edit))
         scores = dict(zip((line for line, _ in edit.written), risk * shares, strict=True))

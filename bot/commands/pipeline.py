@@ -61,7 +61,7 @@ def examine(
     model, view = cursor.model, cursor.view(revisions.contents)
 
     comparison = compare_change(traced)
-    assessment = cursor.assess(traced)
+    assessment = cursor.assess(traced, comparison)
     files = file_evidence(model, assessment)
     evidence = gather_evidence(view, traced, comparison, files, assessment.risk)
 

@@ -93,7 +93,7 @@ class Replayer:
                 if change.joins:
                     continue
                 comparison = compare_change(traced)
-                found = cursor.assess(traced, every_file=True)
+                found = cursor.assess(traced, comparison, every_file=True)
                 if not found.edits:
                     continue
                 if change.commit in self.inspected:

@@ -14,7 +14,13 @@ from faultcast.mining.versions.metrics.process import Revision, revisions_in_yea
 from faultcast.models.scorers.interface import ChangedFile
 from faultcast.models.scorers.registry import Scores
 from faultcast.models.storage.loading import Model, TrainedParts
+from faultcast.syntax.differences.records import Comparison, Harmless
 
+RISK_WITHOUT_LOGIC = 0.003  # below that of any edit to logic, and above that of a comment
+_NO_LOGIC = {
+    *(Harmless.LOGGING, Harmless.MESSAGE, Harmless.REMARK, Harmless.RELEASE_NUMBER),
+    *(Harmless.LAYOUT, Harmless.IMPORTS),
+}
 _NEW_AUTHOR = -1
 _MAX_ESTIMATED = 50  # files that get the scorers' estimates, unless the risk depends on those
 
@@ -35,9 +41,10 @@ def assess(
     traced: TracedChange,
     timeline: Timeline,
     history: History | None,
+    comparison: Comparison,
     every_file: bool,
 ) -> Assessment:
-    """The timeline and the history must stand just before the change, which has been compared.
+    """The timeline and the history must stand just before the change.
 
     With `every_file`, the scorers estimate all files that remain, and not only the riskiest.
     """
@@ -57,6 +64,9 @@ def assess(
             scores[name] = np.full(len(places), np.nan)
             scores[name][rows] = column
         risks = ranker.risks(features, scores)
+    without_logic = _files_without_logic(comparison)
+    has_no_logic = [traced.edits[place].patch.path in without_logic for place in places]
+    risks = np.where(has_no_logic, np.minimum(risks, RISK_WITHOUT_LOGIC), risks)
     order = np.lexsort((places, -features[:, COLUMN["lines_added"]], -risks))
     return Assessment(
         [traced.edits[place] for place in places[order]],
@@ -65,6 +75,12 @@ def assess(
         risks[order],
         ranker.change_risk(features, risks),
     )
+
+
+def _files_without_logic(comparison: Comparison) -> set[str]:
+    """The files whose edits hold no logic at all. The ranker cannot tell that from tokens."""
+    paths = {difference.path for difference in comparison.differences}
+    return paths - {each.path for each in comparison.differences if each.harmless not in _NO_LOGIC}
 
 
 def _file(

@@ -20,6 +20,7 @@ from faultcast.models.ranker.levels import Levels
 from faultcast.models.scoring.assessment import Assessment, assess
 from faultcast.models.scoring.levels import recent_levels
 from faultcast.models.storage.loading import Model
+from faultcast.syntax.differences.records import Comparison
 
 
 class Cursor(HistoryCursor):
@@ -54,9 +55,11 @@ class Cursor(HistoryCursor):
         blobs, timeline = self.repository.blobs, self.timeline
         return RepositoryView(blobs, self.rules.scope, timeline, len(timeline), head)
 
-    def assess(self, traced: TracedChange, *, every_file: bool = False) -> Assessment:
+    def assess(
+        self, traced: TracedChange, comparison: Comparison, *, every_file: bool = False
+    ) -> Assessment:
         history = self.history if self.needs_authors else None
-        return assess(self.model, traced, self.timeline, history, every_file)
+        return assess(self.model, traced, self.timeline, history, comparison, every_file)
 
     @property
     def changes_since_training(self) -> int | None:

@@ -11,6 +11,7 @@ from faultcast.models.ranker.lines import hotspots, line_shares
 from faultcast.models.scoring.assessment import Assessment
 from faultcast.models.storage.loading import Model
 from faultcast.syntax.differences.records import Place
+from faultcast.syntax.structure.file_diff import FileDiff
 from faultcast.syntax.structure.functions import function_at
 
 _FILES_WITH_FUNCTIONS = 25  # in which hotspots are given their function's name
@@ -23,19 +24,19 @@ def file_evidence(model: Model, assessment: Assessment) -> list[FileEvidence]:
     for row, edit in enumerate(assessment.edits):
         scores = {name: float(column[row]) for name, column in assessment.scores.items()}
         scores = {name: score for name, score in scores.items() if not math.isnan(score)}
-        edited = edit.as_diff().edited_lines
+        diff = edit.as_diff()
         files.append(
             FileEvidence(
                 edit.patch.path,
                 edit.patch.old_path,
                 edit.lines_added,
                 edit.lines_deleted,
-                edited_lines=tuple(edited),
+                edited_lines=tuple(diff.edited_lines),
                 features=tuple(assessment.features[row].tolist()),
                 risk=float(assessment.risks[row]),
                 scores={name: scores[name] for name in model.manifest.scorers if name in scores},
                 places=_places(model, scores),
-                hotspots=tuple(_hotspots(model, edit, edit.written_lines or edited, row)),
+                hotspots=tuple(_hotspots(model, edit, diff, row)),
             )
         )
     return files
@@ -50,10 +51,13 @@ def _places(model: Model, scores: dict[str, float]) -> dict[str, float]:
     }
 
 
-def _hotspots(model: Model, edit: FileEdit, lines: list[int], row: int) -> list[Place]:
-    """`lines` are the new ones or, where code is only removed, the places where it was."""
+def _hotspots(model: Model, edit: FileEdit, diff: FileDiff, row: int) -> list[Place]:
+    """Where code is only removed, the places where it was. A new syntax error hides all else."""
+    lines = diff.written or diff.edited_lines
     if not (lines and edit.tokens_differ and edit.patch.blob):
         return []
+    if row < _FILES_WITH_FUNCTIONS and not diff.is_new and (error := diff.new_error_line):
+        return [Place(diff.path, error, error)]
     shares = np.ones(len(lines))
     if edit.written and row < _FILES_WITH_RANKED_LINES:
         shares = line_shares(model.ranker.line_weights, edit.language, written_code(edit))

@@ -100,7 +100,7 @@ def _plain_answer(pair: MemberPair, statement: Statement, is_new: bool) -> Answe
 def _why_harmless(pair: MemberPair, statement: Statement) -> Harmless | None:
     """For a statement that only one version has."""
     if idioms.does_nothing(statement):
-        return Harmless.LAYOUT
+        return Harmless.SAME_LOGIC
     if _is_in_logging(statement):
         return Harmless.LOGGING
     if statement.is_import:

@@ -24,7 +24,11 @@ from faultcast.syntax.differences.records import (
     Harmless,
     Kind,
 )
-from faultcast.syntax.differences.remaining_lines import account_for_remaining_lines
+from faultcast.syntax.differences.remaining_lines import (
+    account_for_broken_file,
+    account_for_remaining_lines,
+    account_for_telling_layout,
+)
 from faultcast.syntax.differences.signatures import note_signature
 from faultcast.syntax.differences.surroundings import Surroundings
 from faultcast.syntax.structure.file_diff import FileDiff
@@ -65,7 +69,8 @@ def _changed_members(files: Sequence[FileDiff]) -> Iterator[tuple[FileDiff, Memb
     room = MAX_MEMBERS
     for file in [file for file in files if len(file.hunks) <= MAX_HUNKS][:MAX_FILES]:
         with suppress(RecursionError):
-            changes = changed_members(file)
+            is_broken = file.new_error_line is not None
+            changes = MemberChanges([], [], [], []) if is_broken else changed_members(file)
             size = len(changes.pairs) + (len(changes.added) + len(changes.removed)) // 4
             if size <= room:
                 room -= size
@@ -100,7 +105,7 @@ def _judge(
         with suppress(RecursionError):
             findings = member_findings(pair, around)
             member = _as_record(pair)
-            for finding in filter(_is_parsed, findings):
+            for finding in (each for each in findings if _is_parsed(each, pair.file)):
                 ledger.add_finding(finding, pair.new, member)
             ledger.understand(pair.old, pair.new)
             for lines, side in zip(
@@ -111,8 +116,14 @@ def _judge(
                 yield member
 
 
-def _is_parsed(finding: Finding) -> bool:
-    return not any(side.is_garbled for side in (finding.old, finding.new) if side)
+def _is_parsed(finding: Finding, file: FileDiff) -> bool:
+    """A statement that seems to be gone, or new, may only be one that the grammar cannot read."""
+    old, new = finding.old, finding.new
+    if any(side.is_garbled for side in (old, new) if side):
+        return False
+    if old and not new:
+        return file.line_now(old.start) not in file.masked_lines[True]
+    return bool(old) or new is None or new.start not in map(file.line_now, file.masked_lines[False])
 
 
 def _as_record(pair: MemberPair) -> ChangedMember:
@@ -135,6 +146,9 @@ def _as_record(pair: MemberPair) -> ChangedMember:
 
 def _account_for_the_rest(ledger: FileLedger, changes: MemberChanges, around: Surroundings) -> None:
     file = ledger.file
+    if file.new_error_line:
+        account_for_broken_file(ledger, file.new_error_line)
+        return
     with suppress(RecursionError):
         for old, new in changes.unchanged:
             ledger.understand(old, new)
@@ -145,6 +159,7 @@ def _account_for_the_rest(ledger: FileLedger, changes: MemberChanges, around: Su
             ledger.add_finding(finding, member, None)
     account_for_imports(ledger, around)
     account_for_remaining_lines(ledger)
+    account_for_telling_layout(ledger)
 
 
 def _same_file(file: FileDiff) -> FileLedger:

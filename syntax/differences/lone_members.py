@@ -47,7 +47,7 @@ def _answer(file: FileDiff, member: Member, around: Surroundings, is_new: bool) 
         kind = Kind.NEW_CODE if is_new else Kind.DELETED_CODE
         return told(kind, "new" if is_new else "gone", quoted(statement))
     if idioms.does_nothing(statement):
-        return Harmless.LAYOUT
+        return Harmless.SAME_LOGIC
     if idioms.is_logging(statement):
         return Harmless.LOGGING
     if name in around.named_values:

@@ -93,6 +93,8 @@ class FileLedger:
             changed.intersection(own)
             for changed, own in zip(file.changed_lines, lines, strict=True)
         )
+        if isinstance(answer, Harmless) and (difference.old or difference.new):
+            old, new = old - file.masked_lines[False], new - file.masked_lines[True]
         shown = new | set(map(file.line_now, old))
         if difference.kind is Kind.CODE_CHANGED and difference.old and difference.new and new:
             shown = new  # its old place is no part of it, if it moved

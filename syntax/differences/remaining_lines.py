@@ -15,6 +15,7 @@ from faultcast.syntax.languages.secrets import masked
 from faultcast.syntax.languages.source import SourceFile
 from faultcast.syntax.structure.file_diff import CodeHunk
 from faultcast.syntax.structure.functions import function_at
+from faultcast.syntax.structure.sameness import mean_the_same
 
 _TOKEN = re.compile(rb"[\w$\x80-\xff]+|[-+&|<>=!:]+|\S")
 _PUNCTUATION = b"{}();, \t"
@@ -32,7 +33,8 @@ def account_for_remaining_lines(ledger: FileLedger) -> None:
             for line in hunk.code_lines(is_new=is_new):
                 if line not in ledger.covered[is_new]:
                     is_bracket = is_sound and not side.keys[line - start - 1].strip(_PUNCTUATION)
-                    is_layout = is_bracket or line in ledger.understood[is_new]
+                    is_read = line not in file.masked_lines[is_new]
+                    is_layout = is_read and (is_bracket or line in ledger.understood[is_new])
                     (layout if is_layout else unknown)[is_new].append(line)
         if any(unknown):
             _compare_tokens(ledger, hunk, unknown)
@@ -40,17 +42,59 @@ def account_for_remaining_lines(ledger: FileLedger) -> None:
             ledger.add(Difference(Kind.CODE_CHANGED, file.path, 0, 0), Harmless.LAYOUT, layout)
 
 
+def account_for_broken_file(ledger: FileLedger, error_line: int) -> None:
+    """The tree of a file that no longer parses may be garbled anywhere, so only tokens count."""
+    file = ledger.file
+    hunks = [hunk for hunk in file.hunks if not hunk.same_text]
+    lines = {
+        id(hunk): [hunk.code_lines(is_new=is_new) for is_new in (False, True)] for hunk in hunks
+    }
+    # A parser may notice an error long after the edit that caused it.
+    before_error = [hunk for hunk in hunks if hunk.new_start < error_line and any(lines[id(hunk)])]
+    cause = lines.pop(id(before_error[-1])) if before_error else [[], [error_line]]
+    shown = error_line if error_line in cause[1] else min(cause[1] or map(file.line_now, cause[0]))
+    function = function_at(file.after, shown)
+    difference = Difference(Kind.SYNTAX_ERROR, file.path, 0, 0, function.name if function else None)
+    quote = _quote(file.after, [min(error_line, len(file.after.lines))])
+    ledger.add(
+        difference, told(Kind.SYNTAX_ERROR, "syntax error", error_line, quote), cause, [quote]
+    )
+    for hunk in hunks:
+        if any(own := lines.get(id(hunk), [])):
+            _compare_tokens(ledger, hunk, own)
+
+
+def account_for_telling_layout(ledger: FileLedger) -> None:
+    """Layout has a meaning where the grammar finds two versions of the same code to differ."""
+    file = ledger.file
+    if any(each.harmless is not Harmless.LAYOUT for each in ledger.differences):
+        return
+    old, new = (
+        b"".join(b"".join(_side(hunk, is_new)[1].keys) for hunk in file.hunks)
+        for is_new in (False, True)
+    )
+    if old != new or mean_the_same(file.before, file.after) is not False:
+        return
+    ledger.differences.clear()
+    for hunk in ledger.file.hunks:
+        if any(lines := [hunk.code_lines(is_new=is_new) for is_new in (False, True)]):
+            _compare_tokens(ledger, hunk, lines, layout_counts=True)
+
+
 def _side(hunk: CodeHunk, is_new: bool) -> tuple[int, Lexed]:
     return (hunk.new_start, hunk.new) if is_new else (hunk.old_start, hunk.old)
 
 
-def _compare_tokens(ledger: FileLedger, hunk: CodeHunk, lines: list[list[int]]) -> None:
+def _compare_tokens(
+    ledger: FileLedger, hunk: CodeHunk, lines: list[list[int]], *, layout_counts: bool = False
+) -> None:
     file = ledger.file
     old, new = (Lines(side[0], side[-1]) if side else None for side in lines)
     function = function_at(file.after, new.start if new else file.line_now(lines[0][0]))
     quotes = [_quote(file.before, lines[0]), _quote(file.after, lines[1])]
     answer: Told | Harmless
-    if _tokens(file.before, hunk, is_new=False) == _tokens(file.after, hunk, is_new=True):
+    are_equal = _tokens(file.before, hunk, is_new=False) == _tokens(file.after, hunk, is_new=True)
+    if are_equal and not layout_counts:
         answer = Harmless.LAYOUT
     elif old and new:
         answer = told(Kind.CODE_CHANGED, "became", *quotes)
@@ -64,7 +108,7 @@ def _compare_tokens(ledger: FileLedger, hunk: CodeHunk, lines: list[list[int]]) 
 def _tokens(source: SourceFile, hunk: CodeHunk, *, is_new: bool) -> Sequence[object]:
     """Where a line's end may end a statement, the tokens of each line are kept apart."""
     _, side = _side(hunk, is_new)
-    if ";" in source.language.vocabulary.optional_tokens or b"#" in side.code:
+    if not source.language.gaps.needs_semicolons or b"#" in side.code:
         lines = zip(side.keys, side.code.split(b"\n"), strict=False)
         return [(key, _TOKEN.findall(code)) for key, code in lines if key]
     return _TOKEN.findall(side.code)

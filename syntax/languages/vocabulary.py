@@ -28,4 +28,3 @@ class Vocabulary:
     type_assertions: frozenset[str] = frozenset()  # a value, then words that only name its type
     tuples: frozenset[str] = frozenset()  # in which a comma after a single item has a meaning
     locals_last_to_function_end: bool = False
-    optional_tokens: frozenset[str] = frozenset()  # that a formatter may add or drop

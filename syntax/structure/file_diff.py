@@ -56,6 +56,18 @@ class FileDiff:
         )
 
     @cached_property
+    def masked_lines(self) -> tuple[frozenset[int], frozenset[int]]:
+        """In each version, the changed lines that hold text which the grammar did not see."""
+        old, new = self.changed_lines
+        return self.before.masked_lines & old, self.after.masked_lines & new
+
+    @cached_property
+    def new_error_line(self) -> int | None:
+        """Where the file stops parsing, if the change broke it."""
+        line = self.after.first_error_line
+        return line if line and not self.before.first_error_line else None
+
+    @cached_property
     def edited_lines(self) -> list[int]:
         """The lines of the new file at which code was written or removed, rising."""
         return sorted({*self.written, *map(self.line_now, self.removed)})

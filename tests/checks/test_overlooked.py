@@ -161,3 +161,20 @@ def test_a_call_that_moves_to_a_fields_value_is_not_called_gone():
     old = "class A {\nMap m;\nA() {\nm = load(a, b);\nstart();\n}\n}\n"
     new = "class A {\nMap m = load(a, b);\nA() {\nstart();\n}\n}\n"
     assert "`m = load(a, b)` moved to `m`." in dict(findings({"A.java": (old, new)})).values()
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "old", "new"),
+    [
+        ("a.kt", "fun f(a: Int) {\n  val x = a - b\n}\n", "a - b", "a\n  - b"),
+        ("a.kt", "fun f() {\nwhen (a) {\nis B if a.n > 1 -> g()\n}\n}\n", "> 1", "> 2"),
+        ("a.c", "#  define SQ(x) x * x\n", "SQ(x)", "SQ (x)"),
+        ("a.c", "int f() {\n g(1,\n#if A\n 2,\n#endif\n 3);\n}\n", "#if A", "#if B"),
+        ("a.cpp", "class SHOP_API Cart {\nQ_OBJECT\nint f() { return 1; }\n};\n", "1", "2"),
+        ("a.cpp", "class Cart {\nQ_OBJECT\nint f();\n};\n", "Q_OBJECT\n", ""),
+        ("a.jsx", "const f = () => <p>a & b {n > 1}</p>\n", "> 1", "> 2"),
+        ("a.js", "function f() {\n  return /* a */ x\n}\n", "/* a */", "/* a\n*/"),
+    ],
+)
+def test_what_a_grammar_lacks_or_layout_means_is_told(path, text, old, new):
+    assert findings({path: (text, text.replace(old, new))})

@@ -100,3 +100,12 @@ def test_the_evidence_can_be_stored_and_gives_the_same_report(repo, fix):
 def test_a_caller_is_found_by_the_whole_name():
     assert calls_function(b"total = cart.get(1)", "get")
     assert not calls_function(b"total = budget(1)", "get")
+
+
+def test_a_new_log_line_is_less_risky_than_a_lost_check(repo, fix):
+    def risk(source):
+        repo.commit("Change the account", {ACCOUNT: source})
+        return faultcast.score(repo.path, base=fix, head="HEAD").risk
+
+    logged = FIXED.replace("ledger.d", 'log.info("Paying {}", amount);\n        ledger.d')
+    assert risk(logged) < risk(FIXED.replace("checkFunds(amount.plus(fee));", ""))

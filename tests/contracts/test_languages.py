@@ -158,11 +158,14 @@ def test_a_renamed_file(outcome, sample):
     assert (file.risk, checks) == (RISK_WITHOUT_CODE_CHANGE, [])
 
 
-def test_a_file_that_does_not_parse_is_scored(outcome, sample):
+def test_a_file_that_no_longer_parses_is_told(outcome, sample):
     file, checks = outcome("broken")
     assert file.risk > RISK_WITHOUT_CODE_CHANGE
     line = sample.line_of("count += 1")
     assert [spot.start for spot in file.hotspots] == [check.start for check in checks] == [line]
+    assert checks[0].text.startswith(
+        f"The file no longer parses. The first error is at line {line}"
+    )
 
 
 def test_files_that_are_no_production_code(scored, sample):

@@ -9,6 +9,7 @@ PATTERNS = {
     "variable new": "{0:120} is new",
     "variable gone": "{0:120} is gone",
     "moved": "{0} moved",
+    "syntax error": "The file no longer parses. The first error is at line {0}: {1}",
     "sentence": "{0}",
     # One statement was rewritten.
     "both": "{0}, and {1}",

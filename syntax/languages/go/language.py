@@ -65,7 +65,6 @@ LANGUAGE = Language(
             "var_spec": "name",
             "parameter_declaration": "name",
         },
-        optional_tokens=kinds(";"),
     ),
     habits=HABITS,
     gaps=GrammarGaps(needs_semicolons=False),

@@ -77,7 +77,6 @@ LANGUAGE = Language(
             "name",
         )
         | {"lambda_expression": "parameters", "inferred_parameters": ""},
-        optional_tokens=kinds("final"),
     ),
     habits=HABITS,
     formatting="java.normal_form",

@@ -105,7 +105,6 @@ LANGUAGE = Language(
             "catch_clause": "parameter",
         },
         type_assertions=kinds("as_expression satisfies_expression"),
-        optional_tokens=kinds(";"),
     ),
     habits=HABITS,
     gaps=GrammarGaps(

@@ -65,7 +65,6 @@ LANGUAGE = Language(
         imports=kinds("import package_header"),
         inert=kinds("type_parameters"),
         locals={"variable_declaration": ""},
-        optional_tokens=kinds(";"),
     ),
     habits=HABITS,
     gaps=GrammarGaps(kotlin_masks, SURE_MISTAKES, needs_semicolons=False),

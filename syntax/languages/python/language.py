@@ -55,7 +55,6 @@ LANGUAGE = Language(
         },
         locals_last_to_function_end=True,
         tuples=kinds("tuple expression_list subscript expression_statement pattern_list"),
-        optional_tokens=kinds("; \\"),
     ),
     habits=HABITS,
     gaps=GrammarGaps(error_line=first_error_line, has_braces=False),
