@@ -20,6 +20,7 @@ from faultcast.syntax.structure.sameness import mean_the_same
 _TOKEN = re.compile(rb"[\w$\x80-\xff]+|[-+&|<>=!:]+|\S")
 _PUNCTUATION = b"{}();, \t"
 _QUOTED_LINES = 6
+_KEY_LINES = 60  # of the longest private key
 
 
 def account_for_remaining_lines(ledger: FileLedger) -> None:
@@ -115,6 +116,11 @@ def _tokens(source: SourceFile, hunk: CodeHunk, *, is_new: bool) -> Sequence[obj
 
 
 def _quote(source: SourceFile, lines: Sequence[int]) -> str:
-    texts = (source.lines[line - 1].strip() for line in lines[:_QUOTED_LINES])
-    text = masked(b" ".join(texts).decode(errors="replace"))
+    shown = lines[:_QUOTED_LINES]
+    code = b" ".join(source.lines[line - 1].strip() for line in shown)
+    # Only the lines around may show that these are a part of a key.
+    around = b"\n".join(
+        source.lines[max(0, shown[0] - _KEY_LINES) : shown[-1] + 1] if shown else ()
+    )
+    text = masked(code.decode(errors="replace"), within=around.decode(errors="replace"))
     return f"{text} …" if len(lines) > _QUOTED_LINES else text

@@ -31,6 +31,7 @@ CLASS_CAST = Respelling(
 )
 NOT_NULL_PROMISE = Respelling(b" !", rb"(?<=[\w)\]]) !(?= [.),]|$)", b"")
 SINGLE_QUOTES = Respelling(b"'", rb"""(?<![^ ])(\w{0,2})'([^ '"]*)'(?![^ ])""", rb'\1"\2"')
+JOINED_STRINGS = Respelling(b'" "', rb'" "', b"")  # a space within a string is no space here
 NUMBER_WIDTHS = {b"byte": 8, b"short": 16, b"int": 32, b"float": 32, b"long": 64, b"double": 64}
 
 

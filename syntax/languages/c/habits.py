@@ -1,6 +1,12 @@
 """The habits of C and C++ programmers."""
 
-from faultcast.syntax.languages.habits import NUMBER_WIDTHS, Habits, Respelling, word_set
+from faultcast.syntax.languages.habits import (
+    JOINED_STRINGS,
+    NUMBER_WIDTHS,
+    Habits,
+    Respelling,
+    word_set,
+)
 from faultcast.syntax.languages.vocabulary import kinds
 
 HABITS = Habits(
@@ -8,7 +14,10 @@ HABITS = Habits(
     locking=rb".*(?:lock_guard|unique_lock|scoped_lock|shared_lock|MutexLock)",
     cleaning_up=rb"delete|fclose\(",
     remarks=rb"nodiscard|maybe_unused|deprecated|fallthrough|likely|unlikely",
-    respellings=(Respelling(b"nullptr", rb"\bnullptr\b", b"NULL"),),
+    respellings=(
+        JOINED_STRINGS,
+        Respelling(b"nullptr", rb"\bnullptr\b", b"NULL"),
+    ),
     falling_cases=kinds("case_statement"),
     thread_safety_words=word_set(b"volatile thread_local"),
     inferred_types=word_set(b"auto"),

@@ -1,6 +1,12 @@
 """The habits of Python programmers."""
 
-from faultcast.syntax.languages.habits import SINGLE_QUOTES, Habits, Respelling, word_set
+from faultcast.syntax.languages.habits import (
+    JOINED_STRINGS,
+    SINGLE_QUOTES,
+    Habits,
+    Respelling,
+    word_set,
+)
 
 _BRACKETS = rb"\[(?:[^][]|\[(?:[^][]|\[[^][]*\])*\])*\]"
 
@@ -12,6 +18,7 @@ HABITS = Habits(
     module_noise=r"^(?:typing(?:_extensions)?|collections(?:\.abc)?|contextlib|re)$",
     respellings=(
         SINGLE_QUOTES,
+        JOINED_STRINGS,
         # `typing.cast(T, value)` is its value.
         Respelling(
             b"cast (",
