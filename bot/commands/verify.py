@@ -108,7 +108,12 @@ def _targets(change: ChangeUnderTest, checks: Sequence[Difference]) -> list[Targ
 
 
 def _has_effect_alone(check: Difference) -> bool:
-    """A function or variable that came or went matters only through the edits that use it."""
+    """A function or variable that came or went matters only through the edits that use it.
+
+    Code that moved to another function would run twice if it were put back.
+    """
+    if check.description and check.description.pattern.startswith(("moved", "inlined")):
+        return False
     if check.kind is Kind.DECLARATION_CHANGED:
         return bool(check.old and check.new)
     return check.kind not in (Kind.NEW_CODE, Kind.DELETED_CODE) and bool(check.old or check.new)

@@ -162,7 +162,8 @@ class _MemberVersions:
             body = [child for child in new.children if not _is_alternative(child)]
             rest = [child for child in new.children if _is_alternative(child)]
             if any(map(self._keeps_code, body)):
-                yield _Way(with_condition(self.new, new, self.new.snippets.always))
+                if all(map(self._alignment.is_kept, body)):
+                    yield _Way(with_condition(self.new, new, self.new.snippets.always))
             elif not rest or any(map(self._keeps_code, rest)):
                 yield _Way(with_condition(self.new, new, self.new.snippets.never), body)
         if not self._keeps_code(new):
