@@ -37,7 +37,9 @@ _NO_TESTS = _any_of(
     r"^=* ?(?:no tests ran|\d+(?:/\d+)? tests? collected.*|\d+ skipped) in [\d.]+s",
     r"^Ran 0 tests|^No tests were found|^No tests found|^No test files found|^OK \(0 tests\)",
 )
-_SOME_TESTS = re.compile(r"\b[1-9]\d* pass|^ok\b|^Ran [1-9]|^OK \([1-9]", re.MULTILINE)
+_SOME_TESTS = _any_of(
+    r"\b[1-9]\d* pass|^ok\b(?!.*no tests to run)|^Ran [1-9]|^OK \([1-9]|Tests run: [1-9]"
+)
 _LONGEST_LINE = 1000
 
 
@@ -53,7 +55,12 @@ def shows_failed_test(run: Run, unchanged: Run) -> bool:
 
 
 def ran_no_tests(run: Run) -> bool:
-    return bool(_lines(_NO_TESTS, run)) and not _SOME_TESTS.search(run.output)
+    return bool(_lines(_NO_TESTS, run)) and not counts_tests(run)
+
+
+def counts_tests(run: Run) -> bool:
+    """Whether the output says that some tests passed."""
+    return bool(_lines(_SOME_TESTS, run))
 
 
 def _lines(pattern: re.Pattern[str], run: Run) -> set[str]:

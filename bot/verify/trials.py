@@ -169,13 +169,17 @@ class _Trials:
 
     def _prove(self, each: _Progress) -> None:
         """The answer is for the widest tests that passed and that use the file."""
-        target = each.target
-        for tests in reversed(each.passed):
+        target, order = each.target, each.passed[::-1]
+        # If the full run counted its tests, a proof by the named ones will do, and is quicker.
+        is_counted = order[0] == ALL_TESTS and outputs.counts_tests(
+            self.session.unchanged(ALL_TESTS)
+        )
+        for tests in each.passed if is_counted else order:
             if not self.proofs.is_known_used(target.path, tests):
                 log.info("Checking that the tests use %s.", printable(target.path))
             use = self.proofs.use_of(target.path, target.lines, tests)
             if use is Use.USED:
-                return each.settle("unnoticed", tests)
+                return each.settle("unnoticed", ALL_TESTS if is_counted else tests)
             if use is Use.NOT_RUN and not tests:
                 return each.settle("not-run", tests)
         return each.settle(None, each.passed[-1], "file-not-used")
