@@ -35,6 +35,16 @@ class Run:
         return self.status == 0
 
 
+@dataclass(frozen=True)
+class Focus:
+    """Narrows a run to the test that failed, as far as the command allows."""
+
+    file: str | None = None  # as the test runner printed it
+    options: tuple[str, str] | None = (
+        None  # a variable that the runner reads, and what to add to it
+    )
+
+
 class TestCommand:
     def __init__(self, words: Sequence[str], scratch: Scratch) -> None:
         self._words = [scratch.move.in_text(word) for word in words]
@@ -42,13 +52,19 @@ class TestCommand:
         self._environment = command_environment(scratch)
         self.takes_tests = any(PLACEHOLDER in word for word in words)
 
-    def run(self, tests: Sequence[str], seconds: float) -> Run:
+    def run(self, tests: Sequence[str], seconds: float, focus: Focus | None = None) -> Run:
         """Run these test files, or all tests if there are none, for at most `seconds`."""
         scratch = self._scratch
         paths = [os.path.relpath(scratch.move.copy / test, scratch.start) for test in tests]
+        environment = dict(self._environment)
+        if focus and focus.file and (scratch.start / focus.file).is_file():
+            paths = [focus.file]
+        if focus and focus.options:
+            name, options = focus.options
+            environment[name] = f"{environment.get(name, '')} {options}".strip()
         log = scratch.folder / "output"
         started = time.monotonic()
-        process = self._start(fill_in_tests(self._words, paths), log)
+        process = self._start(fill_in_tests(self._words, paths), environment, log)
         try:
             scratch.janitor.watch(process.pid)
             while (status := process.poll()) is None and time.monotonic() < started + seconds:
@@ -63,13 +79,15 @@ class TestCommand:
             scratch.janitor.watch(None)
         return Run(status, _read_output(log), time.monotonic() - started)
 
-    def _start(self, words: list[str], log: Path) -> subprocess.Popen[bytes]:
+    def _start(
+        self, words: list[str], environment: dict[str, str], log: Path
+    ) -> subprocess.Popen[bytes]:
         with log.open("wb") as output:
             try:
                 return subprocess.Popen(
                     words,
                     cwd=self._scratch.start,
-                    env=self._environment,
+                    env=environment,
                     stdin=subprocess.DEVNULL,
                     stdout=output,
                     stderr=output,

@@ -72,8 +72,9 @@ def copy_tree(move: Move, sources: Container[str], left_out: Path) -> None:
                 elif entry.is_file():
                     with suppress(PermissionError, FileNotFoundError):
                         if path in sources:
-                            shutil.copy(entry.path, target)
-                            os.utime(target, (now, now))
+                            shutil.copy2(entry.path, target)
+                            if not path.endswith(".py"):  # Python's cache holds no such path.
+                                os.utime(target, (now, now))
                         elif not (is_installed(path) and _hard_link(entry.path, target)):
                             shutil.copy2(entry.path, target)
                             _rewrite_paths(Path(target), move)

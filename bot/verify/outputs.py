@@ -2,7 +2,7 @@
 
 import re
 
-from faultcast.bot.verify.command import Run
+from faultcast.bot.verify.command import Focus, Run
 
 
 def _any_of(*patterns: str) -> re.Pattern[str]:
@@ -40,6 +40,9 @@ _NO_TESTS = _any_of(
 _SOME_TESTS = _any_of(
     r"\b[1-9]\d* pass|^ok\b(?!.*no tests to run)|^Ran [1-9]|^OK \([1-9]|Tests run: [1-9]"
 )
+_FAILED_IN_PYTEST = re.compile(r"^(?:FAILED|ERROR) (\S+\.py)::(?:\w+::)*(\w+)", re.MULTILINE)
+_FAILED_IN_GO = re.compile(r"^--- FAIL: (\w+)", re.MULTILINE)
+_FAILED_IN_JAVASCRIPT = re.compile(r"^ *FAIL +(\S+\.[cm]?[jt]sx?)(?:$| )", re.MULTILINE)
 _LONGEST_LINE = 1000
 
 
@@ -52,6 +55,16 @@ def shows_failed_test(run: Run, unchanged: Run) -> bool:
     """A program that a signal ended, as a crash does, must have been built."""
     was_killed = run.status is not None and (run.status < 0 or run.status in (134, 137, 139))
     return was_killed or not _lines(_TEST_FAILURE, run) <= _lines(_TEST_FAILURE, unchanged)
+
+
+def first_failure(run: Run) -> Focus | None:
+    if found := _FAILED_IN_PYTEST.search(run.output):
+        return Focus(found[1], ("PYTEST_ADDOPTS", f"-k {found[2]}"))
+    if found := _FAILED_IN_GO.search(run.output):
+        return Focus(options=("GOFLAGS", f"-count=1 -run=^{found[1]}$"))
+    if found := _FAILED_IN_JAVASCRIPT.search(run.output):
+        return Focus(found[1])
+    return None
 
 
 def ran_no_tests(run: Run) -> bool:

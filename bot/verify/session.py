@@ -1,11 +1,12 @@
 """Runs the tests on altered files within a budget, and says what each run showed."""
 
+import math
 import time
 from collections.abc import Mapping
 from enum import Enum, auto
 
 from faultcast.bot.verify import outputs
-from faultcast.bot.verify.command import Run, TestCommand
+from faultcast.bot.verify.command import Focus, Run, TestCommand
 from faultcast.bot.verify.scratch import Scratch
 
 Tests = tuple[str, ...]  # test files
@@ -32,6 +33,7 @@ class Session:
         """`deadline` is a time of `time.monotonic`."""
         self.scratch = scratch
         self.reserved_seconds = 0.0  # of the budget, kept for runs that finish earlier answers
+        self.last_failure: Focus | None = None  # the test that failed in the last attempt
         self._command = command
         self._deadline = deadline
         self._unchanged: dict[Tests, Run] = {}
@@ -43,10 +45,13 @@ class Session:
             self._unchanged[tests] = self._run({}, tests)
         return self._unchanged[tests]
 
-    def attempt(self, files: Mapping[str, bytes], tests: Tests) -> Outcome:
+    def attempt(
+        self, files: Mapping[str, bytes], tests: Tests, focus: Focus | None = None
+    ) -> Outcome:
         """Run the tests with these contents in place of the files'."""
         unchanged = self.unchanged(tests)
-        run = self._run(files, tests, _HANG_FACTOR * unchanged.seconds + _HANG_SECONDS)
+        run = self._run(files, tests, _HANG_FACTOR * unchanged.seconds + _HANG_SECONDS, focus)
+        self.last_failure = outputs.first_failure(run)
         if run.status is None:
             return Outcome.HUNG
         if run.passed:
@@ -67,12 +72,18 @@ class Session:
             self._when_broken[path, tests] = self._run(broken, tests)
         return self._when_broken[path, tests]
 
-    def _run(self, files: Mapping[str, bytes], tests: Tests, limit: float = float("inf")) -> Run:
+    def _run(
+        self,
+        files: Mapping[str, bytes],
+        tests: Tests,
+        limit: float = math.inf,
+        focus: Focus | None = None,
+    ) -> Run:
         left = self._deadline - self.reserved_seconds - time.monotonic()
         if left <= 0:
             raise OutOfTime
         with self.scratch.altered(files):
-            run = self._command.run(tests, min(limit, left))
+            run = self._command.run(tests, min(limit, left), focus)
         if run.status is None and left <= min(limit, run.seconds):
             raise OutOfTime
         return run

@@ -15,6 +15,7 @@ from typing import Literal
 from faultcast.bot.report.render.escape import log_line
 from faultcast.bot.report.schema import Tested, Trial, WhyUnknown
 from faultcast.bot.verify import outputs
+from faultcast.bot.verify.command import Focus
 from faultcast.bot.verify.proofs import Proofs, Use
 from faultcast.bot.verify.results import Answer
 from faultcast.bot.verify.session import ALL_TESTS, Outcome, OutOfTime, Session, Tests
@@ -53,6 +54,7 @@ class _Progress:
     survivor: Alteration | None = None  # The tests passed on it, which is yet to be proved.
     passed: list[Tests] = field(default_factory=list)
     failed: Tests | None = None  # These tests failed on it, which is yet to be confirmed.
+    focus: Focus | None = None  # the first of those tests that failed
 
     def settle(
         self, tested: Tested | None, tests: Tests, unknown: WhyUnknown | None = None
@@ -143,9 +145,10 @@ class _Trials:
             each.settle(None, tests, "cannot-alter")  # The test may pin another edit.
         else:
             each.settle(None, tests, "budget-spent")
+            each.focus = self.session.last_failure
             seconds = self.session.unchanged(tests).seconds
             repeats = range(max(1, min(_MAX_REPEATS, int(1 / seconds))))
-            if all(self.session.attempt(files, tests) is outcome for _ in repeats):
+            if all(self.session.attempt(files, tests, each.focus) is outcome for _ in repeats):
                 each.failed = tests
             else:
                 each.settle(None, tests, "flaky")
@@ -158,7 +161,10 @@ class _Trials:
         is_steady = not any(each.answer.trial.unknown == "flaky" for each in self.progress)
         if is_steady:
             log.info("Checking that the tests still pass on the change as it is.")
-            is_steady = self.session.attempt({}, tests) is Outcome.PASSED
+            is_steady = all(
+                self.session.attempt({}, tests, focus) is Outcome.PASSED
+                for focus in dict.fromkeys(each.focus for each in failed)
+            )
         for each in failed:
             each.failed = None
             if is_steady:

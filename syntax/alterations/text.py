@@ -69,7 +69,7 @@ class Code:
     def with_splices(self, splices: Sequence[Splice]) -> bytes | None:
         """The altered file. None if the splices overlap, change nothing or break the syntax."""
         parts, done = [self.stored[: len(self.stored) - len(self.text)]], 0
-        for start, end, text in sorted(splices):
+        for start, end, text in sorted(splices, key=lambda splice: splice[:2]):
             if start < done:
                 return None
             parts += [self.text[done:start], text]

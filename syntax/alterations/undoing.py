@@ -9,12 +9,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from faultcast.syntax.alterations.needs import Needs
 from faultcast.syntax.alterations.text import Code, Splice, extent, with_condition
 from faultcast.syntax.structure.alignment import Alignment, align
 from faultcast.syntax.structure.expressions import BLOCK
 from faultcast.syntax.structure.file_diff import FileDiff
 from faultcast.syntax.structure.functions import first_line, last_line
-from faultcast.syntax.structure.members import Member, changed_members
+from faultcast.syntax.structure.members import Member, MemberChanges, changed_members
 from faultcast.syntax.structure.statements import Role, Statement
 
 Lines = tuple[int, int]  # the first and the last, counted from 1
@@ -56,10 +57,13 @@ class FileUndoer:
             for statement in pair.locate(other)
         } - set(pair.locate(edit))
         alterations: dict[bytes, Alteration] = {}
+        needs = Needs(self._old, self._new, self._members.removed)
         for way in pair.ways(edit):
-            if text := self._new.with_splices(way.splices):
-                undone = (inner for statement in way.undone for inner in statement.walk())
-                alterations.setdefault(text, Alteration(text, other_statements.isdisjoint(undone)))
+            undone = (inner for statement in way.undone for inner in statement.walk())
+            is_alone = other_statements.isdisjoint(undone)
+            for splices in needs.completions(way.splices, pair.new_member) if way.splices else ():
+                if text := self._new.with_splices(splices):
+                    alterations.setdefault(text, Alteration(text, is_alone))
         return sorted(alterations.values(), key=lambda alteration: not alteration.is_alone)
 
     def _restored_lines(self, edit: Edit) -> list[Splice]:
@@ -72,11 +76,13 @@ class FileUndoer:
         return [Splice(start, start, text)]
 
     @cached_property
+    def _members(self) -> MemberChanges:
+        return changed_members(self._diff)
+
+    @cached_property
     def _pairs(self) -> list["_MemberVersions"]:
         """The smallest come first, so that a method is found before the class around it."""
-        pairs = sorted(
-            changed_members(self._diff).pairs, key=lambda pair: len(pair[1].node.text or b"")
-        )
+        pairs = sorted(self._members.pairs, key=lambda pair: len(pair[1].node.text or b""))
         return [_MemberVersions(self._old, self._new, *pair) for pair in pairs]
 
 

@@ -23,6 +23,7 @@ class Snippets:
     always: bytes = b"true || (%b)"
     nothing: bytes = b"{}"  # a statement that does nothing
     runs_top_level: bool = False  # whether statements may stand outside functions
+    has_strict_imports: bool = False  # whether an unused or repeated import can be an error
     returns_last_expression: bool = False
 
 

@@ -78,8 +78,18 @@ def test_a_flaky_failure_is_not_noticed(verify, repo, tmp_path, fails):
     assert answers(verify(RUN_SCRIPT).out) == {"fee": "flaky"}
 
 
+def test_old_code_gets_back_what_it_needs(verify, repo):
+    before = ONLY_FEE.replace("return 5", "return base() + 1")
+    python_change(
+        repo,
+        before=f"import math\n{before}\ndef base():\n    return math.floor(4.5)\n",
+        after=ONLY_FEE,
+    )
+    assert answers(verify(RUN_SCRIPT).out)["fee"] == "unnoticed"
+
+
 def test_a_name_that_only_the_old_code_had_is_not_noticed(verify, repo):
-    before = ONLY_FEE.replace("return 5", "return base() + 1") + "\n\ndef base():\n    return 4\n"
+    before = "from shop import base\n" + ONLY_FEE.replace("return 5", "return base() + 1")
     python_change(repo, before=before, after=ONLY_FEE)
     assert answers(verify(RUN_SCRIPT).out)["fee"] == "does-not-build"
 

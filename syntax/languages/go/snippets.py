@@ -27,4 +27,5 @@ SNIPPETS = Snippets(
     # No `recover` reaches a panic in another goroutine.
     crash=b'if true { go func() { panic("faultcast") }(); select {} };',
     empty_results=_empty_results,
+    has_strict_imports=True,
 )

@@ -9,5 +9,6 @@ SNIPPETS = Snippets(
         b"if true { %b } else { %b }" % (empty, result)
         for empty in (b"Default::default()", b"Ok(Default::default())")
     ],
+    has_strict_imports=True,
     returns_last_expression=True,
 )
