@@ -8,7 +8,7 @@ results and coverage attach between `examine` and `report_on`, as `ChangeEvidenc
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from faultcast.bot.report.build import ReportFrame, build_report, model_info
 from faultcast.bot.report.left_out import skipped_files, unassessed_files
@@ -20,6 +20,7 @@ from faultcast.mining.git.patch_parser import Patch
 from faultcast.mining.history.reading import TracedChange
 from faultcast.mining.lines.edits import FileEdit
 from faultcast.mining.scope.production import Scope
+from faultcast.mining.usage.left_behind import left_behind
 from faultcast.models.ranker.checks import CheckOrder, rank_checks
 from faultcast.models.scoring.comparison import compare_change
 from faultcast.models.scoring.cursor import Cursor
@@ -62,6 +63,16 @@ def examine(
 
     comparison = compare_change(traced)
     assessment = cursor.assess(traced, comparison)
+    elsewhere = left_behind(
+        cursor.repository,
+        view.scope,
+        traced.edits,
+        comparison.differences,
+        base=revisions.old_contents,
+        head=revisions.contents,
+        base_tip=revisions.base_tip,
+    )
+    comparison = replace(comparison, differences=(*comparison.differences, *elsewhere))
     files = file_evidence(model, assessment)
     evidence = gather_evidence(view, traced, comparison, files, assessment.risk)
 

@@ -35,6 +35,11 @@ class Kind(StrEnum):
     SYNTAX_ERROR = "syntax-error"
     NEW_CODE = "new-code"
     DELETED_CODE = "deleted-code"
+    STILL_USED = "still-used"
+    UNDEFINED_NAME = "undefined-name"
+    CALL_UNFIT = "call-unfit"
+    MEMBER_UNHANDLED = "member-unhandled"
+    BASE_CHANGED = "base-changed"
     CODE_CHANGED = "code-changed"  # no other kind fits
 
 

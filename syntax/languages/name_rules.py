@@ -2,7 +2,7 @@
 
 A *place* names a position in a syntax tree as "parent_type.field". A child that has no field is
 "parent_type.first" if no name stands before it, and else "parent_type.other". "parent_type.*"
-stands for all children.
+stands for all children. In "outer/inner", the parent must stand in the outer place too.
 """
 
 import re
@@ -89,7 +89,8 @@ class NameRules:
     package_is_folder: bool = False
     self_words: frozenset[str] = frozenset({"this"})
     implicit_self: bool = False  # a method names the members of its type without `this.`
-    members_anywhere: bool = False  # other files can add members to a type
+    adds_to_type: str = NEVER  # code by which another file adds members to the type TYPE
+    has_extensions: bool = False  # such an added member is imported like any function
     has_overloads: bool = False
     marks_overrides: bool = False
     is_global: bool = False  # a name can come from any file, in ways that imports do not show
@@ -103,8 +104,10 @@ class NameRules:
 
     # Calls.
     keyword_argument: str = NEVER
+    spread_argument: str = r"\.\.\.|.*\.\.\.$"
     checks_argument_count: bool = True
     asynchronous: str = r"\basync\b"  # in a function's header
+    waits_unmarked: bool = False  # an asynchronous caller waits with no `await`
     nothing: str = "null"
 
 

@@ -29,6 +29,15 @@ def last_checks(repo):
     return score
 
 
+def test_a_missed_copy_is_named(repo, last_checks):
+    repo.commit("Add the shelf", shelf("<", "<", "<"))
+    repo.commit("Fill it up", shelf("<=", "<=", "<"))
+    assert last_checks()["copy-missed"] == (
+        "`if (count < shelf.capacity) {` became `if (count <= shelf.capacity) {` in 2 places,"
+        " but not in the copy at line 18 (in `take2`)."
+    )
+
+
 def test_no_copy_is_missed_when_all_change(repo, last_checks):
     repo.commit("Add the shelf", shelf("<", "<"))
     repo.commit("Fill it up", shelf("<=", "<="))

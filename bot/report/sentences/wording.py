@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from faultcast.bot.report.sentences import differences, tests
+from faultcast.bot.report.sentences import differences, left_behind, tests
 from faultcast.mining.evidence.record import Citation, Origin
 from faultcast.mining.support.output import printable
 from faultcast.syntax.differences.records import Description, described
@@ -11,7 +11,7 @@ from faultcast.syntax.differences.records import Description, described
 _LONGEST = 72  # characters of code that says where an edit is
 _LONGEST_EDIT = 120  # of the code that changed
 _CONTEXT = 24  # characters kept before the place where two long quotations differ
-_PATTERNS = differences.PATTERNS | tests.PATTERNS
+_PATTERNS = differences.PATTERNS | left_behind.PATTERNS | tests.PATTERNS
 
 
 def in_words(description: Description) -> str:

@@ -53,6 +53,10 @@ def _refine(declared: Declaration) -> Declaration | None:
     while node.parent and node.parent.type == "qualified_identifier":  # `Shop::open() {...}`
         owner = word_of(node.parent.child_by_field_name("scope")).partition("<")[0]
         declared, node = declared._replace(owner=declared.owner or owner), node.parent
+    if declared.sort is Sort.CASE and not re.match(
+        r"enum\s+(class|struct)", word_of(declared.scope)
+    ):
+        return declared._replace(owner="")  # a plain enum's members need no `Enum::`
     if declared.name == declared.owner:
         return None  # a constructor
     is_called = node.parent and node.parent.type == "function_declarator"
@@ -103,6 +107,7 @@ RULES = NameRules(
     refine=_refine,
     implicit_self=True,
     has_overloads=True,
+    marks_overrides=True,
     is_global=True,
     asynchronous="(?!)",
     nothing="NULL|nullptr",

@@ -73,23 +73,23 @@ RULES = NameRules(
         "constructor_declaration.name destructor_declaration.name argument.name tuple_element.name "
         "member_binding_expression.* labeled_statement.* goto_statement.* subpattern.first "
         "attribute_argument.* anonymous_object_creation_expression.* with_initializer.first "
-        "initializer_expression/assignment_expression.left name_equals.* name_colon.* "
+        "initializer_expression.*/assignment_expression.left name_equals.* name_colon.* "
         "preproc_if.condition preproc_elif.condition alias_qualified_name.* "
-        "attribute_argument/assignment_expression.left"
+        "attribute_argument.*/assignment_expression.left"
     ),
     constructors=kinds("constructor_declaration"),
     bases=_bases,
     separator=".",
     package=_NAMESPACE,
     implicit_self=True,
-    members_anywhere=True,
+    adds_to_type=r"\bpartial\s+\w+\s+TYPE\b",
     has_overloads=True,
     marks_overrides=True,
     is_global=True,
     builtins="var|_|value|field|args|nameof|dynamic|nint|nuint|global|notnull|unmanaged|await|"
     "ToString|Equals|ReferenceEquals|GetHashCode|GetType|MemberwiseClone|HasFlag|CompareTo",
     must_be_declared=r"[a-z_]\w*",
-    hides_names=r"\bpartial\b",
+    hides_names=r"\bpartial\b|\busing static\b",
     private=r"\bprivate\b(?! protected)",
     keyword_argument=r"(\w+)\s*:(?!:)",
 )

@@ -103,7 +103,7 @@ RULES = NameRules(
     package=r"^package\s+(\w+)",
     package_is_folder=True,
     self_words=kinds(""),
-    members_anywhere=True,
+    adds_to_type=r"func \([^)]*\bTYPE\b",
     builtins=r"_|any|bool|byte|comparable|complex\d*|error|float\d+|u?int\d*|rune|string|uintptr|"
     "append|cap|clear|close|copy|delete|imag|len|make|max|min|new|panic|print|println|real|recover",
     must_be_declared=r"\w\w+",

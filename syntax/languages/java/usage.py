@@ -93,7 +93,7 @@ RULES = NameRules(
     prelude=r"java\.lang",
     must_be_declared=r"[a-z]\w*|[A-Z]+_[A-Z_\d]+",
     members_must_be_declared=r"\w+",
-    hides_names=r"import lombok\.",
+    hides_names=r"import lombok\.|import static .*\*",
     private=r"\bprivate\b",
     asynchronous="(?!)",
 )

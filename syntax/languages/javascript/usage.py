@@ -123,6 +123,8 @@ def _in_workspace(module: str, files: Files) -> Iterator[str]:
 
 
 def _bases(node: "Node") -> Iterator["Node"]:
+    if node.type in ("type_alias_declaration", "interface_declaration"):
+        yield node  # it only describes objects, which may have more members than it says
     for listed in children_of(node, "class_heritage", "extends_type_clause"):
         for base in listed.named_children:
             if base.type != "implements_clause":

@@ -58,7 +58,7 @@ def _locate(importer: str, module: str, files: Files) -> list[str]:
             root = path.removesuffix(ending)
             # A loose file is found only from its own folder, or from a root of the project.
             is_reached = "/" in ending or root in ("", "src/", f"{folder_of(importer)}/")
-            if is_reached and f"{root}__init__.py" not in files:
+            if is_reached and path != importer and f"{root}__init__.py" not in files:
                 found.append(path)
     return nearest(found, importer)
 
@@ -73,8 +73,9 @@ def _bases(node: "Node") -> Iterator["Node"]:
 def _refine(declared: Declaration) -> Declaration | None:
     if declared.holder.type == "global_statement":
         return declared._replace(scope=None, is_local=False)
-    if declared.holder.type == "aliased_import":
-        return None
+    parent = declared.node.parent
+    if parent and parent.type == "dotted_name" and parent.named_child_count > 1:
+        return None  # `case State.OPEN` compares, where `case state` declares
     bases = declared.scope and declared.scope.child_by_field_name("superclasses")
     is_plain = declared.sort is Sort.VALUE and not declared.name.startswith("_")
     if is_plain and re.search(r"Enum\b", word_of(bases)):
@@ -92,6 +93,7 @@ RULES = NameRules(
         Sort.VALUE,
         "assignment.left for_statement.left for_in_clause.left as_pattern.alias as_pattern.other "
         "named_expression.name parameters.* lambda_parameters.* typed_parameter.first "
+        "typed_parameter.other "
         "default_parameter.name typed_default_parameter.name global_statement.* splat_pattern.* "
         "case_pattern.* keyword_pattern.other type_alias_statement.left "
         "function_definition.type_parameters class_definition.type_parameters",
@@ -118,6 +120,7 @@ RULES = NameRules(
     members_must_be_declared=r"(?!_\w*__)\w+",
     hides_names=r"def __getattr(ibute)?__|\b(globals|vars)\(\)|sys\.modules|\bexec\b|"
     r"setattr\((self|cls)\b|self\.__dict__",
+    spread_argument=r"\*",
     keyword_argument=r"(\w+)\s*=(?!=)",
     nothing="None",
 )

@@ -122,7 +122,7 @@ RULES = NameRules(
     refine=_refine,
     separator="::",
     self_words=kinds("self Self"),
-    members_anywhere=True,
+    adds_to_type=r"\bimpl\b[^{;]*\bTYPE\b",
     calls_apart=kinds("field_expression"),
     builtins=r"_|drop|(size|align)_of(_val)?|std|core|alloc|[iuf]\d+|[iu]size|str|bool|char|Some|"
     r"None|Ok|Err|Option|Result|Box|Vec|String|Default|Clone|Copy|Send|Sync|Sized|Drop|Fn\w*|"

@@ -1,0 +1,175 @@
+"""Unchanged calls of a function whose contract changed: its parameters, or what it gives back."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from faultcast.mining.usage.change import Change, ChangedFile, Finding, Spot, references
+from faultcast.mining.usage.lookup import Declared, declared_in, surely_declared_in
+from faultcast.mining.usage.removed import is_private
+from faultcast.syntax.languages.name_rules import Declaration, Sort, word_of
+from faultcast.syntax.names.file_names import FileNames, Use
+from faultcast.syntax.names.results import (
+    declared_type,
+    gives_value,
+    is_asynchronous,
+    is_dropped,
+    is_tested,
+    may_give_future,
+    may_give_nothing,
+    member_taken_from,
+)
+from faultcast.syntax.names.signatures import Misfit, arguments_of, is_wrapped, signatures_of
+from faultcast.syntax.structure.functions import first_line
+
+_WAITS = ("then", "catch", "finally", "await", "Wait", "Result", "GetAwaiter", "ConfigureAwait")
+
+
+class Contract(NamedTuple):
+    """A function, or a type's constructors, that callers may have to treat in a new way."""
+
+    changed: ChangedFile
+    old: Declaration
+    new: Declaration
+    parameters_changed: bool
+    became_asynchronous: bool
+    now_gives_nothing: bool
+
+    @property
+    def is_private(self) -> bool:
+        return is_private(self.changed.old, self.old)
+
+
+def touched_declarations(changed: ChangedFile) -> list[Declaration]:
+    """The functions and types of the old file that the change edits."""
+    old = changed.old
+    nodes = old.outline(changed.old_touched) if changed.edit.patch.old_blob else ()
+    scopes = (node for node in nodes if node.type in old.functions | old.rules.types)
+    named = [*filter(None, map(old.declaration_of, scopes)), *old.declared_on(changed.old_lines)]
+    return [each for each in dict.fromkeys(named) if not each.is_local and each.owner != "?"]
+
+
+def namesakes(file: FileNames, declared: Declaration) -> list[Declaration]:
+    """The declarations in `file` with this one's name, owner and sort."""
+    key = declared.owner, declared.sort, False
+    return [e for e in file.declarations(declared.name) if (e.owner, e.sort, e.is_local) == key]
+
+
+def changed_contracts(changed: ChangedFile) -> Iterator[Contract]:
+    old, new = changed.old, changed.new
+    for declared in {(e.owner, e.name): e for e in touched_declarations(changed)}.values():
+        before, after = namesakes(old, declared), namesakes(new, declared)
+        if not after or declared.sort not in (Sort.FUNCTION, Sort.TYPE):
+            continue
+        old_signatures = {found for each in before for found in signatures_of(old, each)}
+        new_signatures = {found for each in after for found in signatures_of(new, each)}
+        is_plain = declared.sort is Sort.FUNCTION and len(before) == len(after) == 1
+        is_plain = is_plain and not (is_wrapped(declared) or is_wrapped(after[0]))
+        contract = Contract(
+            changed,
+            declared,
+            next((e for e in after if first_line(e.node) in changed.new_lines), after[0]),
+            bool(new_signatures and old_signatures - new_signatures),
+            is_plain and _became_asynchronous(changed, declared, after[0]),
+            is_plain and may_give_nothing(new, after[0]) and not may_give_nothing(old, declared),
+        )
+        if any(contract[3:]):
+            yield contract
+
+
+def unfit_calls(change: Change, contract: Contract) -> Iterator[Finding]:
+    changed, name = contract.changed, contract.old.name
+    users = change.users(name, changed.new, contract.old.owner)
+    found: defaultdict[Misfit, list[Spot]] = defaultdict(list)
+    for file in [changed.new] if contract.is_private else users:
+        for reference in references(file, name):
+            use = reference.at
+            if isinstance(use, Use) and (misfit := _misfit(change, contract, file, use)):
+                found[misfit].append(reference.spot)
+    for misfit, spots in found.items():
+        edit = Spot(changed.new, first_line(contract.new.node))
+        pattern = "call too few" if misfit[:2] == ("missing", "") else f"call {misfit.problem}"
+        yield Finding(pattern, (name, *misfit[1:]), edit, spots)
+
+
+def _became_asynchronous(changed: ChangedFile, old: Declaration, new: Declaration) -> bool:
+    return (
+        is_asynchronous(changed.new, new.holder)
+        and not is_asynchronous(changed.old, old.holder)
+        and not may_give_future(changed.old, old.holder)
+        and word_of(declared_type(new)) != "void"
+    )
+
+
+def _misfit(change: Change, contract: Contract, file: FileNames, use: Use) -> Misfit | None:
+    if not use.call:
+        return None
+    now = declared_in(change.after.of_use(file, use))
+    if not any(each.declaration.name == contract.old.name for each in now):
+        return None
+    before = _callees_before(change, contract, file, use.call, use.name)
+    if not before:
+        return None
+    if contract.parameters_changed and (misfit := _wrong_arguments(file, use.call, before, now)):
+        return misfit
+    if len(now) > 1:
+        return None
+    if contract.became_asynchronous and _is_not_awaited(contract, file, use.call):
+        return Misfit("not awaited")
+    if contract.now_gives_nothing and member_taken_from(file, use.call):
+        return Misfit("nothing")
+    return None
+
+
+def _callees_before(
+    change: Change, contract: Contract, file: FileNames, call: Node, name: str
+) -> list[Declared]:
+    """What the call led to, if it stood there before and led to the changed function."""
+    old = change.old_version(file)
+    text = _statement(file, call)
+    for use in old.uses(name) if old else ():
+        if old and use.call and _statement(old, use.call) == text:
+            callees = surely_declared_in(change.before.of_use(old, use))
+            changed = namesakes(contract.changed.old, contract.old)
+            if any(each.declaration in changed for each in callees):
+                return callees
+    return []
+
+
+def _statement(file: FileNames, call: Node) -> bytes:
+    """The lines of a call, without layout."""
+    lines = file.source.lines[call.start_point[0] : call.end_point[0] + 1]
+    return b"".join(b"".join(lines).split())
+
+
+def _wrong_arguments(
+    file: FileNames, call: Node, before: list[Declared], now: list[Declared]
+) -> Misfit | None:
+    each_old, each_new = ([signatures_of(*each) for each in side] for side in (before, now))
+    if not (arguments := arguments_of(file, call)) or not all(each_old + each_new):
+        return None
+    old, new = ({found for own in side for found in own} for side in (each_old, each_new))
+    checks_count = file.rules.checks_argument_count
+    fitted = [each for each in old if not each.misfit(arguments, checks_count=checks_count)]
+    misfits = {each: each.misfit(arguments, checks_count=checks_count) for each in new}
+    if not fitted:
+        return None
+    if all(misfits.values()):
+        written = [misfits[each] for each in new - old]
+        return written[0] if len(written) == 1 else Misfit("no overload")
+    return fitted[0].shift(new.pop(), arguments) if len(old) == len(new) == 1 else None
+
+
+def _is_not_awaited(contract: Contract, file: FileNames, call: Node) -> bool:
+    if file.rules.waits_unmarked:
+        function = next(file.scopes_around(call), None)
+        is_named = function and function.type in file.functions and file.declaration_of(function)
+        return bool(function and is_named and not is_asynchronous(file, function))
+    if call.parent and call.parent.type.startswith("await"):
+        return False
+    if taken := member_taken_from(file, call):
+        return word_of(taken.named_children[-1]) not in _WAITS
+    was_action = not gives_value(contract.changed.old, contract.old.holder)
+    return is_tested(call) or (is_dropped(call) and (was_action or not file.rules.exporter))

@@ -1,0 +1,170 @@
+"""Code that handles every member of an enum or sealed type but the one that the change adds."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from faultcast.mining.usage.change import Change, ChangedFile, Finding, Spot
+from faultcast.mining.usage.lookup import declared_in
+from faultcast.syntax.languages.name_rules import Declaration, Sort, word_of
+from faultcast.syntax.names.file_names import WORD, FileNames
+from faultcast.syntax.names.places import ancestors, is_name, unwrapped
+from faultcast.syntax.names.results import declared_type, header_of
+from faultcast.syntax.structure.functions import first_line, last_line
+
+_MIN_PEERS = 2  # where they are the cases of a switch
+_MIN_PEERS_ELSEWHERE = 3
+_SWITCH = re.compile(r"(\w+_)?(switch|match|when)_(statement|expression)$")
+_COUNTER = re.compile(r"(?i).*(count|max|last|end|num|sentinel).*")  # it ends a list in C or Go
+
+
+class NewMember(NamedTuple):
+    changed: ChangedFile
+    name: str
+    line: int
+    owner: str  # the enum's name, if it has one
+    peers: tuple[str, ...]  # the members that were there before; empty until a search finds them
+
+    @property
+    def clue(self) -> str:
+        """A word that every file which handles all the peers must hold."""
+        return max(self.peers, key=len, default=self.owner)
+
+
+def new_members(change: Change, changed: ChangedFile) -> Iterator[NewMember]:
+    old, new = changed.old, changed.new
+    for declared in new.declared_on(changed.new_lines):
+        line = first_line(declared.node)
+        if any(each.owner == declared.owner for each in old.declarations(declared.name)):
+            continue
+        if declared.sort is Sort.CASE and not _is_counter(new, declared):
+            peers = [each for each in _cases_beside(new, declared) if old.declarations(each.name)]
+            names = tuple(each.name for each in peers if not _is_counter(new, each))
+            owner = declared.scope and word_of(new.type_name(declared.scope))
+            if len(names) >= _MIN_PEERS:
+                yield NewMember(changed, declared.name, line, owner or "", names)
+        elif declared.sort is Sort.TYPE and new.rules.family == "jvm":
+            for base in new.rules.bases(declared.holder):
+                for _, sealed in declared_in(change.after.types_of(new, base)):
+                    if re.search(r"\bsealed\b", header_of(sealed.holder)):
+                        yield NewMember(changed, declared.name, line, sealed.name, ())
+
+
+def unhandled(change: Change, member: NewMember) -> Finding | None:
+    home = member.changed.new
+    peers = member.peers or _subtypes(change, member)
+    if len(peers) < _MIN_PEERS:
+        return None
+    spots = [
+        Spot(file, line)
+        for file in change.users(member.clue, home, member.owner)
+        if not change.scope.skip_reason(file.path) and all(map(file.mentions, peers))
+        for line in _handlers(change, file, member, peers)
+    ]
+    return (
+        Finding("member unhandled", (member.name, len(peers)), Spot(home, member.line), spots)
+        if spots
+        else None
+    )
+
+
+def _cases_beside(file: FileNames, case: Declaration) -> list[Declaration]:
+    """In Go, these are the constants of one type in one block."""
+    around = case.scope or case.holder.parent or case.holder
+    lines = range(first_line(around), last_line(around) + 1)
+    cases = [e for e in file.declared_on(lines) if e.sort is Sort.CASE and e.scope == case.scope]
+    types = {word_of(declared_type(each)) for each in cases if not each.scope} - {""}
+    return cases if len(types) <= 1 else []
+
+
+def _is_counter(file: FileNames, case: Declaration) -> bool:
+    later = case.holder.next_named_sibling
+    while later and later.is_extra:
+        later = later.next_named_sibling
+    return not case.owner and not later and bool(_COUNTER.fullmatch(case.name))
+
+
+def _subtypes(change: Change, member: NewMember) -> tuple[str, ...]:
+    """The direct subtypes that the sealed type had before."""
+    home = member.changed.new
+    found = []
+    for file in change.before.snapshot.files_with(member.owner, home):
+        for word in file.words(member.owner) if file.package == home.package else ():
+            scope = next(file.scopes_around(word), None)
+            bases = file.rules.bases(scope) if scope else ()
+            if scope and any(unwrapped(base, file.rules) == word for base in bases):
+                found.append(word_of(file.type_name(scope)))
+    return () if member.name in found else tuple(found)
+
+
+def _handlers(
+    change: Change, file: FileNames, member: NewMember, peers: tuple[str, ...]
+) -> Iterator[int]:
+    """The first line of each switch, function or table that names all peers but not the member."""
+    named: defaultdict[Node, dict[str, Node]] = defaultdict(dict)
+    for peer in peers:
+        for node in file.words(peer):
+            if _is_member(change, file, node, member) and (handler := _handler_of(file, node)):
+                named[handler].setdefault(peer, node)
+    for handler, nodes in named.items():
+        least = _MIN_PEERS if _SWITCH.match(handler.type) else _MIN_PEERS_ELSEWHERE
+        function = next(
+            (s for s in file.scopes_around(handler) if s.type in file.functions), handler
+        )
+        if least <= len(nodes) == len(peers) and member.name not in WORD.findall(word_of(function)):
+            yield (
+                first_line(handler) if least == _MIN_PEERS else min(map(first_line, nodes.values()))
+            )
+
+
+def _is_member(change: Change, file: FileNames, node: Node, member: NewMember) -> bool:
+    """Not a declaration, and not a member of the same name in another enum."""
+    if not is_name(node):
+        return False
+    if not (use := file.use_at(node)):  # as the `A` of Java's `case A:`
+        switch = next((each for each in ancestors(node) if _SWITCH.match(each.type)), None)
+        subject = switch and switch.child_by_field_name("condition")
+        if not (subject and node.parent and node.parent.type == "switch_label"):
+            return False
+        types = declared_in(change.after.types_of(file, subject))
+        if types:
+            return all(each.declaration.name == member.owner for each in types)
+        return file.mentions(member.owner)
+    if any(each.node == node for each in file.declarations(use.name)):
+        return False
+    return any(
+        home is member.changed.new and declared.sort is Sort.CASE if member.peers else True
+        for home, declared in declared_in(change.after.of_use(file, use))
+        if not member.peers or declared.owner in ("", member.owner)
+    )
+
+
+def _handler_of(file: FileNames, node: Node) -> Node | None:
+    """The switch that has this name as a case, or else the function or statement around it."""
+    inner = node
+    for outer in ancestors(node):
+        if _SWITCH.match(outer.type) and _is_label(node, outer):
+            return outer
+        if outer.type in file.functions:
+            return outer
+        is_block = outer.type in file.source.language.vocabulary.blocks or not outer.parent
+        if is_block and not any(each.type in file.functions for each in ancestors(outer)):
+            return inner
+        inner = outer
+    return None
+
+
+def _is_label(node: Node, switch: Node) -> bool:
+    """Whether the name stands before the colon or arrow of its case."""
+    for case in ancestors(node):
+        if case == switch:
+            break
+        for mark in case.children:
+            if mark.type in (":", "->", "=>") and (
+                case.parent == switch or (case.parent and case.parent.parent == switch)
+            ):
+                return node.end_byte <= mark.start_byte
+    return False

@@ -1,0 +1,236 @@
+"""Code that still uses a name or a file that the change removed, renamed or moved.
+
+A use counts only if it led to the declaration before the change, and leads to nothing after it.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from faultcast.mining.usage.change import Change, ChangedFile, Finding, Reference, Spot, references
+from faultcast.mining.usage.lookup import (
+    Meaning,
+    Module,
+    declared_in,
+    is_exported,
+    is_found,
+    is_top_level,
+    surely_declared_in,
+)
+from faultcast.syntax.languages.imports import submodule
+from faultcast.syntax.languages.name_rules import (
+    EVERY_NAME,
+    NEVER,
+    Declaration,
+    Import,
+    Sort,
+    folder_of,
+)
+from faultcast.syntax.languages.registry import stem_of
+from faultcast.syntax.names.file_names import FileNames, Use
+from faultcast.syntax.names.results import header_of
+from faultcast.syntax.structure.functions import first_line
+
+_OVERRIDES = re.compile(r"\b(@?[Oo]verride|virtual|actual)\b")
+_FOLDER_STEMS = ("__init__", "index", "mod")
+
+
+class Removal(NamedTuple):
+    changed: ChangedFile
+    name: str
+    line: int  # in the old file
+    declaration: Declaration | None  # None where the file only passed the name on
+
+    @property
+    def is_private(self) -> bool:
+        return bool(self.declaration and is_private(self.changed.old, self.declaration))
+
+
+def is_private(file: FileNames, declared: Declaration) -> bool:
+    holder = declared.holder
+    while holder.type.startswith("variable_decl") and holder.parent:  # modifiers are further out
+        holder = holder.parent
+    before_name = header_of(holder).partition(declared.name)[0]
+    return bool(re.search(file.rules.private, before_name)) and not file.hides_names
+
+
+def removals(changed: ChangedFile) -> Iterator[Removal]:
+    old, new = changed.old, changed.new
+    if not changed.edit.patch.old_blob:
+        return
+    leaves_package = old.package != new.package or (
+        old.rules.package_is_folder and folder_of(old.path) != folder_of(new.path)
+    )
+    lines = range(1, len(old.source.lines) + 1) if leaves_package else changed.old_lines
+    gone: set[str] = set()
+    for declared in old.declared_on(lines):
+        stays = any(_is_same(old, declared, new, each) for each in new.declarations(declared.name))
+        is_in_gone_type = declared.owner in gone or declared.owner == "?"
+        if (leaves_package or not stays) and not is_in_gone_type:
+            yield Removal(changed, declared.name, first_line(declared.node), declared)
+            gone |= {declared.name} if declared.sort is Sort.TYPE else set()
+    kept = {each.alias for each in new.imports if each.is_passed_on}
+    for imported in old.imports:
+        is_meant_for_others = old.rules.exporter or stem_of(old.path) in (*_FOLDER_STEMS, "lib")
+        if imported.is_passed_on and is_meant_for_others and imported.alias not in {"", *kept}:
+            yield Removal(changed, imported.alias, old.line_of(imported), None)
+
+
+def still_used(change: Change, removal: Removal) -> Finding | None:
+    changed, name, declared = removal.changed, removal.name, removal.declaration
+    if _may_have_moved(change, removal):
+        return None
+    users = change.users(name, changed.new, declared.owner if declared else "")
+    spots = [
+        reference.spot
+        for file in ([changed.new] if removal.is_private else users)
+        for reference in references(file, name)
+        if _is_broken(change, removal, reference)
+    ]
+    if not spots:
+        return None
+    edit = Spot(changed.new, changed.line_now(removal.line))
+    if successor := _successor(removal):
+        edit = Spot(changed.new, first_line(successor.node))
+        return Finding("renamed", (name, successor.name), edit, spots)
+    if not declared or any(
+        is_top_level(changed.new, each) for each in changed.new.declarations(name)
+    ):
+        return Finding("out of reach", (name, changed.old.path), edit, spots)
+    if not changed.edit.patch.blob:
+        return Finding("removed with file", (name, changed.old.path), edit, spots)
+    return Finding("removed", (name,), edit, spots)
+
+
+def moved_module_name(changed: ChangedFile) -> str | None:
+    """The word by which imports name a file that is deleted or has a new path."""
+    patch, rules = changed.edit.patch, changed.old.rules
+    if not patch.old_blob or (patch.blob and patch.path == patch.old_path):
+        return None
+    if rules.package != NEVER and not rules.package_is_folder:
+        return None  # such a file is imported by the names in it
+    stem = stem_of(patch.old_path)
+    is_folder = rules.package_is_folder or stem in _FOLDER_STEMS
+    return folder_of(patch.old_path).rpartition("/")[2] if is_folder else stem
+
+
+def still_imported(change: Change, changed: ChangedFile, word: str) -> Finding | None:
+    def leads_nowhere(file: FileNames, imported: Import) -> bool:
+        old, locate = change.old_version(file), file.rules.locate
+        if not old or all(each.module != imported.module for each in old.imports):
+            return False
+        return any(
+            changed.old.path in locate(old.path, module, change.before.snapshot.tree)
+            and not locate(file.path, module, change.after.snapshot.tree)
+            and (module == imported.module or not change.after.of_import(file, imported))
+            for module in {imported.module, submodule(file.path, imported.module, imported.name)}
+        )
+
+    spots = [
+        Spot(file, file.line_of(imported))
+        for file in change.users(word, changed.old)
+        for imported in file.imports
+        if word in f"{imported.module} {imported.name}" and leads_nowhere(file, imported)
+    ]
+    pattern = "file moved" if changed.edit.patch.blob else "file deleted"
+    return Finding(pattern, (changed.old.path,), Spot(changed.new, 1), spots) if spots else None
+
+
+def _is_same(old: FileNames, declared: Declaration, new: FileNames, other: Declaration) -> bool:
+    is_function = (each.sort is Sort.FUNCTION for each in (declared, other))
+    return (
+        not other.is_local
+        and other.owner == declared.owner
+        and (is_exported(new, other) or not is_exported(old, declared))
+        and (not old.rules.calls_apart or len(set(is_function)) == 1)
+    )
+
+
+def _may_have_moved(change: Change, removal: Removal) -> bool:
+    """To a base class, an extension or a header, where lookups may not follow it."""
+    name, declared, old = removal.name, removal.declaration, removal.changed.old
+    if not declared:
+        return False
+    if declared.owner:
+        if declared.scope and declared.scope.child_by_field_name("trait"):
+            return True  # the trait may have a default
+        return any(
+            each.owner and each.owner not in {was.owner for was in other.old.declarations(name)}
+            for other in change.files
+            for each in other.new.declarations(name)
+        ) or _is_set_from_outside(change, removal)
+    return old.rules.is_global and any(
+        file.is_unclear(name) or any(is_top_level(file, each) for each in file.declarations(name))
+        for file in change.users(name, old)
+    )
+
+
+def _is_set_from_outside(change: Change, removal: Removal) -> bool:
+    """In Python and JavaScript, any assignment gives an object a member."""
+    name, old = removal.name, removal.changed.old
+    assigned = re.compile(
+        rf"(?<!self)(?<!this)\.{re.escape(name)}\s*=(?!=)|[\"']{re.escape(name)}[\"']"
+    )
+    return bool(old.rules.adds_member) and any(
+        assigned.search(file.code)
+        for file in change.users(name, old)
+        if not change.scope.skip_reason(file.path)
+    )
+
+
+def _is_broken(change: Change, removal: Removal, reference: Reference) -> bool:
+    file, at = reference
+    is_bare = isinstance(at, Use) and not at.qualifier
+    has_builtin_members = file.rules.implicit_self or file.rules.adds_to_type != NEVER
+    if (is_bare or has_builtin_members) and re.fullmatch(file.rules.builtins, removal.name):
+        return False
+    now = reference.meaning(change.after)
+    if is_found(now) or not (old := change.old_version(file)):
+        return False
+    if now and not _nothing_unseen_takes_over(removal, old, file):
+        return False
+    same = (each for each in references(old, removal.name) if each.text == reference.text)
+    return any(_led_to(removal, each, each.meaning(change.before)) for each in same)
+
+
+def _led_to(removal: Removal, reference: Reference, meanings: list[Meaning]) -> bool:
+    if removal.declaration:
+        return any(each.declaration == removal.declaration for each in surely_declared_in(meanings))
+    is_followed = declared_in(meanings) or any(isinstance(each, Module) for each in meanings)
+    return bool(is_followed) and reference.file is not removal.changed.old
+
+
+def _nothing_unseen_takes_over(removal: Removal, old_user: FileNames, user: FileNames) -> bool:
+    """A library's base class or a `*` import might declare the name, but nothing suggests so."""
+    old, new, declared = removal.changed.old, removal.changed.new, removal.declaration
+
+    def wildcards(file: FileNames) -> set[str]:
+        return {each.module for each in file.imports if each.name == EVERY_NAME}
+
+    if wildcards(new) - wildcards(old) or wildcards(user) - wildcards(old_user):
+        return False
+    if not declared or not declared.owner:
+        return not new.hides_names
+    headers = [
+        {header_of(each.holder) for each in file.declarations(declared.owner)}
+        for file in (old, new)
+    ]
+    if headers[0] != headers[1] or (new.hides_names and "lombok" in new.code):
+        return False
+    is_own = old.rules.marks_overrides and not _OVERRIDES.search(header_of(declared.holder))
+    return is_own or removal.is_private
+
+
+def _successor(removal: Removal) -> Declaration | None:
+    """The declaration that is the same but for its name."""
+    changed, declared = removal.changed, removal.declaration
+    if not declared:
+        return None
+    line = changed.old.source.lines[removal.line - 1].strip()
+    for other in changed.new.declared_on(changed.new_lines):
+        renamed = re.sub(rb"\b%b\b" % re.escape(removal.name.encode()), other.name.encode(), line)
+        is_alike = changed.new.source.lines[first_line(other.node) - 1].strip() == renamed
+        is_there = abs(first_line(other.node) - changed.line_now(removal.line)) <= 1
+        if is_alike and is_there and not changed.old.declarations(other.name):
+            return other
+    return None
