@@ -1,6 +1,6 @@
 """A change as the search for what it left behind sees it, and the record of one finding."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from faultcast.mining.git.repository import Repository
 from faultcast.mining.git.tree import Tree
 from faultcast.mining.lines.edits import FileEdit
 from faultcast.mining.scope.production import Scope
-from faultcast.mining.usage.limits import MAX_EDITS, MAX_PARSED_BYTES, MAX_USER_FILES, MAX_USES
+from faultcast.mining.usage.limits import MAX_EDITS, MAX_USER_FILES, MAX_USES, Budget
 from faultcast.mining.usage.lookup import Lookup, Meaning
 from faultcast.mining.usage.snapshot import Search, Snapshot
 from faultcast.syntax.languages.name_rules import Import, word_of
@@ -107,6 +107,7 @@ class Change:
     ) -> None:
         self.scope = scope
         self._repository = repository
+        self._spend = Budget().spend
         self._opened: dict[tuple[str, str], FileNames] = {}
         every_file = [self._open(edit) for edit in edits if edit.is_read]
         self.files = every_file[:MAX_EDITS]
@@ -115,7 +116,6 @@ class Change:
         self._search = Search(head_tree)
         self.after = self._lookup(head_tree)
         self.before = self.lookup_at(base)
-        self._read_users: set[FileNames] = set()
 
     def lookup_at(self, commit: str) -> Lookup:
         return self._lookup(Tree(self._repository, commit))
@@ -128,7 +128,7 @@ class Change:
     def old_version(self, file: FileNames) -> FileNames | None:
         return self.before.snapshot.file(self._old_paths.get(file.path, file.path))
 
-    def users(self, name: str, home: FileNames, owner: str = "") -> Iterator[FileNames]:
+    def users(self, name: str, home: FileNames, owner: str = "") -> list[FileNames]:
         """The files that mention a name, starting with those that also mention where it lives."""
         clue = owner or stem_of(home.path)
         files = self.after.snapshot.files_with(name, home)
@@ -141,22 +141,21 @@ class Change:
                 bool(self.scope.skip_reason(each.path)),
             )
         )
-        for file in files[:MAX_USER_FILES]:
-            spent = sum(len(each.source.text) for each in self._read_users)
-            if spent < MAX_PARSED_BYTES or file in self._read_users:
-                self._read_users.add(file)
-                yield file
+        return files[:MAX_USER_FILES]
 
     def _open(self, edit: FileEdit) -> ChangedFile:
         patch = edit.patch
-        old, new = FileNames(patch.old_path, edit.before), FileNames(patch.path, edit.after)
+        old, new = (
+            FileNames(patch.old_path, edit.before, self._spend),
+            FileNames(patch.path, edit.after, self._spend),
+        )
         self._opened[patch.old_path, patch.old_blob or ""] = old
         new = self._opened.setdefault((patch.path, patch.blob or ""), new)
         return ChangedFile(edit, old, new)
 
     def _lookup(self, tree: Tree) -> Lookup:
         changed = sorted({*self._old_paths, *self._old_paths.values()})
-        return Lookup(Snapshot(tree, self.scope, self._search, self._opened, changed))
+        return Lookup(Snapshot(tree, self.scope, self._search, self._opened, changed, self._spend))
 
 
 def references(file: FileNames, name: str) -> list[Reference]:

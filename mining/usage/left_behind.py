@@ -1,7 +1,9 @@
 """Finds the unchanged code that no longer fits a change. docs/left-behind.md lists the kinds."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from hashlib import sha256
+from itertools import chain
 
 from faultcast.mining.git.repository import Repository
 from faultcast.mining.lines.edits import FileEdit
@@ -10,7 +12,7 @@ from faultcast.mining.usage.base_branch import changed_on_base
 from faultcast.mining.usage.callers import changed_contracts, unfit_calls
 from faultcast.mining.usage.change import Change, Finding, Spot
 from faultcast.mining.usage.copies import missed_copies
-from faultcast.mining.usage.limits import MAX_NAMES, MAX_PLACES
+from faultcast.mining.usage.limits import MAX_NAMES, MAX_PLACES, OutOfWork
 from faultcast.mining.usage.members import new_members, unhandled
 from faultcast.mining.usage.removed import moved_module_name, removals, still_imported, still_used
 from faultcast.mining.usage.undefined import undefined_names
@@ -35,15 +37,29 @@ def left_behind(
     """
     change = Change(repository, scope, edits, base, head)
     checks = [difference for difference in differences if not difference.harmless]
-    found = [
-        *_users_left_behind(change),
-        *((Kind.COPY_MISSED, finding) for finding in missed_copies(change, checks)),
-    ]
-    if base_tip != base:
-        tip = change.lookup_at(base_tip).snapshot
-        found += [(Kind.BASE_CHANGED, finding) for finding in changed_on_base(change, tip)]
-    as_checks = (_as_check(kind, finding) for kind, finding in found)
-    return list({check.id: check for check in as_checks}.values())
+    found: dict[str, Difference] = {}
+    with suppress(OutOfWork):
+        for kind, finding in _findings(change, checks, None if base_tip == base else base_tip):
+            check = _as_check(kind, finding)
+            found.setdefault(check.id, check)
+    return list(found.values())
+
+
+def _findings(
+    change: Change, checks: Sequence[Difference], moved_base: str | None
+) -> Iterator[tuple[Kind, Finding]]:
+    """The surest come first, in case the budget ends."""
+    told = set()
+    for kind, finding in _users_left_behind(change):
+        told |= {(finding.values[0], spot) for spot in finding.elsewhere}
+        yield kind, finding
+    for finding in (each for changed in change.files for each in undefined_names(change, changed)):
+        if (finding.values[0], finding.elsewhere[0]) not in told:
+            yield Kind.STILL_USED if finding.pattern == "removed" else Kind.UNDEFINED_NAME, finding
+    yield from ((Kind.COPY_MISSED, finding) for finding in missed_copies(change, checks))
+    if moved_base:
+        tip = change.lookup_at(moved_base).snapshot
+        yield from ((Kind.BASE_CHANGED, finding) for finding in changed_on_base(change, tip))
 
 
 def _users_left_behind(change: Change) -> Iterator[tuple[Kind, Finding]]:
@@ -61,20 +77,14 @@ def _users_left_behind(change: Change) -> Iterator[tuple[Kind, Finding]]:
             *(member.clue for member in members),
         ]
     )
-    gone = [still_imported(change, changed, word) for changed, word in moved]
-    gone += [still_used(change, removal) for removal in removed]
-    told = {(finding.values[0], spot) for finding in gone if finding for spot in finding.elsewhere}
-    yield from ((Kind.STILL_USED, finding) for finding in gone if finding)
+    imported = (still_imported(change, changed, word) for changed, word in moved)
+    used = (still_used(change, removal) for removal in removed)
+    for finding in filter(None, chain(imported, used)):
+        yield Kind.STILL_USED, finding
     for contract in contracts:
         yield from ((Kind.CALL_UNFIT, finding) for finding in unfit_calls(change, contract))
     for finding in filter(None, (unhandled(change, member) for member in members)):
         yield Kind.MEMBER_UNHANDLED, finding
-    for finding in (each for changed in files for each in undefined_names(change, changed)):
-        if (finding.values[0], finding.elsewhere[0]) not in told:
-            yield (
-                Kind.UNDEFINED_NAME if "undefined" in finding.pattern else Kind.STILL_USED,
-                finding,
-            )
 
 
 def _as_check(kind: Kind, finding: Finding) -> Difference:

@@ -4,7 +4,23 @@ MAX_EDITS = 60  # changed files whose declarations are compared
 MAX_NAMES = 80  # that are searched for, or looked up in one file's new code
 MAX_SEARCH_HITS = 3000
 MAX_USER_FILES = 25  # that are parsed for one name
-MAX_PARSED_BYTES = 3 << 20  # of all such files together
+MAX_WORK = 30_000  # mentions of names that are followed, or as much parsing: about a second
 MAX_USES = 60  # of one name in one file
 MAX_PLACES = 5  # in one check's `elsewhere`
 MAX_NEIGHBOURS = 60  # files of one folder that are read for copies
+
+
+class OutOfWork(Exception):
+    """The search ends, and what it has found stands."""
+
+
+class Budget:
+    """Work is counted and not timed, so that every run gives the same result."""
+
+    def __init__(self) -> None:
+        self._left = MAX_WORK
+
+    def spend(self, work: int) -> None:
+        self._left -= work
+        if self._left < 0:
+            raise OutOfWork

@@ -1,6 +1,6 @@
 """The repository's source files at one commit, and the search for those that hold a word."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 from faultcast.mining.git.tree import Tree
 from faultcast.mining.scope.production import Scope
@@ -44,19 +44,21 @@ class Snapshot:
         search: Search,
         opened: dict[tuple[str, str], FileNames],
         changed: Collection[str],
+        spend: Callable[[int], None],
     ) -> None:
         self.tree = tree
         self._scope = scope
         self._search = search
         self._opened = opened
         self._changed = changed
+        self._spend = spend
 
     def file(self, path: str) -> FileNames | None:
         if not (is_read(path) and (blob := self.tree.blobs.get(path))):
             return None
         if (path, blob) not in self._opened:
             source = SourceFile(language_of(path), lambda: self.tree.read(path))
-            self._opened[path, blob] = FileNames(path, source)
+            self._opened[path, blob] = FileNames(path, source, self._spend)
         return self._opened[path, blob]
 
     def files(self, paths: Iterable[str], family: str) -> list[FileNames]:

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -24,6 +24,8 @@ from faultcast.syntax.structure.functions import first_line, last_line, name_nod
 WORD = re.compile(r"[^\W\d][\w$]*")
 _WORD_BYTE = re.compile(rb"[\w$]")
 _MEMBER_ADDED = re.compile(r"\b(?:self|this)\.(\w+)[^=(\n]*=(?!=)")
+_BYTES_PER_MENTION = 150  # parsing these takes about as long as following one mention
+_LARGE_FILE = 50_000  # bytes; in a larger tree, each step to a parent takes longer
 _BARE_NAMES = ("identifier", "type_identifier", "shorthand_property_identifier")
 _PACKAGE_NAMES = ("package_identifier", "namespace_identifier")
 
@@ -44,7 +46,11 @@ class Use(NamedTuple):
 
 
 class FileNames:
-    def __init__(self, path: str, source: SourceFile) -> None:
+    def __init__(
+        self, path: str, source: SourceFile, spend: Callable[[int], None] = lambda work: None
+    ) -> None:
+        """`spend` is told the work before it is done, in mentions of a name, and may raise."""
+        self._spend = spend
         self.path = path
         self.source = source
         self.rules = name_rules(path)
@@ -119,6 +125,7 @@ class FileNames:
         while pending:
             node = pending.pop()
             if bisect_left(lines, first_line(node)) < bisect_right(lines, last_line(node)):
+                self._spend(1)
                 yield node
                 if node.type not in self.functions or not name_node(node):
                     pending += reversed(node.named_children)
@@ -205,11 +212,14 @@ class FileNames:
     @cached_property
     def _parsed_text(self) -> bytes:
         """The parser may have been given a recoded text, so offsets come from its own."""
+        self._spend(len(self.source.text) // _BYTES_PER_MENTION)
         return self.source.tree.root_node.text or b""
 
     def _find(self, name: str) -> Iterator[Node]:
-        root, word = self.source.tree.root_node, name.encode()
-        for offset in _offsets(self._parsed_text, word):
+        offsets, word = list(_offsets(self._parsed_text, name.encode())), name.encode()
+        self._spend(len(offsets) * (1 + len(self._parsed_text) // _LARGE_FILE))
+        root = self.source.tree.root_node
+        for offset in offsets:
             start = root.start_byte + offset
             node = root.descendant_for_byte_range(start, start + len(word))
             if node and first_line(node) not in self._import_lines:
