@@ -275,7 +275,7 @@ class FileNames:
 
 def _offsets(text: bytes, word: bytes) -> Iterator[int]:
     """Of each place where the word stands whole."""
-    start = text.find(word)
+    start = text.find(word) if word else -1  # the parser mends broken code with empty names
     while start >= 0:
         end = start + len(word)
         if not (_WORD_BYTE.match(text, end) or (start and _WORD_BYTE.match(text, start - 1))):
