@@ -33,8 +33,23 @@ inputs:
     description: Fail the job when the risk is above this number, from 0 to 1, or production code cannot be read.
     default: ""
   waiver-label:
-    description: The pull request label that waives `fail-above`.
+    description: The pull request label that waives the gates.
     default: faultcast-waived
+  fail-on-unnoticed:
+    description: Fail the job when no test notices an edit, or the test job gave no results.
+    default: "false"
+  verify:
+    description: In a test job, the command that runs the tests. `{tests}` stands for the related test files.
+    default: ""
+  coverage:
+    description: In a test job, its coverage reports, separated by commas or line ends.
+    default: ""
+  working-directory:
+    description: Where `verify` starts, and where the paths of `coverage` start.
+    default: "."
+  tested:
+    description: The output `tested` of a test job, to put into the comment.
+    default: ""
   profile:
     description: The training profile, `compact` or `full`. Blank means the default of `faultcast train`.
     default: ""
@@ -42,7 +57,7 @@ inputs:
     description: Where to train, `cpu` or `cuda`.
     default: cpu
   budget:
-    description: The amount of training, in minutes. Blank means the default of `faultcast train`.
+    description: Minutes for training or for `verify`. Blank means the default of that command.
     default: ""
   issues:
     description: A tracker export to train and forecast with.
@@ -82,6 +97,9 @@ outputs:
   comment-url:
     description: The comment's address, if this run wrote it.
     value: ${{ steps.run.outputs.comment-url }}
+  tested:
+    description: In a test job, what the tests said about each check.
+    value: ${{ steps.tests.outputs.tested }}
   model-path:
     description: The folder of the model that training chose. Blank if there is none.
     value: ${{ steps.run.outputs.model-path }}
@@ -105,6 +123,8 @@ runs:
       env:
         GITHUB_TOKEN: ${{ inputs.token }}
         INPUT_MODE: ${{ inputs.mode }}
+        INPUT_VERIFY: ${{ inputs.verify }}
+        INPUT_COVERAGE: ${{ inputs.coverage }}
       run: bash with-python bootstrap.py faultcast.bot.forges.github.caching restore
 
     - name: Restore the environment
@@ -139,6 +159,11 @@ runs:
         INPUT_LABEL: ${{ inputs.label }}
         INPUT_FAIL_ABOVE: ${{ inputs.fail-above }}
         INPUT_WAIVER_LABEL: ${{ inputs.waiver-label }}
+        INPUT_FAIL_ON_UNNOTICED: ${{ inputs.fail-on-unnoticed }}
+        INPUT_VERIFY: ${{ inputs.verify }}
+        INPUT_COVERAGE: ${{ inputs.coverage }}
+        INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
+        INPUT_TESTED: ${{ inputs.tested }}
         INPUT_PROFILE: ${{ inputs.profile }}
         INPUT_DEVICE: ${{ inputs.device }}
         INPUT_BUDGET: ${{ inputs.budget }}
@@ -148,6 +173,32 @@ runs:
         INPUT_RETENTION_DAYS: ${{ inputs.retention-days }}
         INPUT_TORCH_INDEX: ${{ inputs.torch-index }}
       run: bash ./run action || true
+
+    # The only step that runs the change's code. No process of it ever holds the token.
+    - name: Ask the tests
+      id: tests
+      if: steps.run.outputs.plan != ''
+      shell: bash
+      working-directory: ${{ github.action_path }}
+      env:
+        GITHUB_TOKEN: ""
+        PLAN: ${{ steps.run.outputs.plan }}
+      run: |
+        bash ./run ask-tests "$PLAN" ||
+          echo "::warning title=Faultcast::The tests gave no answers. The log above has the cause."
+        if [ -e "$PLAN/tested.json" ]; then
+          echo "tested=$(head -n 1 "$PLAN/tested.json")" >> "$GITHUB_OUTPUT"
+        fi
+
+    - name: Hand a fork's results to the workflow that comments
+      if: steps.tests.outputs.tested != '' && steps.run.outputs.tested-artifact != ''
+      continue-on-error: true
+      uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
+      with:
+        name: ${{ steps.run.outputs.tested-artifact }}
+        path: ${{ steps.run.outputs.plan }}/tested.json
+        overwrite: true
+        retention-days: 7
 
     - name: Choose what to save
       id: save
@@ -212,8 +263,9 @@ runs:
       env:
         STATUS: ${{ steps.run.outputs.status }}
         STRICT: >-
-          ${{ (inputs.fail-above != '' && github.ref_type != 'tag') || inputs.mode == 'train'
-          || (inputs.mode == 'auto'
+          ${{ ((inputs.fail-above != '' || inputs.fail-on-unnoticed == 'true')
+          && github.ref_type != 'tag') || inputs.mode == 'train'
+          || (inputs.mode == 'auto' && inputs.verify == '' && inputs.coverage == ''
           && (github.event_name == 'schedule' || github.event_name == 'workflow_dispatch')) }}
       run: |
         if [ -n "$STATUS" ]; then exit "$STATUS"; fi

@@ -43,9 +43,9 @@ spec:
             -c 'credential.helper=!f() { echo username=gitlab-ci-token; echo "password=${FAULTCAST_READ_TOKEN:-$CI_JOB_TOKEN}"; }; f' \
             fetch --quiet --depth=1 "${server:-$CI_SERVER_URL}/$[[ inputs.project ]].git" "$[[ inputs.ref ]]" &&
           git -C "$copy" checkout --quiet FETCH_HEAD &&
-          env "$@" bash "$copy/run" gitlab
+          bash "$copy/run" "$1"
       )
-    - run_faultcast
+    - run_faultcast gitlab
 
 # For the end of a test job's script. It never fails that job.
 .faultcast-verify:
@@ -54,7 +54,7 @@ spec:
     - |
       rm -f "$CI_PROJECT_DIR/faultcast-tested.json"
       if [ -n "${CI_MERGE_REQUEST_IID:-}" ] || [ "${CI_COMMIT_BRANCH:-$CI_DEFAULT_BRANCH}" != "$CI_DEFAULT_BRANCH" ]; then
-        run_faultcast FAULTCAST_MODE=verify FAULTCAST_FOLDER="$PWD" || echo "Warning: Faultcast could not ask the tests."
+        run_faultcast gitlab-verify || echo "Warning: Faultcast could not ask the tests."
       fi
 
 faultcast:
@@ -77,6 +77,8 @@ faultcast:
       allow_failure: false
     - when: always
       allow_failure: true
+  after_script:
+    - rm -f faultcast-tested.json # or the next job on this runner would find it
   artifacts:
     when: always
     expire_in: 1 week

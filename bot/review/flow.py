@@ -7,7 +7,9 @@ from faultcast.bot.messages.errors import describe
 from faultcast.bot.report.schema import Report
 from faultcast.bot.review.forge import Console, Forge
 from faultcast.bot.review.model_sources import with_best_model
+from faultcast.bot.review.options import Options
 from faultcast.bot.review.progress import ReviewComment
+from faultcast.bot.verify.results import Results, parse_results
 from faultcast.mining.support.errors import FaultcastError
 
 log = logging.getLogger(__name__)
@@ -15,14 +17,14 @@ log = logging.getLogger(__name__)
 DONE, GATE_TRIPPED, FAILED = 0, 1, 2
 
 
-def review(forge: Forge, fail_above: float | None) -> int:
+def review(forge: Forge, options: Options) -> int:
     """The job's exit status. A failure fails the job only under a gate."""
     try:
         report, notes = _score(forge)
         forge.publish(ReviewComment(report, forge.links, notes))
     except Exception as error:
-        return report_failure(forge, error, fail_above is not None and _gate_holds(forge))
-    problem = None if fail_above is None else report.gate_problem(fail_above)
+        return report_failure(forge, error, options.is_gated and _gate_holds(forge))
+    problem = _gate_problem(report, options)
     if problem is None or not _gate_holds(forge):
         return DONE
     forge.tell("error", f"{problem} {forge.how_to_waive}".strip())
@@ -36,6 +38,15 @@ def report_failure(console: Console, error: Exception, strict: bool) -> int:
     return FAILED if strict else DONE
 
 
+def _gate_problem(report: Report, options: Options) -> str | None:
+    problem = None if options.fail_above is None else report.gate_problem(options.fail_above)
+    if problem or not options.fail_on_unnoticed:
+        return problem
+    if report.verification is None and any(not check.muted for check in report.all_checks):
+        return "No test job has said whether the tests notice this change's edits."
+    return report.unnoticed_problem()
+
+
 def _gate_holds(forge: Forge) -> bool:
     if waiver := forge.gate_waiver():
         forge.tell("notice", waiver)
@@ -44,8 +55,21 @@ def _gate_holds(forge: Forge) -> bool:
 
 def _score(forge: Forge) -> tuple[Report, list[str]]:
     change = forge.fetch()
+    results = _test_results(forge, change.head)
     return with_best_model(
         forge.find_models(change),
         forge,
-        lambda model: score_range(change.clone.folder, change.base, change.head, model),
+        lambda model: score_range(
+            change.clone.folder, change.base, change.head, model, results=results
+        ),
     )
+
+
+def _test_results(forge: Forge, head: str) -> Results | None:
+    """The test job ran the change's code, so results of any other shape are left out."""
+    try:
+        text = forge.test_results()
+        return parse_results(text, head) if text else None
+    except FaultcastError as error:
+        forge.tell("warning", f"The test job's results are not used. {error}")
+        return None

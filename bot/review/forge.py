@@ -42,6 +42,9 @@ class Forge(Console, Protocol):
     def find_models(self, change: FetchedChange) -> Iterator[Path | NoModel]:
         """At least one answer, best first. The change itself never gets to supply one."""
 
+    def test_results(self) -> str | bytes | None:
+        """What a test job has handed on, unchecked, or None if there is no such job."""
+
     def publish(self, comment: ReviewComment) -> None:
         """Keep one comment up to date, and hand on the report. Failures are told, not raised."""
 

@@ -44,5 +44,6 @@ def test_it_uses_only_githubs_own_actions_so_that_an_allow_list_lets_it_run():
 
 def test_every_upload_is_told_how_long_to_keep():
     uploads = [step for step in ACTION["runs"]["steps"] if "upload" in step.get("uses", "")]
-    assert len(uploads) == 3
-    assert all("outputs.retention-days" in it["with"]["retention-days"] for it in uploads)
+    results, *published = (step["with"]["retention-days"] for step in uploads)
+    assert (results, len(published)) == (7, 3)
+    assert all("outputs.retention-days" in days for days in published)

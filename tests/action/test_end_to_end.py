@@ -73,7 +73,7 @@ def test_retrain_publish_open_push_and_fork(github, tmp_path, tool_cache):
     assert "`Till.java`" in play("setup-1", from_fork).summary
     assert len(github.comments) == 1
     github.read_only = False
-    followed = play("setup-2", project.finished_run(from_fork))
+    followed = play("setup-3", project.finished_run(from_fork))
     assert followed.outputs["model"] == "trained"
     assert [c["issue_url"].rpartition("/")[2] for c in github.comments] == ["1", "2"]
     assert github.storage_logins == [None] * 4
@@ -82,7 +82,7 @@ def test_retrain_publish_open_push_and_fork(github, tmp_path, tool_cache):
 def test_the_gate_fails_the_job_and_the_outputs_are_still_set(project, github, tool_cache):
     trigger = project.open_pull({"src/Cart.java": java("Cart", 30)})
     environment = project.environment(trigger) | {"RUNNER_TOOL_CACHE": tool_cache}
-    outcome = run_action(github, environment, inputs_of("setup-3", trigger) | {"fail-above": 0})
+    outcome = run_action(github, environment, inputs_of("setup-4", trigger) | {"fail-above": 0})
     assert (outcome.status, outcome.outputs["level"]) == (1, report_of(outcome)["level"])
 
 
@@ -91,7 +91,7 @@ def test_the_workflow_for_releases_publishes_the_page(project, repo, github, too
     repo.git("tag", "v1.1")
     trigger = project.trigger("push", {"deleted": False}, ref="refs/tags/v1.1")
     environment = project.environment(trigger, None) | {"RUNNER_TOOL_CACHE": tool_cache}
-    outcome = run_action(github, environment, inputs_of("setup-4", trigger))
+    outcome = run_action(github, environment, inputs_of("setup-5", trigger))
     assert (outcome.status, "changed since `v1.0`" in outcome.summary) == (0, True), outcome.log
     assert ([it["name"] for it in github.artifacts], github.caches) == ([PAGE], [])
 
@@ -120,7 +120,7 @@ def test_a_hosted_runner_starts_from_what_a_push_left(project, github, tmp_path)
 
 def test_the_workflow_with_no_nested_action_comments(project, github, tool_cache):
     """For a server or runner that cannot resolve them, and for a copy that is not shared."""
-    document = yaml.safe_load(documented_workflows()["setup-5"])
+    document = yaml.safe_load(documented_workflows()["setup-6"])
     checkout, step = document["jobs"]["score"]["steps"]
     trigger = project.open_pull({"src/Cart.java": java("Cart", 30)})
     environment = project.environment(trigger, None) | {"RUNNER_TOOL_CACHE": tool_cache}

@@ -19,7 +19,7 @@ OFFLINE = [
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
 CART, COUPON, SHELF, PAGE, FORM = SHOP
 
-pytestmark = pytest.mark.skipif(not BROWSER, reason="needs Chromium: run .ci/install-chromium")
+pytestmark = pytest.mark.skipif(not BROWSER, reason="needs Chromium: run .ci/install-programs")
 expect.set_options(timeout=20_000)
 
 

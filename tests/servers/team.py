@@ -16,7 +16,7 @@ NOT_FOR_GITEA = """
 runs:
   using: composite
   steps:
-    - run: echo "::warning::A step ran that needs GitHub's own storage."; exit 1
+    - run: echo "::warning title=Faultcast::This step needs GitHub's own storage."; exit 1
       shell: bash
 """
 
@@ -74,7 +74,7 @@ class Team:
         self.gitea.finish(task, has_passed)
         for _ in list(yaml.safe_load(workflow.read_text())["jobs"])[1:] if has_passed else ():
             self.gitea.finish(self.gitea.next_task(), has_passed)
-        assert "::warning" not in done.stdout and "\N{CONSTRUCTION SIGN}" not in done.stdout
+        assert "::warning title=Faultcast::" not in done.stdout
         return Run(has_passed, done.stdout)
 
     def _machine(self, token):

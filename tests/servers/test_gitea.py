@@ -12,7 +12,7 @@ from tests.support.documented import blocks, workflow_under
 from tests.support.markdown import Page
 from tests.support.project import java
 from tests.support.repo import RepoBuilder
-from tests.support.small_shop import PRICES, SHELF, prices, shelf
+from tests.support.small_shop import PRICES, SHELF, prices, python_shop, shelf
 
 WORKFLOW = ".github/workflows/faultcast.yml"
 
@@ -61,16 +61,22 @@ def test_a_comment_follows_the_review(start, repo, gitea):
     assert head in team.comment()["body"]
 
 
+def parts(methods, result=1):
+    """Eight classes, each with that many branching methods."""
+    method = "int m{0}(int x) {{\nif (x > {0}) {{\nx = x * {1};\n}}\nreturn x + {2};\n}}\n"
+    body = "".join(method.format(number, methods, result) for number in range(methods))
+    return {f"src/Part{number}.java": f"class Part{number} {{\n{body}}}\n" for number in range(8)}
+
+
 def test_the_gate_its_waiver_and_the_label(start, repo):
-    repo.commit("Start", {"src/Cart.java": java("Cart")})
+    repo.commit("Start", parts(2))
+    for result in range(2, 7):
+        for path, text in parts(2, result).items():
+            repo.commit("Fix a part", {path: text})
     team = start({WORKFLOW: workflow_under("docs/setup.md", "A gate, a label and annotations")})
     for name in ("high risk", "faultcast-waived"):
         team.api("POST", "/labels", name=name, color="#ee0000")
-    branching = "if (x > 1) { x = x * 2; } for (int i = 0; i < x; i++) { x--; }\n    return x"
-    large = {
-        f"src/Part{n}.java": java(f"Part{n}", 80).replace("return x", branching) for n in range(40)
-    }
-    team.open_pull(large)
+    team.open_pull(parts(80))
     gated = team.run_next()
     assert not gated.has_passed and "is above the limit of 0.5" in gated.log
     assert team.labels() == ["high risk"]
@@ -79,9 +85,24 @@ def test_the_gate_its_waiver_and_the_label(start, repo):
     waived = team.run_next()
     assert waived.has_passed and "waived by the label" in waived.log
 
-    team.push(dict.fromkeys(large) | {"src/Cart.java": java("Cart") + "// A note.\n"})
+    team.push(parts(2, 6) | {"README.md": "Only this is left."})
     team.run_next()
     assert team.labels() == ["faultcast-waived"]
+
+
+def test_the_test_jobs_answers_reach_the_same_comment(start, repo):
+    tests = workflow_under("docs/setup.md", "Ask the tests")
+    repo.commit("Add a shop", python_shop())
+    team = start({WORKFLOW: blocks("README.md")[0]})
+    team.run_next()
+    team.open_pull(python_shop("<=", fee=6))
+    team.run_next()
+    first = team.comment()
+    team.push({".github/workflows/tests.yml": tests, WORKFLOW: None})
+    assert team.run_next().has_passed
+    second = team.comment()
+    assert second["id"] == first["id"] and "(2 tried against the tests)" in second["body"]
+    assert "The tests pass either way." in second["body"].partition("<details")[0]
 
 
 def test_a_pull_request_uses_the_model_that_retraining_left(start, tmp_path):

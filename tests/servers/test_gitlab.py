@@ -16,7 +16,7 @@ from tests.support.github import zipped
 from tests.support.gitlab_project import GitLabProject, gitlab  # noqa: F401
 from tests.support.project import java
 from tests.support.repo import RepoBuilder
-from tests.support.small_shop import SHELF, shelf
+from tests.support.small_shop import SHELF, python_shop, shelf
 
 PAGE = "docs/gitlab.md"
 INCLUDE = workflow_under(PAGE, "Comment on merge requests")
@@ -135,6 +135,17 @@ def test_a_note_a_tick_the_gate_and_its_waiver(play, repo, gitlab, tmp_path):  #
     assert gitlab.notes == [note] and "1 ticked" in note["body"]
     gitlab.merge_requests[1]["labels"].append("faultcast-waived")
     assert play(project, pipeline, FAULTCAST_FAIL_ABOVE="0")[0] == 0
+
+
+def test_the_test_jobs_answers_reach_the_note(play, repo, gitlab, tmp_path):  # noqa: F811
+    repo.commit("Add a shop", python_shop())
+    Runner(repo).set_up(INCLUDE + workflow_under(PAGE, "Ask the tests"))
+    project = GitLabProject(repo, gitlab, tmp_path)
+    project.open(python_shop("<=", fee=6))
+    pipeline = project.on_branch("push", "topic-1")
+    assert play(project, pipeline, FAULTCAST_FAIL_ON_UNNOTICED="true")[0] == 1
+    [note] = gitlab.bodies()
+    assert "(2 tried against the tests)" in note and "The tests pass either way." in note
 
 
 def test_a_merge_request_uses_the_model_of_the_schedule(play, gitlab, tmp_path):  # noqa: F811

@@ -15,7 +15,7 @@ import yaml
 from faultcast.bot.forges.install.environment import site_packages
 from faultcast.bot.forges.install.layout import package_folders
 from tests.support.documented import ROOT
-from tests.support.github import zipped_folder
+from tests.support.github import zipped, zipped_folder
 from tests.support.project import Outcome, read_outputs, read_text
 
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text("utf-8"))
@@ -145,9 +145,14 @@ class _Actions:
 
     def _upload(self):
         path, is_zipped = Path(self.given["path"]), self.given.get("archive") != "false"
+        if path.is_dir():
+            content = zipped_folder(path)
+        else:
+            content = zipped({path.name: path.read_bytes()}) if is_zipped else path.read_bytes()
         self.github.add_artifact(
-            zipped_folder(path) if is_zipped else path.read_bytes(),
+            content,
             name=self.given["name"] if is_zipped else path.name,
+            fork=self.github.read_only,
             event=self.environment["GITHUB_EVENT_NAME"],
             branch=self.environment["GITHUB_REF"].removeprefix("refs/heads/"),
         )

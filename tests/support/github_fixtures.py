@@ -43,7 +43,7 @@ def verdict(monkeypatch):
     """Sets what scoring answers, for tests of what a forge does with the answer."""
 
     def verdict(answer=None):
-        def score(_repo, _base, head, _model):
+        def score(_repo, _base, head, _model, results):
             if isinstance(answer, Exception):
                 raise answer
             return (answer or reports.risky_report()).model_copy(update={"head": head})
@@ -58,9 +58,9 @@ def manifests_used(monkeypatch):
     """The manifest of each model that scoring was given, or None for the built-in model."""
     used = []
 
-    def score(repo, base, head, model):
+    def score(repo, base, head, model, results):
         used.append(model and (model / "manifest.json").read_text())
-        return score_range(repo, base, head, model)
+        return score_range(repo, base, head, model, results=results)
 
     monkeypatch.setattr("faultcast.bot.review.flow.score_range", score)
     return used

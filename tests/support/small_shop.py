@@ -74,3 +74,16 @@ def build_shop(folder):
     last = repo.commit("Shorten the mean", {PRICES: prices(guard=False)}, days=30)
     repo.git("tag", "--annotate", "--message=Release", "v1.1")
     return SimpleNamespace(repo=repo, path=folder, cause=cause, fix=fix, last=last)
+
+
+def python_shop(limit="<", fee=5):
+    """A Python project whose test notices `fee` and not `limit`. The test fails on any token."""
+    return {
+        "shop.py": f"def fits(count, limit):\n    return count {limit} limit\n\n\n"
+        f"def total(price):\n    return price + {fee}\n",
+        "test_shop.py": "import os\nimport unittest\n\nimport shop\n\n\n"
+        "class Shop(unittest.TestCase):\n    def test_all(self):\n"
+        f"        assert shop.fits(1, 3) and shop.total(1) == {1 + fee}\n"
+        "        if 'FAULTCAST_COPY' in os.environ:\n"
+        "            assert not [name for name in os.environ if 'TOKEN' in name]\n",
+    }

@@ -16,6 +16,8 @@ class Inputs(Options):
     annotations: bool = False
     sarif: bool = False
     label: str | None = None
+    tested: str | None = None
+    working_directory: Path = Path()
     publish: bool = True
     retention_days: int | None = Field(default=None, ge=1)
 

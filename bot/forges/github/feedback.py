@@ -127,8 +127,7 @@ def _reporting_failure(
     try:
         yield
     except API_ERRORS as error:
-        source = pull and pull.head.repo and pull.head.repo.full_name
-        from_fork = source != job.context.repository and job.context.event_name == "pull_request"
+        from_fork = pull and pull.is_from_fork and job.context.event_name == "pull_request"
         if not is_forbidden(error):
             job.runner.tell("warning", f"{what}. {describe(error)} Run the job again.")
         elif from_fork:

@@ -10,6 +10,7 @@ from faultcast.bot.forges.github.history import gather_change
 from faultcast.bot.forges.github.job import GitHubJob
 from faultcast.bot.forges.github.links import GitHubLinks
 from faultcast.bot.forges.github.published import published_models
+from faultcast.bot.forges.github.tested import uploaded_results
 from faultcast.bot.report.render.formats import render
 from faultcast.bot.review.forge import FetchedChange, NoModel, Severity
 from faultcast.bot.review.model_sources import find_models
@@ -40,6 +41,12 @@ class GitHubForge:
 
     def find_models(self, change: FetchedChange) -> Iterator[Path | NoModel]:
         return find_models(self.job, change.base, change.head, published_models(self.job))
+
+    def test_results(self) -> str | bytes | None:
+        context, pull = self.job.context, self.target.pull
+        if context.event_name == "workflow_run" and pull and not context.is_gitea:
+            return uploaded_results(self.job, pull)
+        return self.job.options.tested
 
     def publish(self, comment: ReviewComment) -> None:
         runner, results, report = self.job.runner, self.job.results, comment.report

@@ -6,7 +6,13 @@ TRAINING_EVENTS = ("schedule", "workflow_dispatch")
 TRUSTED_EVENTS = (*TRAINING_EVENTS, "push")
 
 
+def is_test_job(environ: Mapping[str, str]) -> bool:
+    return any(environ.get(name, "").strip() for name in ("INPUT_VERIFY", "INPUT_COVERAGE"))
+
+
 def is_training(environ: Mapping[str, str]) -> bool:
+    if is_test_job(environ):  # a team's tests may run on a schedule too
+        return False
     mode = environ.get("INPUT_MODE", "").strip() or "auto"
     return mode == "train" or (
         mode == "auto" and environ.get("GITHUB_EVENT_NAME") in TRAINING_EVENTS

@@ -8,7 +8,7 @@ from pathlib import Path
 from faultcast.bot.clients.gitlab import API_ERRORS, describe, is_refused, with_retries
 from faultcast.bot.forges.gitlab.code_quality import render_code_quality
 from faultcast.bot.forges.gitlab.environment import MergeRequestEvent
-from faultcast.bot.forges.gitlab.job import GitLabJob
+from faultcast.bot.forges.gitlab.job import TESTED, GitLabJob
 from faultcast.bot.forges.gitlab.links import GitLabLinks
 from faultcast.bot.forges.gitlab.notes import post_note
 from faultcast.bot.forges.gitlab.published import published_models
@@ -19,6 +19,7 @@ from faultcast.bot.review.history import find_base, gather
 from faultcast.bot.review.model_sources import find_models
 from faultcast.bot.review.one_comment import Draft
 from faultcast.bot.review.progress import ReviewComment
+from faultcast.bot.verify.results import MAX_BYTES
 
 log = logging.getLogger(__name__)
 
@@ -65,6 +66,14 @@ class GitLabForge:
 
     def find_models(self, change: FetchedChange) -> Iterator[Path | NoModel]:
         return find_models(self.job, change.base, change.head, published_models(self.job))
+
+    def test_results(self) -> bytes | None:
+        """The runner has put the artifacts of the jobs that this one needs into its folder."""
+        path = self.job.workspace / TESTED
+        if not path.is_file():
+            return None
+        with path.open("rb") as file:
+            return file.read(MAX_BYTES + 1)
 
     def publish(self, comment: ReviewComment) -> None:
         report = comment.report

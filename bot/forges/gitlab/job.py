@@ -10,6 +10,7 @@ from faultcast.bot.forges.gitlab.environment import Pipeline
 from faultcast.bot.review.job import Job
 
 RESULTS = "faultcast-results"  # in the project's folder, since artifacts can be nowhere else
+TESTED = "faultcast-tested.json"  # a test job's artifact, in the same place
 
 
 @dataclass(frozen=True)

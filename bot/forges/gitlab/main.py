@@ -12,16 +12,17 @@ from faultcast.bot.forges.gitlab.certificates import certificate_variables
 from faultcast.bot.forges.gitlab.console import LogConsole
 from faultcast.bot.forges.gitlab.environment import Pipeline
 from faultcast.bot.forges.gitlab.forge import GitLabForge
-from faultcast.bot.forges.gitlab.job import RESULTS, GitLabJob
+from faultcast.bot.forges.gitlab.job import RESULTS, TESTED, GitLabJob
 from faultcast.bot.forges.gitlab.merge_requests import find_merge_request
 from faultcast.bot.forges.gitlab.published import RETRAINING_BRANCH, RETRAINING_JOB
 from faultcast.bot.forges.gitlab.publisher import GitLabPublisher
 from faultcast.bot.forges.gitlab.triggers import is_training
 from faultcast.bot.forges.install.folders import remove
 from faultcast.bot.review.flow import DONE, report_failure, review
-from faultcast.bot.review.options import Options, variables
+from faultcast.bot.review.options import Options, asks_for_a_gate, variables
 from faultcast.mining.git.fetch import ScratchClone, object_format_of
 from faultcast.mining.support.environment import lent_environment
+from faultcast.mining.support.errors import FaultcastError
 
 
 def run(environ: Mapping[str, str]) -> int:
@@ -29,27 +30,39 @@ def run(environ: Mapping[str, str]) -> int:
     pipeline = Pipeline.read(environ)
     console = LogConsole(environ.get("GITLAB_TOKEN", ""), pipeline.job_token or "")
     training = is_training(environ)
-    # Not validated, since a mistyped gate is still a gate. None holds a release up.
-    is_gated = "fail_above" in variables(environ, "FAULTCAST_") and not pipeline.commit_tag
+    # No gate holds a release up.
+    is_gated = asks_for_a_gate(variables(environ, "FAULTCAST_")) and not pipeline.commit_tag
     strict = training or is_gated
     with console.owning_the_log(), tempfile.TemporaryDirectory() as folder:
         try:
-            scratch = Path(folder)
+            plan = environ.get("FAULTCAST_PLAN")  # `./run gitlab-verify` makes this folder
+            scratch = Path(plan or folder)
             trust = certificate_variables(pipeline, environ, scratch)
             with lent_environment(**trust):
-                job = _prepare(environ, pipeline, console, scratch)
+                if plan:
+                    job = _prepare(environ, pipeline, console, scratch, results=scratch)
+                    return _prepare_tests(job, Path(environ["FAULTCAST_FOLDER"]))
+                job = _prepare(environ, pipeline, console, scratch, _empty_results(pipeline))
                 return _train(job) if training else _score(job)
         except Exception as error:
             return report_failure(console, error, strict)
 
 
-def _prepare(
-    environ: Mapping[str, str], pipeline: Pipeline, console: LogConsole, scratch: Path
-) -> GitLabJob:
-    workspace, commit = pipeline.project_dir, pipeline.commit_sha
-    results = workspace / RESULTS
+def _empty_results(pipeline: Pipeline) -> Path:
+    results = pipeline.project_dir / RESULTS
     remove(results)  # the merge request, or an earlier job, may have put something there
     results.mkdir()
+    return results
+
+
+def _prepare(
+    environ: Mapping[str, str],
+    pipeline: Pipeline,
+    console: LogConsole,
+    scratch: Path,
+    results: Path,
+) -> GitLabJob:
+    workspace, commit = pipeline.project_dir, pipeline.commit_sha
     typed = variables(environ, "FAULTCAST_")
     options = Options.parse(typed, lambda name: f"variable FAULTCAST_{name.upper()}")
     client = connect(environ)
@@ -87,11 +100,24 @@ def _train(job: GitLabJob) -> int:
     return DONE
 
 
+def _prepare_tests(job: GitLabJob, folder: Path) -> int:
+    from faultcast.bot.review.asking_tests import leave_plan  # slow to import
+
+    if not (job.options.verify or job.options.coverage):
+        raise FaultcastError("Set FAULTCAST_VERIFY to the test command, or FAULTCAST_COVERAGE.")
+    event = find_merge_request(job)
+    if event and event.event_type != "merge_train":
+        leave_plan(
+            GitLabForge(job, event), job.options, folder, job.scratch, job.workspace / TESTED
+        )
+    return DONE
+
+
 def _score(job: GitLabJob) -> int:
     # The history's state is keyed by the clone's path, so it is of no use to a later job.
     with lent_environment(FAULTCAST_CACHE=str(job.scratch / "cache")):
         if event := find_merge_request(job):
-            return review(GitLabForge(job, event), job.options.fail_above)
+            return review(GitLabForge(job, event), job.options)
         if tag := job.pipeline.commit_tag:
             from faultcast.bot.review.forecasting import forecast_release  # slow to import
 

@@ -1,4 +1,4 @@
-"""`./run action` and `./run gitlab`: installs what this job needs, then runs the command."""
+"""`./run` in a pipeline: installs what this job needs, then runs the command."""
 
 import os
 import subprocess
@@ -22,8 +22,13 @@ def environment_for(command: str, environ: Mapping[str, str]) -> Environment:
     return Environment.for_training(environ, device, index)
 
 
-def main(command: str) -> int:
-    environment = environment_for(command, os.environ)
+def main(command: str, *arguments: str) -> int:
+    if command == "ask-tests":
+        environment = Environment.for_scoring(os.environ)
+        module = ["faultcast.bot.review.asking_tests", *arguments]
+    else:
+        environment = environment_for(command, os.environ)
+        module = ["faultcast", command]
     try:
         environment.install()
     except subprocess.CalledProcessError:
@@ -33,8 +38,8 @@ def main(command: str) -> int:
         return FAILED
     # Not in the workspace, and with -I, so that no process imports the checkout's code.
     python = [str(environment.python), "-I", "-X", "utf8"]
-    return subprocess.call([*python, "-m", "faultcast", command], cwd=environment.home)
+    return subprocess.call([*python, "-m", *module], cwd=environment.home)
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1]))
+    sys.exit(main(*sys.argv[1:]))

@@ -1,4 +1,4 @@
-"""Finds model artifacts that the default branch published, and unpacks them."""
+"""Finds artifacts, such as the models that the default branch published, and unpacks them."""
 
 import hashlib
 import tempfile
@@ -35,13 +35,16 @@ class Artifact(Record):
     workflow_run: ArtifactRun | None = None
 
 
-def trusted_artifacts(api: RepositoryApi, default_branch: str) -> Iterator[Artifact]:
-    """Newest first, expired ones last. Any run can upload under our name, a fork's too."""
-    listed = patiently(
-        lambda: list(islice(api.repository.get_artifacts(ARTIFACT_NAME), MAX_LISTED))
-    )
+def artifacts_named(api: RepositoryApi, name: str) -> list[Artifact]:
+    """Newest first, expired ones last. Any run can upload under any name, a fork's too."""
+    listed = patiently(lambda: list(islice(api.repository.get_artifacts(name), MAX_LISTED)))
     artifacts = [Artifact.model_validate(artifact.raw_data) for artifact in listed]
-    for artifact in sorted(artifacts, key=lambda artifact: (artifact.expired, -artifact.id)):
+    return sorted(artifacts, key=lambda artifact: (artifact.expired, -artifact.id))
+
+
+def trusted_artifacts(api: RepositoryApi, default_branch: str) -> Iterator[Artifact]:
+    """The models that the default branch's own runs have published."""
+    for artifact in artifacts_named(api, ARTIFACT_NAME):
         run = artifact.workflow_run
         if (
             run is not None

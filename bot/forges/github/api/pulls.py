@@ -13,6 +13,7 @@ CommitId = Annotated[str, StringConstraints(pattern=r"^([0-9a-f]{40}|[0-9a-f]{64
 
 
 class RepositoryRef(Record):
+    id: int | None = None
     full_name: str | None = None
     default_branch: str | None = None
 
@@ -35,6 +36,11 @@ class PullRequest(Record):
     base: Branch
     head: Branch
     labels: tuple[Label, ...] = ()
+
+    @property
+    def is_from_fork(self) -> bool:
+        source, target = self.head.repo, self.base.repo
+        return not (source and target and source.full_name == target.full_name)
 
     def has_label(self, name: str) -> bool:
         return any(label.name.casefold() == name.casefold() for label in self.labels)
