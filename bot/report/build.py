@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from faultcast.bot.report import schema
-from faultcast.bot.report.sentences.reasons import reasons_for
+from faultcast.bot.report.sentences.reasons import fixes_to, reasons_for
 from faultcast.bot.report.sentences.wording import check_text, in_words
 from faultcast.mining.evidence.record import ChangeEvidence, FileEvidence
 from faultcast.mining.support.output import printable
@@ -55,7 +55,9 @@ def build_report(
             )
             for path, other, together, changes in evidence.missing_companions
         ],
-        checks=[_check(check, evidence) for check in ranked.above_fold],
+        checks=[
+            _with_past(_check(check, evidence), check, evidence) for check in ranked.above_fold
+        ],
         other_checks=[
             *(_check(check, evidence) for check in ranked.folded),
             *(_check(check, evidence, is_muted=True) for check in ranked.muted),
@@ -127,3 +129,13 @@ def _check(check: Difference, evidence: ChangeEvidence, *, is_muted: bool = Fals
         tested=evidence.tested.get(check.id),
         muted=is_muted,
     )
+
+
+def _with_past(worded: schema.Check, check: Difference, evidence: ChangeEvidence) -> schema.Check:
+    """Above the fold, a check that cites no fix says so if its function often needed one."""
+    pasts = (past for past in evidence.pasts if past.member == check.member and past.fix_count > 1)
+    reason = next((reason for past in pasts for reason in fixes_to(past)), None)
+    if reason is None or worded.commits or check.elsewhere:
+        return worded
+    update = {"text": f"{worded.text} {reason.text}.", "commits": reason.commits[:1]}
+    return worded.model_copy(update=update)

@@ -61,10 +61,13 @@ class Pasts:
             return Origin(citation.age, None, is_undone=False)
         if difference.new:  # the lines are back as the fix found them
             new_keys = _keys_in(edit.written, difference.new)
-            is_undone = bool(new_keys) and new_keys <= writer.removed
-        else:  # all that the fix added is gone
-            is_undone = not writer.removed and writer.added <= {key for _, key in edit.removed}
-        return Origin(citation.age, citation, is_undone and old_keys <= writer.added)
+            is_back = bool(new_keys) and new_keys <= writer.removed
+        else:
+            is_back = not writer.removed
+        # One line of a larger fix may go back while the fix stands.
+        still_there = writer.added - {key for _, key in edit.removed}
+        is_whole = not any(len(key) >= _DISTINCTIVE for key in still_there)
+        return Origin(citation.age, citation, is_back and is_whole and old_keys <= writer.added)
 
 
 def cite(view: RepositoryView, change: int) -> Citation:

@@ -112,13 +112,25 @@ def rank_checks(
     muted = [check for check in by_chance if is_muted(check.kind, check.path)]
     active = [check for check in by_chance if not is_muted(check.kind, check.path)]
     claims = {check.id: _claim(check, evidence) for check in active}
-    leading = next((check for check in active if claims[check.id] >= 0), None)
+    open_checks = (check for check in active if claims[check.id] >= 0)
+    leading = min(open_checks, key=_says_little, default=None)
     if leading and not is_low:
         claims[leading.id] = max(claims[leading.id], 1)
     active.sort(key=lambda check: -claims[check.id])
     distinct, repeats = _set_repeats_apart(active)
     above_fold = [check for check in distinct[:MAX_CHECKS] if claims[check.id] > 0]
     return RankedChecks(above_fold, [*distinct[len(above_fold) :], *repeats], muted)
+
+
+def _says_little(check: Difference) -> bool:
+    """Whether it says no more than that a declaration, or a line, came or went."""
+    pattern = check.description.pattern if check.description else ""
+    is_plain = check.kind in (Kind.DECLARATION_CHANGED, Kind.NEW_CODE, Kind.DELETED_CODE)
+    return (
+        is_plain
+        or pattern.startswith("variable ")
+        or (check.kind is Kind.CODE_CHANGED and pattern in ("new", "gone", "moved"))
+    )
 
 
 def _claim(check: Difference, evidence: ChangeEvidence) -> int:

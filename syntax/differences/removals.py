@@ -39,6 +39,8 @@ def describe_removal(pair: MemberPair, statement: Statement, fresh: list[Stateme
     if role is Role.THROW and (catch := _kept_catch(found, statement)):
         return told(Kind.EXCEPTION_SWALLOWED, "rethrow gone", quoted(catch), code)
     if role in EXITS and parent and parent.role in _BRANCHES and parent in found.partner:
+        if replacement := _replacement(pair, statement, fresh):
+            return told(Kind.CODE_CHANGED, "gave way", code, quoted(replacement))
         return _describe_exit(found, statement, found.partner[parent])
     kind = Kind.VALIDATION_REMOVED if idioms.is_validation(statement) else Kind.STATEMENT_REMOVED
     if role is Role.PLAIN and (replacement := _replacement(pair, statement, fresh)):

@@ -143,7 +143,7 @@ def places_elsewhere(check: Check) -> tuple[dict[str, Place], list[Place]]:
 
 
 def wants_a_test(report: Report) -> bool:
-    is_notable = report.level != "low" or bool(report.checks)
+    is_notable = (report.level != "low" or bool(report.checks)) and not report.verification
     return is_notable and report.usually_tested and not report.tests_changed
 
 
