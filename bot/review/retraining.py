@@ -49,17 +49,13 @@ def retrain(job: Job, publisher: Publisher) -> None:
     stays = "The last good model stays." if last_good else "The built-in model stays."
     with _caching_only_trackers(job.scratch / "training-cache"):
         try:
-            manifest = train_repository(source, new, options)
+            train_repository(source, new, options)
         except FaultcastError as error:
             forecast_work(job, publisher, last_good)  # which needs no training
             raise FaultcastError(f"{error} {stays}") from error
-        if manifest.loses_to_builtin:
-            lost = "The new model lost to the built-in one on validation."
-            publisher.tell("warning", f"{lost} {stays}")
-        else:
-            publisher.publish_model(new, "new")
-            publisher.summarise("The new model is ready: it did not lose to the built-in one.")
-        forecast_work(job, publisher, last_good if manifest.loses_to_builtin else new)
+        publisher.publish_model(new, "new")
+        publisher.summarise("The new model is ready.")
+        forecast_work(job, publisher, new)
         _backtest(publisher, source, job.results / "backtest", options)
 
 

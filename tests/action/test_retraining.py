@@ -48,13 +48,6 @@ def test_every_branch_where_work_may_land_is_fetched(project, act, repo, trainin
     assert training.branches == ["develop", "main", "next", "stable/2"]
 
 
-def test_a_model_that_loses_is_not_published(project, act, training, last_good):
-    training.loses = True
-    outcome = act(project.schedule())
-    assert (outcome.status, "lost to the built-in one" in outcome.summary) == (0, True)
-    assert_republished(outcome.outputs)
-
-
 @pytest.mark.parametrize("error", [FaultcastError("Jira is down."), MemoryError()])
 def test_a_failure_is_red_and_publishes_the_last_good_model(
     project, act, training, last_good, error
@@ -76,7 +69,7 @@ def test_the_last_good_model_is_named_before_training_starts(project, act, train
 def test_a_damaged_or_foreign_model_is_not_the_last_good_one(
     project, act, github, training, last_good
 ):
-    training.loses = True
+    training.error = FaultcastError("Too few fixes.")
     github.add_artifact(zipped({"manifest.json": "damaged"}))
     github.add_artifact(zipped({"manifest.json": "tampered"}), digest="sha256:" + "0" * 64)
     github.add_artifact(zipped({"manifest.json": "a fork's"}), fork=True)
@@ -84,13 +77,13 @@ def test_a_damaged_or_foreign_model_is_not_the_last_good_one(
 
 
 def test_the_last_good_model_may_come_from_another_store(project, act, training, tmp_path):
-    training.loses = True
+    training.error = FaultcastError("Too few fixes.")
     shutil.copytree(BUILTIN, tmp_path / "store")
     assert_republished(act(project.schedule(), model_path=str(tmp_path / "store")).outputs)
 
 
 def test_with_no_good_model_nothing_is_published(project, act, training):
-    training.loses = True
+    training.error = FaultcastError("Too few fixes.")
     outcome = act(project.schedule())
     assert "model-path" not in outcome.outputs
     assert "The built-in model stays." in outcome.summary
@@ -105,13 +98,10 @@ def test_a_failed_backtest_does_not_hold_the_model_back(project, act, training, 
 
 
 @pytest.mark.parametrize(
-    ("loses", "error", "model"),
-    [(False, None, "new"), (True, None, None), (False, FaultcastError("Too few fixes."), None)],
+    ("error", "model"), [(None, "new"), (FaultcastError("Too few fixes."), None)]
 )
-def test_the_forecast_is_published_however_training_went(
-    project, act, training, loses, error, model
-):
-    training.loses, training.error = loses, error
+def test_the_forecast_is_published_however_training_went(project, act, training, error, model):
+    training.error = error
     outcome = act(project.schedule())
     assert ("Of 5 files at" in outcome.summary, training.forecast_by) == (True, model)
     assert "Coupon.java" in Path(outcome.outputs["forecast-path"]).read_text("utf-8")

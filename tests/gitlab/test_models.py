@@ -91,13 +91,10 @@ def test_a_good_model_replaces_the_last(project, job, repo, training, last_good)
     )
 
 
-@pytest.mark.parametrize(("error", "status"), [(None, 0), (FaultcastError("Jira is down."), 2)])
-def test_a_loss_or_a_failure_leaves_the_last_good_model(
-    project, job, training, last_good, error, status
-):
-    training.loses, training.error = True, error
+def test_a_failure_leaves_the_last_good_model(project, job, training, last_good):
+    training.error = FaultcastError("Jira is down.")
     outcome = job(project.on_branch("schedule"))
-    assert (outcome.status, "The last good model stays." in outcome.log) == (status, True)
+    assert (outcome.status, "The last good model stays." in outcome.log) == (2, True)
     assert read_manifest(outcome.results / "model") == read_manifest(BUILTIN)
 
 

@@ -68,9 +68,9 @@ def manifests_used(monkeypatch):
 
 @pytest.fixture
 def training(monkeypatch):
-    """Training that wins and has a backtest, until a test says otherwise."""
+    """Training that succeeds and has a backtest, until a test says otherwise."""
     script = SimpleNamespace(
-        loses=False, error=None, backtest_error=None, manifest="new", meanwhile=lambda: None
+        error=None, backtest_error=None, manifest="new", meanwhile=lambda: None
     )
 
     def train(source, out, options):
@@ -84,7 +84,6 @@ def training(monkeypatch):
         out.mkdir()
         (out / ".lock").touch()
         (out / "manifest.json").write_text(script.manifest)
-        return SimpleNamespace(loses_to_builtin=script.loses)
 
     def backtest(_source, _out, _options):
         if script.backtest_error:
