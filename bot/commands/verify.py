@@ -57,6 +57,7 @@ def verify_range(
         if not targets:
             log.info("This change has no edit to try, so no tests were run.")
             return under_test.report(answers | not_run, is_verified=True)
+        log.info("Copying the working tree.")
         revisions = change.revisions
         with scratch_copy(
             repository,

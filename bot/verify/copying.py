@@ -15,6 +15,7 @@ from pathlib import Path
 _INSTALLED = re.compile(
     r"/node_modules/(?!.*/node_modules/)[^./][^/]*/|/site-packages/[^/]+(?<!-info)/"
 )
+_BUILD_FOLDER = re.compile(r"target|out|dist|obj|_?build.*|cmake-build.*")
 _MAX_REWRITTEN_BYTES = 32 << 20
 _SNIFFED_BYTES = 4096
 
@@ -25,15 +26,20 @@ class Move:
 
     original: Path
     copy: Path
+    aliases: frozenset[Path] = frozenset()  # paths that reach the original through a link
+
+    @cached_property
+    def _spellings(self) -> list[bytes]:
+        return [os.fsencode(path) for path in (self.original, *self.aliases)]
 
     @cached_property
     def _mention(self) -> re.Pattern[bytes]:
         """The original folder's path, unless it is only a part of a longer path or name."""
-        path = re.escape(os.fsencode(self.original))
+        path = b"(?:%b)" % b"|".join(map(re.escape, self._spellings))
         return re.compile(rb"(?:(?<![\w./-])|(?<=-[A-Za-z])|(?<=file://))%b(?![\w.+@~-])" % path)
 
     def in_bytes(self, text: bytes) -> bytes:
-        if os.fsencode(self.original) not in text:
+        if not any(spelling in text for spelling in self._spellings):
             return text
         return self._mention.sub(lambda _: os.fsencode(self.copy), text)
 
@@ -81,14 +87,18 @@ def copy_tree(move: Move, sources: Container[str], left_out: Path) -> None:
 
 
 def _copy_link(link: Path, target: Path, move: Move) -> None:
-    """A link into the working tree leads into the copy. Any other leads where it did."""
-    destination = link.readlink()
+    """A link into the working tree leads into the copy. Any other leads where it did.
+
+    Build output that lies elsewhere must not get altered code, so it gives way to an empty folder.
+    """
+    destination = Path(move.in_text(str(link.readlink())))
     absolute = Path(os.path.normpath(link.parent / destination))
-    if not absolute.is_relative_to(move.original):
-        destination = absolute
-    elif destination.is_absolute():
-        destination = move.copy / absolute.relative_to(move.original)
-    target.symlink_to(destination)
+    if absolute.is_relative_to(move.original) or absolute.is_relative_to(move.copy):
+        target.symlink_to(destination)
+    elif _BUILD_FOLDER.fullmatch(link.name) and link.is_dir():
+        target.mkdir()
+    else:
+        target.symlink_to(absolute)
 
 
 def _hard_link(source: str, target: str) -> bool:

@@ -85,17 +85,32 @@ def scratch_copy(
     scratch = Path(tempfile.mkdtemp(prefix="faultcast-")).resolve()
     with hire_janitor(scratch, also_after_a_kill=repository.scratch) as janitor:
         original = top or folder.resolve()
-        move = Move(original, scratch / "copy" / original.name)
+        move = Move(original, scratch / "copy" / original.name, _aliases(original, folder))
         move.copy.mkdir(parents=True)
         sources = checkout.start_repository(move.copy, repository, head, contents)
         if top is None:
             checkout.write_differing_files(move.copy, {})
         else:
             copy_tree(move, sources, left_out=scratch)
+            _link_outer_packages(move)
             if not is_on_disk:
                 _switch_files(move.copy, replace(repository.origin, path=top), sources)
         start = move.copy / folder.resolve().relative_to(original)
         yield Scratch(scratch, move, start, sources, janitor)
+
+
+def _aliases(original: Path, folder: Path) -> frozenset[Path]:
+    """Tools record the folder as the user's shell spells it, which may be through a link."""
+    current = Path(os.environ.get("PWD", "")).absolute()
+    paths = (path for start in (current, current / folder) for path in (start, *start.parents))
+    return frozenset(path for path in paths if path != original and path.resolve() == original)
+
+
+def _link_outer_packages(move: Move) -> None:
+    """Node looks for packages in the folders above too, which a nested worktree relies on."""
+    folders = (parent / "node_modules" for parent in move.original.parents)
+    if outer := next((folder for folder in folders if folder.is_dir()), None):
+        (move.copy.parent / outer.name).symlink_to(outer)
 
 
 def _switch_files(copy: Path, working_tree: Origin, sources: set[str]) -> None:

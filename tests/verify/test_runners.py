@@ -103,9 +103,12 @@ def test_a_header_that_the_makefile_does_not_know(verify, repo):
 
 
 @needs("cmake")
-def test_ctest_with_a_build_folder_that_holds_absolute_paths(verify, repo):
+def test_ctest_with_a_build_folder_that_holds_absolute_paths(verify, repo, tmp_path, monkeypatch):
     commit_change(repo, projects.C)
-    run_in(repo, "sh", "-c", "cmake -B build && cmake --build build")
+    link = tmp_path / "link"
+    link.symlink_to(repo.path)
+    run_in(repo, "sh", "-c", f"cd {link} && cmake -B build && cmake --build build")
+    monkeypatch.setenv("PWD", str(link))
     line = "cmake --build build && ctest --test-dir build"
     assert answers(verify(["sh", "-c", line]).out) == EXPECTED
 

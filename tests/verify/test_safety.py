@@ -86,6 +86,14 @@ def test_tests_that_write_files_and_use_git_reach_only_the_copy(verify, repo):
     assert answers(verify(RUN_SCRIPT).out) == {"fits": "noticed", "fee": "unnoticed"}
 
 
+def test_build_output_behind_a_link_stays(verify, repo, tmp_path):
+    python_change(repo, "open('target/built', 'w')\n" + PYTHON_SCRIPT)
+    (tmp_path / "fast-disk").mkdir()
+    (repo.path / "target").symlink_to(tmp_path / "fast-disk")
+    assert answers(verify(RUN_SCRIPT).out)["fee"] == "unnoticed"
+    assert not list((tmp_path / "fast-disk").iterdir())
+
+
 def test_results_give_another_job_the_same_report(verify, faultcast, repo, tmp_path):
     python_change(repo)
     file = tmp_path / "results.json"
