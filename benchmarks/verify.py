@@ -113,10 +113,11 @@ def mutants(folder: Path, command: Sequence[str], changes: int) -> None:
 def _mutate(row: Row, command: Sequence[str]) -> tuple[int, float]:
     clone, report = Path(row["clone"]), row["report"]
     git(clone, "checkout", "--quiet", "--force", report["head"])
+    paths = [file["path"] for file in report["files"]]
     with tempfile.TemporaryDirectory() as folder:
         settings, session = Path(folder, "settings.toml"), Path(folder, "session.sqlite")
         settings.write_text(
-            f"[cosmic-ray]\nmodule-path = {json.dumps([file['path'] for file in report['files']])}\n"
+            f"[cosmic-ray]\nmodule-path = {json.dumps(paths)}\n"
             f"timeout = 60.0\ntest-command = {json.dumps(shlex.join(command))}\n"
             '[cosmic-ray.distributor]\nname = "local"\n'
             f'[cosmic-ray.filters.git-filter]\nbranch = "{report["base"]}"\n'

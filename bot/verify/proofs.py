@@ -27,7 +27,6 @@ class Proofs:
         self._session = session
         self._is_production = is_production
         self._used: set[tuple[str, Tests]] = set()
-        self._outcomes: dict[tuple[frozenset[tuple[str, bytes]], Tests], Outcome] = {}
 
     def note_used(self, path: str, tests: Tests) -> None:
         self._used.add((path, tests))
@@ -79,7 +78,4 @@ class Proofs:
                 yield path, crashing.text
 
     def _attempt(self, files: dict[str, bytes], tests: Tests) -> Outcome:
-        key = frozenset(files.items()), tests
-        if key not in self._outcomes:
-            self._outcomes[key] = self._session.attempt(files, tests)
-        return self._outcomes[key]
+        return self._session.attempt_once(files, tests)[0]

@@ -33,7 +33,8 @@ class Session:
         """`deadline` is a time of `time.monotonic`."""
         self.scratch = scratch
         self.reserved_seconds = 0.0  # of the budget, kept for runs that finish earlier answers
-        self.last_failure: Focus | None = None  # the test that failed in the last attempt
+        self._last_failure: Focus | None = None
+        self._attempts: dict[object, tuple[Outcome, Focus | None]] = {}
         self._command = command
         self._deadline = deadline
         self._unchanged: dict[Tests, Run] = {}
@@ -51,7 +52,7 @@ class Session:
         """Run the tests with these contents in place of the files'."""
         unchanged = self.unchanged(tests)
         run = self._run(files, tests, _HANG_FACTOR * unchanged.seconds + _HANG_SECONDS, focus)
-        self.last_failure = outputs.first_failure(run)
+        self._last_failure = outputs.first_failure(run)
         if run.status is None:
             return Outcome.HUNG
         if run.passed:
@@ -64,6 +65,15 @@ class Session:
         broken = self.when_broken(next(iter(files)), tests)
         is_visible = broken.passed or outputs.failed_to_build(broken, unchanged)
         return Outcome.TEST_FAILED if is_visible else Outcome.UNCLEAR
+
+    def attempt_once(
+        self, files: Mapping[str, bytes], tests: Tests
+    ) -> tuple[Outcome, Focus | None]:
+        """The outcome and the first test that failed. An earlier attempt is not repeated."""
+        key = frozenset(files.items()), tests
+        if key not in self._attempts:
+            self._attempts[key] = self.attempt(files, tests), self._last_failure
+        return self._attempts[key]
 
     def when_broken(self, path: str, tests: Tests) -> Run:
         """The run in which this file has a syntax error."""

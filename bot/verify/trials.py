@@ -31,6 +31,8 @@ _WHY_UNKNOWN: dict[Outcome, WhyUnknown] = {
     Outcome.HUNG: "timed-out",
 }
 _MAX_REPEATS = 4  # of a failure, as far as they fit in one second
+# Edits that build only together count as one. Four of them could be two such pairs.
+_LARGEST_GROUP = 3
 _SHOWN_LINES, _SHOWN_COLUMNS = 20, 200
 
 
@@ -51,6 +53,7 @@ class _Progress:
 
     target: Target
     answer: Answer = field(default_factory=lambda: Answer(trial=Trial(unknown="budget-spent")))
+    tried: Alteration | None = None
     survivor: Alteration | None = None  # The tests passed on it, which is yet to be proved.
     passed: list[Tests] = field(default_factory=list)
     failed: Tests | None = None  # These tests failed on it, which is yet to be confirmed.
@@ -129,9 +132,10 @@ class _Trials:
     def _try(self, each: _Progress, tests: Tests) -> None:
         for alteration in [each.survivor] if each.survivor else each.target.alterations:
             files = {each.target.path: alteration.text}
-            outcome = self.session.attempt(files, tests)
+            outcome, each.focus = self.session.attempt_once(files, tests)
             if outcome is not Outcome.BUILD_FAILED:
                 break
+        each.tried = alteration
         if outcome is Outcome.PASSED:
             if not each.survivor:
                 each.settle(None, tests, "budget-spent")
@@ -141,17 +145,26 @@ class _Trials:
         each.survivor = None
         if outcome is not Outcome.TEST_FAILED:
             each.settle(None, tests, _WHY_UNKNOWN[outcome])
-        elif not alteration.is_alone:
-            each.settle(None, tests, "cannot-alter")  # The test may pin another edit.
+        elif alteration.takes_along >= _LARGEST_GROUP:
+            each.settle(None, tests, "cannot-alter")
         else:
             each.settle(None, tests, "budget-spent")
-            each.focus = self.session.last_failure
+            is_repeated = any(other.failed == tests for other in self._group_of(each))
             seconds = self.session.unchanged(tests).seconds
-            repeats = range(max(1, min(_MAX_REPEATS, int(1 / seconds))))
+            repeats = range(0 if is_repeated else max(1, min(_MAX_REPEATS, int(1 / seconds))))
             if all(self.session.attempt(files, tests, each.focus) is outcome for _ in repeats):
                 each.failed = tests
             else:
                 each.settle(None, tests, "flaky")
+
+    def _group_of(self, each: _Progress) -> list[_Progress]:
+        """The targets that built only when they were undone together with this one."""
+        path = each.target.path
+        return [
+            other
+            for other in self.progress
+            if (other.target.path, other.tried) == (path, each.tried)
+        ]
 
     def _confirm_failures(self, tests: Tests) -> None:
         """Once the tests have shown themselves flaky, none of their failures is believed."""
@@ -167,11 +180,14 @@ class _Trials:
             )
         for each in failed:
             each.failed = None
-            if is_steady:
-                each.settle("noticed", tests)
-                self.proofs.note_used(each.target.path, tests)
-            else:
+            if not is_steady:
                 each.settle(None, tests, "flaky")
+                continue
+            self.proofs.note_used(each.target.path, tests)
+            if each.tried and each.tried.takes_along < len(self._group_of(each)):
+                each.settle("noticed", tests)
+            else:  # The test may pin only an edit that was taken along.
+                each.settle(None, tests, "cannot-alter")
 
     def _prove(self, each: _Progress) -> None:
         """The answer is for the widest tests that passed and that use the file."""

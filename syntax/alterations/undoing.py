@@ -31,7 +31,7 @@ class Edit(NamedTuple):
 @dataclass(frozen=True)
 class Alteration:
     text: bytes  # of the whole file
-    is_alone: bool = True  # False if it undoes another check's edit too
+    takes_along: int = 0  # the number of other checks whose edits it undoes too
 
 
 class _Way(NamedTuple):
@@ -50,21 +50,19 @@ class FileUndoer:
         if pair is None:
             text = self._new.with_splices(self._restored_lines(edit))
             return [Alteration(text)] if text else []
-        other_statements = {
-            statement
-            for other in others
-            if pair.holds(other) and other != edit
-            for statement in pair.locate(other)
-        } - set(pair.locate(edit))
+        if pair.changes_only_types(edit):
+            return []
+        own = set(pair.locate(edit))
+        neighbours = [set(pair.locate(other)) - own for other in others if pair.holds(other)]
         alterations: dict[bytes, Alteration] = {}
         needs = Needs(self._old, self._new, self._members.removed)
         for way in pair.ways(edit):
-            undone = (inner for statement in way.undone for inner in statement.walk())
-            is_alone = other_statements.isdisjoint(undone)
+            undone = {inner for statement in way.undone for inner in statement.walk()}
+            takes_along = sum(not undone.isdisjoint(other) for other in neighbours)
             for splices in needs.completions(way.splices, pair.new_member) if way.splices else ():
                 if text := self._new.with_splices(splices):
-                    alterations.setdefault(text, Alteration(text, is_alone))
-        return sorted(alterations.values(), key=lambda alteration: not alteration.is_alone)
+                    alterations.setdefault(text, Alteration(text, takes_along))
+        return sorted(alterations.values(), key=lambda alteration: alteration.takes_along)
 
     def _restored_lines(self, edit: Edit) -> list[Splice]:
         """For what lies outside the functions and fields that both versions have."""
@@ -124,6 +122,13 @@ class _MemberVersions:
                 abs(found.end - lines[1]),
             ),
         )
+
+    def changes_only_types(self, edit: Edit) -> bool:
+        """Types that are erased before the code runs are a matter for a type checker."""
+        if not (edit.old and edit.new):
+            return False
+        old, new = self.locate(edit)
+        return old.words == new.words and old.role is Role.HEADER
 
     def ways(self, edit: Edit) -> Iterator[_Way]:
         located = self.locate(edit)

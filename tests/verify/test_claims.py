@@ -94,6 +94,16 @@ def test_a_name_that_only_the_old_code_had_is_not_noticed(verify, repo):
     assert answers(verify(RUN_SCRIPT).out)["fee"] == "does-not-build"
 
 
+def test_edits_that_build_only_together_count_as_one(verify, repo):
+    before = "def fee(total):\n    rate = rates(total)\n    return rate + 1\n"
+    after = "def fee(total):\n    low, high = rates(total), 9\n    return min(low + 2, high)\n"
+    rates = "\n\ndef rates(total):\n    return 3\n"
+    python_change(
+        repo, "from shop.rules import fee\nassert fee(1) == 5\n", before + rates, after + rates
+    )
+    assert {check["tested"] for check in checks_of(verify(RUN_SCRIPT).out)} == {"noticed"}
+
+
 def test_a_hang_is_not_noticed(verify, repo, monkeypatch):
     monkeypatch.setattr(session, "_HANG_SECONDS", 0.3)
     python_change(repo, PYTHON_SCRIPT + "while fee(100):\n    pass\n", ONLY_FEE)
