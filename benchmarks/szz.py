@@ -22,7 +22,7 @@ from faultcast.mining.history.reading import ChangeReader, TracedChange
 from faultcast.mining.history.replay import Replay
 from faultcast.mining.history.rules import Rules
 from faultcast.mining.history.state import History
-from faultcast.mining.history.szz import blame_all_removed, blame_latest, is_discounted
+from faultcast.mining.history.szz import blame_all_removed, blame_likeliest, is_discounted
 from faultcast.mining.scope.production import Scope
 from faultcast.mining.support.errors import FaultcastError
 
@@ -111,7 +111,7 @@ def our_answers(scene: Scene) -> dict[str, set[str]]:
     history, traced = scene.history, scene.traced
     latest, plain = (
         {history.edits.change[link.inducing] for link in blame(history, traced, Verdict(True))}
-        for blame in (blame_latest, blame_all_removed)
+        for blame in (blame_likeliest, blame_all_removed)
     )
     counted = not is_discounted(traced.shape, is_root=False)
     kept = {change for change in latest if counted and not history.changes.discounted[change]}

@@ -13,14 +13,14 @@ from faultcast.mining.history.named_changes import NamedChanges
 from faultcast.mining.history.reading import ChangeReader, TracedChange
 from faultcast.mining.history.side_branches import SideBranches
 from faultcast.mining.history.state import EVERYWHERE, NEVER, FileState, History
+from faultcast.mining.history.suspects import note_deletions
 from faultcast.mining.history.szz import (
     Blame,
     Known,
     Link,
-    blame_latest,
+    blame_likeliest,
     is_discounted,
     link_to_change,
-    note_deletions,
     see_through_indentation,
 )
 from faultcast.syntax.languages.registry import SOURCE_GLOBS
@@ -33,7 +33,7 @@ _MAX_NAMED = 20  # changes that one fix can name
 class Replay:
     reader: ChangeReader
     judge: Judge
-    blame: Blame = blame_latest
+    blame: Blame = blame_likeliest
     verdicts: list[Verdict] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
 

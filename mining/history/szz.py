@@ -1,31 +1,26 @@
-"""SZZ: which earlier edits wrote the lines that a fix had to change.
+"""SZZ: links a fix to the earlier edits that caused its defect.
 
-A file's suspects are the origins of the code that the fix removes and of the code line above each
-insertion, if they are older than the bug report. Where the fix mostly puts back deleted lines, they
-are the edits that deleted them. Each file votes for its latest suspect. The change
-with the most votes is blamed, and so is any with two, in every file where it is a suspect. A revert
-blames the change that it names.
+A fix that reverts or names its cause is believed. For any other, the likeliest suspect is blamed.
 """
 
-import zlib
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import islice, pairwise, starmap, takewhile
+from itertools import starmap, takewhile
 from operator import eq
 
 from faultcast.mining.fixes.verdict import DiffShape, Verdict
 from faultcast.mining.history.reading import TracedChange
-from faultcast.mining.history.state import FileState, History
+from faultcast.mining.history.state import History
+from faultcast.mining.history.suspects import chances, clue_table, find_suspects
 from faultcast.mining.lines.edits import CodeLine, FileEdit
-from faultcast.mining.lines.marks import IS_CODE, ORIGIN_SHIFT, UNKNOWN, with_origin_of
+from faultcast.mining.lines.marks import UNKNOWN, with_origin_of
 
 SWEEP_FILES = 100
 IMPORT_FILES = 50
-_MIN_DELETED_LENGTH = 8  # shorter lines come back by chance
-_REMEMBERED_DELETIONS = 200  # lines of each file
-_RESTORED_SHARE = 0.5
+LEAST_CHANCE = 0.2  # below this, no suspect is blamed
+LIKELY_CHANCE = 0.5  # from here on, a guess is worth showing
 
 
 class Known(StrEnum):
@@ -58,28 +53,24 @@ def is_discounted(shape: DiffShape, is_root: bool) -> bool:
     return is_root or shape.code_files >= SWEEP_FILES or shape.new_files >= IMPORT_FILES
 
 
-def blame_latest(history: History, traced: TracedChange, verdict: Verdict) -> list[Link]:
-    change_of, dates = history.edits.change, history.changes.date
-    edits = zip(traced.edits, traced.files, strict=True)
-    suspects = {}
-    for edit_id, (edit, file) in enumerate(edits, len(change_of)):
-        suspects[edit_id] = [
-            suspect
-            for suspect in _suspects(edit, file)
-            if verdict.reported_at is None or dates[change_of[suspect]] <= verdict.reported_at
-        ]
-    votes = Counter(change_of[max(in_file)] for in_file in suspects.values() if in_file)
-    winner = max(votes, key=lambda change: (votes[change], change), default=None)
-    blamed = {change for change, count in votes.items() if count > 1 or change == winner}
-    return [
-        Link(edit_id, max(guilty))
-        for edit_id, in_file in suspects.items()
-        if (guilty := [suspect for suspect in in_file if change_of[suspect] in blamed])
-    ]
+def blame_likeliest(history: History, traced: TracedChange, verdict: Verdict) -> list[Link]:
+    """Blame one change, in each file where it is a suspect. It must be older than the report."""
+    dates, reported_at = history.changes.date, verdict.reported_at
+    suspects = {
+        change: suspect
+        for change, suspect in find_suspects(history, traced).items()
+        if reported_at is None or dates[change] <= reported_at
+    }
+    estimates = chances(clue_table(history, traced, suspects))
+    if estimates.max(initial=0) < LEAST_CHANCE:
+        return []
+    known = Known.LIKELY if estimates.max() >= LIKELY_CHANCE else Known.GUESS
+    edits = list(suspects.values())[estimates.argmax()].edits
+    return [Link(len(history.edits.change) + at, edit_id, known) for at, edit_id in edits.items()]
 
 
 def blame_all_removed(history: History, traced: TracedChange, verdict: Verdict) -> list[Link]:
-    """Plain SZZ, as a check on the refinements above."""
+    """Plain SZZ, as a second opinion: every change that wrote a removed line is blamed."""
     return [
         Link(edit_id, suspect)
         for edit_id, edit in enumerate(traced.edits, len(history.edits.change))
@@ -127,38 +118,3 @@ def see_through_indentation(edit: FileEdit) -> None:
     for line, key in edit.written if old_lines else ():
         if (same := old_lines.get(key.lstrip(b"\t"))) and (old := same.pop()).key != key:
             edit.marks[line] = with_origin_of(edit.marks[line], edit.old_marks[old.line])
-
-
-def note_deletions(file: FileState, edit: FileEdit, edit_id: int) -> None:
-    """Remember, by their hashes, the lines that the edit took away."""
-    for _, key in edit.removed[:_REMEMBERED_DELETIONS]:
-        if len(key) >= _MIN_DELETED_LENGTH:
-            line = zlib.crc32(key)
-            file.gone.pop(line, None)  # so that it counts as the newest
-            file.gone[line] = edit_id
-    for line in list(islice(file.gone, max(0, len(file.gone) - _REMEMBERED_DELETIONS))):
-        del file.gone[line]
-
-
-def _suspects(edit: FileEdit, file: FileState | None) -> set[int]:
-    if file and file.gone:
-        keys = [
-            key
-            for _, key in edit.written[:_REMEMBERED_DELETIONS]
-            if len(key) >= _MIN_DELETED_LENGTH
-        ]
-        restored = [file.gone[line] for line in map(zlib.crc32, keys) if line in file.gone]
-        if restored and len(restored) >= _RESTORED_SHARE * len(keys):
-            return {Counter(restored).most_common(1)[0][0]}
-    if edit.patch.blob and edit.patch.old_blob:
-        return removed_origins(edit) | _origins_above_insertions(edit)
-    return set()
-
-
-def _origins_above_insertions(edit: FileEdit) -> set[int]:
-    origins = set()
-    for searched, below in pairwise([0, *edit.insertions]):
-        above = (edit.old_marks[line] for line in range(below - 1, searched - 1, -1))
-        if (mark := next((mark for mark in above if mark & IS_CODE), None)) is not None:
-            origins.add(mark >> ORIGIN_SHIFT)
-    return origins - {UNKNOWN}

@@ -117,7 +117,7 @@ def test_an_insertion_blames_the_code_line_above(buggy):
     assert links(mine(buggy.path)) == BLAMED
 
 
-@pytest.mark.parametrize(("report_after", "blamed"), [(2, [2]), (1, [1]), (0, [])])
+@pytest.mark.parametrize(("report_after", "blamed"), [(2, [2]), (1, [1]), (0, [0])])
 def test_the_latest_suspect_before_the_report_is_blamed(buggy, report_after, blamed):
     buggy.commit("Add five", {"A.java": java(*fields(1, 2, 3), BUG, *fields(5, 4))})
     buggy.commit("Fix crash", {"A.java": java(*fields(1, 2, 3), MENDED, *fields(4))})
@@ -129,17 +129,43 @@ def test_the_latest_suspect_before_the_report_is_blamed(buggy, report_after, bla
     assert [link.inducing for link in done.links] == blamed
 
 
-def test_files_vote_for_the_inducing_change(repo):
+def test_one_change_is_blamed_in_each_of_its_files(repo):
     def write(names, value):
         return {f"{name}.java": java(f"int {name}{name} = {value};", name=name) for name in names}
 
-    repo.commit("Start", write("ABCDEF", 0))
+    repo.commit("Start", write("ABCD", 0))
+    repo.commit("Bystander", write("D", 1))
     repo.commit("Three files", write("ABC", 1))
-    repo.commit("Two files", write("DE", 1))
-    repo.commit("Bystander", write("F", 1))
-    repo.commit("Fix crash", write("ABCDEF", 2))
+    repo.commit("Fix crash", write("ABCD", 2))
     blamed = [(message, path[0]) for message, path, _ in links(mine(repo.path))]
-    assert blamed == [*(("Three files", n) for n in "ABC"), *(("Two files", n) for n in "DE")]
+    assert blamed == [("Three files", name) for name in "ABC"]
+
+
+def test_an_addition_blames_the_recent_change_to_its_function(repo):
+    def source(*first):
+        body = [*first, "open();", "use();", "close();"]
+        return java("void run() {", *(f"  {line}" for line in body), "}")
+
+    repo.commit("Start", {"B.java": java(name="B")})
+    repo.commit("Add run", {"A.java": source()})
+    repo.commit("Take the lock", {"A.java": source("lock();", "count++;")}, days=300)
+    fix(repo, old="  open();", new="  open();\n    unlock();")
+    assert links(mine(repo.path)) == [("Take the lock", "A.java", "A.java")]
+
+
+def test_a_change_to_a_list_of_imports_is_no_suspect(repo):
+    code = "from {} import (\n    first,\n)\n\n\ndef run():\n    count(items + 1)\n"
+    repo.commit("Start", {"b.py": "x = 1\n"})
+    repo.commit("Add size", {"a.py": code.format("old")})
+    repo.commit("Use private names", {"a.py": code.format("_old")})
+    mended = code.format("_old").replace("+ 1", "+ 0").replace("(\n", "(\n    another,\n")
+    repo.commit("Fix crash", {"a.py": mended})
+    assert links(mine(repo.path)) == [("Add size", "a.py", "a.py")]
+
+
+def test_a_guess_says_how_sure_it_is(buggy):
+    fix(buggy)
+    assert [link.known for link in mine(buggy.path).links] == ["likely"]
 
 
 def test_a_revert_blames_what_it_names_even_if_that_only_deleted(buggy):
