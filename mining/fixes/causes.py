@@ -24,12 +24,12 @@ _TROUBLE = (
 _BY = r"[ -](?:(?:back|again|in|\w+ly) )?(?:in|by|with|from|since|of|after):? (?:the )?"
 _CLAIMS = (
     rf"\bfixe[sd]:? ?{_OPENING}{_COMMIT}",  # "Fixes #12" names an issue, which is no cause
-    rf"\b(?:regress(?:ions?|ed)|broken?|breakage|caused)(?: \w+ed| made)?{_BY}{_CAUSE}",
+    rf"\b(?:regress(?:ions?|ed)|broken?|breakage|caused)(?: landed| made)?{_BY}{_CAUSE}",
     rf"{_TROUBLE}[^.]{{0,120}}?\b(?:introduce[sd]?|brought){_BY}{_CAUSE}",
     rf"{_TROUBLE}\w* (?:was )?(?:added|created){_BY}{_CAUSE}",
     rf"(?:^|[.:] |\b(?:this|it) (?:was|got|has been) )introduced{_BY}(?:{_COMMIT}|{_PULL})",
     rf"(?<![\w/]){_CAUSE}[`'\")\]>]*(?: \([^)]{{0,200}}\)+)?,? (?:\w+ly )?"
-    rf"(?:broke|regressed|(?:introduced|caused) an? (?:\w+ )?{_TROUBLE})",
+    rf"(?:broke\b|regressed|(?:introduced|caused) an? (?:\w+ )?{_TROUBLE})",
 )
 # Every claim holds one of these, and searching for them is much quicker.
 _HINT = re.compile(

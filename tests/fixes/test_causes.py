@@ -30,12 +30,14 @@ def test_a_claim_of_cause(text, cause):
     [
         f"Follow-up to {ID}",
         "Fixes #12",
+        "Fixes one of the regressions listed in #12",
         "Fixes: #12",
         f"Use the helper introduced in {ID}.",
         f"This was already fixed by {ID}.",
         f"It is not a regression from {ID}.",
         "The build is broken in Python 3.12.",
         "Remove the option introduced in 2.1.",
+        "Tests that use 0.9.1 brokers fail.",
         f"(cherry picked from commit {ID})",
     ],
 )
