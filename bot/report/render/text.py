@@ -56,7 +56,7 @@ def render_checks(report: Report, colour: bool = False) -> str:
     lines += [
         pen(f"Not assessed ({file.reason}): {file.path}")
         for file in report.unassessed
-        if file.trips_gate
+        if file.is_notable or file.trips_gate
     ]
     return "".join(f"{line}\n" for line in lines)
 
