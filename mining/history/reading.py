@@ -85,12 +85,10 @@ class ChangeReader:
         traced.excused = {
             path: reason for path, reason in proposal.excused.items() if path in traced.skipped
         }
-        for patch in patches:
-            if traced.skipped.get(patch.path) is SkipReason.TEST:
-                lines = _test_lines(patch)
-                traced.test_lines -= patch.lines_added - lines
-                if not lines:
-                    traced.test_paths.remove(patch.path)
+        tests = [patch for patch in patches if traced.skipped.get(patch.path) is SkipReason.TEST]
+        lines = {patch.path: _test_lines(patch) for patch in tests}
+        traced.test_lines -= sum(patch.lines_added - lines[patch.path] for patch in tests)
+        traced.test_paths = [path for path in traced.test_paths if lines.get(path) != 0]
         return traced
 
     def read(self, change: Change, patches: list[Patch]) -> TracedChange:

@@ -15,6 +15,7 @@ from faultcast.mining.git.tree import Tree
 from faultcast.mining.scope.production import Scope
 from faultcast.mining.scope.uses import (
     OVERRULED_BY_USE,
+    Unit,
     Uses,
     is_built_apart,
     is_named_like_a_helper,
@@ -57,7 +58,8 @@ class Proposal:
         doubtful |= self._self_excused.keys() | helpers
         importers = (production - helpers) | self._unchanged_importers(helpers)
         used = self._uses.reached(importers, doubtful)
-        used |= {path for path in self._self_excused if self._is_linked(path, importers | used)}
+        called = self._calls_in(importers | used) if self._self_excused else {}
+        used |= {path for path in self._self_excused if self._is_linked(path, called)}
         return replace(
             scope,
             used=(*scope.used, *sorted(used)),
@@ -131,28 +133,31 @@ class Proposal:
             and not self._base_scope.skip_reason(path)
         }
 
-    def _is_linked(self, path: str, importers: Collection[str]) -> bool:
+    def _calls_in(self, paths: Collection[str]) -> dict[Unit, set[bytes]]:
+        """The functions of other files that these changed files call."""
+        called: dict[Unit, set[bytes]] = {}
+        for path in self._patches.keys() & paths:
+            code, declared = self._code_and_names(path)
+            calls = set(re.findall(rb"\b\w++\(", code)) - declared
+            called.setdefault(self._linked_unit(path), set()).update(calls)
+        return called
+
+    def _is_linked(self, path: str, called: dict[Unit, set[bytes]]) -> bool:
         """Go, C and Kotlin use a file's functions without naming the file."""
+        is_possible = language_of(path).name in ("Go", "C", "C++", "Kotlin")
+        if not is_possible or self._reasons[path] is SkipReason.TEST or is_built_apart(path):
+            return False
+        _, declared = self._code_and_names(path)
+        return not declared.isdisjoint(called.get(self._linked_unit(path), ()))
+
+    def _linked_unit(self, path: str) -> Unit:
+        is_go = extension_of(path) == "go"
+        return ("go", path.rpartition("/")[0]) if is_go else self._uses.unit_of(path)
+
+    def _code_and_names(self, path: str) -> tuple[bytes, set[bytes]]:
         language = language_of(path)
-        if self._reasons[path] is SkipReason.TEST or is_built_apart(path):
-            return False
-        if extension_of(path) == "go":  # the files of one folder are compiled together
-            beside = self._tree.in_folder(path.rpartition("/")[0])
-            return any(
-                other.endswith(".go")
-                and other not in self._self_excused
-                and not self._base_scope.skip_reason(other)
-                for other in beside
-            )
-        if language.name not in ("C", "C++", "Kotlin"):
-            return False
-        names = language.declared_names(language.lexer.lex(self._content(path) + b"\n").code)
-        unit = self._uses.unit_of(path)
-        return any(
-            names.intersection(re.findall(rb"\w+\(", self._patches[other].body)) - {b"main("}
-            for other in importers
-            if other in self._patches and self._uses.unit_of(other) == unit
-        )
+        code = language.lexer.lex(self._content(path) + b"\n").code
+        return code, language.declared_names(code)
 
     def _content(self, path: str) -> bytes:
         blob, blobs = self._patches[path].blob, self._repository.blobs

@@ -37,6 +37,7 @@ _MAY_IMPORT = re.compile(
 _LONGEST_IMPORT = 4000  # bytes
 _REMEMBERED = 1 << 16  # answers, since `score --each` asks about the same paths for each change
 
+Unit = tuple[str, str]  # a family of languages, and a folder
 References = dict[str, list[str]]  # by blob: the modules that it imports, or the types it names
 
 
@@ -62,7 +63,7 @@ class Uses:
     def between(self, importers: Iterable[str], wanted: set[str]) -> Iterator[tuple[str, str]]:
         """Each importer with each of the wanted files that it uses."""
         wanted = {path for path in wanted if not is_built_apart(path)}
-        by_unit: dict[tuple[str, str], dict[str, list[str]]] = {}
+        by_unit: dict[Unit, dict[str, list[str]]] = {}
         for path in wanted:
             for word in words_for(path):
                 by_unit.setdefault(self.unit_of(path), {}).setdefault(word, []).append(path)
@@ -94,7 +95,7 @@ class Uses:
             if language_of(test).paths.tested_stem(stem_of(test)) != stem_of(path)
         }
 
-    def _unit_of(self, path: str) -> tuple[str, str]:
+    def _unit_of(self, path: str) -> Unit:
         """A file can use only those of its unit: its languages, and for some its source set."""
         family, extension = name_rules(path).family, extension_of(path)
         if extension not in _NAMES_TYPES:

@@ -18,13 +18,16 @@ _SHAPES = (
     r"(?<![A-Za-z0-9])((?:[sr]k_(?:live|test)_|whsec_|gh[pousr]_|github_pat_|gl(?:pat|rt|dt|ptt)-"
     r"|xox[a-z]-|xapp-|AIza|ya29\.|GOCSPX-|pypi-AgE|shp(?:at|ss|ca)_|do[por]_v1_|dckr_pat_|ATATT"
     r"|AGE-SECRET-KEY-)[\w-]{8,}|(?:sk-|key-|npm_|hf_|hvs\.|dapi)(?=[\w-]{0,40}\d)[\w-]{20,}"
-    r"|(?:AKIA|ASIA)[A-Z0-9]{12,}|SG\.[\w-]{16,}\.[\w-]{16,}|eyJ[\w-]{8,}\.[\w.-]{8,})",
+    r"|(?:AKIA|ASIA)[A-Z0-9]{12,}|SG\.[\w-]{16,99}\.[\w-]{16,}|(?<![\w-])eyJ[\w-]{8,}+\.[\w.-]{8,})",
     r"PRIVATE KEY(?: BLOCK)?-----(?:[\s\"'+,]|\\[nr]){0,200}+"
     r"((?:[A-Za-z0-9+/=]{16}|Proc-Type)(?:[\w+/=\s\"',:\\]|-(?!----))*)",
     # The password in a URL, a token in the place of its user, and the path of a webhook.
     r"://[^\s/:@\"'`]{0,200}+:([^\s/\"'`]{1,200})@",
     r"://((?=[\w-]{0,40}\d)[\w-]{16,200})[:@](?!\d+\b)",
     r"(?:hooks\.slack\.com/\w+|discord(?:app)?\.com/api/webhooks)/([\w/-]{16,})",
+    # The last argument of a call that logs in, as in `SetBasicAuth("ann", "…")`.
+    r"(?i:auth|credentials?|getConnection|log_?in|sign_?in|authenticate)\w{0,20} ?=? ?\("
+    r"[^()\n]{1,200}, ?[\"']([^\"'\s]{1,200})[\"']\)",
     # The value of an Authorization header.
     r"(?i:authorization)\W{1,8}(?:Bearer|Basic|[Tt]oken) +([\w.~+/=-]{4,})",
     r"\b(?:Bearer|Basic) +((?=[\w.~+/-]{0,60}(?:[\d=]|[a-z][A-Z]))[\w.~+/=-]{8,})",
@@ -47,23 +50,23 @@ _LITERAL = (
     r")*+)"
 )
 _COMPARE = r"(?:[=!]==?|\.\w{0,12}(?i:eq|compare)\w{0,16}\()"
-_WRAPPERS = r"(?:(?:new )?[\w.:\[\]&<>!]{0,40}[(\[{]\s*){0,3}"  # as in String::from("…")
+_WRAPPERS = r"(?:(?:new )?[\w.:\[\]&<>!]{0,40}[(\[{]\s*+){0,3}"  # as in String::from("…")
 # What may stand between a name and its value.
 _ASSIGNED = (
     r"(?:[\"'`\u02cb]?[\])]{0,2}(?:\[\w*\])?(?:\.\w{1,20}\(\))?"
-    r"(?:\??: ?[\w&'.<>\[\]|? ]{1,40}?| string| \{ get;[\w; ]{0,20}\})?"
-    rf"\s*(?:{_COMPARE}|=>|[:+?|]{{0,2}}=|\|\||\?[?:]|or |(?:not )?in |\.unwrap_or\w*\()"
-    r"|(?<=\w)[\"']?:|(?:\(\))?[\w :>&-]{0,20}[{:]\s*return |\(\) *(?::[\w ?]+)?=>?)"
-    r"\s*(?:[\w.]{1,60} (?:\|\||\?[?:]|or) )?"
+    r"(?:\??: ?[\w&'.<>\[\]|? ]{1,40}?| string| \{(?: get;[\w; ]{0,20}|…)\})?"
+    rf"\s*+(?:{_COMPARE}|=>|[:+?|]{{0,2}}=|\|\||\?[?:]|or |(?:not )?in |\.unwrap_or\w*\()"
+    r"|(?<=\w)[\"']?:|(?:\(\))?[\w :>&-]{0,20}[{:]\s*+return |\(\) *(?::[\w ?]+)?=>?)"
+    r"\s*+(?:[\w.]{1,60} (?:\|\||\?[?:]|or) )?"
 )
-_PASSED = r"(?:\(|[\"']?, ?(?:default=)?| +(?:to |is )?|>)\s*"
+_PASSED = r"(?:[({]|[\"']?, ?(?:default=)?| ++(?:to |is )?|>)\s*+"
 _IN_QUOTED_JSON = r'(?:\\")?[:=] ?\\"(?P<value>[^\\]*)'
 _BARE_VALUE = (
     r"(?P<link>=|: ?| = | to | is | )(?P<value>[^\s\"'`\u02cb;,&<>(){}\[\]=]++=*+)(?![(\[{<\"'])"
 )
 
 # Something that a program fills in, such as `${NAME}`, `{name}`, `%s` or `<password>`.
-_PLACEHOLDER = r"\W*|[$#]?\{.*\}?|\$\(?[A-Za-z_]+\)?|%(?:\(\w+\))?[a-z]|<.*>|(?:Bearer|Basic) \W.*"
+_PLACEHOLDER = r"\W*|[$#]?\{.*|\$\(?[A-Za-z_]+\)?|%(?:\(\w+\))?[a-z]|<.*>|(?:Bearer|Basic) \W.*"
 _CODE_WITH_DIGITS = (
     r"(?i:.*(?:int|float|utf-?|sha-?|base|oauth|[hr]s|ed|aes-?|\bv)\d.*)|\w+[.:]+\D.*"
 )
@@ -83,8 +86,10 @@ def masked(text: str, within: str = "") -> str:
     """
     spans = list(_secret_spans(text))
     for start, end in _secret_spans(within):
-        secret = re.escape(within[start:end])
-        spans += [found.span() for found in re.finditer(rf"(?<!\w){secret}(?!\w)", text)]
+        # The part may hold only some lines of a secret.
+        lines = (line.strip("\"'+, \t") for line in re.split(r"[\r\n]|\\n", within[start:end]))
+        for secret in map(re.escape, filter(None, lines)):
+            spans += [found.span() for found in re.finditer(rf"(?<!\w){secret}(?!\w)", text)]
     parts, shown_from = list[str](), 0
     for start, end in sorted(spans):
         if start > shown_from or not parts:
@@ -126,12 +131,14 @@ def _values_near(text: str, name: re.Match[str]) -> Iterator[tuple[re.Match[str]
         is_lookup = re.search(r"(?i)\w\[$|(?:get|env|var|read|load|prompt|input)\w*!?\($", link)
         if not ends_string and not (value["quote"] == "`" and before.count("`") % 2):
             yield value, not is_lookup
-            while value := _compiled(rf".{{1,3}}?\s*[,+]\s*{_LITERAL}").match(text, value.end()):
+            while value := _compiled(rf".{{1,3}}?(?:\s*+[,+]\s*+|\s++){_LITERAL}").match(
+                text, value.end()
+            ):
                 if not re.search(r"[(\[{]", link) and "+" not in value[0][:6]:
                     break
                 yield value, not is_lookup
     elif value := _compiled(_PASSED + _WRAPPERS + _LITERAL).match(text, name.end()):
-        is_setter = text[name.end()] == "(" and re.match(r"(?i)set|with|pass|secret", name[0])
+        is_setter = text[name.end()] in "({" and re.match(r"(?i)set|with|pass|secret", name[0])
         is_pair = re.search(r"(?i)(?:put|set|add|env|get|cmp|equal|compare)\w*\([\"']?$", before)
         yield value, bool(is_setter or is_pair or before.endswith("define "))
     elif value := _compiled(_BARE_VALUE).match(text, name.end()):
@@ -146,7 +153,7 @@ def _values_near(text: str, name: re.Match[str]) -> Iterator[tuple[re.Match[str]
     elif value := _compiled(_IN_QUOTED_JSON).match(text, name.end()):
         yield value, True
     if re.search(r"(?:==|!=|\(|,) ?[\w.>-]*$", before):
-        reversed_comparison = rf"{_LITERAL}(?P=quote)\s*(?:{_COMPARE}|(?P<comma>,))\s*[\w.>-]*$"
+        reversed_comparison = rf"{_LITERAL}(?P=quote)\s*+(?:{_COMPARE}|(?P<comma>,))\s*+[\w.>-]*$"
         if value := _compiled(reversed_comparison).search(
             text, name.start() - len(before), name.start()
         ):
@@ -159,7 +166,7 @@ def _suits_name(words: str, value: str, is_assigned: bool) -> bool:
     """A password may be any text. With a vaguer name, the value must look like a secret too."""
     if is_assigned and re.search(rf"(?:^|_)(?:{_SECRET_WORD})(?:_\d+)?$", words):
         return True
-    if re.search(r"[\s,(\\]|://|\[.+\]", value):
+    if re.search(r"[\s,(\\]|://|\[.{1,80}\]", value):
         return False
     if is_assigned and re.search(r"(?:^|_)(?:token|pin|pass)$", words):
         # A parser's tokens are short words or punctuation.

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from tree_sitter import Node
 
+from faultcast.syntax.languages.secrets import masked
 from faultcast.syntax.languages.source import SourceFile
 from faultcast.syntax.languages.vocabulary import Vocabulary, kinds
 
@@ -201,4 +202,6 @@ def _above(node: Node) -> list[Node]:
 def _describe(node: Node, vocabulary: Vocabulary) -> Function:
     name = function_name(node, vocabulary) or node
     spelled = text_of(name).decode(errors="replace")
+    if not spelled.isidentifier():  # a string may name a function
+        spelled = masked(spelled)
     return Function(spelled, *lines_of(node, vocabulary), first_line(name))

@@ -57,7 +57,8 @@ class Door {
     }
 }
 """,
-    "Door.kt": 'fun enter(key: String) {\n    val secret: String = "§"\n    open(secret, "¶")\n}\n',
+    "Door.kt": 'fun enter(key: String) {\n    val secret: String = "§"\n    open(secret, "¶")\n'
+    '    when (password) {\n        "§" -> open()\n    }\n}\nfun apiKey() = "§"\n',
     "door.ts": """
 export const client = { user: 'ann', apiKey: '§' }
 export const routes = { '¶'() { return 1 + size('¶') } }
@@ -74,7 +75,11 @@ export function enter(password: string) {
     '  if (strcmp(password, "§")) return 0;~\n  return 1;\n}\n',
     "door.cpp": 'void enter() {\n  std::string password{"§"};\n  open(password);\n}\n',
     "door.rs": 'const SECRET: &str = "§";\nfn enter() {\n'
-    '    let password = String::from("§");\n    open(password);\n}\n',
+    '    let password = String::from("§");\n    open(password);\n'
+    '    match password {\n        "§" => open(),\n        _ => {}\n    }\n}\n'
+    'fn api_key() -> Key {\n    "§"\n}\n',
+    "broken.py": 'def broken(:\n    password = "§" +\n',
+    "key.py": 'KEY = """-----BEGIN PRIVATE ' + f'KEY-----\n{"MIIE" * 16}\n§=\n-----END"""\n',
 }
 
 
@@ -97,7 +102,7 @@ def door(tmp_path_factory):
     return repo
 
 
-def test_no_command_repeats_a_secret(door, faultcast, monkeypatch, tmp_path):
+def test_no_command_repeats_a_secret(door, faultcast, monkeypatch, tmp_path, caplog):
     monkeypatch.chdir(door.path)
     monkeypatch.setenv("PRE_COMMIT_FROM_REF", "HEAD~1")
     monkeypatch.setenv("PRE_COMMIT_TO_REF", "HEAD")
@@ -114,11 +119,11 @@ def test_no_command_repeats_a_secret(door, faultcast, monkeypatch, tmp_path):
     checks = [json.loads(outcomes[2].out)[key] for key in ("checks", "other_checks")]
     assert {check["path"] for listed in checks for check in listed} == set(FILES)
 
-    failing = (sys.executable, "-c", "print(open('Door.kt').read()); exit(1)")
+    failing = (sys.executable, "-c", "print(*open('Door.kt').readlines()[:3]); exit(1)")
     outcomes.append(faultcast("verify", "--base=HEAD~1", "--", *failing))
     outcomes.append(faultcast("score", f"--base={TOKEN}"))
-    assert all("***" in outcome.err for outcome in outcomes[-2:])
-    texts = [outcome.out + outcome.err for outcome in outcomes]
+    assert "***" in outcomes[-1].err and 'open(secret, "***")' in caplog.text
+    texts = [outcome.out + outcome.err for outcome in outcomes] + [caplog.text]
     texts += [table.read_text() for table in (tmp_path / "tables").glob("*.csv")]
     assert [line for text in texts for line in text.splitlines() if TELLTALE in line] == []
 

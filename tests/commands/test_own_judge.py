@@ -18,6 +18,7 @@ EXCUSED = {
     "src/billing/setup.py": (PY, "src/billing/a.py", "from . import setup"),
     "src/billing/tax.py": (f"# @generated\n{PY}", "src/billing/b.py", "from .tax import allow"),
     "shop/examples/pay.go": (GO, "main.go", 'import "acme.test/shop/examples"'),
+    "shop/tax.go": (f"// @generated\n{GO}", "shop/a.go", "package shop\n\nvar ok = Allow(1)"),
     "src/pay_test.rs": ("pub fn allow() {}\n", "src/lib.rs", "mod pay_test;"),
     "src/pay_test.h": (C, "src/a.c", '#include "pay_test.h"'),
     "src/tax.c": (f"// @generated\n{C}", "src/b.c", "int b() { return allow(1); }"),
