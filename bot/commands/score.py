@@ -104,6 +104,9 @@ class Scoring:
                 f"{base_tip[:10]} and {head[:10]} share no history, so there is no change to "
                 "score. Name the branch that the change started from with --base."
             )
+        start = bases[0]
+        if contents != head:  # a merge that is not committed yet may bring in more of the base
+            bases = repository.merge_bases(base_tip, contents)
         base = bases[0]
         revisions = Revisions(base_tip, base, repository.joined(bases), head, contents)
         pair = (contents, revisions.old_contents)
@@ -114,10 +117,10 @@ class Scoring:
             patches = self._still_differing(patches, base_tip)
         cursor = self._cursor_for(base_tip)
         cursor.move_to(base)
-        change = walk_as_one(repository, head, base, base if cursor.needs_authors else None)
+        change = walk_as_one(repository, head, start, base if cursor.needs_authors else None)
         if contents != head:
-            change = replace(change, time=max(change.time, int(time.time())))
-            if head == base:  # the work has no commit yet, and the head's message is not its own
+            change = replace(change, parent=base, time=max(change.time, int(time.time())))
+            if head == start:  # the work has no commit yet, and the head's message is not its own
                 change = replace(change, message="", merged=())
         return examine(cursor, cursor.read(change, patches), paths, revisions, self._settings)
 
@@ -176,7 +179,10 @@ def _find_head(repository: Repository, head: str | None, staged: bool) -> tuple[
     last = repository.origin.find("HEAD")
     tree = uncommitted_tree(repository, last, staged=staged)
     tip = last or _empty_root(repository, tree)
-    return tip, repository.commit_tree(tree, [tip]) if tree else tip
+    if not tree:
+        return tip, tip
+    merged = repository.origin.find("MERGE_HEAD")
+    return tip, repository.commit_tree(tree, [tip, merged] if merged else [tip])
 
 
 def _empty_root(repository: Repository, tree: str | None) -> str:

@@ -42,7 +42,7 @@ class Origin:
 
     def may_lack_small_files(self) -> bool:
         """Whether this is a partial clone that leaves out files below the size limit."""
-        settings = self.git("config", "--local", "--list")
+        settings = self.git("config", "--list")
         for kind in re.findall(r"^remote\..*\.partialclonefilter=(.*)", settings, re.MULTILINE):
             limit = re.fullmatch(r"blob:limit=(\d+)([kmg]?)", kind.lower())
             if not limit or int(limit[1]) * 1024 ** " kmg".index(limit[2]) < MAX_FILE_BYTES:

@@ -140,6 +140,19 @@ def test_a_conflict_is_refused_and_named(work):
             scored(work, staged=staged)
 
 
+def test_a_merge_in_progress_does_not_count_the_base_branchs_work(work):
+    work.commit("Note", {ACCOUNT: f"{SOURCE}class Note {{}}\n"})
+    work.git("switch", "-q", "main")
+    work.commit("Simplify", {ACCOUNT: SOURCE.replace("        lock.unlock();\n", "")})
+    work.git("switch", "-q", "topic")
+    work.git("merge", "--no-commit", "main")
+    before = faultcast.score(work.path, base="main")
+    work.commit("Merge")
+    after = faultcast.score(work.path, base="main")
+    assert (before.base, before.checks) == (after.base, after.checks)
+    assert [file.lines_deleted for file in before.files] == [0, 0]
+
+
 @pytest.mark.parametrize("turn", ["file to folder", "folder to file", "folder to link"])
 def test_a_path_that_changed_its_kind_is_read_as_git_would_commit_it(work, turn):
     folder = (work.path / CART).parent

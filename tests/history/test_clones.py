@@ -221,3 +221,9 @@ def test_an_unknowable_default_branch_is_refused(tmp_path):
     shutil.rmtree(repo.path / ".git/logs")
     with pytest.raises(FaultcastError, match="Cannot tell which branch"):
         tips(repo.path)
+
+
+def test_a_clone_with_no_settings_file_may_lack_a_file(clone):
+    ((path := clone("--bare")) / "config").unlink()
+    with open_repository(path) as repository:
+        assert repository.blobs.read_small(["1" * 40]) == [None]
