@@ -26,9 +26,6 @@ _LEVELS = word_set(
     b"fine finer finest log print v d i w e"
 )
 _LEVEL_ENDINGS = word_set(b"f ln w ctx context raw")
-_LOG_FUNCTION = re.compile(
-    rb"(?i)\w*?(?:(?-i:Log)|(?<![a-z])log)_?(?:debug|info|warn(?:ing)?|err(?:or)?|trace|f|raw)?"
-)
 _VALIDATING = word_set(
     b"require check validate verify assert ensure authorize authorise authenticate sanitize "
     b"sanitise preconditions guard throw"
@@ -96,8 +93,14 @@ def _log_call(words: Words) -> int | None:
         level = re.sub(rb"(?<=\w{4})(?:f|ln)$", b"", parts[0]) if parts else b""
         is_level = level in _LEVELS and set(parts[1:]) <= _LEVELS | _LEVEL_ENDINGS
         return opening if is_level else None
+    first = words[min(opening + 1, len(words) - 1)]
+    # A function of another name than `log` needs a level too: `serverLog(LL_WARNING, "...")`.
+    levels = _LEVELS.intersection((*parts, *name_parts(first if is_name(first) else b"")))
+    is_log = parts in ((b"log",), (b"logf",)) or (
+        b"log" in parts and any(len(level) > 3 and level != b"print" for level in levels)
+    )
     has_message = any(is_text(word) and b" " in word for word in words[opening:])
-    return opening if has_message and _LOG_FUNCTION.fullmatch(name) else None
+    return opening if is_log and has_message else None
 
 
 def _changes_state(words: Words) -> bool:

@@ -25,6 +25,7 @@ class A:
         elif c:
             two()
         cart.checkout()
+        write_log("One was sold")
         db.run("SELECT a FROM t WHERE a = 1 AND b = 2")
         v = a or b
         try:
@@ -91,6 +92,7 @@ func f() {
         ("a.py", "single = 1,", "single = 1", "value-changed"),
         ("a.py", "elif c:\n", "    elif c:\n    ", "order-changed"),
         ("a.py", "        cart.checkout()\n", "", "statement-removed"),
+        ("a.py", "One was sold", "%s", "constant-changed"),
         ("a.py", " AND ", " OR ", "constant-changed"),
         ("a.py", "a or b", "b or a", "value-changed"),
         ("a.py", "Exception as", "BaseException as", "condition-changed"),

@@ -211,6 +211,7 @@ def test_a_type_renamed_in_another_file():
         ),
         ("a.js", "function f() {\n  var n = g('a');\n}", 'function f() {\n  const n = g("a")\n}'),
         ("a.cs", "class A { void F() { t.Wait(); } }", "class A { void F() { t!.Wait(); } }"),
+        ("a.c", 'void f() {\n  serverLog(LL_WARNING, "It failed");\n}', "void f() {\n}"),
         ("a.go", 'func f() {\n\tlog.Printf("a")\n\tg()\n}', "func f() {\n\tg()\n}"),
         ("a.rs", "fn f() {\n    std::mem::drop(a);\n}", "fn f() {\n    drop(a);\n}"),
         ("a.rs", 'fn f() {\n    debug!("a");\n    g();\n}', "fn f() {\n    g();\n}"),
