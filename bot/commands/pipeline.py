@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from faultcast.bot.report.build import ReportFrame, build_report, model_info
-from faultcast.bot.report.left_out import skipped_files, unassessed_files
+from faultcast.bot.report.left_out import changes_unread_tests, skipped_files, unassessed_files
 from faultcast.bot.report.schema import Report
 from faultcast.bot.settings.schema import Settings
 from faultcast.mining.evidence.gathering import gather_evidence
@@ -25,8 +25,6 @@ from faultcast.models.ranker.checks import CheckOrder, rank_checks
 from faultcast.models.scoring.comparison import compare_change
 from faultcast.models.scoring.cursor import Cursor
 from faultcast.models.scoring.files import file_evidence
-from faultcast.syntax.languages.registry import is_read
-from faultcast.syntax.languages.skipping import SkipReason
 
 
 @dataclass(frozen=True)
@@ -76,17 +74,15 @@ def examine(
     files = file_evidence(model, assessment)
     evidence = gather_evidence(view, traced, comparison, files, assessment.risk)
 
-    skipped = skipped_files(traced, view.scope, paths)
     frame = ReportFrame(
         revisions.base,
         revisions.head,
         is_uncommitted=revisions.contents != revisions.head,
         model=model_info(model, cursor.changes_since_training),
         levels=cursor.levels(),
-        skipped=skipped,
+        skipped=skipped_files(traced, view.scope, paths),
         unassessed=unassessed_files(traced, view.scope, paths, view.blobs),
-        tests_changed=bool(traced.test_paths)
-        or any(file.reason is SkipReason.TEST and not is_read(file.path) for file in skipped),
+        tests_changed=bool(traced.test_paths) or changes_unread_tests(view.scope, paths),
     )
     return ExaminedChange(
         revisions, settings, model.check_order, frame, evidence, traced.edits, view.scope

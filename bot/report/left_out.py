@@ -187,3 +187,15 @@ def _is_in_product(scope: Scope, path: str) -> bool:
     """Whether a file that is no source code lies outside tests, examples and the like."""
     by_folder = language_of(path).paths.skip_reason(path.rpartition("/")[0], "")
     return by_folder in (None, SkipReason.NOT_SOURCE) and not scope.is_excluded(path)
+
+
+def changes_unread_tests(scope: Scope, paths: Sequence[Patch]) -> bool:
+    """Whether a test in another language changed, or a file of data in a folder of tests."""
+    return any(
+        SkipReason.TEST
+        in (
+            scope.skip_reason(path),
+            language_of(path).paths.skip_reason(path.rpartition("/")[0], ""),
+        )
+        for path in (patch.path for patch in paths if not is_read(patch.path))
+    )

@@ -15,6 +15,7 @@ from faultcast.syntax.differences.records import ChangedMember, Difference, Line
 
 MAX_PASTS = 16  # functions whose past is read
 _CITED_FIXES = 3
+_MAX_FIX_FILES = 12
 _DISTINCTIVE = 10  # the length of a line that shows who wrote it
 
 
@@ -35,7 +36,7 @@ class Pasts:
     def summaries(self) -> Iterator[MemberPast]:
         neighbours = cache(self.view.neighbours)
         for member, past in self.of_member.items():
-            fixes = [step.change for step in past if step.is_fix and not step.created]
+            fixes = [step.change for step in past if self._is_telling_fix(step)]
             texts = neighbours(self.edits[member.path].patch.old_path) if member.function else {}
             yield MemberPast(
                 member,
@@ -44,6 +45,11 @@ class Pasts:
                 latest_fixes=tuple(cite(self.view, fix) for fix in fixes[:_CITED_FIXES]),
                 users=sum(calls_function(text, member.function or "") for text in texts.values()),
             )
+
+    def _is_telling_fix(self, step: PastEdit) -> bool:
+        """A fix that sweeps over many files says little about any one function in them."""
+        is_sweep = len(self.view.timeline.edits_of(step.change)) > _MAX_FIX_FILES
+        return step.is_fix and not step.created and not is_sweep
 
     def origin_of(self, difference: Difference) -> Origin | None:
         """The latest change that wrote one of the lines which the difference replaces."""
@@ -57,7 +63,7 @@ class Pasts:
         if writer is None:
             return None
         citation = cite(self.view, writer.change)
-        if not writer.is_fix or writer.created:
+        if not self._is_telling_fix(writer):
             return Origin(citation.age, None, is_undone=False)
         if difference.new:  # the lines are back as the fix found them
             new_keys = _keys_in(edit.written, difference.new)
@@ -66,7 +72,7 @@ class Pasts:
             is_back = not writer.removed
         # One line of a larger fix may go back while the fix stands.
         still_there = writer.added - {key for _, key in edit.removed}
-        is_whole = not any(len(key) >= _DISTINCTIVE for key in still_there)
+        is_whole = not any(re.search(rb"\w", key) for key in still_there)
         return Origin(citation.age, citation, is_back and is_whole and old_keys <= writer.added)
 
 

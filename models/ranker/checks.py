@@ -13,7 +13,7 @@ from faultcast.mining.support.arrays import Arrays
 from faultcast.mining.support.numbers import sigmoid
 from faultcast.mining.support.times import DAY
 from faultcast.models.trees.arrays import Trees
-from faultcast.syntax.differences.records import Difference, Kind
+from faultcast.syntax.differences.records import Difference, Kind, described
 
 MAX_CHECKS = 3  # above the fold
 # These say something that the diff does not show.
@@ -124,10 +124,14 @@ def rank_checks(
 
 def _says_little(check: Difference) -> bool:
     """Whether it says no more than that a declaration, or a line, came or went."""
-    pattern = check.description.pattern if check.description else ""
+    description = check.description or described("", "")
+    pattern = description.pattern
     is_plain = check.kind in (Kind.DECLARATION_CHANGED, Kind.NEW_CODE, Kind.DELETED_CODE)
+    is_plain &= not pattern.startswith("override ")
+    is_store = check.kind is Kind.STATEMENT_ADDED and "(" not in str(description.values[0])
     return (
         is_plain
+        or is_store
         or pattern.startswith("variable ")
         or (check.kind is Kind.CODE_CHANGED and pattern in ("new", "gone", "moved"))
     )

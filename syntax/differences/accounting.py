@@ -23,10 +23,7 @@ from faultcast.syntax.structure.statements import Role, Statement
 
 def member_findings(pair: MemberPair, around: Surroundings) -> list[Finding]:
     found, moved = pair.found, moved_statements(pair, around)
-    unpaired = [
-        [statement for statement in side if not _is_unread_on_other_side(pair, statement)]
-        for side in (found.removed, found.added)
-    ]
+    unpaired = found.removed, found.added
     known = {
         statement: answer
         for statement in (*unpaired[0], *unpaired[1])
@@ -113,15 +110,6 @@ def _why_harmless(pair: MemberPair, statement: Statement) -> Harmless | None:
         return Harmless.NAMED_VALUE
     is_same = statement.parent is not None and pair.is_same_lambda(statement.parent)
     return Harmless.SAME_LOGIC if is_same or pair.reach.is_settled(statement) else None
-
-
-def _is_unread_on_other_side(pair: MemberPair, statement: Statement) -> bool:
-    """In a long function, a block that no edit touches may be read in only one version."""
-    partners = map(pair.found.partner.get, statement.ancestors())
-    if not any(partner and partner.is_skimmed for partner in partners):
-        return False
-    changed = pair.file.changed_lines[statement in pair.found.new]
-    return changed.isdisjoint(statement.own_lines)
 
 
 def _is_in_logging(statement: Statement) -> bool:

@@ -221,6 +221,10 @@ def does_nothing(statement: Statement) -> bool:
     return (words in ((), (b"pass",)) or is_annotation) and not statement.children
 
 
+def is_work(statement: Statement) -> bool:
+    return not (does_nothing(statement) or is_logging(statement))
+
+
 def exit_of(branch: Statement) -> Statement | None:
     """The `return`, `throw` or jump with which a branch ends."""
     body = body_of(branch)

@@ -36,10 +36,28 @@ def account_for_imports(ledger: FileLedger, around: Surroundings) -> None:
             before, after = (Lines(side[0], side[-1]) if side else None for side in own)
             difference = Difference(answer.kind, file.path, 0, 0, old=before, new=after)
             ledger.add(difference, answer, own, map(str, answer.description.values))
+    _account_for_package(ledger, lines)
     quiet = Difference(Kind.IMPORT_CHANGED, file.path, 0, 0)
     for is_new, side in enumerate(lines):
         for line in set(side) - ledger.covered[is_new]:
             ledger.add(quiet, Harmless.IMPORTS, ([], [line]) if is_new else ([line], []))
+
+
+def _account_for_package(ledger: FileLedger, lines: list[list[int]]) -> None:
+    """Code outside the repository imports a file by the name of its package."""
+    file, sources = ledger.file, (ledger.file.before, ledger.file.after)
+    own = [
+        [line for line in side if source.lines[line - 1].startswith(b"package ")]
+        for source, side in zip(sources, lines, strict=True)
+    ]
+    names = [
+        source.lines[side[0] - 1].split()[1].rstrip(b";").decode(errors="replace")
+        for source, side in zip(sources, own, strict=True)
+        if side
+    ]
+    if len(set(names)) == 2:
+        answer = told(Kind.DECLARATION_CHANGED, "other package", *names)
+        ledger.add(Difference(answer.kind, file.path, 0, 0), answer, own, names)
 
 
 def _is_import(source: SourceFile, line: int) -> bool:

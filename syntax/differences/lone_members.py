@@ -1,5 +1,6 @@
 """Functions, fields, types and top-level statements that came, went or changed places."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -44,8 +45,7 @@ def _answer(file: FileDiff, member: Member, around: Surroundings, is_new: bool) 
     if other := around.counterpart(member, is_new):
         return _moved_function(file, member, other, around, is_new)
     if is_header:
-        kind = Kind.NEW_CODE if is_new else Kind.DELETED_CODE
-        return told(kind, "new" if is_new else "gone", quoted(statement))
+        return _new_or_deleted(file, member, is_new)
     if idioms.does_nothing(statement):
         return Harmless.SAME_LOGIC
     if idioms.is_logging(statement):
@@ -57,6 +57,27 @@ def _answer(file: FileDiff, member: Member, around: Surroundings, is_new: bool) 
     if is_new:
         return told(Kind.STATEMENT_ADDED, "new", quoted(statement))
     return told(Kind.STATEMENT_REMOVED, "gone", quoted(statement))
+
+
+def _new_or_deleted(file: FileDiff, member: Member, is_new: bool) -> Told:
+    """Another class, or a build for another platform, may have a function with the same header."""
+    statement, other_version = member.statement, file.before if is_new else file.after
+    kind, pattern = (Kind.NEW_CODE, "new") if is_new else (Kind.DELETED_CODE, "gone")
+    if member.function and member.owner and _overrides(member):
+        pattern = f"override {pattern}"
+    elif member.header in b"".join(other_version.text.split()):
+        pattern = f"twin {pattern}"
+    return told(kind, pattern, quoted(statement))
+
+
+def _overrides(method: Member) -> bool:
+    """Whether it is marked so, or calls the method of the same name in its base class."""
+    header, *inner = method.statement.walk()
+    marks = [header.words, *(each.words for each in inner if each.role is Role.ANNOTATION)]
+    if any(word.lower() == b"override" for words in marks for word in words):
+        return True
+    base_call = rb"\bsuper(?:\(\))?\.%b\(" % re.escape(method.name)
+    return not method.is_constructor and re.search(base_call, method.text) is not None
 
 
 def _moved_function(

@@ -123,6 +123,7 @@ def pair_members(
     file: FileDiff, old: Member, new: Member, around: Surroundings, imported: set[bytes]
 ) -> MemberPair | None:
     """None if the member is too long."""
+    _skim_alike(file, old.statement, new.statement)
     ones, others = list(old.statement.walk()), list(new.statement.walk())
     if max(len(ones), len(others)) > MAX_STATEMENTS:
         return None
@@ -130,3 +131,25 @@ def pair_members(
     words = {one: before.of(one) for one in ones} | {other: after.of(other) for other in others}
     found = align(ones, others, words, lambda each: each in lone and len(each.target) == 1)
     return MemberPair(file, old, new, found, (before, after), lone)
+
+
+def _skim_alike(file: FileDiff, old: Statement, new: Statement) -> None:
+    """Drops the unchanged statements that were read in only one version of a long function."""
+    sides = list(old.walk()), list(new.walk())
+    if not any(statement.is_skimmed for side in sides for statement in side):
+        return
+    lines_now = [
+        {each: file.line_now(each.start) for each in sides[0]},
+        {each: each.start for each in sides[1]},
+    ]
+    read_in_both = set(lines_now[0].values()) & set(lines_now[1].values())
+    for side, line_now, changed in zip(sides, lines_now, file.changed_lines, strict=True):
+        for statement in side:
+            kept = [
+                child
+                for child in statement.children
+                if line_now[child] in read_in_both
+                or any(not changed.isdisjoint(inner.own_lines) for inner in child.walk())
+            ]
+            statement.is_skimmed |= len(kept) < len(statement.children)
+            statement.children = kept

@@ -29,7 +29,7 @@ def reorderings(pair: MemberPair, others: Sequence[Finding]) -> Iterator[Finding
     for old, new in found.moved:
         if old.parent is None or new.parent is None or new in explained:
             continue
-        if not _is_step(new):
+        if not idioms.is_work(new):
             answer: Answer = Harmless.LOGGING if new.words else Harmless.LAYOUT
         elif found.partner.get(old.parent) is new.parent:
             answer = _swap(found, old, new, old.parent.children, new.parent.children)
@@ -60,10 +60,6 @@ def _only_follows_its_block(
     return only_tried or not explained.isdisjoint(blocks)
 
 
-def _is_step(statement: Statement) -> bool:
-    return not (idioms.does_nothing(statement) or idioms.is_logging(statement))
-
-
 def _swap(
     found: Alignment,
     old: Statement,
@@ -75,7 +71,7 @@ def _swap(
     passed = [
         other
         for other in after
-        if found.partner.get(other) in was and _is_step(other)
+        if found.partner.get(other) in was and idioms.is_work(other)
         if (now[other] < now[new]) != (was[found.partner[other]] < was[old])
     ]
     passed.sort(key=lambda other: abs(now[other] - now[new]))

@@ -89,6 +89,8 @@ def _replacement(pair: MemberPair, gone: Statement, fresh: list[Statement]) -> S
         for new in pair.in_place_of(gone, fresh)
         if new.role is not Role.PLAIN or pair.does_something(new)
     ]
+    if len(pair.in_place_of(gone, filter(idioms.is_work, pair.found.removed))) > 1:
+        candidates = []  # which of them it replaces is not known
     if not candidates and gone.role is Role.PLAIN and b"(" in gone.words:
         call = gone.words[: gone.words.index(b"(") + 1]
         candidates = [new for new in fresh if new.words[: len(call)] == call]

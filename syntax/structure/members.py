@@ -64,6 +64,13 @@ class Member:
         statement = self.statement
         return b"".join(statement.target) or b" ".join(statement.words[:3])
 
+    @cached_property
+    def header(self) -> bytes:
+        """Its text up to its body, without layout."""
+        body = self.body or (self.function and self.function.child_by_field_name("body"))
+        end = body.start_byte - self.node.start_byte if body else None
+        return b"".join(text_of(self.node)[:end].split())
+
     @property
     def lines(self) -> range:
         """With its annotations. Those of a type end where its body starts."""
@@ -173,7 +180,11 @@ def _best_pairs(
     candidates: list[tuple[Member, Member]], least: float
 ) -> list[tuple[Member, Member]]:
     pairs, taken = [], set[Member]()
-    for one, other in sorted(candidates, key=lambda pair: -pair[0].likeness(pair[1])):
+    # Among overloads, one that keeps its header is the same one, wherever its body went.
+    ranked = sorted(
+        candidates, key=lambda pair: (pair[0].header != pair[1].header, -pair[0].likeness(pair[1]))
+    )
+    for one, other in ranked:
         is_alike = one.likeness(other) >= least and bool(one.function) == bool(other.function)
         if is_alike and one not in taken and other not in taken:
             pairs.append((one, other))

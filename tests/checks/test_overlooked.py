@@ -112,6 +112,7 @@ func f() {
         ("A.java", '    if (!file.delete()) log.warn("It stays");\n', "", "code-changed"),
         ("A.java", "k > b", "k >= b", "bound-changed"),
         ("A.java", "class A", "class A extends B", "declaration-changed"),
+        ("a.go", "package a", "package b", "declaration-changed"),
         ("a.go", "crypto", "math", "import-changed"),
         ("a.go", '\t_ "a/driver"\n', "", "code-changed"),
         ("a.go", "err =", "err :=", "contract-changed"),
@@ -180,3 +181,25 @@ def test_a_call_that_moves_to_a_fields_value_is_not_called_gone():
 )
 def test_what_a_grammar_lacks_or_layout_means_is_told(path, text, old, new):
     assert findings({path: (text, text.replace(old, new))})
+
+
+def test_an_overload_that_keeps_its_header_is_not_called_new():
+    body = "{\ncheck(a);\nstore(a, 1);\nreturn build(a);\n}\n"
+    old = f"class A {{\nA make(int a) {body}}}\n"
+    new = f"class A {{\nA make(int a) {{\nreturn make(a, 0);\n}}\nA make(int a, int b) {body}}}\n"
+    assert "`A make(int a)` is new." not in dict(findings({"A.java": (old, new)})).values()
+
+
+def test_a_function_is_not_called_gone_while_its_twin_stays():
+    twin = "#[cfg({})]\nfn name(a: u8) -> u8 {{\n    {}\n}}\n"
+    kept = twin.format("unix", "a")
+    assert findings({"a.rs": (kept + twin.format("windows", "wide(a)"), kept)}) == [
+        ("deleted-code", "One definition of `fn name(a: u8) -> u8` is gone, and another stays.")
+    ]
+
+
+def test_a_new_override_says_that_old_calls_reach_it():
+    old = "class A(B):\n    size = 1\n"
+    new = f"{old}    def to_url(self, v):\n        return super().to_url(v).rstrip('0')\n"
+    [(_, text)] = findings({"a.py": (old, new)})
+    assert text.endswith("It overrides a method, so existing calls may now reach it.")

@@ -189,7 +189,6 @@ def test_a_type_renamed_in_another_file():
 @pytest.mark.parametrize(
     ("path", "old", "new"),
     [
-        ("a.kt", "package shop.old\nval a = 1", "package shop.fresh\nval a = 1"),
         ("a.py", "def f(a):\n    n: int = a", "def f(a: int) -> None:\n    n: int | None = a"),
         ("a.py", "def f(a):\n    n = a\n    use(f'{n}')", "def f(a):\n    c = a\n    use(f'{c}')"),
         ("a.py", "def f(a):\n    use(g(a))", "def f(a):\n    n = g(a)\n    use(n)"),

@@ -89,7 +89,7 @@ def test_a_check_is_shown_with_a_box_though_risk_is_low():
 def test_folded_checks_alone_give_one_line_that_counts_them_and_one_fold():
     comment = render_comment(reports.report(other_checks=[reports.check(name) for name in "ab"]))
     assert above_the_fold(comment) == (
-        "**Faultcast: low risk, 2 edits may change behaviour** as of `c0ffee1`."
+        "**Faultcast: low risk, 2 edits folded below** as of `c0ffee1`."
     )
     assert comment.count("<details") == 1 and {"a()", "b()"} < set(Page(comment).code)
 
@@ -99,7 +99,7 @@ def test_code_left_behind_is_linked_and_never_headed_low_risk():
     check = reports.check("a", text="`Store.java` line 8 still calls it.", elsewhere=places)
     for where in ("checks", "other_checks"):
         comment = render_comment(reports.report(**{where: [check]}), LINKS)
-        assert "unchanged code may no longer fit" in comment and "low risk" not in comment
+        assert "code may no longer fit together" in comment and "low risk" not in comment
         assert [link for link in Page(comment).links if "/blob/" in link] == [
             f"{LINKS.repository_url}/blob/{reports.HEAD}/{place.path}#L8-L9" for place in places
         ]

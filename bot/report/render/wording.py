@@ -61,7 +61,7 @@ def headline(report: Report, checks: FoldedChecks) -> str:
         if checks.folded:
             parts.append(f"{len(checks.folded):,} more folded")
     elif checks.folded:
-        parts.append(f"{count(len(checks.folded), 'edit')} may change behaviour")
+        parts.append(f"{count(len(checks.folded), 'edit')} folded below")
     for label, group in (("ticked", checks.ticked), ("muted", checks.muted)):
         if group:
             parts.append(f"{len(group):,} {label}")
@@ -77,7 +77,7 @@ def _verdict(report: Report, checks: FoldedChecks) -> str:
     if any(file.trips_gate for file in report.unassessed):
         risk = f"not fully assessed, {risk} in the rest"
     if any(check.elsewhere for check in [*checks.open, *checks.ticked]):
-        left_behind = "unchanged code may no longer fit"
+        left_behind = "code may no longer fit together"
         return left_behind if risk == "low risk" else f"{risk}, {left_behind}"
     return risk
 

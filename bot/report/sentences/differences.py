@@ -8,6 +8,10 @@ PATTERNS = {
     "gone": "{0:120} is gone",
     "variable new": "{0:120} is new",
     "variable gone": "{0:120} is gone",
+    "twin new": "One more definition of {0:120} is new",
+    "twin gone": "One definition of {0:120} is gone, and another stays",
+    "override new": "{0:120} is new. It overrides a method, so existing calls may now reach it",
+    "override gone": "{0:120} is gone, so calls of it now reach any inherited method",
     "moved": "{0} moved",
     "syntax error": "The file no longer parses. The first error is at line {0}: {1}",
     "sentence": "{0}",
@@ -66,6 +70,7 @@ PATTERNS = {
     "ends this loop": "ends the loop {0} early, with {1}",
     "ends the loop": "ends the loop early, with {0}",
     # Imports changed.
+    "other package": "The package {0} became {1}, so whatever imports this code must follow",
     "rebound": "{0} now comes from {1}, and no longer from {2}",
     "now imports": "The file now imports {0}",
     "import runs": "{0} is now imported for its effects",
@@ -81,6 +86,6 @@ PATTERNS = {
     "moved to": "{0} moved to {1}",
     "moved from": "{0} moved here from {1}",
     "moved and edited": "{0} moved, and changed on the way. {1}",
-    "moved with changes": "{0} went into a new function, which is not quite the same",
-    "inlined with changes": "{0} takes the place of a deleted function, and is not quite the same",
+    "moved with changes": "{0} went into a new function, in another form",
+    "inlined with changes": "{0} takes the place of a deleted function, in another form",
 }
