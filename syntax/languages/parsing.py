@@ -1,5 +1,6 @@
 """Parses within limits on time, depth and size. Past them, a file is scored from its lines."""
 
+from dataclasses import dataclass
 from itertools import count
 from time import thread_time
 from typing import TYPE_CHECKING
@@ -9,10 +10,22 @@ if TYPE_CHECKING:
 
 MAX_TREE_DEPTH = 1024  # finding a node's parent, and a query, cost more with each level
 MAX_TREE_NODES = 300_000  # about 30 MB, and a change keeps many trees
-_SECONDS, _SECONDS_PER_BYTE = 1.0, 2e-6  # of CPU time; ordinary code takes a tenth of that
+_SECONDS, _SECONDS_PER_BYTE = 0.5, 1.5e-6  # of CPU time; ordinary code takes a tenth of that
 _SMALL = 2000  # bytes, too few to be slow
 _CHUNK = 4096
 _STEPS_PER_CHECK = 16  # of the parser, between two looks at the clock
+
+
+@dataclass
+class ParsingBudget:
+    """What the trees of one change may cost together. Once it is spent, files get empty trees."""
+
+    seconds: float = 6.0  # of CPU time
+    nodes: int = 10 * MAX_TREE_NODES  # in the trees that are kept
+
+    @property
+    def is_spent(self) -> bool:
+        return self.seconds <= 0 or self.nodes <= 0
 
 
 def parse(grammar: "Language", text: bytes, shown: bytes | None = None) -> "Tree":
@@ -21,23 +34,23 @@ def parse(grammar: "Language", text: bytes, shown: bytes | None = None) -> "Tree
     The nodes take their text from `shown`, if it is given. It must be as long as `text`.
     """
     buffer = bytearray(text)
-    tree = _in_time(grammar, buffer)
+    deadline = thread_time() + _SECONDS + _SECONDS_PER_BYTE * len(text)
+    tree = _in_time(grammar, buffer, deadline)
     while (end := _end(tree.root_node, len(buffer))) is not None:
         buffer = buffer[: min(end, len(buffer) * 9 // 10)]
-        tree = _in_time(grammar, buffer)
+        tree = _in_time(grammar, buffer, deadline)
     if shown is not None:
         buffer[:] = shown[: len(buffer)]  # a tree keeps the buffer itself, and not a copy
     return tree
 
 
-def _in_time(grammar: "Language", text: bytearray) -> "Tree":
+def _in_time(grammar: "Language", text: bytearray, deadline: float) -> "Tree":
     """Ambiguous and broken code can take a grammar the square of its length."""
     from tree_sitter import Parser
 
     # Before 0.26, which dropped that attribute, the binding crashes on a progress callback.
     if len(text) <= _SMALL or hasattr(Parser, "timeout_micros"):
         return Parser(grammar).parse(text)
-    deadline = thread_time() + _SECONDS + _SECONDS_PER_BYTE * len(text)
     steps = count(1)
 
     def is_late(*_: object) -> bool:

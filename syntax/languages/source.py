@@ -1,13 +1,15 @@
 """One version of one file, read and parsed when first needed and then only once."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
+from time import thread_time
 from typing import TYPE_CHECKING, overload
 
 from faultcast.syntax.languages.facts import FileFacts
 from faultcast.syntax.languages.interface import Language
 from faultcast.syntax.languages.masking import apply_masks
+from faultcast.syntax.languages.parsing import ParsingBudget
 
 if TYPE_CHECKING:
     from tree_sitter import Query, Tree
@@ -25,10 +27,11 @@ class Tokens:
     lines: tuple[int, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class SourceFile:
     language: Language
     read: Callable[[], bytes]
+    budget: ParsingBudget = field(default_factory=ParsingBudget)  # files may share one
 
     @staticmethod
     def of(language: Language, text: bytes) -> "SourceFile":
@@ -44,7 +47,11 @@ class SourceFile:
 
     @cached_property
     def reading(self) -> "Reading":
-        return self.language.read(self.text)
+        budget, started = self.budget, thread_time()
+        reading = self.language.read(b"" if budget.is_spent else self.text)
+        budget.seconds -= thread_time() - started
+        budget.nodes -= reading.tree.root_node.descendant_count
+        return reading
 
     @property
     def tree(self) -> "Tree":
@@ -52,7 +59,8 @@ class SourceFile:
 
     def drop_tree(self) -> None:
         """Frees the memory of the syntax tree. It is parsed again if it is needed again."""
-        vars(self).pop("reading", None)
+        if reading := vars(self).pop("reading", None):
+            self.budget.nodes += reading.tree.root_node.descendant_count
 
     @cached_property
     def masked_lines(self) -> frozenset[int]:
@@ -68,8 +76,9 @@ class SourceFile:
     def first_error_line(self) -> int | None:
         """The line, from 1, of the first sure syntax error. What a grammar only lacks is none."""
         text, mistake = self.reading.text, self.reading.mistake
-        is_cut_off = text.count(b"\n") < self.text.count(b"\n")
-        line = None if mistake is None or is_cut_off else text.count(b"\n", 0, mistake) + 1
+        if self._is_cut_off:
+            return None
+        line = None if mistake is None else text.count(b"\n", 0, mistake) + 1
         correct = self.language.gaps.error_line
         return correct(self.text, line) if correct else line
 
@@ -77,12 +86,17 @@ class SourceFile:
     def is_parsed_whole(self) -> bool:
         """Whether the tree stands for all of the text, with no error and nothing past a limit."""
         reading, root = self.reading, self.tree.root_node
-        if root.has_error or apply_masks(reading.text, reading.hidden)[root.end_byte :].strip():
+        if self._is_cut_off or root.has_error or apply_masks(reading.text, reading.hidden)[root.end_byte :].strip():
             return False
         if reading.text == self.text:
             return True
         parsed, own = (self.language.lexer.lex(text + b"\n") for text in (reading.text, self.text))
         return parsed.keys == own.keys and parsed.imports == own.imports
+
+    @property
+    def _is_cut_off(self) -> bool:
+        """Whether a limit kept the last lines from the grammar."""
+        return self.reading.text.count(b"\n") < self.text.count(b"\n")
 
     @property
     def facts(self) -> FileFacts:
