@@ -1,7 +1,8 @@
 """Parses a file as far as its grammar allows, with what the grammar lacks masked."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from faultcast.syntax.languages.masking import (
@@ -28,6 +29,12 @@ class Reading:
     hidden: list[Mask]  # text that lies in no leaf of the tree
     mistake: int | None = None  # the offset of the first sure syntax error
 
+    @cached_property
+    def is_cut_off(self) -> bool:
+        """Whether the tree ends before the text does."""
+        end = self.tree.root_node.end_byte
+        return bool(self.text[end:].strip() and apply_masks(self.text, self.hidden)[end:].strip())
+
 
 def read(language: "Language", text: bytes) -> Reading:
     gaps, grammar = language.gaps, language.loaded_grammar
@@ -39,12 +46,12 @@ def read(language: "Language", text: bytes) -> Reading:
         if more:
             masks, masked = masks + more, apply_masks(masked, more)
             tree = parse(grammar, masked, shown=text)
-    is_cut_off = bool(masked[tree.root_node.end_byte :].strip())
-    if is_cut_off or not tree.root_node.has_error:
-        return Reading(text, tree, _hidden(masks))
+    reading = Reading(text, tree, _hidden(masks))
+    if reading.is_cut_off or not tree.root_node.has_error:
+        return reading
     error = _first_error(tree.root_node)
     if not gaps.has_braces:
-        return Reading(text, tree, _hidden(masks), error)
+        return replace(reading, mistake=error)
 
     code = bare_code(language.lexer, masked)
     if gaps.has_preprocessor:
@@ -52,7 +59,7 @@ def read(language: "Language", text: bytes) -> Reading:
         masked, code = apply_masks(masked, directives), apply_masks(code, directives)
     closer_of, unmatched = match_brackets(code)
     if unmatched is not None:
-        return Reading(text, tree, _hidden(masks), unmatched)
+        return replace(reading, mistake=unmatched)
 
     def parses(part: bytes) -> bool:
         root = parse(grammar, part).root_node

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, overload
 
 from faultcast.syntax.languages.facts import FileFacts
 from faultcast.syntax.languages.interface import Language
-from faultcast.syntax.languages.masking import apply_masks
 from faultcast.syntax.languages.parsing import ParsingBudget
 
 if TYPE_CHECKING:
@@ -76,7 +75,7 @@ class SourceFile:
     def first_error_line(self) -> int | None:
         """The line, from 1, of the first sure syntax error. What a grammar only lacks is none."""
         text, mistake = self.reading.text, self.reading.mistake
-        if self._is_cut_off:
+        if self.is_cut_off:
             return None
         line = None if mistake is None else text.count(b"\n", 0, mistake) + 1
         correct = self.language.gaps.error_line
@@ -86,7 +85,7 @@ class SourceFile:
     def is_parsed_whole(self) -> bool:
         """Whether the tree stands for all of the text, with no error and nothing past a limit."""
         reading, root = self.reading, self.tree.root_node
-        if self._is_cut_off or root.has_error or apply_masks(reading.text, reading.hidden)[root.end_byte :].strip():
+        if self.is_cut_off or root.has_error:
             return False
         if reading.text == self.text:
             return True
@@ -94,9 +93,10 @@ class SourceFile:
         return parsed.keys == own.keys and parsed.imports == own.imports
 
     @property
-    def _is_cut_off(self) -> bool:
-        """Whether a limit kept the last lines from the grammar."""
-        return self.reading.text.count(b"\n") < self.text.count(b"\n")
+    def is_cut_off(self) -> bool:
+        """Whether a limit on size, depth or time keeps the end of the file out of the tree."""
+        reading = self.reading
+        return reading.is_cut_off or reading.text.count(b"\n") < self.text.count(b"\n")
 
     @property
     def facts(self) -> FileFacts:

@@ -1,4 +1,4 @@
-"""Generated input, seeded. benchmarks/fuzz_languages.py and language_limits.py go further."""
+"""Generated input, seeded. benchmarks/fuzz_languages.py and benchmarks/limits go further."""
 
 from random import Random
 
@@ -6,7 +6,7 @@ import pytest
 
 import faultcast
 from benchmarks.fuzz_languages import MARKS, check_lexer, fuzz_once, growth, jumble, path_of
-from benchmarks.language_limits import text_of
+from benchmarks.limits.shapes import text_of
 from faultcast.syntax.languages import parsing
 from faultcast.syntax.languages.registry import LANGUAGES, language_of, load_language
 from faultcast.syntax.languages.source import SourceFile

@@ -1,25 +1,7 @@
-"""Runs `score` and `mine` on extreme files under a cap: python -m benchmarks.language_limits
+"""Extreme shapes of code, which are written in every language."""
 
-Each shape is written in every language, as large as a file may be, and then edited.
-"""
-
-import os
-import resource
-import subprocess
-import sys
-import tempfile
 from collections.abc import Callable
-from pathlib import Path
 
-import click
-
-from benchmarks.fuzz_languages import path_of
-from benchmarks.markdown import table
-from faultcast.mining.git.process import run_git
-from faultcast.syntax.languages.registry import LANGUAGES
-
-SIZE = 1_000_000  # bytes
-MEMORY, SECONDS = 4 << 30, 180  # of address space, and of CPU time for all languages together
 _FUNCTIONS = {
     "java": "class A { void f() {\n%s\n} }\n",
     "kotlin": "fun f() {\n%s\n}\n",
@@ -83,55 +65,3 @@ def text_of(entry: str, shape: str, size: int, value: str) -> str:
     body = SHAPES[shape](size, entry == "python").replace("VALUE", value)
     # Blank lines keep a script from counting as minified.
     return _FUNCTIONS.get(entry, _SCRIPT) % body + "\n" * (size // 250)
-
-
-def _commit(folder: Path, shape: str, size: int, value: str) -> None:
-    for entry in LANGUAGES:
-        (folder / path_of(entry)).write_text(text_of(entry, shape, size, value))
-    run_git(folder, "add", "-A")
-    run_git(
-        folder, "-c", "user.name=dev", "-c", "user.email=dev@example.com", "commit", "-qm", "Fix"
-    )
-
-
-def _cap() -> None:
-    resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
-    resource.setrlimit(resource.RLIMIT_CPU, (SECONDS, SECONDS))
-
-
-def _run(folder: Path, *arguments: str | Path) -> list[str]:
-    """Its exit code, CPU time and peak memory."""
-    environment = os.environ | {"FAULTCAST_CACHE": str(folder / "cache")}
-    with (folder / "errors").open("w+") as errors:
-        command = [sys.executable, "-m", "faultcast", *arguments]
-        process = subprocess.Popen(
-            command, env=environment, stdout=subprocess.DEVNULL, stderr=errors, preexec_fn=_cap
-        )
-        _, status, used = os.wait4(process.pid, 0)
-    if process_code := os.waitstatus_to_exitcode(status):
-        click.echo((folder / "errors").read_text()[-1000:], err=True)
-    seconds = used.ru_utime + used.ru_stime
-    return [str(process_code), f"{seconds:.1f} s", f"{used.ru_maxrss // 1024} MB"]
-
-
-@click.command()
-@click.argument("shapes", type=click.Choice(list(SHAPES)), nargs=-1)
-@click.option("--size", default=SIZE, help="Bytes in each file.")
-def main(shapes: tuple[str, ...], size: int) -> None:
-    rows = []
-    for shape in shapes or SHAPES:
-        with tempfile.TemporaryDirectory() as name:
-            folder = Path(name)
-            (repo := folder / "repo").mkdir()
-            run_git(repo, "init", "-q", "-b", "main")
-            for value in "12":
-                _commit(repo, shape, size, value)
-            score = _run(folder, "score", repo, "--base", "HEAD^", "--head", "HEAD")
-            rows.append([shape, *score, *_run(folder, "mine", repo, "--out", folder / "out")])
-            click.echo(" ".join(rows[-1]), err=True)
-    columns = [f"`{it}`: {what}" for it in ("score", "mine") for what in ("exit", "CPU", "memory")]
-    click.echo(table(f"{len(LANGUAGES)} files of {size:,} bytes", ["Shape", *columns], rows))
-
-
-if __name__ == "__main__":
-    main()

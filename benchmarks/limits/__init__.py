@@ -1,0 +1,1 @@
+"""Extreme inputs, and what they cost."""
