@@ -18,6 +18,7 @@ from faultcast.syntax.structure.local_names import number_locals
 
 _OPENERS = ("(", "[", "{", "<", ",")
 _WORD = re.compile(rb"\w+")
+_LAYOUT = re.compile(rb"\s*")
 _COMMENT = b"\0"
 _AROUND_COMMENT = re.compile(rb"(?<![ \t])[ \t]*+(?:\0[ \t]*+)++")
 
@@ -162,9 +163,17 @@ def _is_comment(source: SourceFile, node: Node) -> bool:
     """Whether the grammar and the lexer both take it for a comment that no tool obeys."""
     if "comment" not in node.type:
         return False
-    found = source.language.lexer.literal_or_comment.match(source.reading.text, node.start_byte)
-    is_same_text = found is not None and found[0].rstrip() == text_of(node).rstrip()
-    return found is not None and is_same_text and _is_plain_comment(source, found)
+    text, pattern = source.reading.text, source.language.lexer.literal_or_comment
+    place, end = node.start_byte, node.start_byte + len(text_of(node).rstrip())
+    while place < end:  # one node may hold several lines of `///`
+        found = pattern.match(text, place)
+        if not (found and _is_plain_comment(source, found)):
+            return False
+        if place + len(found[0].rstrip()) > end:
+            return False
+        layout = _LAYOUT.match(text, found.end())
+        place = layout.end() if layout else end
+    return True
 
 
 def _is_plain_comment(source: SourceFile, found: re.Match[bytes]) -> bool:

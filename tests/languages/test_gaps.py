@@ -1,5 +1,6 @@
 """Valid code that a grammar lacks, and code that is really broken."""
 
+from codecs import BOM_UTF8
 from random import Random
 
 import pytest
@@ -108,3 +109,16 @@ def test_a_comment_changes_nothing_and_a_new_word_does(entry):
         before = SourceFile.of(language, text)
         assert mean_the_same(before, SourceFile.of(language, comment + text)), text
         assert not mean_the_same(before, SourceFile.of(language, b"word\n" + text)), text
+
+
+@pytest.mark.parametrize("entry", LANGUAGES)
+@pytest.mark.parametrize(("start", "line_end"), [(b"", b"\n"), (BOM_UTF8, b"\r\n")])
+def test_an_edit_to_any_kind_of_comment_changes_nothing(entry, start, line_end):
+    comments = [b"/// a\n/// %b\n", b"//! %b\n", b"// %b \n", b"/**\n * %b\n */\n", b"/* %b */\n"]
+    for comment in [b"# %b\n", b'"""\n%b\n"""\n'] if entry == "python" else comments:
+        texts = (comment % word + sample_of(entry) + comment % word for word in (b"one", b"two"))
+        language = language_of(path_of(entry))
+        versions = (
+            SourceFile.of(language, start + text.replace(b"\n", line_end)) for text in texts
+        )
+        assert mean_the_same(*versions), comment
