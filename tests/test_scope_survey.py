@@ -5,12 +5,6 @@ import json
 import pytest
 
 import faultcast
-from faultcast.mining.git.repository import open_repository
-from faultcast.mining.history.rules import read_rules
-from faultcast.mining.scope.production import Scope
-from faultcast.mining.support.cache import Cache
-from faultcast.syntax.languages.generated import looks_generated
-from faultcast.syntax.languages.registry import is_read, language_of
 
 CODE = "export const a = 1\n"
 
@@ -133,15 +127,14 @@ PROJECTS = {
 
 
 @pytest.mark.parametrize("tool", PROJECTS)
-def test_the_product_is_what_manifests_and_imports_say(repo, tmp_path, tool):
+def test_the_product_is_what_manifests_and_imports_say(repo, tool):
     product, others = PROJECTS[tool]
-    commit = repo.commit("Start", product | others)
-    with open_repository(repo.path) as repository:
-        cache = Cache(tmp_path / "kept")
-        scope, cached = (read_rules(repository, commit, Scope(), cache).scope for _ in range(2))
-    assert repr(scope) == repr(cached)
-    kept = {path for path in product | others if is_read(path) and not scope.skip_reason(path)}
-    assert kept == set(product)
+    files = product | others
+    repo.commit("Start", files)
+    repo.commit("Edit every file", {path: f"{text}\n\n" for path, text in files.items()})
+    cold, warm = (faultcast.score(repo.path, base="HEAD~1") for _ in range(2))
+    assert {file.path for file in cold.files} == set(product)
+    assert warm == cold
 
 
 def test_only_the_base_branchs_manifests_judge(repo):
@@ -171,5 +164,7 @@ def test_a_new_helper_for_tests_is_not_scored(repo):
         ("a.go", b"// Package a wraps the client\n// generated from the OpenAPI file.\n"),
     ],
 )
-def test_a_sentence_about_generated_things_marks_no_file(path, header):
-    assert not looks_generated(language_of(path), header)
+def test_a_sentence_about_generated_things_marks_no_file(repo, path, header):
+    repo.commit("Start")
+    repo.commit("Add", {path: header})
+    assert [file.path for file in faultcast.score(repo.path, base="HEAD~1").files] == [path]

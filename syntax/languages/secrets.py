@@ -175,7 +175,8 @@ def _suits_name(words: str, value: str, is_assigned: bool) -> bool:
     if not is_mixed or len(value) < 7 or re.fullmatch(_CODE_WITH_DIGITS, value):
         return False
     is_vague = not re.search(rf"(?:^|_)(?:{_SECRET_WORD}|token)(?:_|$)", words)
-    return not is_vague or (len(value) >= 12 and _share_in_words(value) < 0.5)
+    is_alphabet = "abcdefgh" in value.lower() and len(set(value)) == len(value)
+    return not is_vague or (len(value) >= 12 and not is_alphabet and _share_in_words(value) < 0.5)
 
 
 def _is_random(run: re.Match[str]) -> bool:

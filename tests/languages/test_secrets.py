@@ -52,6 +52,7 @@ READABLE = [
     'token.type === "Punctuator"',
     'if key == "Content-Type":',
     'KEY = "pref_enable_http2_push"',
+    f'SALT_CHARS = "{string.ascii_letters}{string.digits}"',
     'password = ""',
     'password = os.environ["DB_PASSWORD"]',
     'password = getenv("DB_PASSWORD")',
