@@ -1,0 +1,1 @@
+"""The reading plan by function, against the fixes of the year after."""

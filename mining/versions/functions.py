@@ -1,0 +1,147 @@
+"""The functions of a version, each with the history of the lines that stand in it.
+
+Every line knows the edit that wrote it, and keeps that origin through moves, renames and new
+layouts. So no earlier version is read here, and a change counts while one of its lines is left.
+"""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+
+from faultcast.mining.dataset.records import Dataset
+from faultcast.mining.git.repository import Repository, open_repository
+from faultcast.mining.history.state import NEVER
+from faultcast.mining.lines.edits import source_file
+from faultcast.mining.lines.marks import IS_CODE, ORIGIN_SHIFT
+from faultcast.mining.support.cache import Cache, key_for
+from faultcast.mining.support.fan_out import fan_out
+from faultcast.mining.support.progress import progress
+from faultcast.mining.support.times import DAY, YEAR
+from faultcast.mining.versions.measuring import MeasuredVersion
+
+_FILES_PER_TASK = 150
+_SECONDS_PER_FILE = 0.003
+_MAX_REMEMBERED = 100_000  # files' outlines
+_HALF_LIVES = {"quarter": 90 * DAY, "year": YEAR, "four_years": 4 * YEAR}
+_NOWHERE = -1
+
+
+@dataclass(frozen=True)
+class VersionFunctions:
+    """Every list and array has an entry for each function. A file's functions stand together."""
+
+    row: np.ndarray  # of its file, in the version
+    names: Sequence[str]
+    owners: Sequence[str]
+    start: np.ndarray
+    end: np.ndarray
+    columns: dict[str, np.ndarray]
+    latest_fix: np.ndarray  # the change, or NEVER
+
+
+def functions_of(
+    repository: Repository,
+    dataset: Dataset,
+    version: MeasuredVersion,
+    edit_risks: np.ndarray,
+    cache: Cache,
+) -> VersionFunctions:
+    """`version` must be the last of the dataset, since only its lines' origins are at hand."""
+    outlines = _outlines(repository, version, cache)
+    row = np.repeat(np.arange(len(outlines)), list(map(len, outlines)))
+    names, owners, *numbers = list(zip(*chain.from_iterable(outlines), strict=True)) or [()] * 6
+    start, end, decisions, calls = np.array(numbers, np.int64)
+    holder, origin = _lines(dataset, version, row, start, end)
+    columns = {"lines": np.bincount(holder, minlength=len(row)), "decisions": decisions}
+    history, latest_fix = _history(dataset, edit_risks, holder, origin, len(row))
+    columns |= {"calls": calls, **history}
+    return VersionFunctions(row, names, owners, start, end, columns, latest_fix)
+
+
+def _lines(
+    dataset: Dataset, version: MeasuredVersion, row: np.ndarray, start: np.ndarray, end: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """For each line of code in a function: the innermost function, and the edit that wrote it."""
+    marks_of = [dataset.history.files[file].marks for file in version.files]
+    marks = np.frombuffer(b"".join(marks_of), np.int32)
+    bounds = np.cumsum([0, *map(len, marks_of)])
+    firsts, ends = bounds[row] + start - 1, np.minimum(bounds[row] + end, bounds[row + 1])
+    holder = np.full(len(marks), _NOWHERE)
+    for function, (first, after) in enumerate(zip(firsts.tolist(), ends.tolist(), strict=True)):
+        holder[first:after] = function
+    wanted = (holder != _NOWHERE) & (marks & IS_CODE != 0)
+    return holder[wanted], marks[wanted] >> ORIGIN_SHIFT
+
+
+def _history(
+    dataset: Dataset, edit_risks: np.ndarray, holder: np.ndarray, origin: np.ndarray, size: int
+) -> tuple[dict[str, np.ndarray], np.ndarray]:
+    changes, edits = dataset.history.changes, dataset.history.edits
+    known = origin >= 0
+    pairs, lines = np.unique(holder[known] * len(edit_risks) + origin[known], return_counts=True)
+    function, edit = np.divmod(pairs, len(edit_risks))
+    change = np.array(edits.change)[edit]
+    age = changes.time[-1] - np.array(changes.time)[change]
+    # A function that gathered lines from two files of one change counts that change once.
+    is_first = np.diff(function * len(changes.time) + change, prepend=-1) != 0
+    counts = is_first & ~np.array(changes.discounted, bool)[change]
+    is_fix = counts & np.array(changes.is_fix, bool)[change]
+    is_blamed = np.array(edits.fixed_by)[edit] != NEVER
+    risk = edit_risks[edit] * counts * lines / np.bincount(edit, lines, 1)[edit]
+
+    def total(weights: np.ndarray) -> np.ndarray:
+        return np.bincount(function, weights, size)
+
+    columns = {
+        "changes_last_year": total(counts & (age < YEAR)),
+        "fixes_last_year": total(is_fix & (age < YEAR)),
+        "all_changes": total(counts),
+        "all_fixes": total(is_fix),
+        "times_blamed": total(is_blamed),
+    }
+    for when, half_life in _HALF_LIVES.items():
+        weight = 0.5 ** (age / half_life)
+        columns |= {
+            f"changes_{when}": total(counts * weight),
+            f"fixes_{when}": total(is_fix * weight),
+            f"written_{when}": total(lines * weight),
+            f"risk_{when}": total(risk * weight),
+        }
+    latest_fix = np.full(size, NEVER)
+    np.maximum.at(latest_fix, function[is_fix], change[is_fix])
+    return columns, latest_fix
+
+
+def _outlines(repository: Repository, version: MeasuredVersion, cache: Cache) -> list[list[list]]:
+    """Each file's functions. A blob is parsed once, and its outline is kept as JSON."""
+    key = key_for("outlines")
+    blobs, *stored = (cache.get(key) or b"").split(b"\n")
+    known = dict(zip(blobs.decode().split(), stored, strict=True))
+    paths = dict(zip(version.blobs, version.paths, strict=True))
+    if missing := [(blob, path) for blob, path in paths.items() if blob not in known]:
+        known.update(zip((blob for blob, _ in missing), _parse(repository, missing), strict=True))
+        kept = list(known)[-_MAX_REMEMBERED:]
+        cache.put(key, b"\n".join([" ".join(kept).encode(), *map(known.__getitem__, kept)]))
+    return list(json.loads(b"[%b]" % b",".join(map(known.__getitem__, version.blobs))))
+
+
+def _parse(repository: Repository, files: Sequence[tuple[str, str]]) -> Iterator[bytes]:
+    tasks = [
+        partial(_parse_batch, repository.git_dir, files[at : at + _FILES_PER_TASK])
+        for at in range(0, len(files), _FILES_PER_TASK)
+    ]
+    with fan_out(tasks, len(files) * _SECONDS_PER_FILE) as results:
+        yield from chain.from_iterable(progress(results, "Finding functions", len(tasks)))
+
+
+def _parse_batch(git_dir: Path, files: Sequence[tuple[str, str]]) -> list[bytes]:
+    from faultcast.syntax.structure.outline import outline
+
+    with open_repository(git_dir) as repository:
+        sources = (source_file(repository.blobs, path, blob) for blob, path in files)
+        return [json.dumps(outline(source)).encode() for source in sources]
