@@ -1,0 +1,1 @@
+"""How well `suspects` finds the known cause of a regression."""

@@ -1,0 +1,1 @@
+"""What ties a failure to the changes that may have caused it."""

@@ -1,0 +1,114 @@
+"""Reads the frames of a stack trace, and finds each in the repository.
+
+Every runtime prints a frame as a file and a line, with the function's name on that line or on the
+line above. So one pattern serves them all.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from faultcast.mining.scope.pasted_paths import closest_paths
+from faultcast.mining.timeline.repository_view import RepositoryView
+from faultcast.syntax.languages.registry import is_read, language_of, stem_of
+from faultcast.syntax.languages.source import SourceFile
+from faultcast.syntax.structure.functions import function_at
+from faultcast.syntax.structure.outline import outline
+
+MAX_FRAMES = 12  # of the repository's own code
+_PLACE = re.compile(
+    r"""(?<![^\s"'(\[<=,])(?P<path>[^\s"'()\[\]<>=,]{1,400}\.[a-z]{1,4})(?:\?[\w=&]*)?"""
+    r"""(?:", line |:line |:|\()(?P<line>\d{1,7})"""
+)
+_JVM_CLASS = re.compile(r"([\w.]+)\.[\w$]+\.[\w$<>-]+\($")  # its package, just before the file
+_DOTNET_FRAME = re.compile(r"^\s*at ((?:[\w`+<>]+\.)+)[\w<>\[\],]+\([^:]*\)\s*$")  # with no symbols
+_CAUSE = re.compile(r"^\s*Caused by:", re.MULTILINE)
+_WORD = re.compile(r"~?\w+")
+
+
+class PrintedFrame(NamedTuple):
+    path: str
+    line: int
+    words: frozenset[str]  # one of them is the function's name
+    package: str = ""
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A frame in the repository's production code."""
+
+    number: int  # among all frames of the trace; the innermost is 1
+    path: str
+    file: SourceFile
+    function: str | None
+    line: int
+
+
+def printed_frames(text: str) -> list[PrintedFrame]:
+    """The innermost first, starting with the root cause of a chain of exceptions."""
+    frames = [frame for part in _CAUSE.split(text)[::-1] for frame in _frames_in(part)]
+    is_python = [frame.path.endswith(".py") for frame in frames]
+    return frames[::-1] if 2 * sum(is_python) > len(frames) else frames
+
+
+def _frames_in(text: str) -> Iterator[PrintedFrame]:
+    above = ""
+    for line in text.splitlines():
+        for place in _PLACE.finditer(line):
+            before, path = line[: place.start()], place["path"]
+            if is_read(path):
+                named = f"{above} {before} {line[place.end() :]} {path.rpartition('@')[0]}"
+                package = found[1] if (found := _JVM_CLASS.search(before[-400:])) else ""
+                words = frozenset(_WORD.findall(named))
+                yield PrintedFrame(path, int(place["line"]), words, package)
+            above = ""
+            break
+        else:
+            if dotnet := _DOTNET_FRAME.match(line):
+                owner = _WORD.findall(re.sub(r"`\d+|[+<].*", "", dotnet[1]))[-1:]
+                yield PrintedFrame(f"{''.join(owner)}.cs", 0, frozenset(_WORD.findall(line)))
+            above = "" if dotnet else line
+
+
+def locate(view: RepositoryView, printed: list[PrintedFrame], paths: list[str]) -> list[Frame]:
+    """The frames that lie in these files, each function once."""
+    by_stem = defaultdict(list)
+    for path in paths:
+        by_stem[stem_of(path)].append(path)
+    files: dict[str, SourceFile] = {}
+    found: dict[tuple[str, str | None], Frame] = {}
+    for frame in dict.fromkeys(printed):
+        namesakes = by_stem[stem_of(frame.path.replace("\\", "/"))]
+        pasted = "/".join([*filter(None, frame.package.split(".")), frame.path])
+        fitting = closest_paths(pasted, namesakes)
+        for path, text in view.read(fitting or namesakes, MAX_FRAMES).items():
+            file = files.setdefault(path, SourceFile.of(language_of(path), text))
+            function, line = _function_of(file, frame)
+            is_named = function in frame.words and _may_be(frame, text)
+            if is_named or fitting == [path]:
+                number = printed.index(frame) + 1
+                found.setdefault((path, function), Frame(number, path, file, function, line))
+                break
+        if len(found) == MAX_FRAMES:
+            break
+    return list(found.values())
+
+
+def _may_be(frame: PrintedFrame, text: bytes) -> bool:
+    """A build may move a file, as from `src` to `dist`. Another library's file is not that one."""
+    if frame.package:
+        return f"package {frame.package}".encode() in text
+    return not re.search(r"-packages\b|/lib/python|/pkg/mod/|\.cargo|/rustc/|^node:", frame.path)
+
+
+def _function_of(file: SourceFile, frame: PrintedFrame) -> tuple[str | None, int]:
+    """A trace may come from another version, so the function's name counts before the line."""
+    at_line = function_at(file, frame.line)
+    if not (at_line and at_line.name in frame.words):
+        named = [function for function in outline(file) if function.name in frame.words]
+        if named:
+            best = min(named, key=lambda it: (it.name == it.owner, abs(it.start - frame.line)))
+            return best.name, best.start
+    return at_line.name if at_line else None, frame.line
