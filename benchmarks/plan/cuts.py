@@ -45,7 +45,6 @@ class Cut:
     functions: VersionFunctions
     before: list[Touch]  # in the year before
     after: list[Touch]
-    blobs: Sequence[str]
 
 
 def cuts_of(opened: Workspace) -> list[Cut]:
@@ -63,9 +62,8 @@ def cuts_of(opened: Workspace) -> list[Cut]:
 
 
 def _cut(run: ForecastRun, whole: Dataset, cache: Cache) -> Cut:
-    edit_risks = run.model.ranker.risks(run.dataset.features)
     repository = run.workspace.repository
-    functions = functions_of(repository, run.dataset, run.version, edit_risks, cache)
+    functions = functions_of(repository, run.dataset, run.version, cache)
     at, times = run.version.change, whole.history.changes.time
     year = [
         number
@@ -80,7 +78,6 @@ def _cut(run: ForecastRun, whole: Dataset, cache: Cache) -> Cut:
         functions,
         list(_touches(run, functions, whole, before, backwards=True)),
         list(_touches(run, functions, whole, after, backwards=False)),
-        run.version.blobs,
     )
 
 
@@ -94,7 +91,9 @@ def _touches(
 ) -> Iterator[Touch]:
     sizes = [len(run.dataset.history.files[file].marks) for file in run.version.files]
     tags = [[_NO_FUNCTION] * size for size in sizes]
-    for function, span in enumerate(zip(functions.row, functions.start, functions.end, strict=True)):
+    for function, span in enumerate(
+        zip(functions.row, functions.start, functions.end, strict=True)
+    ):
         row, start, end = span
         tags[row][start - 1 : end] = [function] * (end - start + 1)
     rows = {path: row for row, path in enumerate(run.version.paths)}

@@ -80,7 +80,8 @@ def _evidence(opened: Workspace, link: Link) -> dict[str, str]:
     """The test lines that the fix adds, and its message without what names the cause."""
     repository, evidence = opened.repository, {}
     failing = {name.rpartition(".")[2].partition("$")[0] for name in link.tests}
-    [patches] = stream_patches(repository, [(link.fix, f"{link.fix}^")], SOURCE_GLOBS)
+    parent = repository.resolve(f"{link.fix}^")
+    [patches] = stream_patches(repository, [(link.fix, parent)], SOURCE_GLOBS)
     tests = [
         (patch.path, b"".join(hunk.new_text for hunk in parse_hunks(patch.body)))
         for patch in patches

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -27,7 +28,7 @@ from faultcast.mining.versions.measuring import MeasuredVersion
 _FILES_PER_TASK = 150
 _SECONDS_PER_FILE = 0.003
 _MAX_REMEMBERED = 100_000  # files' outlines
-_HALF_LIVES = {"quarter": 90 * DAY, "year": YEAR, "four_years": 4 * YEAR}
+_HALF_LIVES = {"written_quarter": 90 * DAY, "written_year": YEAR}  # lines count less as they age
 _NOWHERE = -1
 
 
@@ -45,11 +46,7 @@ class VersionFunctions:
 
 
 def functions_of(
-    repository: Repository,
-    dataset: Dataset,
-    version: MeasuredVersion,
-    edit_risks: np.ndarray,
-    cache: Cache,
+    repository: Repository, dataset: Dataset, version: MeasuredVersion, cache: Cache
 ) -> VersionFunctions:
     """`version` must be the last of the dataset, since only its lines' origins are at hand."""
     outlines = _outlines(repository, version, cache)
@@ -58,7 +55,7 @@ def functions_of(
     start, end, decisions, calls = np.array(numbers, np.int64)
     holder, origin = _lines(dataset, version, row, start, end)
     columns = {"lines": np.bincount(holder, minlength=len(row)), "decisions": decisions}
-    history, latest_fix = _history(dataset, edit_risks, holder, origin, len(row))
+    history, latest_fix = _history(dataset, holder, origin, len(row))
     columns |= {"calls": calls, **history}
     return VersionFunctions(row, names, owners, start, end, columns, latest_fix)
 
@@ -79,45 +76,29 @@ def _lines(
 
 
 def _history(
-    dataset: Dataset, edit_risks: np.ndarray, holder: np.ndarray, origin: np.ndarray, size: int
+    dataset: Dataset, holder: np.ndarray, origin: np.ndarray, size: int
 ) -> tuple[dict[str, np.ndarray], np.ndarray]:
-    changes, edits = dataset.history.changes, dataset.history.edits
-    known = origin >= 0
-    pairs, lines = np.unique(holder[known] * len(edit_risks) + origin[known], return_counts=True)
-    function, edit = np.divmod(pairs, len(edit_risks))
-    change = np.array(edits.change)[edit]
+    """Each function's counts of changes, and its latest fix."""
+    changes, known = dataset.history.changes, origin >= 0
+    made_by = np.array(dataset.history.edits.change)[origin[known]]
+    pairs, lines = np.unique(holder[known] * len(changes.time) + made_by, return_counts=True)
+    function, change = np.divmod(pairs, len(changes.time))
     age = changes.time[-1] - np.array(changes.time)[change]
-    # A function that gathered lines from two files of one change counts that change once.
-    is_first = np.diff(function * len(changes.time) + change, prepend=-1) != 0
-    counts = is_first & ~np.array(changes.discounted, bool)[change]
+    counts = ~np.array(changes.discounted, bool)[change]
     is_fix = counts & np.array(changes.is_fix, bool)[change]
-    is_blamed = np.array(edits.fixed_by)[edit] != NEVER
-    risk = edit_risks[edit] * counts * lines / np.bincount(edit, lines, 1)[edit]
-
-    def total(weights: np.ndarray) -> np.ndarray:
-        return np.bincount(function, weights, size)
-
-    columns = {
-        "changes_last_year": total(counts & (age < YEAR)),
-        "fixes_last_year": total(is_fix & (age < YEAR)),
-        "all_changes": total(counts),
-        "all_fixes": total(is_fix),
-        "times_blamed": total(is_blamed),
+    weights = {
+        "changes_last_year": counts & (age < YEAR),
+        "fixes_last_year": is_fix & (age < YEAR),
+        "all_changes": counts,
+        "all_fixes": is_fix,
+        **{name: lines * 0.5 ** (age / half_life) for name, half_life in _HALF_LIVES.items()},
     }
-    for when, half_life in _HALF_LIVES.items():
-        weight = 0.5 ** (age / half_life)
-        columns |= {
-            f"changes_{when}": total(counts * weight),
-            f"fixes_{when}": total(is_fix * weight),
-            f"written_{when}": total(lines * weight),
-            f"risk_{when}": total(risk * weight),
-        }
     latest_fix = np.full(size, NEVER)
     np.maximum.at(latest_fix, function[is_fix], change[is_fix])
-    return columns, latest_fix
+    return {name: np.bincount(function, each, size) for name, each in weights.items()}, latest_fix
 
 
-def _outlines(repository: Repository, version: MeasuredVersion, cache: Cache) -> list[list[list]]:
+def _outlines(repository: Repository, version: MeasuredVersion, cache: Cache) -> list[list[Any]]:
     """Each file's functions. A blob is parsed once, and its outline is kept as JSON."""
     key = key_for("outlines")
     blobs, *stored = (cache.get(key) or b"").split(b"\n")
