@@ -140,6 +140,11 @@ class Scoring:
                 if report.files or any(file.is_notable for file in report.unassessed):
                     yield change, report
 
+    def cursor_at(self, commit: str) -> Cursor:
+        cursor = self._cursor_for(commit)
+        cursor.move_to(commit)
+        return cursor
+
     def save(self) -> None:
         if self._cursor:
             self._cursor.save()

@@ -18,11 +18,14 @@ from faultcast.syntax.structure.functions import function_at
 from faultcast.syntax.structure.outline import outline
 
 MAX_FRAMES = 12  # of the repository's own code
+_NEARBY = 300  # characters around a file's name, in which its function's name may stand
 _PLACE = re.compile(
     r"""(?<![^\s"'(\[<=,])(?P<path>[^\s"'()\[\]<>=,]{1,400}\.[a-z]{1,4})(?:\?[\w=&]*)?"""
     r"""(?:", line |:line |:|\()(?P<line>\d{1,7})"""
 )
-_JVM_CLASS = re.compile(r"([\w.]+)\.[\w$]+\.[\w$<>-]+\($")  # its package, just before the file
+_JVM_CLASS = re.compile(
+    r"(?<![\w.])([\w.]+)\.[\w$]+\.[\w$<>-]+\($"
+)  # its package, just before the file
 _DOTNET_FRAME = re.compile(r"^\s*at ((?:[\w`+<>]+\.)+)[\w<>\[\],]+\([^:]*\)\s*$")  # with no symbols
 _CAUSE = re.compile(r"^\s*Caused by:", re.MULTILINE)
 _WORD = re.compile(r"~?\w+")
@@ -54,22 +57,22 @@ def printed_frames(text: str) -> list[PrintedFrame]:
 
 
 def _frames_in(text: str) -> Iterator[PrintedFrame]:
-    above = ""
+    above = ""  # the line before, unless it was a whole frame itself
     for line in text.splitlines():
-        for place in _PLACE.finditer(line):
-            before, path = line[: place.start()], place["path"]
-            if is_read(path):
-                named = f"{above} {before} {line[place.end() :]} {path.rpartition('@')[0]}"
-                package = found[1] if (found := _JVM_CLASS.search(before[-400:])) else ""
-                words = frozenset(_WORD.findall(named))
-                yield PrintedFrame(path, int(place["line"]), words, package)
-            above = ""
-            break
-        else:
-            if dotnet := _DOTNET_FRAME.match(line):
-                owner = _WORD.findall(re.sub(r"`\d+|[+<].*", "", dotnet[1]))[-1:]
-                yield PrintedFrame(f"{''.join(owner)}.cs", 0, frozenset(_WORD.findall(line)))
-            above = "" if dotnet else line
+        places = [place for place in _PLACE.finditer(line) if is_read(place["path"])]
+        for place in places:
+            before = line[max(0, place.start() - _NEARBY) : place.start()]
+            function, _, path = (
+                place["path"].rpartition("@") if "://" in place["path"] else ("", "", place["path"])
+            )
+            around = f"{above} {before} {function} {line[place.end() : place.end() + _NEARBY]}"
+            package = found[1] if (found := _JVM_CLASS.search(before)) else ""
+            yield PrintedFrame(path, int(place["line"]), frozenset(_WORD.findall(around)), package)
+        dotnet = None if places else _DOTNET_FRAME.match(line[:_NEARBY])
+        if dotnet:
+            owner = _WORD.findall(re.sub(r"`\d+|[+<].*", "", dotnet[1]))[-1:]
+            yield PrintedFrame(f"{''.join(owner)}.cs", 0, frozenset(_WORD.findall(dotnet[0])))
+        above = "" if places or dotnet else line[:_NEARBY]
 
 
 def locate(view: RepositoryView, printed: list[PrintedFrame], paths: list[str]) -> list[Frame]:

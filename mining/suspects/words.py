@@ -2,34 +2,32 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
 from faultcast.mining.history.reading import TracedChange
 from faultcast.mining.lines.edits import FileEdit
-from faultcast.syntax.languages.interface import Language
+from faultcast.syntax.languages.registry import stem_of
+from faultcast.syntax.languages.secrets import masked
 
 _NAME = re.compile(r"[A-Za-z_]\w{2,80}")
 _PART = re.compile(r"[A-Z]{3,}(?![a-z])|[A-Z]?[a-z]{3,}|[A-Z][a-z]{2}")
+_KEPT_TEXT = 30_000  # characters
 _MAX_FILES = 40  # of one change, whose functions are looked up
 
 
 @dataclass(frozen=True)
 class ChangeWords:
-    code: set[str]  # the names in its changed lines
-    functions: dict[str, set[str]]  # by path, for each production file whose code it changes
-    tests: set[str]  # the names in its changed lines of tests
-    test_paths: list[str]
+    by_file: list[set[str]]  # for each edit of production code: its lines, functions and name
     message: set[str]
+    whole: set[str]  # those, and the words of its edits to tests
+    text: str  # the start of all that they come from
 
 
-def names_in(text: str | bytes) -> set[str]:
-    return set(_NAME.findall(text if isinstance(text, str) else text.decode(errors="replace")))
-
-
-def with_parts(names: set[str]) -> set[str]:
+def words_in(text: str) -> set[str]:
     """`mergeParams` also gives `merge` and `param`, so that prose can match code."""
-    return {part for name in names for part in _parts(name)}
+    return {part for name in set(_NAME.findall(text)) for part in _parts(name)}
 
 
 @lru_cache(maxsize=100_000)
@@ -39,34 +37,40 @@ def _parts(name: str) -> tuple[str, ...]:
 
 def words_of(traced: TracedChange) -> ChangeWords:
     edits = [edit for edit in traced.edits if edit.tokens_differ]
-    code = [side.code for edit in edits for hunk in edit.hunks for side in (hunk.old, hunk.new)]
+    files = [
+        " ".join([stem_of(edit.patch.path), *(_functions(edit) if at < _MAX_FILES else ())])
+        + b"".join(b"\n" + hunk.old.code + hunk.new.code for hunk in edit.hunks).decode(
+            errors="replace"
+        )
+        for at, edit in enumerate(edits)
+    ]
     tests = [patch.body for patch in traced.patches if patch.path in traced.test_paths]
-    messages = [traced.change.message, *(inner.message for inner in traced.change.merged)]
-    return ChangeWords(
-        names_in(b"\n".join(code)),
-        {
-            edit.patch.path: _changed_functions(edit) if number < _MAX_FILES else set()
-            for number, edit in enumerate(edits)
-        },
-        names_in(b"\n".join(tests)),
-        traced.test_paths,
-        names_in("\n".join(messages)),
-    )
+    message = "\n".join(commit.message for commit in (traced.change, *traced.change.merged))
+    by_file, said = list(map(words_in, files)), words_in(message)
+    whole = said.union(*by_file, words_in(b"\n".join(tests).decode(errors="replace")))
+    shown = [
+        message,
+        *(file.partition("\n")[0] for file in files),
+        *(edit.patch.body[:_KEPT_TEXT].decode(errors="replace") for edit in edits),
+    ]
+    text = "\n".join([*shown, ""])[:_KEPT_TEXT].rpartition("\n")[0]
+    return ChangeWords(by_file, said, whole, text)
 
 
-def headers(language: Language, text: bytes) -> list[tuple[int, str]]:
-    """Each function's first line, counted from 0, and its name. A pattern finds them quickly."""
-    found, line, end = [], 0, 0
-    for header in language.function_start.finditer(text):
-        line += text.count(b"\n", end, header.start())
-        end = header.start()
-        found.append((line, header[header.lastindex or 0].decode(errors="replace")))
-    return found
+def shared_names(words: ChangeWords, weights: Mapping[str, float], most: int) -> list[str]:
+    """The change's own spelling of the words that weigh most. No secret is among them."""
+    names = sorted(set(_NAME.findall(masked(words.text))), key=lambda name: (len(name), name))
+    spelled = {_parts(name)[0]: name for name in names if _parts(name)[0] in weights}
+    best = sorted(spelled, key=lambda word: (-weights[word], -len(word)))
+    return [spelled[word] for word in best[:most]]
 
 
-def _changed_functions(edit: FileEdit) -> set[str]:
-    """The function that starts last above each changed line."""
-    starts = headers(edit.language, edit.after.text)
+def _functions(edit: FileEdit) -> set[str]:
+    """The name in the last function header above each changed line. Parsing would take too long."""
+    text, line, end, starts = edit.after.text, 0, 0, []
+    for header in edit.language.function_start.finditer(text):
+        line, end = line + text.count(b"\n", end, header.start()), header.start()
+        starts.append((line, header[header.lastindex or 0].decode(errors="replace")))
     lines = {
         hunk.new_start + at
         for hunk in edit.hunks

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from faultcast.mining.scope.pasted_paths import shared_start
 from faultcast.mining.timeline.repository_view import RepositoryView
+from faultcast.mining.timeline.timeline import NONE, Timeline
 from faultcast.syntax.languages.registry import language_of
 from faultcast.syntax.languages.source import SourceFile
 from faultcast.syntax.structure.identity import (
@@ -39,6 +40,13 @@ class PastEdit:
     added: frozenset[bytes]  # lines, by their keys
     removed: frozenset[bytes]
     created: bool
+    path: str  # with `lines`, where the function stood after the change
+    lines: range
+
+
+class _Reach(NamedTuple):
+    thorough: bool
+    since: int | None
 
 
 class _Step(NamedTuple):
@@ -49,36 +57,61 @@ class _Step(NamedTuple):
 
 
 def function_past(
-    view: RepositoryView, file: SourceFile, path: str, line: int, thorough: bool = False
+    view: RepositoryView,
+    file: SourceFile,
+    path: str,
+    line: int,
+    thorough: bool = False,
+    since: int | None = None,
 ) -> list[PastEdit]:
-    """The changes to the function, field or statement at this line of `file`, newest first."""
-    now = declaration_at(file, line)
+    """The changes to the function, field or statement at this line of `file`, newest first.
+
+    With `since`, every change from that number on is read, sweeps included, and no earlier one.
+    """
+    timeline, now = view.timeline, declaration_at(file, line)
     if now is None:
         return []
-    past, steps = [], list(_steps(view, now, file.text, path, view.before, thorough))
-    fixes = view.timeline.fixes_among(view.timeline.change[edit] for edit, *_ in steps)
+    past, steps = [], list(_steps(view, now, file.text, path, view.before, _Reach(thorough, since)))
+    fixes = timeline.fixes_among(timeline.change[edit] for edit, *_ in steps)
     for edit, is_recent, before, after in steps:
         old, new = (side.keys_indented_like(now) if side else [] for side in (before, after))
-        if b"".join(old) != b"".join(new):
-            added, removed = (
-                frozenset(Counter(a) - Counter(b)) for a, b in ((new, old), (old, new))
+        change = timeline.change[edit]
+        if b"".join(old) != b"".join(new) and (is_recent or change in fixes):
+            past.append(
+                PastEdit(
+                    change,
+                    change in fixes,
+                    is_recent,
+                    added=frozenset(Counter(new) - Counter(old)),
+                    removed=frozenset(Counter(old) - Counter(new)),
+                    created=before is None,
+                    path=timeline.path_of(edit),
+                    lines=range(after.start, after.end + 1),
+                )
             )
-            change = view.timeline.change[edit]
-            is_fix = change in fixes
-            if is_fix or is_recent:
-                past.append(PastEdit(change, is_fix, is_recent, added, removed, before is None))
     return past
 
 
+def edits_since(timeline: Timeline, path: str, end: int, since: int) -> Iterator[int]:
+    """All edits of a file, through its renames, from change `end` back to change `since`."""
+    edit = timeline.latest_edit(path, end)
+    while edit != NONE and timeline.change[edit] >= since:
+        yield edit
+        edit = timeline.previous[edit]
+
+
 def _steps(
-    view: RepositoryView, known: Declaration, seen_in: bytes, path: str, end: int, thorough: bool
+    view: RepositoryView, known: Declaration, seen_in: bytes, path: str, end: int, reach: _Reach
 ) -> Iterator[_Step]:
     """The edits before change number `end` to the text of `known`, which stands in `seen_in`."""
-    timeline = view.timeline
-    edits = timeline.past(path, end)
-    recent = list(islice(edits, _THOROUGH_EDITS if thorough else RECENT_EDITS))
-    older = (edit for edit in edits if timeline.may_be_fix(timeline.change[edit]))
-    wanted = [*recent, *islice(older, OLDER_FIXES)]
+    timeline, thorough = view.timeline, reach.thorough or reach.since is not None
+    if reach.since is None:
+        edits = timeline.past(path, end)
+        recent = list(islice(edits, _THOROUGH_EDITS if thorough else RECENT_EDITS))
+        older = (edit for edit in edits if timeline.may_be_fix(timeline.change[edit]))
+        wanted = [*recent, *islice(older, OLDER_FIXES)]
+    else:
+        wanted = recent = list(edits_since(timeline, path, end, reach.since))
     if not thorough:
         wanted = wanted[: max(_FEWEST_EDITS, _BYTES_COMPARED // (len(known.text) + 1))]
     for edit in wanted:
@@ -98,7 +131,7 @@ def _steps(
         source = _moved_from(view, edit, after, thorough)
         yield _Step(edit, edit in recent, source[0] if source else None, after)
         if source:
-            yield from _steps(view, *source, change, thorough)
+            yield from _steps(view, *source, change, reach)
         return
 
 
