@@ -16,11 +16,22 @@ from faultcast.mining.support.errors import FaultcastError
 if TYPE_CHECKING:
     from faultcast.bot.report.forecast.schema import Forecast, Story
     from faultcast.bot.report.schema import Report
+    from faultcast.bot.report.suspects.schema import Suspects
     from faultcast.bot.workspace.opening import Source
     from faultcast.models.backtest.summary import BacktestSummary
     from faultcast.models.storage.manifest import Manifest
 
-__all__ = ["FaultcastError", "backtest", "explain", "forecast", "mine", "score", "train", "verify"]
+__all__ = [
+    "FaultcastError",
+    "backtest",
+    "explain",
+    "forecast",
+    "mine",
+    "score",
+    "suspects",
+    "train",
+    "verify",
+]
 
 _Path = str | PathLike[str]
 
@@ -108,6 +119,7 @@ def explain(
     *,
     repo: _Path = ".",
     at: str | None = None,
+    since: str | None = None,
     model: _Path | None = None,
     issues: _Path | None = None,
     fixes: _Path | None = None,
@@ -120,8 +132,32 @@ def explain(
         from faultcast.bot.commands.explain import explain_place
 
         return explain_place(
-            _source(repo, at, issues, fixes), fspath(path), _optional(model), use_cache=True
+            _source(repo, at, issues, fixes),
+            fspath(path),
+            _optional(model),
+            use_cache=True,
+            since=since,
         )
+
+
+def suspects(
+    repo: _Path = ".",
+    *,
+    good: str,
+    bad: str | None = None,
+    evidence: _Path = "",
+    model: _Path | None = None,
+) -> "Suspects":
+    """Rank the changes after `good` by the chance that each caused the failure seen at `bad`.
+
+    `evidence` is the text of a stack trace, a test or a bug report, or a `Path` to such a file.
+    """
+    with as_faultcast_error():
+        from faultcast.bot.commands.suspects import find_suspects
+        from faultcast.mining.support.userfiles import read_text
+
+        text = evidence if isinstance(evidence, str) else read_text(Path(evidence))
+        return find_suspects(Path(repo), good, bad, text, _optional(model), use_cache=True)
 
 
 def mine(

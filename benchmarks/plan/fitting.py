@@ -1,4 +1,4 @@
-"""Fits the numbers in models/forecast/functions.py. Each step uses the stored result of the last."""
+"""Fits the numbers in models/forecast/functions.py. The last step uses the stored numbers."""
 
 from collections.abc import Iterator, Sequence
 

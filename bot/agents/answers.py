@@ -4,7 +4,7 @@ from pathlib import PurePosixPath
 
 from faultcast.bot.report.forecast.schema import Forecast, Story
 from faultcast.bot.report.forecast.text import story_text
-from faultcast.bot.report.forecast.wording import in_view, summary
+from faultcast.bot.report.forecast.wording import full_name, in_view, risk_of, summary
 from faultcast.bot.report.render.escape import visible
 from faultcast.bot.report.render.text import render_text
 from faultcast.bot.report.render.wording import count, percent
@@ -46,5 +46,12 @@ def forecast(found: Forecast, folder: str, limit: int) -> str:
         lines.append(f"Of those, {folder} holds {len(files):,}.")
     for file in files[:limit]:
         why = "".join(f": {reason.text}" for reason in file.reasons[:1])
-        lines.append(f"{percent(file.risk)} {file.path}{why}")
+        lines.append(f"{risk_of(file)} {file.path}{why}")
+    paths = {file.path for file in files}
+    planned = [function for function in found.plan.functions if function.path in paths]
+    if planned:
+        lines.append("Functions to read first:")
+    for function in planned[:limit]:
+        place = f"{function.path}:{function.start} {full_name(function)}"
+        lines.append(f"{percent(function.risk)} {place}: {function.reasons[0].text}")
     return "\n".join(map(visible, lines))

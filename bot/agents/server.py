@@ -16,6 +16,9 @@ import faultcast
 from faultcast.bot.agents import answers
 from faultcast.bot.messages.errors import describe
 from faultcast.bot.messages.logs import without_tracker_hint
+from faultcast.bot.report.suspects.formats import render_suspects
+from faultcast.mining.git.repository import open_repository
+from faultcast.mining.support.errors import FaultcastError
 
 _INSTRUCTIONS = (
     "Faultcast knows what has needed fixing in this git repository. Call `explain` before you edit "
@@ -64,10 +67,23 @@ def build_server(repo: Path) -> MCPServer:
     def explain(
         path: Annotated[str, Field(description="A committed production file")],
         line: Annotated[int | None, Field(ge=1, description="For the function there")] = None,
+        since: Annotated[str | None, Field(description="Also every change after this tag")] = None,
     ) -> str:
         """A file's or function's past fixes and their causes, what changes along, and its tests."""
         with answering():
-            return answers.story(faultcast.explain(f"{path}:{line}" if line else path, repo=repo))
+            place = f"{path}:{line}" if line else path
+            return answers.story(faultcast.explain(place, repo=repo, since=since))
+
+    @tool
+    def suspects(
+        good: Annotated[str, Field(description="A commit or tag that does not fail")],
+        evidence: Annotated[str, Field(description="A stack trace, failing test or report")] = "",
+        bad: Annotated[str | None, Field(description="A commit that fails, if not HEAD")] = None,
+    ) -> str:
+        """The commits likeliest to have caused a failure, why, and the one to test next."""
+        with answering():
+            found = faultcast.suspects(repo, good=good, bad=bad, evidence=evidence)
+            return render_suspects(found, "text")
 
     @tool
     def forecast(
@@ -75,8 +91,20 @@ def build_server(repo: Path) -> MCPServer:
         since: Annotated[str | None, Field(description="Only files changed after this tag")] = None,
         limit: Annotated[int, Field(ge=1, le=50)] = 10,
     ) -> str:
-        """The files likeliest to need a fix within a year."""
+        """The files and functions likeliest to need a fix within a year."""
         with answering():
-            return answers.forecast(faultcast.forecast(repo, since=since), folder, limit)
+            inside = _from_root(repo, folder)
+            return answers.forecast(faultcast.forecast(repo, since=since), inside, limit)
 
     return server
+
+
+def _from_root(repo: Path, folder: str) -> str:
+    """Agents often give absolute paths."""
+    if not Path(folder).is_absolute():
+        return folder
+    with open_repository(repo) as repository:
+        root = (repo / repository.origin.git("rev-parse", "--show-cdup")).resolve()
+    if not (whole := Path(folder).resolve()).is_relative_to(root):
+        raise FaultcastError(f"{folder} is outside the repository.")
+    return whole.relative_to(root).as_posix()

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from faultcast.bot.commands.train import train_repository
-from faultcast.bot.report.backtest.address import web_address
+from faultcast.bot.report.backtest.address import folder_name, web_address
 from faultcast.bot.report.backtest.page import render_html
 from faultcast.bot.workspace.opening import Source, Workspace, open_workspace
 from faultcast.mining.dataset.building import build_dataset
@@ -73,7 +73,9 @@ def backtest_repository(
             summary = summary.model_copy(update=records)
             predictions.write(stage / "predictions.csv")
             (stage / SUMMARY_FILE).write_text(summary.model_dump_json(indent=2) + "\n", "utf-8")
-            page = render_html(summary, predictions, web_address(repository))
+            page = render_html(
+                summary, predictions, web_address(repository), folder_name(repository)
+            )
             (stage / "report.html").write_text(page, "utf-8")
     log.info(f"Wrote report.html, {SUMMARY_FILE} and predictions.csv to {out}.")
     return summary

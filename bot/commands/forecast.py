@@ -4,10 +4,12 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
+from faultcast.bot.commands.past_changes import all_checks, as_of, score_changes
 from faultcast.bot.commands.score import Scoring
-from faultcast.bot.report.backtest.address import web_address
+from faultcast.bot.report.backtest.address import folder_name, web_address
 from faultcast.bot.report.build import model_info
-from faultcast.bot.report.forecast.build import cited, file_forecasts, module_totals, reading_plan
+from faultcast.bot.report.forecast.build import cited, file_forecasts, module_totals
+from faultcast.bot.report.forecast.plan import FunctionForecast
 from faultcast.bot.report.forecast.schema import Forecast, RiskyChange, Since
 from faultcast.bot.report.schema import Report, TestToRun
 from faultcast.bot.workspace.model_choice import model_folder
@@ -18,6 +20,7 @@ from faultcast.mining.git.records import Change
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.mining.support.output import printable
 from faultcast.mining.versions.choosing import Version
+from faultcast.mining.versions.functions import functions_of
 from faultcast.mining.versions.measuring import MeasuredVersion, measure_versions
 from faultcast.mining.versions.parsing import FactStore
 from faultcast.models.forecast.predicting import Prediction, predict
@@ -25,6 +28,7 @@ from faultcast.models.storage.folders import BUILTIN, ModelError
 from faultcast.models.storage.loading import Model, load_model
 
 _RISKIEST_CHANGES = 10
+_MAX_CHECKS = 3
 _MAX_TESTS = 10
 
 
@@ -41,10 +45,14 @@ class ForecastRun:
     def forecast(self, since: str | None = None) -> Forecast:
         changed, release = None, None
         if since is not None:
-            numbers = self._changes_after(since)
+            numbers = self.changes_after(since)
             changed = self._changed_paths(numbers)
             release = self._since(since, numbers, len(changed))
-        plan = reading_plan(self.version, self.prediction, changed)
+        repository, version = self.workspace.repository, self.version
+        functions = functions_of(repository, self.dataset, version, self.workspace.options.cache)
+        commits = self.dataset.history.commits
+        by_function = FunctionForecast(functions, self.prediction, version.paths, commits)
+        plan = by_function.plan(changed)
         files = file_forecasts(self.dataset, self.version, self.prediction, plan, changed)
         return Forecast(
             at=self.workspace.until,
@@ -52,7 +60,9 @@ class ForecastRun:
             model=model_info(self.model, self._changes_since_training()),
             files=files,
             plan=plan,
-            address=web_address(self.workspace.repository),
+            address=web_address(repository),
+            name=folder_name(repository),
+            functions_by_file=by_function.by_file(),
             modules=module_totals([file for file in files if file.changed is not False]),
             since=release,
         )
@@ -62,7 +72,8 @@ class ForecastRun:
         last = self.model.manifest.trained_until
         return len(commits) - 1 - commits.index(last) if last in commits else None
 
-    def _changes_after(self, since: str) -> list[int]:
+    def changes_after(self, since: str) -> list[int]:
+        """The numbers of the changes that the revision `since` lacks."""
         repository = self.workspace.repository
         before = repository.ancestors(repository.resolve(since))
         return [
@@ -85,10 +96,16 @@ class ForecastRun:
         """All are ranked from the mined features, and the riskiest are scored in full."""
         risks = self._mined_risks(numbers)
         highest = sorted(risks, key=risks.__getitem__)[-_RISKIEST_CHANGES:]
-        scored = self._score_in_full([self.dataset.changes[number] for number in sorted(highest)])
+        repository, until = self.workspace.repository, self.workspace.until
+        changes = [self.dataset.changes[number] for number in sorted(highest)]
+        reports = score_changes(Scoring(repository, self.model), changes)
+        scored = [(change, reports[change.commit]) for change in changes]
         riskiest = [
             RiskyChange(
-                **dict(cited(change)), risk=report.risk, level=report.level, checks=report.checks
+                **dict(cited(change)),
+                risk=report.risk,
+                level=report.level,
+                checks=as_of(repository, all_checks(report)[:_MAX_CHECKS], change.commit, until),
             )
             for change, report in scored
         ]
@@ -102,7 +119,7 @@ class ForecastRun:
         )
 
     def _mined_risks(self, numbers: list[int]) -> dict[int, float]:
-        """Of those changes that edit production code."""
+        """The risk of each given change that edits production code."""
         dataset, ranker = self.dataset, self.model.ranker
         risks = {}
         for number in numbers:
@@ -111,15 +128,6 @@ class ForecastRun:
                 features = dataset.features[edits]
                 risks[number] = ranker.change_risk(features, ranker.risks(features))
         return risks
-
-    def _score_in_full(self, changes: list[Change]) -> list[tuple[Change, Report]]:
-        scoring = Scoring(self.workspace.repository, self.model)
-        scored = [
-            (change, scoring.report(change.parent or "", change.commit, change.commit))
-            for change in changes
-        ]
-        scoring.save()
-        return scored
 
     def _tests_for(self, scored: list[tuple[Change, Report]]) -> list[TestToRun]:
         """A test weighs more the riskier its changes are, and the earlier they name it."""
@@ -142,13 +150,17 @@ def forecast_repository(
 ) -> Forecast:
     """`source.until` is the revision. The model is chosen as for `score`."""
     with open_workspace(source) as workspace:
-        repository, until = workspace.repository, workspace.until
-        if since is not None and repository.descendants(until, repository.resolve(since)):
-            raise FaultcastError(
-                f"{since!r} comes after {until[:7]}, the commit of the forecast. Name an earlier "
-                "commit with --since, or a later one with --at."
-            )
+        check_since(workspace, since)
         return run_forecast(workspace, model, use_cache).forecast(since)
+
+
+def check_since(workspace: Workspace, since: str | None) -> None:
+    repository, until = workspace.repository, workspace.until
+    if since is not None and repository.descendants(until, repository.resolve(since)):
+        raise FaultcastError(
+            f"{since!r} comes after {until[:7]}, the commit of the forecast. Name an earlier "
+            "commit with --since, or a later one with --at."
+        )
 
 
 def run_forecast(workspace: Workspace, folder: Path | None, use_cache: bool) -> ForecastRun:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from faultcast.mining.git.records import Change
-from faultcast.mining.suspects.traces import Frame, locate, printed_frames
+from faultcast.mining.suspects.traces import Frame, locate, printed_frames, without_folders
 from faultcast.mining.suspects.words import ChangeWords, words_in
 from faultcast.mining.timeline.function_past import PastEdit, edits_since, function_past
 from faultcast.mining.timeline.repository_view import RepositoryView
@@ -64,7 +64,7 @@ def find_ties(view: RepositoryView, candidates: Sequence[Candidate], evidence: s
             functions.setdefault(edit.change, []).append((frame, edit))
         for number in edits_since(timeline, frame.path, view.before, first):
             files.setdefault(timeline.change[number], []).append(frame)
-    asked = words_in(masked(evidence))
+    asked = words_in(masked(without_folders(evidence)))
     names = {part for name in _FILE_NAME.findall(evidence) for part in (name, *name.split("."))}
     whole = [candidate.words.whole for candidate in candidates]
     return Ties(

@@ -26,8 +26,8 @@ _PLACE = re.compile(
 _JVM_CLASS = re.compile(
     r"(?<![\w.])([\w.]+)\.[\w$]+\.[\w$<>-]+\($"
 )  # its package, just before the file
-_DOTNET_FRAME = re.compile(r"^\s*at ((?:[\w`+<>]+\.)+)[\w<>\[\],]+\([^:]*\)\s*$")  # with no symbols
-_CAUSE = re.compile(r"^\s*Caused by:", re.MULTILINE)
+_DOTNET_FRAME = re.compile(r"\bat ((?:[\w`+<>]+\.)+)[\w<>\[\],]+\([^:]*\)\s*$")  # with no symbols
+_CAUSE = re.compile(r"\bCaused by:")
 _WORD = re.compile(r"~?\w+")
 
 
@@ -47,6 +47,7 @@ class Frame:
     file: SourceFile
     function: str | None
     line: int
+    key: bytes  # of the code at that line, or empty if the trace's line number does not fit
 
 
 def printed_frames(text: str) -> list[PrintedFrame]:
@@ -68,7 +69,7 @@ def _frames_in(text: str) -> Iterator[PrintedFrame]:
             around = f"{above} {before} {function} {line[place.end() : place.end() + _NEARBY]}"
             package = found[1] if (found := _JVM_CLASS.search(before)) else ""
             yield PrintedFrame(path, int(place["line"]), frozenset(_WORD.findall(around)), package)
-        dotnet = None if places else _DOTNET_FRAME.match(line[:_NEARBY])
+        dotnet = None if places else _DOTNET_FRAME.search(line[:_NEARBY])
         if dotnet:
             owner = _WORD.findall(re.sub(r"`\d+|[+<].*", "", dotnet[1]))[-1:]
             yield PrintedFrame(f"{''.join(owner)}.cs", 0, frozenset(_WORD.findall(dotnet[0])))
@@ -92,11 +93,21 @@ def locate(view: RepositoryView, printed: list[PrintedFrame], paths: list[str]) 
             is_named = function in frame.words and _may_be(frame, text)
             if is_named or fitting == [path]:
                 number = printed.index(frame) + 1
-                found.setdefault((path, function), Frame(number, path, file, function, line))
+                key = _key_at(file, line) if line == frame.line else b""
+                found.setdefault((path, function), Frame(number, path, file, function, line, key))
                 break
         if len(found) == MAX_FRAMES:
             break
     return list(found.values())
+
+
+def without_folders(text: str) -> str:
+    """Another machine's folders say nothing about a change, though they may match its words."""
+    return _PLACE.sub(lambda place: re.split(r"[/\\]", place["path"])[-1] + " ", text)
+
+
+def _key_at(file: SourceFile, line: int) -> bytes:
+    return b"".join(file.language.lexer.lex(file.text + b"\n").keys[line - 1 : line])
 
 
 def _may_be(frame: PrintedFrame, text: bytes) -> bool:

@@ -10,10 +10,11 @@ from faultcast.mining.history.reading import TracedChange
 from faultcast.mining.lines.edits import FileEdit
 from faultcast.syntax.languages.registry import stem_of
 from faultcast.syntax.languages.secrets import masked
+from faultcast.syntax.languages.source import SourceFile
 
 _NAME = re.compile(r"[A-Za-z_]\w{2,80}")
 _PART = re.compile(r"[A-Z]{3,}(?![a-z])|[A-Z]?[a-z]{3,}|[A-Z][a-z]{2}")
-_KEPT_TEXT = 30_000  # characters
+_RARE = 0.5  # of the greatest weight, for a word to be worth showing
 _MAX_FILES = 40  # of one change, whose functions are looked up
 
 
@@ -22,7 +23,7 @@ class ChangeWords:
     by_file: list[set[str]]  # for each edit of production code: its lines, functions and name
     message: set[str]
     whole: set[str]  # those, and the words of its edits to tests
-    text: str  # the start of all that they come from
+    sources: list[SourceFile]  # before and after, not yet read
 
 
 def words_in(text: str) -> set[str]:
@@ -45,24 +46,27 @@ def words_of(traced: TracedChange) -> ChangeWords:
         for at, edit in enumerate(edits)
     ]
     tests = [patch.body for patch in traced.patches if patch.path in traced.test_paths]
-    message = "\n".join(commit.message for commit in (traced.change, *traced.change.merged))
+    message = "\n".join([traced.change.message, *(inner.message for inner in traced.change.merged)])
     by_file, said = list(map(words_in, files)), words_in(message)
     whole = said.union(*by_file, words_in(b"\n".join(tests).decode(errors="replace")))
-    shown = [
-        message,
-        *(file.partition("\n")[0] for file in files),
-        *(edit.patch.body[:_KEPT_TEXT].decode(errors="replace") for edit in edits),
-    ]
-    text = "\n".join([*shown, ""])[:_KEPT_TEXT].rpartition("\n")[0]
-    return ChangeWords(by_file, said, whole, text)
+    sides = (side for edit in edits[:_MAX_FILES] for side in (edit.before, edit.after))
+    return ChangeWords(by_file, said, whole, [SourceFile(it.language, it.read) for it in sides])
 
 
-def shared_names(words: ChangeWords, weights: Mapping[str, float], most: int) -> list[str]:
-    """The change's own spelling of the words that weigh most. No secret is among them."""
-    names = sorted(set(_NAME.findall(masked(words.text))), key=lambda name: (len(name), name))
-    spelled = {_parts(name)[0]: name for name in names if _parts(name)[0] in weights}
-    best = sorted(spelled, key=lambda word: (-weights[word], -len(word)))
-    return [spelled[word] for word in best[:most]]
+def shared_names(words: ChangeWords, message: str, weights: Mapping[str, float]) -> list[str]:
+    """The change's rare words among `weights`, as it spells them, the rarest first.
+
+    A literal may be a secret, so only names in the code and words of the message are given.
+    """
+    code = [it.language.lexer.literal_or_comment.sub(b" ", it.read()) for it in words.sources]
+    text = masked(message) + b" ".join([b"", *code]).decode(errors="replace")
+    least = _RARE * max(weights.values(), default=0)
+    spelled = {
+        word: name
+        for name in sorted(set(_NAME.findall(text)), key=lambda name: (len(name), name))
+        if (word := _parts(name)[0]) in words.whole and word in weights and weights[word] >= least
+    }
+    return [spelled[word] for word in sorted(spelled, key=lambda it: (-weights[it], -len(it)))]
 
 
 def _functions(edit: FileEdit) -> set[str]:

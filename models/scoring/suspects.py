@@ -15,10 +15,18 @@ from faultcast.mining.suspects.ties import Candidate, Ties
 from faultcast.mining.suspects.words import words_of
 from faultcast.models.scoring.cursor import Cursor
 
-WEIGHTS = {}
-# Too few regressions come with a trace to fit these two, so they are set by judgement.
-TRACE_WEIGHTS = {"frame_function": 2.5, "frame_file": 1.0}
+WEIGHTS = {
+    "risk": 0.2,
+    "lines_removed": 0.42,
+    "named_test": 0.3,
+    "words": 2.69,
+    "message_words": 1.08,
+    "file_words": 1.22,
+}
+# Too few regressions come with a trace to fit these, so they are set by judgement.
+TRACE_WEIGHTS = {"frame_function": 2.5, "frame_line": 1.5, "frame_file": 1.0}
 _FRAME_DECAY = 0.15  # each frame further out counts this much less
+_FOCUS_POWER = -0.25
 _LEAST_RISK = 0.01
 
 
@@ -48,8 +56,14 @@ def read_candidates(cursor: Cursor, changes: Sequence[Change]) -> list[Candidate
 
 def suspect_features(candidates: Sequence[Candidate], ties: Ties) -> dict[str, np.ndarray]:
     closeness = {frame.number: 1 / (1 + _FRAME_DECAY * at) for at, frame in enumerate(ties.frames)}
+    # A change to many files meets some frame of almost any trace.
+    focus = np.array([max(1, len(candidate.paths)) ** _FOCUS_POWER for candidate in candidates])
     frames = {
         "frame_function": [[frame for frame, _ in own] for own in ties.changed_functions],
+        "frame_line": [
+            [frame for frame, edit in own if frame.key in edit.added]
+            for own in ties.changed_functions
+        ],
         "frame_file": ties.changed_files,
     }
     return {
@@ -58,7 +72,8 @@ def suspect_features(candidates: Sequence[Candidate], ties: Ties) -> dict[str, n
         "named_test": np.array([bool(tests) for tests in ties.named_tests], float),
         **ties.likeness,
         **{
-            name: np.array([max((closeness[it.number] for it in own), default=0) for own in each])
+            name: focus
+            * np.array([max((closeness[it.number] for it in own), default=0) for own in each])
             for name, each in frames.items()
         },
     }

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from faultcast.syntax.languages.secrets import masked
 from faultcast.syntax.languages.source import SourceFile
 from faultcast.syntax.structure.functions import (
     first_line,
@@ -45,10 +46,16 @@ def outline(source: SourceFile) -> list[FunctionOutline]:
         code = b"\n".join(own := lines[first_line(name) - 1 : end])
         lines[first_line(name) - 1 : end] = [b""] * len(own)
         names = (text_of(name), owner_of(node).rpartition(b".")[2])
-        spelled, owner = (b" ".join(it.split()).decode(errors="replace") for it in names)
+        spelled, owner = map(_spelled, names)
         decisions, calls = len(_DECISION.findall(code)), len(_CALL.findall(code)) - 1
         found.append(FunctionOutline(spelled, owner, start, end, decisions, max(0, calls)))
     return found[::-1]
+
+
+def _spelled(name: bytes) -> str:
+    """A string can name a method too, and so can hold a secret."""
+    text = b" ".join(name.split()).decode(errors="replace")
+    return text if text.isidentifier() else masked(text)
 
 
 def _functions(source: SourceFile) -> Iterator[tuple[Node, Node]]:

@@ -106,12 +106,15 @@ def test_no_command_repeats_a_secret(door, faultcast, monkeypatch, tmp_path, cap
     monkeypatch.chdir(door.path)
     monkeypatch.setenv("PRE_COMMIT_FROM_REF", "HEAD~1")
     monkeypatch.setenv("PRE_COMMIT_TO_REF", "HEAD")
+    (bare := tmp_path / "evidence").write_text(f"{TELLTALE} {TELLTALE}b {TELLTALE}c {TOKEN}c")
     commands = [
         *(f"score --base=HEAD~1 --format={form}" for form in ("text", "markdown", "json", "sarif")),
         "score --base=v1 --each",
         "hook",
         *(f"forecast --since=v1 --format={form}" for form in ("markdown", "json", "html")),
         *(f"explain {place} --format=json" for place in ("door.py:15", "door.ts:3", "Door.java")),
+        "explain door.py:15 --since=v1 --format=json",
+        *(f"suspects --good=v1 --evidence={it} --format=json" for it in (bare, "door.ts")),
         f"mine --out={tmp_path / 'tables'}",
     ]
     outcomes = [faultcast(*command.split()) for command in commands]
@@ -133,6 +136,7 @@ def test_no_answer_to_an_agent_repeats_a_secret(door):
         ("score", {"base": "HEAD~1"}),
         ("explain", {"path": "door.py", "line": 15}),
         ("forecast", {"since": "v1"}),
+        ("suspects", {"good": "v1", "evidence": f"door.ts:3 {TELLTALE}c"}),
         ("score", {"base": TOKEN}),
     ]
 

@@ -33,7 +33,7 @@ def test_text_and_markdown(faultcast, shop):
     assert lines[:2] == [SHELF, "Line 2 is in no function, so this is the whole file's story."]
     assert lines[lines.index("Latest fixes to this file") :][1:3] == [
         f"  {shop.fix[:7]} 2017-09-13 Fix an overflow of the shelf",
-        f"      caused by {shop.cause[:7]} 2017-08-14 Fill to the limit",
+        f"      probably caused by {shop.cause[:7]} 2017-08-14 Fill to the limit",
     ]
     page = Page(faultcast("explain", "Shelf.java:7", "--repo", shop.path, "--format=markdown").out)
     assert page.code[:2] == [SHELF, "take"]

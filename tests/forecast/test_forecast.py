@@ -11,7 +11,7 @@ from faultcast.models.storage.folders import BUILTIN, MANIFEST_FILE
 from tests.support import forecasts
 from tests.support.markdown import Page
 from tests.support.repo import RepoBuilder
-from tests.support.small_shop import CART, PRICES, SHELF, SHELF_TEST, STORE
+from tests.support.small_shop import CART, PRICES, SHELF, SHELF_TEST, STORE, prices, shelf
 
 
 def test_json_ranks_every_production_file(faultcast, shop):
@@ -33,9 +33,53 @@ def test_json_ranks_every_production_file(faultcast, shop):
     assert sum(module["expected"] for module in found["modules"]) == pytest.approx(sum(risks))
     planned = [files[path] for path in found["plan"]["paths"]]
     assert planned and all(file["in_plan"] for file in planned)
-    assert found["plan"]["defect_share"] == pytest.approx(
-        sum(file["risk"] for file in planned) / sum(risks)
-    )
+    assert all(file["expected_fixes"] >= file["risk"] for file in files.values())
+
+
+def test_the_plan_holds_functions_with_logic_and_their_past_through_a_move(repo):
+    def function(name, bound):
+        guard = f"    if len(items) > {bound}:\n        drop_{name}(items, {bound})\n"
+        return f"def {name}(items):\n{guard}    return items\n"
+
+    calm = {
+        f"calm{n}.py": function(f"calm{n}", n) + "def size():\n    return 1\n" for n in range(7)
+    }
+    repo.commit("Start", calm | {"old.py": function("trim", 1), "version.py": "V = 0\n"})
+    repo.commit("Trim later", {"old.py": function("trim", 2), "version.py": "V = 1\n"})
+    fix = repo.commit("Fix the trim", {"old.py": function("trim", 2).replace("> 2", ">= 2")})
+    moved = "LIMIT = 3\n" + function("trim", 2).replace("> 2", ">= 2")
+    repo.commit("Move it", {"old.py": "X = 1\n", "new.py": moved, "version.py": "V = 2\n"})
+    found = api.forecast(repo.path)
+    first, second = found.plan.functions
+    assert (first.path, first.function, first.start, first.end) == ("new.py", "trim", 2, 5)
+    assert [(reason.text, reason.commits) for reason in first.reasons] == [
+        ("Holds code from 1 fix among 2 changes of the last year", [fix]),
+        ("Makes 1 decision in 4 lines", []),
+    ]
+    assert second.function.startswith("calm") and 0 < second.risk < first.risk
+    assert (found.plan.paths, found.plan.lines) == (["new.py", second.path], 8)
+    assert [it.commit for it in api.explain("new.py:3", repo=repo.path).fixes] == [fix]
+
+
+def test_a_repository_without_functions_has_an_empty_plan(faultcast, repo):
+    repo.commit("Start", {"version.py": "V = 0\n"})
+    assert api.forecast(repo.path).plan.functions == []
+    for format in ("text", "markdown", "html"):
+        code, out, _ = faultcast("forecast", repo.path, "--format", format)
+        assert code == 0 and "Reading plan" not in out
+
+
+def test_a_check_has_its_line_as_of_the_release(repo):
+    repo.commit("Start", {SHELF: shelf("<"), PRICES: prices()})
+    repo.git("tag", "v1")
+    kept = repo.commit("Fill up", {SHELF: shelf("<=")})
+    lost = repo.commit("Halve", {PRICES: prices().replace("return 0", "return 1")})
+    repo.commit("Go on", {SHELF: "// A note.\n" * 3 + shelf("<="), PRICES: "def mean(): ...\n"})
+    found = api.forecast(repo.path, since="v1")
+    checks = {change.commit: change.checks for change in found.since.riskiest}
+    assert [(it.start, it.line_now) for it in checks[kept] + checks[lost]] == [(7, 10), (3, None)]
+    text = render_forecast(found, "text")
+    assert f"{SHELF}:10 in take" in text and f"{PRICES}:3 as of {lost[:7]}" in text
 
 
 def test_at_knows_no_more_than_a_clone_that_ends_there(shop, tmp_path):
@@ -43,7 +87,7 @@ def test_at_knows_no_more_than_a_clone_that_ends_there(shop, tmp_path):
     past = RepoBuilder(tmp_path / "past")
     past.git("pull", "-q", shop.path.as_uri(), "v1.0")
     then = api.forecast(shop.path, at="v1.0")
-    assert then == api.forecast(past.path)
+    assert then.model_dump() == api.forecast(past.path).model_dump()
     assert (then.at, sum(file.fixes for file in then.files)) == (shop.cause, 0)
 
 
@@ -63,7 +107,8 @@ def test_since_has_what_changed_its_checks_and_its_tests(shop):
     assert [test.path for test in since.tests] == [SHELF_TEST]
     last = next(change for change in since.riskiest if change.commit == shop.last)
     alone = api.score(shop.path, base="HEAD^", head="HEAD")
-    assert (last.subject, last.risk, last.checks) == ("Shorten the mean", alone.risk, alone.checks)
+    assert (last.subject, last.risk) == ("Shorten the mean", alone.risk)
+    assert last.checks[0].text == alone.checks[0].text
 
 
 @pytest.mark.parametrize("format", ["text", "markdown", "html"])
@@ -106,9 +151,10 @@ def test_text():
         "   2. web/src/Page.ts  10%  600 lines",
         "      2 fixes among 5 changes in the last year",
         "",
-        "Reading plan: 1 file, with 20% of the lines, should cover 70% of the files that will "
-        "need a fix.",
-        "      web/src/Page.ts",
+        "Reading plan: 1 function, with 20% of the lines, should include 70% of the functions "
+        "that will need a fix.",
+        "   1. Stock.take  10%  web/src/Page.ts:12",
+        "      Makes 4 decisions in 30 lines.",
         "",
         "Files that fixes should touch, by module",
         "     0.2 of 1      core",

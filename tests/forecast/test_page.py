@@ -1,12 +1,19 @@
 """The forecast's page, in a real browser."""
 
+import re
 import shutil
 from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from faultcast.bot.report.backtest.page import render_html, render_markdown
+from faultcast.bot.report.backtest.wording import LISTS
 from faultcast.bot.report.forecast.formats import render_forecast
+from faultcast.bot.report.forecast.schema import Plan
+from faultcast.models.backtest.forecast import ForecastRecord, ListResult
+from tests.backtest.conftest import predictions  # noqa: F401
+from tests.backtest.test_report import backtest  # noqa: F401
 from tests.support.forecasts import SHOP, forecast, huge_forecast
 from tests.support.reports import FIX
 
@@ -31,11 +38,13 @@ def browser():
 
 @pytest.fixture
 def show(browser, tmp_path):
-    """Opens a forecast. The page must ask for nothing else, and raise or be refused nothing."""
+    """Opens a forecast or any HTML, which must ask for nothing else and raise no error."""
     file, noise = tmp_path / "forecast.html", []
 
     def open_page(found, **device):
-        file.write_text(render_forecast(found, "html"), "utf-8")
+        file.write_text(
+            found if isinstance(found, str) else render_forecast(found, "html"), "utf-8"
+        )
         page = stack.enter_context(browser.new_context(**device)).new_page()
         page.on("request", lambda it: it.url.startswith(file.as_uri()) or noise.append(it.url))
         page.on("console", lambda it: it.type != "error" or noise.append(it.text))
@@ -79,8 +88,18 @@ def test_the_map_zooms_and_tells_a_files_story(show):
     assert areas[0] / areas[1] == pytest.approx(400 / 100, rel=0.02)
 
     tile(page, "Coupon.java").click()
-    story = page.get_by_role("dialog", name="Coupon.java")
-    for part in ("40%", "Number 2 of 5", "Step 1 of", "2 fixes among 5", "Stop at the limit"):
+    expect(page.locator("#count")).to_have_text("2 functions in Coupon.java")
+    expect_rows(page, "Stock.take", "Stop at the limit")
+    tile(page, "take").click()
+    story = page.get_by_role("dialog", name="Stock.take")
+    for part in (
+        "Makes 4 decisions",
+        "40%",
+        "Number 2 of 5",
+        "Step 1 of",
+        "2 fixes among 5",
+        "Stop at the limit",
+    ):
         expect(story).to_contain_text(part)
     link = story.get_by_role("link", name=FIX[:7])
     expect(link).to_have_attribute("href", f"https://example.com/team/shop/commit/{FIX}")
@@ -97,6 +116,7 @@ def test_risk_shows_without_colour_vision_in_both_themes(show):
     risks = {f"F{n}.java": (it, 100) for n, it in enumerate((0.9, 0.6, 0.4, 0.2, 0.1, 0.01))}
     page = show(forecast(risks))
     expect(tile(page, "F1.java")).to_have_text("F1.java60%")
+    expect(tile(page, "F0.java")).to_have_text("F0.java≈6 fixes")
     light = [lightness(painted(page, name)) + 0.05 for name in risks]
     page.emulate_media(color_scheme="dark")
     page.reload()
@@ -111,14 +131,14 @@ def test_the_table_sorts_and_filters_and_lists_the_plan(show):
     page.locator("[aria-sort=descending] button").click()
     expect_rows(page, COUPON, FORM, CART, PAGE, SHELF)
     page.get_by_label("Filter by path").fill("CORE c.")
-    expect(page.locator("#tiles")).to_have_text("No file here fits.")
+    expect(page.locator("#tiles")).to_have_text("Nothing here fits.")
     page.get_by_label("Filter by path").fill("WEB .ts")
     expect_rows(page, FORM, PAGE)
     expect(page.locator("#tiles .file")).to_have_count(2)
     page.get_by_label("Filter by path").fill("")
     page.get_by_role("link", name="reading plan").click()
-    expect_rows(page, COUPON, CART)
-    expect(page.locator("#count")).to_have_text("2 files of the reading plan")
+    expect(page.locator("#files td .note bdi")).to_have_text([f"{COUPON}:12", f"{CART}:12"])
+    expect(page.locator("#count")).to_have_text("2 functions of the reading plan")
 
 
 def test_the_keyboard_alone_will_do(show):
@@ -148,6 +168,7 @@ def test_the_view_before_a_release_fits_a_phone(show):
     expect(page.locator("h1")).to_contain_text("Of 2 files changed since v1.2")
     expect(page.locator("#changes")).to_contain_text("Riskiest of 7 changes")
     expect(page.locator("#changes")).to_contain_text("Cart.java.test")
+    expect(page.locator("#changes")).to_contain_text("Cart.java:41")
     expect_rows(page, COUPON, PAGE)
     page.get_by_text("All files").tap()
     expect_rows(page, *SHOP)
@@ -168,9 +189,84 @@ def test_the_repositorys_text_stays_text(show):
     page.locator("#files td button").click()
     expect(page.locator("#story h2")).to_have_text("<img src=x>\\u202e.java")
     expect(page.locator("#story .fixes")).to_contain_text(words)
+    page.get_by_role("link", name="See its functions on the map").click()
+    expect(page.locator("#files td button")).to_have_text(["Stock.take", words])
     expect(page.locator("img, i")).to_have_count(0)
     policy = page.locator("meta[http-equiv]").get_attribute("content")
     assert policy.startswith("default-src 'none'") and "unsafe" not in policy
+
+
+def test_a_phone_shows_the_part_of_a_name_that_differs(show):
+    modules = ["bulkhead", "cache", "circuitbreaker", "core", "feign", "hedge"]
+    modules += ["kotlin", "metrics", "reactor", "retry", "spring", "vavr"]
+    paths = [f"resilience4j-{it}/src/main/java/io/github/Config.java" for it in modules]
+    page = show(forecast(dict.fromkeys(paths, (0.3, 100))), **PHONE)
+    labels = page.locator("#tiles .folder").all_inner_texts()
+    starts = [label.partition("/")[0] for label in labels]
+    assert sorted(re.split("[…-]", start)[-1] for start in starts) == modules
+    assert "…circuitbreaker" in starts
+    expect(page.locator("#files td:nth-child(2) .note")).to_have_text(
+        [f"in resilience4j-{it}" for it in modules]
+    )
+    expect(page.locator("#tiles .file span:first-child")).to_contain_text(["bulkhead"])
+
+
+def test_a_double_click_opens_a_story_and_back_does_not_open_it_again(show):
+    page = show(forecast())
+    tile(page, "core/src").dblclick()
+    expect_rows(page, CART, COUPON, SHELF)
+    page.locator("#files").get_by_role("button", name="Shelf.java").dblclick()
+    expect(page.get_by_role("dialog")).to_be_visible()
+    page.get_by_role("button", name="Close").click()
+    page.wait_for_function("() => !navigation.transition && navigation.canGoForward")
+    page.go_back()
+    expect_rows(page, *SHOP)
+    expect(page.get_by_role("dialog")).to_be_hidden()
+
+
+def test_the_address_and_the_links_keep_the_view(show):
+    page = show(forecast(changed=[COUPON, PAGE]))
+    page.get_by_text("All files").click()
+    page.get_by_label("Filter by path").fill("java")
+    page.get_by_role("button", name="Lines", exact=True).click()
+    page.get_by_role("link", name="the riskiest changes").click()
+    page.get_by_role("link", name="How to read this page").click()
+    page.locator("#modules").get_by_role("link", name="core").click()
+    page.reload()
+    expect(page.get_by_label("Filter by path")).to_have_value("java")
+    expect(page.locator("#count")).to_have_text("3 files in core/src")
+    expect_rows(page, SHELF, CART, COUPON)
+
+
+def test_an_empty_release_names_its_repository_and_explains_itself(show):
+    empty = Plan(paths=[], lines=0, line_share=0, defect_share=0)
+    found = forecast(changed=[], name="shop <b>")
+    since = found.since.model_copy(update={"riskiest": [], "tests": [], "changes": 0})
+    page = show(found.model_copy(update={"plan": empty, "since": since, "modules": []}), **PHONE)
+    expect(page).to_have_title("Faultcast forecast of shop <b>")
+    expect(page.locator("h1")).to_have_text("No production file has changed since v1.2.")
+    expect(page.locator("#views label")).to_have_text(["All files"])
+    expect(page.locator("#about dt")).to_have_text(["Risk", "The reading plan", "LDFR and Ada4DP"])
+    expect_rows(page, *SHOP)
+
+
+def test_a_backtest_that_loses_says_so_and_fits_a_phone(show, backtest):  # noqa: F811
+    summary, rows = backtest(text="Unbroken" * 9)
+    found = dict.fromkeys(LISTS, ListResult(auc=0.774, average_precision=0.627, found_in_plan=0.3))
+    found["size"] = ListResult(auc=0.777, average_precision=0.669, found_in_plan=0.1)
+    record = ForecastRecord(files=70, fixed_files=20, methods=found, training_gain=None)
+    summary = summary.model_copy(update={"forecast": record})
+    loss = (
+        "The forecast trails a plain list here: size on AUC (0.774 against 0.777); "
+        "size on average precision (0.627 against 0.669)."
+    )
+    assert loss in render_markdown(summary)
+    page = show(render_html(summary, rows, None, "shop"), **PHONE)
+    expect(page.locator("header")).to_contain_text("Faultcast backtest of shop")
+    expect(page.locator("ul")).to_contain_text(loss)
+    page.locator("details").evaluate_all("all => all.forEach(it => it.open = true)")
+    edges = "all => all.map(it => it.getBoundingClientRect().left + it.scrollWidth)"
+    assert max(page.locator("td").evaluate_all(edges)) <= 360
 
 
 def test_twenty_thousand_files_make_a_small_page(show, tmp_path):

@@ -54,17 +54,30 @@ def test_the_documented_server_answers_on_standard_output(shop, caplog):
         ("explain", {"path": "Shelf.java", "line": 7}),
         ("forecast", {"folder": "web", "limit": 50}),
         ("forecast", {"since": "v1.0", "limit": 1}),
+        ("forecast", {"folder": str(shop.path / "web"), "limit": 50}),
+        ("explain", {"path": "Shelf.java", "line": 7, "since": "v1.0"}),
+        ("suspects", {"good": "v1.0", "evidence": "at shop.Shelf.take(Shelf.java:7)"}),
     )
-    assert [tool.name for tool in tools] == ["score", "tests_to_run", "explain", "forecast"]
+    assert [tool.name for tool in tools] == [
+        "score",
+        "tests_to_run",
+        "explain",
+        "suspects",
+        "forecast",
+    ]
     assert all(tool.annotations.read_only_hint for tool in tools)
-    score, staged, tests, story, folder, release = (it.content[0].text for it in results)
+    score, staged, tests, story, folder, release, *more = (it.content[0].text for it in results)
+    absolute, changes, suspects = more
+    assert absolute == folder and "1 change to take since" in changes
+    assert "Wrote line 7 in `take`, frame 1 of the trace" in suspects
     assert f"{SHELF}:7 in take" in score and shop.fix[:7] in score
     assert staged.startswith("No code to score")
     assert tests.startswith(f"{SHELF_TEST}, which ")
     assert "Latest fixes to take" in story and f"caused by {shop.cause[:7]}" in story
     listed = {line.split()[1].rstrip(":") for line in folder.splitlines()[2:]}
     assert listed == {CART, "web/util.py"}
-    assert release.startswith("Of 3 files changed since `v1.0`") and release.count("\n") == 1
+    assert release.startswith("Of 3 files changed since `v1.0`") and release.count("\n") == 3
+    assert f"{SHELF}:6 Shelf.take: Holds code from 1 fix" in release
     assert not [it for it in caplog.records if it.levelname == "ERROR"]  # as for a stray line
 
 

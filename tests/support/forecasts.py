@@ -5,11 +5,14 @@ from faultcast.bot.report.forecast.schema import (
     CitedChange,
     FileForecast,
     Forecast,
+    MappedFunction,
+    PastCheck,
     Plan,
+    PlannedFunction,
     RiskyChange,
     Since,
 )
-from faultcast.bot.report.schema import Check, ModelInfo, Reason
+from faultcast.bot.report.schema import ModelInfo, Reason
 from faultcast.bot.report.schema import TestToRun as ToRun
 from tests.support.reports import BASE, FIX, HEAD
 
@@ -24,7 +27,10 @@ SHOP = {  # risk and lines
 
 
 def forecast(files=SHOP, plan=None, changed=None, words="Stop at the limit", **fields):
-    """`files` come riskiest first. `words` stand wherever the repository's text can."""
+    """`files` come riskiest first. `words` stand wherever the repository's text can.
+
+    The files in `plan` have the planned function `take`, and another one.
+    """
     plan, first = plan or list(files)[1::-1], next(iter(files))
     shared = {
         "scores": {"ldfr": 0.5, "ada4dp": 0.5},
@@ -38,6 +44,7 @@ def forecast(files=SHOP, plan=None, changed=None, words="Stop at the limit", **f
             path=path,
             rank=rank,
             risk=risk,
+            expected_fixes=7 * risk,
             lines=lines,
             in_plan=path in plan,
             changed=None if changed is None else path in changed,
@@ -45,7 +52,9 @@ def forecast(files=SHOP, plan=None, changed=None, words="Stop at the limit", **f
         )
         for rank, (path, (risk, lines)) in enumerate(files.items(), 1)
     ]
-    check = Check(path=first, start=41, end=41, kind="guard-removed", text=f"`{words}` is gone.")
+    check = PastCheck(
+        path=first, start=38, end=38, line_now=41, kind="guard-removed", text=f"`{words}` is gone."
+    )
     change = RiskyChange(
         commit=FIX, time=TIME, subject=words, risk=0.6, level="high", checks=[check]
     )
@@ -57,14 +66,22 @@ def forecast(files=SHOP, plan=None, changed=None, words="Stop at the limit", **f
         riskiest=[change],
         tests=[ToRun(path=f"{first}.test", why=f"calls `{words}`")],
     )
+    why = [Reason(text="Makes 4 decisions in 30 lines")]
+    take = {"function": "take", "owner": "Stock", "start": 12, "end": 50, "lines": 30}
+    planned = [PlannedFunction(path=path, risk=0.1, reasons=why, **take) for path in plan]
+    mapped = [
+        MappedFunction("take", "Stock", 12, 30, 1, 0.1),
+        MappedFunction(words, "", 60, 10, 0, 0.02),
+    ]
     return Forecast(
         at=HEAD,
         time=TIME,
         model=ModelInfo(kind="builtin"),
         files=listed,
-        plan=Plan(paths=plan, lines=500, line_share=0.2, defect_share=0.7),
+        plan=Plan(functions=planned, paths=plan, lines=500, line_share=0.2, defect_share=0.7),
         modules=module_totals(listed),
         since=since or None,
+        functions_by_file=dict.fromkeys(plan, mapped),
         **fields,
     )
 

@@ -31,11 +31,14 @@ def render_markdown(summary: BacktestSummary) -> str:
     return _TEMPLATES.get_template("summary.md.j2").render(summary=summary).strip()
 
 
-def render_html(summary: BacktestSummary, predictions: Predictions, address: str | None) -> str:
+def render_html(
+    summary: BacktestSummary, predictions: Predictions, address: str | None, name: str | None = None
+) -> str:
     results = summary.results
     return _TEMPLATES.get_template("report.html.j2").render(
         summary=summary,
         address=address,
+        name=name,
         effort_plot=results and effort_plot(predictions.where(predictions.judged)),
         calibration_plot=results and calibration_plot(results),
     )

@@ -2,7 +2,8 @@
 
 from faultcast.bot.report.render.wording import count, day
 from faultcast.models.backtest.checks import SMALL_CHANGE
-from faultcast.models.backtest.evaluation import Estimate
+from faultcast.models.backtest.evaluation import Estimate, Evaluation
+from faultcast.models.backtest.forecast import ForecastRecord
 from faultcast.models.backtest.labels import MIN_DEFECTIVE_CHANGES
 from faultcast.models.backtest.summary import BacktestSummary
 
@@ -41,6 +42,12 @@ LISTS = {
     "recent_changes": "Changes in the last year",
     "size_times_changes": "Size times changes",
     "recent_fixes": "Fixes in the last year",
+}
+_PLAIN_LISTS = ("size", "recent_changes", "size_times_changes", "recent_fixes")
+_FORECAST_MEASURES = {
+    "auc": "AUC",
+    "average_precision": "average precision",
+    "found_in_plan": "the share found in a fifth of the lines",
 }
 SOURCES = {"tracker": "the tracker", "message": "their message", "listed": "your list"}
 FINDINGS = {
@@ -91,11 +98,11 @@ def setting(summary: BacktestSummary) -> list[str]:
 
 
 def findings(summary: BacktestSummary) -> list[str]:
-    """What the levels, the checks and the training were worth."""
+    """Where Faultcast lost, and what the levels, the checks and the training were worth."""
     results, checks, forecast = summary.results, summary.checks, summary.forecast
     if not results or results.finding == "too few defects":
-        return []
-    sentences = []
+        return _forecast(forecast)
+    sentences = _losses(results)
     high, medium = results.levels["high"], results.levels["medium"]
     if high.changes and medium.changes and high.rate <= medium.rate:
         sentences.append(
@@ -109,9 +116,36 @@ def findings(summary: BacktestSummary) -> list[str]:
             f"{checks.without.rate:.0%} of the {checks.without.changes:,} without."
         )
     sentences += _training("ranking changed files", results.training_gain)
+    sentences += _forecast(forecast)
     if forecast:
         sentences += _training("the forecast", forecast.training_gain)
     return sentences
+
+
+def _losses(results: Evaluation) -> list[str]:
+    """Each measure on which counting added lines clearly wins."""
+    lost = [
+        f"“{MEASURES[measure]}”"
+        for measure, gain in results.gain.items()
+        if gain and measure != "calibration_error" and gain.high < 0
+    ]
+    return [f"Counting added lines clearly beats Faultcast on {', '.join(lost)}."] if lost else []
+
+
+def _forecast(forecast: ForecastRecord | None) -> list[str]:
+    """Each measure on which the best plain list beats the forecast."""
+    if forecast is None:
+        return []
+    losses = []
+    for measure, name in _FORECAST_MEASURES.items():
+        found = {method: getattr(result, measure) for method, result in forecast.methods.items()}
+        best = max(_PLAIN_LISTS, key=found.__getitem__)
+        ours, theirs = (f"{found[method]:.3f}" for method in ("faultcast", best))
+        if ours < theirs:
+            losses.append(f"{LISTS[best].lower()} on {name} ({ours} against {theirs})")
+    if losses:
+        return [f"The forecast trails a plain list here: {'; '.join(losses)}."]
+    return ["No plain list beats the forecast here, on any of its three measures."]
 
 
 def _training(job: str, gain: Estimate | None) -> list[str]:

@@ -12,8 +12,8 @@ from faultcast.mining.dataset.records import Dataset
 from faultcast.mining.git.records import Change
 from faultcast.mining.support.output import printable
 from faultcast.mining.timeline.repository_view import subject_of
-from faultcast.mining.versions.file_histories import PLAN_SHARE, plan_order
 from faultcast.mining.versions.measuring import MeasuredVersion
+from faultcast.models.forecast.functions import expected_fixes
 from faultcast.models.forecast.predicting import Prediction
 from faultcast.models.scorers.registry import SCORERS
 
@@ -42,23 +42,6 @@ def fixes_to(dataset: Dataset, file: int) -> list[int]:
     ]
 
 
-def reading_plan(
-    version: MeasuredVersion, prediction: Prediction, among: Collection[str] | None
-) -> Plan:
-    """`among` limits it to some files, whose lines are then the whole."""
-    rows = np.flatnonzero([among is None or path in among for path in version.paths])
-    risks, lines = prediction.risks[rows], prediction.columns["lines"][rows]
-    order = plan_order(risks, lines)
-    fitting = np.searchsorted(lines[order].cumsum(), PLAN_SHARE * lines.sum(), "right")
-    chosen = order[: max(1, fitting)]
-    return Plan(
-        paths=[printable(version.paths[row]) for row in rows[chosen]],
-        lines=int(lines[chosen].sum()),
-        line_share=float(lines[chosen].sum() / max(1, lines.sum())),
-        defect_share=float(risks[chosen].sum() / (risks.sum() or 1)),
-    )
-
-
 def file_forecasts(
     dataset: Dataset,
     version: MeasuredVersion,
@@ -67,6 +50,7 @@ def file_forecasts(
     changed: Collection[str] | None,
 ) -> list[FileForecast]:
     planned = set(plan.paths)
+    expected = expected_fixes(prediction.risks, prediction.columns).tolist()
     change_of = dataset.history.edits.change
     columns = {name: column.tolist() for name, column in prediction.columns.items()}
     files = []
@@ -80,6 +64,7 @@ def file_forecasts(
                 path=printable(path),
                 rank=rank,
                 risk=float(prediction.risks[row]),
+                expected_fixes=expected[row],
                 lines=int(value["lines"]),
                 scores={name: float(scores[row]) for name, scores in prediction.scores.items()},
                 places={name: value[f"{name}_place"] for name in prediction.scores},
@@ -123,11 +108,11 @@ def _reasons(value: dict[str, float], latest: Sequence[CitedChange]) -> Iterator
         yield Reason(text=f"{changes} changes in the last year")
     if value["unsettled_risk"] >= _NOTABLE_RISK:
         yield Reason(
-            text=f"Its recent changes should hold {value['unsettled_risk']:.1f} defects "
-            "that no fix has found"
+            text=f"Its changes, mostly those of the last year, should hold "
+            f"{value['unsettled_risk']:.1f} defects that no fix has found"
         )
     for name, title in SCORERS.items():
-        if (place := value[f"{name}_place"]) >= _NOTABLE_PLACE:
+        if (place := value.get(f"{name}_place", 0)) >= _NOTABLE_PLACE:
             yield Reason(text=f"{title} finds it riskier than {percent(place)} of the files")
     if not fixes and value["all_fixes"] > 1:
         yield Reason(

@@ -26,14 +26,19 @@ def render_forecast(
     if format == "html":
         return render_page(forecast)
     files = wording.in_view(forecast)[: wording.SHOWN_FILES]
-    planned = forecast.plan.paths[:_PLANNED_IN_MARKDOWN]
-    tests = [test.path for test in forecast.since.tests] if forecast.since else []
+    planned = forecast.plan.functions[:_PLANNED_IN_MARKDOWN]
     return _markdown(
         "forecast.md.j2",
         forecast=forecast,
         files=files,
         planned=planned,
-        names=short_names([*(file.path for file in files), *planned, *tests]),
+        names=short_names(
+            [
+                *(file.path for file in files),
+                *(function.path for function in planned),
+                *wording.release_paths(forecast),
+            ]
+        ),
         words=wording,
         links=links,
     )
@@ -43,7 +48,7 @@ def render_story(story: Story, format: ForecastFormat, colour: bool = False) -> 
     if format == "json":
         return json_line(story.model_dump_json(indent=2))
     if format == "markdown":
-        return _markdown("story.md.j2", story=story, links=None)
+        return _markdown("story.md.j2", story=story, words=wording, links=None)
     return story_text(story, colour)
 
 

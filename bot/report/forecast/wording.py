@@ -2,11 +2,25 @@
 
 import re
 
-from faultcast.bot.report.forecast.schema import FileForecast, Forecast, Since
+from faultcast.bot.report.forecast.schema import (
+    FileForecast,
+    Forecast,
+    PastCheck,
+    PlannedFunction,
+    Since,
+)
 from faultcast.bot.report.render.wording import count, percent
+from faultcast.mining.history.szz import Known
 
 SHOWN_FILES = 10
 SHOWN_MODULES = 8
+CAUSES = {
+    Known.REVERT: "reverts",
+    Known.NAMED: "its author names as the cause",
+    Known.LIKELY: "probably caused by",
+    Known.GUESS: "perhaps caused by",
+}
+_NEAR_CERTAIN = 0.9  # from this chance on, only the number of fixes tells files apart
 
 
 def in_view(forecast: Forecast) -> list[FileForecast]:
@@ -37,11 +51,37 @@ def summary(forecast: Forecast) -> str:
 
 def plan_summary(forecast: Forecast) -> str:
     plan = forecast.plan
-    lines, fixed = (
-        "all" if len(plan.paths) == len(in_view(forecast)) else percent(share)
-        for share in (plan.line_share, plan.defect_share)
-    )
     return (
-        f"{count(len(plan.paths), 'file')}, with {lines} of the lines, should cover {fixed} "
-        "of the files that will need a fix."
+        f"{count(len(plan.functions), 'function')}, with {percent(plan.line_share)} of the lines, "
+        f"should include {percent(plan.defect_share)} of the functions that will need a fix."
     )
+
+
+def fixes_to_expect(file: FileForecast) -> int:
+    """0 where the chance says enough."""
+    return round(file.expected_fixes or 0) if file.risk >= _NEAR_CERTAIN else 0
+
+
+def risk_of(file: FileForecast) -> str:
+    """Such as "40%", or "97% (about 6 fixes)"."""
+    fixes = fixes_to_expect(file)
+    return percent(file.risk) + (f" (about {count(fixes, 'fix', 'fixes')})" if fixes else "")
+
+
+def full_name(function: PlannedFunction) -> str:
+    return f"{function.owner}.{function.function}" if function.owner else function.function
+
+
+def place_of(check: PastCheck, commit: str, path: str | None = None) -> str:
+    """Today's line, or else the line in the check's own commit. `path` may be a shorter name."""
+    if check.line_now:
+        return f"{path or check.path}:{check.line_now}"
+    return f"{path or check.path}:{check.start} as of {commit[:7]}"
+
+
+def release_paths(forecast: Forecast) -> list[str]:
+    """The files that the view before a release names: those of its checks, and its tests."""
+    if not forecast.since:
+        return []
+    checks = [check for change in forecast.since.riskiest for check in change.checks[:1]]
+    return [*(check.path for check in checks), *(test.path for test in forecast.since.tests)]

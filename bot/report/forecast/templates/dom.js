@@ -14,6 +14,8 @@ const number = new Intl.NumberFormat("en").format;
 const counted = (n, noun, plural = `${noun}s`) => `${number(n)} ${n === 1 ? noun : plural}`;
 const band = (risk) => BANDS.filter((edge) => Math.round(100 * risk) >= edge).length;
 const pill = (risk) => make("span", { className: `pill risk-${band(risk)}` }, percent(risk));
+const fullName = (node) => (node.owner ? `${node.owner}.${node.name}` : node.name);
+const fewFixes = (file) => `≈${counted(file.expectedFixes, "fix", "fixes")}`;
 
 function percent(share) {
   if (share <= 0.005) return "<1%";

@@ -1,11 +1,11 @@
-// The address's fragment holds the view, the folder and the open file, so Back and links work.
+// Reads the data, and shows the part of it that the address names.
 
 const data = JSON.parse(find("#data").textContent);
 const files = data.files.map((row, at) => {
-  const [path, risk, lines, fixes, step, changed, places, reasons, latest] = row;
+  const [path, risk, expectedFixes, lines, fixes, changed, places, reasons, latest, parts] = row;
   const cut = path.lastIndexOf("/");
-  return {
-    ...{ path, risk, lines, fixes, step, changed, places },
+  const file = {
+    ...{ path, risk, expectedFixes, lines, fixes, changed, places },
     rank: at + 1,
     name: path.slice(cut + 1),
     folder: path.slice(0, Math.max(cut, 0)),
@@ -13,68 +13,84 @@ const files = data.files.map((row, at) => {
     reasons: reasons.map((it) => data.reasons[it]),
     latest: latest.map((it) => data.fixes[it]),
   };
+  file.functions = parts.map((part, place) => functionOf(file, part, place + 1));
+  return file;
 });
-const VIEWS = { all: () => true, changed: (file) => file.changed, plan: (file) => file.step };
+
+function functionOf(file, [name, owner, start, lines, fixes, risk, step = 0, reasons = []], rank) {
+  return {
+    ...{ file, name, owner, start, lines, fixes, risk, step, rank },
+    path: `${file.path}:${start}`,
+    folder: `${file.path}:${start}`,
+    reasons: reasons.map((it) => data.reasons[it]),
+  };
+}
+
+const isPlanned = (part) => part.step;
+const VIEWS = {
+  all: () => true,
+  changed: (file) => file.changed,
+  plan: (file) => file.functions.some(isPlanned),
+};
+markNamesakes(files);
 const [root, story, filter] = [buildTree(files), find("#story"), find("#filter")];
 const radios = [...document.querySelectorAll("#views input")];
 let trail = [root];
 let drawn = null; // what the map and the table show
 
-const state = () => new URLSearchParams(location.hash.slice(1));
-const pick = (node) => go(node.children ? { folder: node.path } : { file: node.path });
-const drawMap = createMap(pick, () => trail.length > 1 && pick(trail.at(-2)));
-const showTable = createTable(pick);
-
-function go(changes) {
-  const next = new URLSearchParams({ view: chosenView().value, ...Object.fromEntries(state()) });
-  for (const [name, value] of Object.entries(changes)) {
-    if (value) next.set(name, value);
-    else next.delete(name);
-  }
-  location.hash = next;
-  render();
-}
-
-function chosenView() {
-  return radios.find((radio) => radio.value === state().get("view")) ?? radios[0];
-}
+const { go, closeStory } = createAddress(render);
+const fileAt = (path) => files.find((it) => it.path === path);
+const zoom = (node) => go({ folder: node.path });
+const open = (node) => go({ file: (node.file ?? node).path, line: node.start });
+const pick = (node) => (node.children || node.functions?.length ? zoom(node) : open(node));
+const drawMap = createMap(pick, () => trail.length > 1 && zoom(trail.at(-2)));
+const showTable = createTable(open, (order) => go({ order }, { replace: true }));
 
 function render() {
-  const [radio, folder] = [chosenView(), state().get("folder") ?? ""];
-  const wanted = JSON.stringify([radio.value, folder, filter.value]);
+  const [folder, words, order] = ["folder", "filter", "order"].map((it) => state().get(it) ?? "");
+  const radio = radios.find((it) => it.value === state().get("view")) ?? radios[0];
+  const wanted = JSON.stringify([radio.value, folder, words, order]);
   radio.checked = true;
-  if (wanted !== drawn) showFiles(radio.value, folder);
+  if (filter.value !== words) filter.value = words;
+  if (wanted !== drawn) show(radio.value, folder, words.toLowerCase().split(/\s+/), order);
   drawn = wanted;
-  const path = state().get("file");
-  const file = files.find((it) => it.path === path);
-  if (file) find("#story-body").replaceChildren(...storyOf(file, data));
+  const file = fileAt(state().get("file"));
+  const part = file?.functions.find((it) => `${it.start}` === state().get("line"));
+  if (file) find("#story-body").replaceChildren(...storyOf(file, part, data));
   if (file && !story.open) story.showModal();
   if (!file) story.close();
 }
 
-function showFiles(view, path) {
-  trail = trailTo(root, path);
-  const [folder, words] = [trail.at(-1), filter.value.toLowerCase().split(/\s+/)];
+function show(view, path, words, order) {
+  const inside = fileAt(path);
+  trail = trailTo(root, inside?.folder ?? path);
+  if (inside) trail.push({ name: inside.name, path, children: inside.functions });
+  const [here, isPlan] = [trail.at(-1), view === "plan"];
   const fits = (file) => words.every((word) => file.searched.includes(word));
-  const shown = files.filter((it) => VIEWS[view](it) && isWithin(it.path, folder.path) && fits(it));
-  weigh(folder, new Set(shown));
-  showCrumbs();
-  drawMap(folder);
-  showTable(shown, view === "plan" ? "step" : "rank");
+  const isShown = (file) => VIEWS[view](file) && isWithin(file.path, here.path) && fits(file);
+  const shown = inside ? [inside] : files.filter(isShown);
+  const parts = shown.flatMap((it) => (inside || isPlan ? it.functions : []));
+  const rows = isPlan ? parts.filter(isPlanned) : inside ? parts : shown;
+  const noun = inside || isPlan ? "function" : "file";
+  weigh(here, new Set(inside ? rows : shown));
+  showCrumbs(inside);
+  drawMap(here);
+  showTable(rows, noun, isPlan ? "step" : "rank", order);
   find("#count").textContent =
-    counted(shown.length, view === "changed" ? "changed file" : "file") +
-    (view === "plan" ? " of the reading plan" : "") +
-    (folder === root ? "" : ` in ${folder.name}`);
+    counted(rows.length, view === "changed" && !inside ? "changed file" : noun) +
+    (isPlan ? " of the reading plan" : "") +
+    (here === root ? "" : ` in ${here.name}`);
 }
 
-function showCrumbs() {
+function showCrumbs(file) {
   const crumbs = find("#crumbs");
   const hadFocus = crumbs.contains(document.activeElement);
   const buttons = trail.map((folder) =>
-    make("button", { onclick: () => pick(folder) }, folder.name || "Whole repository"),
+    make("button", { onclick: () => zoom(folder) }, folder.name || "Whole repository"),
   );
   buttons.at(-1).setAttribute("aria-current", "location");
   crumbs.replaceChildren(...buttons.flatMap((button) => [" / ", button]).slice(1));
+  if (file) crumbs.append(make("button", { id: "tell", onclick: () => open(file) }, "Its story"));
   if (hadFocus) buttons.at(-1).focus();
 }
 
@@ -84,18 +100,21 @@ function showLegend() {
   find("#legend").append(...labels.map((it, at) => make("span", { className: `risk-${at}` }, it)));
 }
 
+// The second click of a double-click would land on whatever the first one brought up.
+function ignoreSecondClick(event) {
+  if (event.detail < 2 || !event.target.closest("#map, #files tbody, #story")) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
 const redraw = () => drawMap(trail.at(-1));
-const closeStory = () => state().has("file") && go({ file: null });
 
 for (const radio of radios) radio.addEventListener("change", () => go({ view: radio.value }));
-filter.addEventListener("input", render);
+filter.addEventListener("input", () => go({ filter: filter.value }, { replace: true }));
 find("#close").addEventListener("click", closeStory);
 story.addEventListener("click", (event) => event.target === story && closeStory());
 story.addEventListener("cancel", closeStory);
-find("#modules")?.addEventListener("click", (event) => {
-  if (event.target.closest("a")) find("#explorer").scrollIntoView();
-});
-addEventListener("hashchange", render);
+addEventListener("click", ignoreSecondClick, { capture: true });
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
 showLegend();
 render();

@@ -1,4 +1,4 @@
-// The map. A canvas paints every file, and buttons lie over the tiles with room for a name.
+// The map. A canvas paints every file or function, and buttons lie over the tiles with room for a name.
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -11,9 +11,10 @@ function createMap(pick, zoomOut) {
     const previous = boxes.get(document.activeElement);
     tiles = map.clientWidth ? layOut(folder, map.clientWidth, map.clientHeight) : [];
     paint(canvas, tiles);
-    boxes = new Map(tiles.flatMap(labelBox).map((box) => [tileButton(box, pick), box]));
+    const labelled = withLabels(tiles.flatMap(labelBox), canvas);
+    boxes = new Map(labelled.map((box) => [tileButton(box, pick), box]));
     const buttons = [...boxes.keys()];
-    layer.replaceChildren(...(tiles.length ? buttons : [make("p", {}, "No file here fits.")]));
+    layer.replaceChildren(...(tiles.length ? buttons : [make("p", {}, "Nothing here fits.")]));
     const current = buttons.find((it) => previous && boxes.get(it).node === previous.node);
     const entry = current ?? buttons[0];
     if (entry) entry.tabIndex = 0;
@@ -36,7 +37,7 @@ function createMap(pick, zoomOut) {
     const { x, y, tile } = pointed(event);
     tip.hidden = !tile || event.pointerType !== "mouse";
     if (tip.hidden) return;
-    tip.replaceChildren(make("div", {}, tile.node.path), make("b", {}, figures(tile.node)));
+    tip.replaceChildren(make("div", {}, tipName(tile.node)), make("b", {}, figures(tile.node)));
     const above = y + 20 + tip.offsetHeight > map.clientHeight;
     tip.style.left = `${Math.max(0, Math.min(x + 12, map.clientWidth - tip.offsetWidth))}px`;
     tip.style.top = `${above ? y - 8 - tip.offsetHeight : y + 20}px`;
@@ -82,12 +83,31 @@ function labelBox(tile) {
   return !tile.node.children && tile.w >= 44 && tile.h >= 20 ? [tile] : [];
 }
 
-function tileButton({ node, x, y, w, h }, pick) {
+// A name that stands twice on the map gets what tells it apart: its folders, or its owner.
+function withLabels(boxes, canvas) {
+  const pen = canvas.getContext("2d");
+  pen.font = `600 12px ${getComputedStyle(canvas).fontFamily}`;
+  const names = boxes.map((box) => box.node.name);
+  const labels = boxes.map(({ node }) => {
+    if (node.children) return `${node.name}/`;
+    if (names.indexOf(node.name) === names.lastIndexOf(node.name)) return node.name;
+    return node.apart ? `${node.apart}/${node.name}` : fullName(node);
+  });
+  return boxes.map((box, at) => {
+    const fits = (text) => pen.measureText(text).width <= box.w - 9;
+    const rivals = labels.filter((_, other) => !boxes[other].node.children === !box.node.children);
+    return { ...box, label: tellingPart(labels[at], rivals, fits) };
+  });
+}
+
+const tipName = (node) => (node.file ? `${fullName(node)}, line ${node.start}` : node.path);
+
+function tileButton({ node, label, x, y, w, h }, pick) {
   const button = make(
     "button",
     { tabIndex: -1, className: node.children ? "folder" : `file risk-${band(node.risk)}` },
-    make("span", {}, node.children ? `${node.name}/` : node.name),
-    !node.children && h >= 35 && make("span", {}, percent(node.risk)),
+    make("span", {}, label),
+    !node.children && h >= 35 && make("span", {}, node.expectedFixes ? fewFixes(node) : percent(node.risk)),
   );
   button.setAttribute("aria-label", `${node.name}: ${figures(node)}`);
   button.addEventListener("click", () => pick(node));
@@ -99,7 +119,9 @@ function tileButton({ node, x, y, w, h }, pick) {
 function figures(node) {
   return node.children
     ? `${counted(node.count, "file")}, of which fixes should touch ${node.expected.toFixed(1)}`
-    : `${percent(node.risk)} risk, ${counted(node.lines, "line")}`;
+    : [`${percent(node.risk)} risk`, node.expectedFixes && fewFixes(node), counted(node.lines, "line")]
+        .filter(Boolean)
+        .join(", ");
 }
 
 // The nearest button that lies wholly in this direction.

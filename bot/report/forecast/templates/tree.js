@@ -38,7 +38,7 @@ function trailTo(root, path) {
   return trail;
 }
 
-// Totals the files that are shown. The others get no area.
+// Totals the files or functions that are shown. The others get no area.
 function weigh(node, shown) {
   if (!node.children) {
     node.count = Number(shown.has(node));

@@ -1,0 +1,1 @@
+"""What `suspects` gives, and its formats."""

@@ -1,0 +1,1 @@
+from tests.support.cli import faultcast  # noqa: F401
