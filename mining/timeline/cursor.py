@@ -83,7 +83,16 @@ class HistoryCursor:
 
     def read(self, change: Change, patches: list[Patch]) -> TracedChange:
         """Read a change that builds on the current commit, without moving."""
-        return self._replay.reader.read_proposed(change, patches)
+        traced, history = self._replay.reader.read_proposed(change, patches), self.history
+        if history.head not in (None, self.timeline.head):
+            # On a side branch, the lines were traced on the main line. Hide what came later there.
+            known = set(self.timeline.commits)
+            for place, file in enumerate(traced.files):
+                if file:
+                    made_in = {at: history.commits[history.edits.change[at]] for at in file.edits}
+                    earlier = [at for at, commit in made_in.items() if commit in known]
+                    traced.files[place] = replace(file, edits=earlier)
+        return traced
 
     def read_earlier(self, changes: Sequence[Change]) -> Iterator[TracedChange]:
         """Read any changes of the past. The origins of their lines stay unknown."""

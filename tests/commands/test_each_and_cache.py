@@ -10,7 +10,14 @@ from pathlib import Path
 import pytest
 
 import faultcast as api
+from faultcast.mining.fixes.finder import FixFinder
+from faultcast.mining.git.commits import walk_as_one
+from faultcast.mining.git.patches import stream_patches
+from faultcast.mining.git.repository import open_repository
+from faultcast.mining.history.rules import Rules
+from faultcast.mining.scope.production import Scope
 from faultcast.mining.scope.survey import KEPT_SURVEYS
+from faultcast.mining.support.cache import Cache
 from faultcast.mining.synthetic.made_up import build_history
 from faultcast.mining.timeline import cursor, store
 from tests.commands.test_stored_models import MODEL
@@ -59,6 +66,21 @@ def test_each_gives_what_single_runs_give(history, faultcast, model):
     for own in each:
         single = report(history, own["head"], cold=True, model=model)
         assert own == json.loads(single.model_dump_json())
+
+
+def test_a_side_branch_sees_no_later_work_of_the_main_line(repo):
+    first = repo.commit("Start", {CART: risky("Cart", 1)})
+    repo.git("switch", "-qc", "release-1.x")
+    side = repo.commit("Grow", {CART: risky("Cart", 2)})
+    repo.git("switch", "-q", "main")
+    later = repo.commit("Grow more", {CART: risky("Cart", 3)})
+    with open_repository(repo.path) as repository:
+        empty = store.HistoryStore(repository, Cache(), "", {})
+        place = cursor.HistoryCursor(repository, Rules(Scope()), FixFinder().judge, empty)
+        place.move_to(first)
+        place.trace_to(later)
+        [patches] = stream_patches(repository, [(side, first)], ["*.java"])
+        assert place.read(walk_as_one(repository, side, first), patches).files[0].edits == [0]
 
 
 def test_each_starts_at_the_root_and_lists_the_riskiest_first(history, faultcast):
