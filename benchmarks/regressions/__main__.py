@@ -73,8 +73,6 @@ def main(study: Study) -> None:
             for title, count in _PLACES.items() if places else ():
                 hits = {method: any(own[:count]) for method, own in places.items()}
                 results[title][name].append(hits)
-                if case.report.checks:
-                    results[f"{title}, where there is a check"][name].append(hits)
             if tests := case.tests():
                 results["A failing test among the first five"][name].append(tests)
     for title, own in sorted(results.items(), reverse=True):

@@ -31,9 +31,9 @@ class Case:
         """For each method, whether each place that it shows is near a culprit line."""
         if not (culprits := list(self._culprits())):
             return None
-        checks = [(it.path, it.start, it.end) for it in self.report.checks]
-        spots = [
-            (file.path, it.start, it.end) for file in self.report.files for it in file.hotspots[:1]
+        checks = [
+            (check.path, check.start, min(check.end, check.start + _SPAN - 1))
+            for check in self.report.all_checks
         ]
         hunks = [
             (path, it.new_start + 1, it.new_start + max(1, min(it.new_count, _SPAN)))
@@ -49,7 +49,6 @@ class Case:
         return {
             "The largest hunks": hits(hunks),
             "Checks": hits(checks),
-            "Checks, then each file's first hotspot": hits(checks + spots),
         }
 
     def tests(self) -> dict[str, bool] | None:

@@ -139,8 +139,12 @@ def _through_calls(
     any_went = any(_work([found.words[statement]]) for statement in moves)
     if not any_went:
         moves = {}
+    went = list(moves)
     for call, body in bodies.items():
         other = found.partner.get(call)
+        is_one_of_several = list(bodies.values()).count(body) > 1
+        if not other and is_one_of_several and not pair.in_place_of(call, went):
+            continue  # a further call, where the work was not done before
         lost = _work([found.words[other]]) - _work([found.words[call]]) if other else set()
         if lost <= body and (any_went or (body and body <= here and (lost or not other))):
             moves |= dict.fromkeys(filter(None, (call, other)), Harmless.MOVED)

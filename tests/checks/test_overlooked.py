@@ -203,3 +203,10 @@ def test_a_new_override_says_that_old_calls_reach_it():
     new = f"{old}    def to_url(self, v):\n        return super().to_url(v).rstrip('0')\n"
     [(_, text)] = findings({"a.py": (old, new)})
     assert text.endswith("It overrides a method, so existing calls may now reach it.")
+
+
+def test_a_second_call_of_an_extracted_function_is_told(said):
+    helper = "void checkCode(R r) {\nif (r.code > 299) throw new Bad(r);\n}"
+    old = "first(a);\nsecond(b);\nif (b.code > 299) throw new Bad(b);"
+    new = "checkCode(a);\nfirst(a);\nsecond(b);\ncheckCode(b);"
+    assert said(old, new, members=("", helper)) == [("statement-added", "`checkCode(a)` is new.")]
