@@ -18,7 +18,8 @@ from faultcast.bot.verify.scratch import scratch_copy
 from faultcast.bot.verify.session import Session
 from faultcast.bot.verify.trials import Target, try_targets
 from faultcast.mining.support.errors import FaultcastError
-from faultcast.syntax.alterations.undoing import Edit, FileUndoer
+from faultcast.syntax.alterations.member_versions import Edit
+from faultcast.syntax.alterations.undoing import FileUndoer
 from faultcast.syntax.differences.records import Difference, Kind
 
 log = logging.getLogger(__name__)
@@ -94,9 +95,7 @@ def _targets(change: ChangeUnderTest, checks: Sequence[Difference]) -> list[Targ
     for check in checks:
         lines = check.new or (check.start, check.start)
         if new := change.new_code.get(check.id):
-            targets.append(
-                Target(check.id, check.path, lines, "disabled", new.disabling.alterations)
-            )
+            targets.append(Target(check.id, check.path, lines, new.disabling.alterations))
         elif _has_effect_alone(check):
             others = [
                 Edit(other.old, other.new)
@@ -104,7 +103,7 @@ def _targets(change: ChangeUnderTest, checks: Sequence[Difference]) -> list[Targ
                 if other.path == check.path and other.id not in change.new_code
             ]
             alterations = undoer_of(check.path).undo(Edit(check.old, check.new), others)
-            targets.append(Target(check.id, check.path, lines, "undone", alterations))
+            targets.append(Target(check.id, check.path, lines, alterations))
     return [target for target in targets if target.alterations]
 
 

@@ -43,7 +43,6 @@ class Target:
     id: str
     path: str
     lines: tuple[int, int]
-    how: Literal["undone", "disabled"]
     alterations: Sequence[Alteration]  # The first one that builds is used.
 
 
@@ -63,7 +62,7 @@ class _Progress:
         self, tested: Tested | None, tests: Tests, unknown: WhyUnknown | None = None
     ) -> None:
         scope: Literal["named", "all"] = "named" if tests else "all"
-        trial = Trial(alteration=self.target.how, tests=scope, unknown=unknown)
+        trial = Trial(alteration=self.tried and self.tried.how, tests=scope, unknown=unknown)
         self.answer = Answer(tested=tested, trial=trial)
 
 
@@ -120,9 +119,9 @@ class _Trials:
                 self._reserve_time()
                 target = each.target
                 log.info(
-                    "%d/%d: running %s with %s:%d %s.",
+                    "%d/%d: running %s without the edit at %s:%d.",
                     *(number, len(chosen), "the named tests" if tests else "the tests"),
-                    *(printable(target.path), target.lines[0], target.how),
+                    *(printable(target.path), target.lines[0]),
                 )
                 self._try(each, tests)
         self.session.reserved_seconds = 0

@@ -27,7 +27,11 @@ class Disabling:
 
     @cached_property
     def alterations(self) -> list[Alteration]:
-        return [Alteration(text) for text in map(self.code.with_splices, self.ways) if text]
+        return [
+            Alteration(text, how="disabled")
+            for text in map(self.code.with_splices, self.ways)
+            if text
+        ]
 
 
 def disablings(code: Code, lines: tuple[int, int], written: Set[int]) -> Iterator[Disabling]:

@@ -76,7 +76,11 @@ class Code:
             done = end
         altered = Code(self.path, b"".join([*parts, self.text[done:]]))
         is_broken = altered._has_error and not self._has_error
-        return None if is_broken or altered.stored == self.stored else altered.stored
+        return None if is_broken or altered._filled_lines == self._filled_lines else altered.stored
+
+    @property
+    def _filled_lines(self) -> list[bytes]:
+        return [line.rstrip() for line in self.text.split(b"\n") if line.strip()]
 
     @property
     def _has_error(self) -> bool:

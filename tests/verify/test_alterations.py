@@ -6,8 +6,9 @@ from benchmarks.fuzz_languages import edit_of
 from faultcast.mining.lines.tracing import Tracing, trace_lines
 from faultcast.syntax.alterations.crashing import with_crashes
 from faultcast.syntax.alterations.disabling import disablings
+from faultcast.syntax.alterations.member_versions import Edit
 from faultcast.syntax.alterations.text import Code
-from faultcast.syntax.alterations.undoing import Edit, FileUndoer
+from faultcast.syntax.alterations.undoing import FileUndoer
 from faultcast.syntax.differences.comparing import compare
 
 

@@ -1,0 +1,1 @@
+"""How often `verify` answers, whether it is right, and what it costs."""
