@@ -22,6 +22,10 @@ _RULES = {"typescript": "javascript", "kotlin": "java", "csharp": "java"}  # it 
 _LINES, _MUTANTS = 12, 25  # of each file
 
 
+def _parses(source: SourceFile) -> bool:
+    return not (source.tree.root_node.has_error or source.first_error_line)
+
+
 def mutants_of(path: str, text: bytes, random: Random) -> Iterator[bytes]:
     language, folder = language_of(path), folder_of_language(path)
     code = language.lexer.lex(text).keys
@@ -40,7 +44,7 @@ def mutants_of(path: str, text: bytes, random: Random) -> Iterator[bytes]:
         mutant
         for mutant in made
         if list(filter(None, language.lexer.lex(mutant).keys)) != list(filter(None, code))
-        if not SourceFile.of(language, mutant).tree.root_node.has_error
+        if _parses(SourceFile.of(language, mutant))
     )
     return (mutant for mutant, _ in zip(valid, range(_MUTANTS), strict=False))
 

@@ -144,6 +144,8 @@ def _claim(check: Difference, evidence: ChangeEvidence) -> int:
         return 4
     if tested == "noticed":
         return -1
+    if check.kind is Kind.DECLARATION_CHANGED:
+        return 0  # no test can notice a type or a parameter's name
     is_overlooked = check.kind in _EASILY_OVERLOOKED
     return 2 + is_overlooked if tested else int(is_overlooked)
 

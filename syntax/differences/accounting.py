@@ -37,9 +37,9 @@ def member_findings(pair: MemberPair, around: Surroundings) -> list[Finding]:
     for old in found.old:
         if (new := found.partner.get(old)) is None:
             continue
-        if found.is_kept(old):
+        if found.is_kept(old) or old.words == new.words:  # a changed declaration is told itself
             findings += redeclaration(old, new, pair, around)
-        elif _is_in_logging(old) and _is_in_logging(new):
+        elif _is_in_logging(old) and _is_in_logging(new) and not new.condition:
             findings.append(Finding(Harmless.LOGGING, old, new))
         elif old.is_import and new.is_import:
             findings.append(Finding(Harmless.IMPORTS, old, new))

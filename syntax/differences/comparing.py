@@ -39,6 +39,7 @@ from faultcast.syntax.structure.statements import Role
 MAX_FILES = 50
 MAX_MEMBERS = 300  # in all files together
 MAX_HUNKS = 1000  # in one file
+MAX_EDITED_BYTES = 400_000  # of code in the hunks of all files together
 
 
 def compare(files: Sequence[FileDiff]) -> Comparison:
@@ -66,8 +67,12 @@ def compare(files: Sequence[FileDiff]) -> Comparison:
 
 def _changed_members(files: Sequence[FileDiff]) -> Iterator[tuple[FileDiff, MemberChanges]]:
     """Leaves out the files past the limits, and those that are nested too deeply."""
-    room = MAX_MEMBERS
+    room, bytes_left = MAX_MEMBERS, MAX_EDITED_BYTES
     for file in [file for file in files if len(file.hunks) <= MAX_HUNKS][:MAX_FILES]:
+        edited = sum(len(hunk.old.code) + len(hunk.new.code) for hunk in file.hunks)
+        if edited > bytes_left or file.before.is_cut_off or file.after.is_cut_off:
+            continue
+        bytes_left -= edited
         with suppress(RecursionError):
             is_broken = file.new_error_line is not None
             changes = MemberChanges([], [], [], []) if is_broken else changed_members(file)

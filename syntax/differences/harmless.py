@@ -23,7 +23,7 @@ from faultcast.syntax.structure.statements import Role, Statement
 _RELEASE = re.compile(rb"""["']v?\d+\.\d+\.\d+[\w.+-]*["']""")
 _LIMITS = word_set(b"min minimum max maximum required default api protocol schema")
 _NAMED_CONSTANT = re.compile(rb"[A-Z][A-Z0-9_]+")
-_PLACEHOLDER = re.compile(rb"\{[^{}]*[^\w{}.!:][^{}]*\}")  # one that holds more than a name
+_GAP = re.compile(rb"%\w|\$?\{[^{}]*\}|\$\w+")  # where a message shows a value
 
 
 def why_harmless(
@@ -57,7 +57,9 @@ def _is_reworded(piece: DifferingParts) -> bool:
     if is_compared or not EQUALITIES.isdisjoint(statement.words):
         return False
     sides = [[word for word in part.words if word != b"+"] for part in piece]
-    return all(sides) and all(idioms.is_sentence(word) for side in sides for word in side)
+    old_gaps, new_gaps = (_GAP.findall(b" ".join(side)) for side in sides)
+    are_sentences = all(sides) and all(idioms.is_sentence(word) for side in sides for word in side)
+    return are_sentences and old_gaps == new_gaps
 
 
 def _is_message(old: Statement, new: Statement, pieces: list[DifferingParts]) -> bool:
@@ -65,7 +67,7 @@ def _is_message(old: Statement, new: Statement, pieces: list[DifferingParts]) ->
     if new.role in (Role.IF, Role.LOOP) or new.role is not old.role:
         return False
     starts = [_message_start(statement) for statement in (old, new)]
-    if None in starts or any(_PLACEHOLDER.search(b"".join(part.words)) for _, part in pieces):
+    if None in starts:
         return False
     old_texts, new_texts = (
         [word for piece in pieces for word in piece[is_new].words if is_text(word)]
@@ -88,9 +90,12 @@ def _keeps_other_arguments(old: Statement, new: Statement) -> bool:
     before, after = ([word for word in side.words if not is_text(word)] for side in (old, new))
     fewer, more = sorted((before, after), key=len)
     longer = old if more is before else new
-    is_shown = b"+" in more or any(re.search(rb"%\w|\{\w*\}", word) for word in longer.words)
+    is_shown = b"+" in more or any(map(_GAP.search, longer.words))
     remaining = iter(more)
-    return before == after or (is_shown and all(word in remaining for word in fewer))
+    gaps = [_GAP.findall(b" ".join(filter(is_text, side.words))) for side in (old, new)]
+    return (before == after and gaps[0] == gaps[1]) or (
+        before != after and is_shown and all(word in remaining for word in fewer)
+    )
 
 
 def _message_start(statement: Statement) -> int | None:

@@ -169,7 +169,8 @@ def is_for_people(statement: Statement, at: int) -> bool:
     if statement.role is Role.THROW or is_validation(statement):
         return True
     holders = [name for name, opening in calls(words[:at]) if closing(words, opening) > at][-1:]
-    holders += [word for word in words[max(0, at - 2) : at] if is_name(word)]
+    if words[at - 1] in (b"=", b":"):  # a named argument or a field
+        holders += words[max(0, at - 2) : at - 1]
     receivers = [
         words[p - 1] for p in range(1, at) if words[p] in ACCESSES and words[p + 1] in holders
     ]

@@ -11,6 +11,7 @@ from faultcast.syntax.differences.member_pair import pair_members
 from faultcast.syntax.differences.moves import only_took_over
 from faultcast.syntax.differences.records import Harmless, Kind
 from faultcast.syntax.differences.surroundings import Surroundings
+from faultcast.syntax.structure.expressions import INERT
 from faultcast.syntax.structure.file_diff import FileDiff
 from faultcast.syntax.structure.members import Member, MemberChanges
 from faultcast.syntax.structure.quoting import quoted
@@ -52,7 +53,7 @@ def _answer(file: FileDiff, member: Member, around: Surroundings, is_new: bool) 
         return Harmless.LOGGING
     if name in around.named_values:
         return Harmless.NAMED_VALUE
-    if statement.is_declaration or statement.target:
+    if statement.is_declaration or statement.target or INERT in statement.words[1:2]:
         return told(Kind.DECLARATION_CHANGED, "new" if is_new else "gone", quoted(statement))
     if is_new:
         return told(Kind.STATEMENT_ADDED, "new", quoted(statement))

@@ -37,6 +37,16 @@ class FileLedger:
     _ids: Counter[tuple[str | None, ...]] = field(default_factory=Counter)
 
     def understand(self, old: Member, new: Member) -> None:
+        """Not if the edit makes the grammar pass over other lines than before."""
+        file = self.file
+        before, after = (
+            source.masked_lines.intersection(member.lines) - changed
+            for source, member, changed in zip(
+                (file.before, file.after), (old, new), file.changed_lines, strict=True
+            )
+        )
+        if set(map(file.line_now, before)) != after:
+            return
         for lines, member in zip(self.understood, (old, new), strict=True):
             lines.update(member.lines)
 

@@ -13,7 +13,7 @@ from faultcast.syntax.structure.statements import EXITS, Role, Statement
 _NOTHINGS = word_set(b"null nil None NULL undefined")
 _BRANCHES = (Role.IF, Role.CASE, Role.CATCH, Role.LOOP, Role.ELSE)
 _CHOICES = word_set(b"? ?. ?: ?? && || and or if min max Min Max clamp coerceAtMost coerceAtLeast")
-_MOST = 0.6  # of a check's names, that its replacement has
+_MOST = 0.5  # of a check's names, that its replacement has
 
 
 def describe_removal(pair: MemberPair, statement: Statement, fresh: list[Statement]) -> Answer:
@@ -107,7 +107,7 @@ def _describe_branch(pair: MemberPair, branch: Statement, fresh: list[Statement]
         now = found.partner[kept[0]].parent
         is_bare = now in found.partner and found.partner[now] in set(branch.ancestors())
         shown = pair.most_telling(list(filter(found.is_kept, kept)), body)
-        if is_bare and shown and is_else and parent:
+        if is_bare and shown and is_else and parent and not idioms.exit_of(found.partner[parent]):
             values = quoted(found.partner[shown]), quoted(found.partner[parent])
             return told(Kind.GUARD_REMOVED, "no longer in else", *values)
         if is_bare and shown and branch.role is Role.IF:

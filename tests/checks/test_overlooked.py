@@ -66,6 +66,13 @@ func f() {
 \t\terr = g()
 \t}
 \tlog.Fatal("It is over")
+\tif err != nil {
+\t\tlog.Print(err)
+\t}
+\treturn fmt.Errorf("reading the list: %w", err)
+}
+type T struct {
+\tRaw json.RawMessage `json:"raw" shop:"key=one two"`
 }
 """,
     "a.cs": "class A {\n void F() {\n  using var s = Open();\n  s.Go();\n }\n}\n",
@@ -113,6 +120,9 @@ func f() {
         ("A.java", "k > b", "k >= b", "bound-changed"),
         ("A.java", "class A", "class A extends B", "declaration-changed"),
         ("a.go", "package a", "package b", "declaration-changed"),
+        ("a.go", "err != nil", "err == nil", "condition-changed"),
+        ("a.go", "%w", "%v", "argument-changed"),
+        ("a.go", "key=one", "key=other", "declaration-changed"),
         ("a.go", "crypto", "math", "import-changed"),
         ("a.go", '\t_ "a/driver"\n', "", "code-changed"),
         ("a.go", "err =", "err :=", "contract-changed"),
@@ -175,6 +185,7 @@ def test_a_call_that_moves_to_a_fields_value_is_not_called_gone():
         ("a.c", "int f() {\n g(1,\n#if A\n 2,\n#endif\n 3);\n}\n", "#if A", "#if B"),
         ("a.cpp", "class SHOP_API Cart {\nQ_OBJECT\nint f() { return 1; }\n};\n", "1", "2"),
         ("a.cpp", "class Cart {\nQ_OBJECT\nint f();\n};\n", "Q_OBJECT\n", ""),
+        ("a.js", "function f() {\n  if (a === b\n  && c) g()\n}\n", "&& c", "true && c"),
         ("a.jsx", "const f = () => <p>a & b {n > 1}</p>\n", "> 1", "> 2"),
         ("a.js", "function f() {\n  return /* a */ x\n}\n", "/* a */", "/* a\n*/"),
     ],
