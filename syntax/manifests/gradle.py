@@ -9,13 +9,13 @@ from faultcast.syntax.languages.skipping import SkipReason
 from faultcast.syntax.manifests.package import BuildTool, Files, Package, folder_of, text_of
 
 _PROJECT = re.compile(
-    r"(\w+)[\s(]+(?:\w+\()?(?:project\s*\((?:path\s*[:=]\s*)?[\"']([\w:.-]+)|projects\.([\w.]+))"
+    r"\b(\w++)[\s(]++(?:\w+\()?(?:project\s*\((?:path\s*[:=]\s*)?[\"']([\w:.-]+)|projects\.([\w.]+))"
 )
 _APPLICATION = re.compile(r"\bapplication\b|springframework\.boot|dynamic.?feature|mainClass", re.I)
 _BUILD_LOGIC = re.compile(r"kotlin-dsl|groovy-gradle-plugin|java-gradle-plugin")
 _COORDINATES = re.compile(r"[\"'][\w.-]+:([\w.-]+):(\d[^\"':]*)")
 _NAMED_VERSION = re.compile(
-    r"^\s*(?:val |def |ext\.)?([\w.-]+)\s*[=:]\s*(?:\{.*\bversion\s*=\s*)?[\"'](\d+\.[^\"']*)", re.M
+    r"^[ \t]*+(?:val |def |ext\.)?([\w.-]+)\s*[=:]\s*(?:\{.*\bversion\s*=\s*)?[\"'](\d+\.[^\"']*)", re.M
 )
 
 
