@@ -11,6 +11,7 @@ from faultcast.syntax.languages.skipping import SkipReason
 _UTF_16 = (BOM_UTF16_LE, BOM_UTF16_BE)
 _LFS = b"version https://git-lfs."
 _GIT_CRYPT = b"\0GITCRYPT\0"
+MAX_FILE_LINES = 100_000  # each line costs memory, and real code of 1 MiB has a third as many
 _LONG_LINE = 2000  # with which a script may turn out to be minified
 
 
@@ -29,6 +30,8 @@ def text_skip_reason(scope: Scope, path: str, content: bytes) -> SkipReason | No
         return SkipReason.LFS
     if content.startswith(_GIT_CRYPT):
         return SkipReason.ENCRYPTED
+    if content.count(b"\n") > MAX_FILE_LINES:
+        return SkipReason.TOO_MANY_LINES
     if looks_generated(language_of(path), content) and not scope.is_written_by_hand(path):
         return SkipReason.GENERATED
     return None
@@ -39,5 +42,6 @@ def may_change_reason(new_text: bytes, lines: int) -> bool:
     return (
         may_say_generated(new_text)
         or new_text.startswith((*_UTF_16, _LFS))
+        or lines > MAX_FILE_LINES // 10
         or len(new_text) > _LONG_LINE * lines
     )

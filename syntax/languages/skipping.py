@@ -17,6 +17,7 @@ class SkipReason(StrEnum):
     DELETED = "deleted"
     LINK = "link or submodule"
     TOO_LARGE = "over 1 MiB"
+    TOO_MANY_LINES = "over 100,000 lines"
     MISSING = "missing from the clone"
     UTF_16 = "UTF-16"
     LFS = "Git LFS pointer"
@@ -27,6 +28,7 @@ class SkipReason(StrEnum):
 UNREADABLE = frozenset(
     {
         SkipReason.TOO_LARGE,
+        SkipReason.TOO_MANY_LINES,
         SkipReason.MISSING,
         SkipReason.UTF_16,
         SkipReason.LFS,

@@ -15,7 +15,8 @@ _APPLICATION = re.compile(r"\bapplication\b|springframework\.boot|dynamic.?featu
 _BUILD_LOGIC = re.compile(r"kotlin-dsl|groovy-gradle-plugin|java-gradle-plugin")
 _COORDINATES = re.compile(r"[\"'][\w.-]+:([\w.-]+):(\d[^\"':]*)")
 _NAMED_VERSION = re.compile(
-    r"^[ \t]*+(?:val |def |ext\.)?([\w.-]+)\s*[=:]\s*(?:\{.*\bversion\s*=\s*)?[\"'](\d+\.[^\"']*)", re.M
+    r"^[ \t]*+(?:val |def |ext\.)?([\w.-]+)\s*[=:]\s*(?:\{.*\bversion\s*=\s*)?[\"'](\d+\.[^\"']*)",
+    re.M,
 )
 
 

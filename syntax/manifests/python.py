@@ -6,7 +6,8 @@ import tomllib
 from faultcast.syntax.manifests.package import BuildTool, Files, Package, folder_of, table, text_of
 
 _REQUIREMENT = re.compile(
-    r"(?:^[ \t]*+|[\"'])([A-Za-z][\w.-]*)(?:\[[^\]\n]{0,200}\])? ?(?:[=~>]=|>) ?(\d[\w.]*)", re.MULTILINE
+    r"(?:^[ \t]*+|[\"'])([A-Za-z][\w.-]*)(?:\[[^\]\n]{0,200}\])? ?(?:[=~>]=|>) ?(\d[\w.]*)",
+    re.MULTILINE,
 )
 
 

@@ -30,6 +30,7 @@ SCORED = {
     ),
 }
 SKIPPED = {
+    "Long.java": ("over 100,000 lines", lambda text: text.encode() + b"\n" * 100_000),
     "Huge.java": ("over 1 MiB", lambda text: text.ljust(MAX_FILE_BYTES + 1).encode()),
     "Pointer.java": ("Git LFS pointer", lambda text: f"version https://git-lfs.\n{text}".encode()),
     "Wide.java": ("UTF-16", lambda text: text.encode("utf-16")),
