@@ -45,7 +45,7 @@ def with_retries(call: Callable[[], T], longest_wait: float = RATE_LIMIT_WINDOW)
 
 
 def seconds_to_wait(error: Exception, attempt: int) -> float | None:
-    """None where trying again cannot help."""
+    """How long to wait before the next attempt, or None if trying again cannot help."""
     if not isinstance(error, GithubException) or error.status >= 500:
         return 2.0**attempt
     if not is_rate_limit(error):

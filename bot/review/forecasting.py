@@ -29,7 +29,7 @@ class ForecastPublisher(Console, Protocol):
         """The repository's, on the web."""
 
     def published_models(self) -> Iterator[Path | NoModel]:
-        """Those of earlier runs, newest first."""
+        """The models that earlier runs have published, newest first."""
 
     def publish_forecast(self, forecast: Forecast, page: Path) -> None: ...
 
@@ -41,7 +41,7 @@ def source_of(job: Job) -> Source:
 
 
 def forecast_work(job: Job, publisher: ForecastPublisher, model: Path | None) -> None:
-    """Of the branch where work lands. A failure is only told."""
+    """Publish a forecast of the branch where work lands. A failure gives only a warning."""
     try:
         _publish(job, publisher, forecast_repository(source_of(job), None, model))
     except Exception as error:
@@ -49,7 +49,7 @@ def forecast_work(job: Job, publisher: ForecastPublisher, model: Path | None) ->
 
 
 def forecast_release(job: Job, publisher: ForecastPublisher, tag: str) -> None:
-    """Of the job's commit, since the release before. A first release gets the whole forecast."""
+    """Publish a forecast of what changed since the previous release, or of all if it has none."""
     gather(job, commits=[job.commit])
     head = find_base(job.clone, [job.commit])
     with open_repository(job.clone.folder) as repository:

@@ -40,7 +40,7 @@ class Forge(Console, Protocol):
     def fetch(self) -> FetchedChange: ...
 
     def find_models(self, change: FetchedChange) -> Iterator[Path | NoModel]:
-        """At least one answer, best first. The change itself never gets to supply one."""
+        """Models to try, best first, or why there is none. The change never supplies a model."""
 
     def test_results(self) -> str | bytes | None:
         """What a test job has handed on, unchecked, or None if there is no such job."""

@@ -19,7 +19,7 @@ Result = TypeVar("Result")
 def find_models(
     job: Job, base: str, head: str, published: Iterator[Path | NoModel]
 ) -> Iterator[Path | NoModel]:
-    """At least one answer, newest first. Each is fetched only when it is asked for."""
+    """Models to try, newest first, or why there is none. Each is fetched only when needed."""
     if job.options.model_path:
         yield _given_model(job, job.options.model_path, base, head)
     else:

@@ -38,7 +38,7 @@ class Thread(Protocol):
     """A change's comments. No call is repeated after a failure."""
 
     def comments(self) -> Iterable[Comment]:
-        """All of them, oldest first."""
+        """All comments on the change, oldest first."""
 
     def create(self, body: str) -> Comment: ...
 

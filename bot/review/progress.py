@@ -29,7 +29,7 @@ class CommentState(Record):
 
 
 def read_state(body: str) -> CommentState | None:
-    """None for a comment of release 0.1.0, or if an edit has damaged the state."""
+    """The comment's hidden state, or None if it has none or an edit has damaged it."""
     line = STATE_LINE.search(body)
     try:
         return CommentState.model_validate_json(line[1]) if line else None

@@ -76,16 +76,17 @@ def test_the_gate_its_waiver_and_the_label(start, repo):
     team = start({WORKFLOW: workflow_under("docs/setup.md", "A gate, a label and annotations")})
     for name in ("high risk", "faultcast-waived"):
         team.api("POST", "/labels", name=name, color="#ee0000")
-    team.open_pull(parts(80))
+    # An unreadable file trips the gate whatever figure the built-in model gives.
+    team.open_pull(parts(80) | {"src/Big.java": java("Big") + "// padding\n" * 200_000})
     gated = team.run_next()
-    assert not gated.has_passed and "is above the limit of 0.5" in gated.log
+    assert not gated.has_passed and "Production code could not be read" in gated.log
     assert team.labels() == ["high risk"]
 
     team.api("POST", "/issues/1/labels", labels=["faultcast-waived"])
     waived = team.run_next()
     assert waived.has_passed and "waived by the label" in waived.log
 
-    team.push(parts(2, 6) | {"README.md": "Only this is left."})
+    team.push(parts(2, 6) | {"src/Big.java": None, "README.md": "Only this is left."})
     team.run_next()
     assert team.labels() == ["faultcast-waived"]
 

@@ -126,7 +126,7 @@ def choose_saves(environ: Mapping[str, str]) -> dict[str, str]:
 
 
 def _history_folder(environ: Mapping[str, str]) -> Path:
-    """The same in every job, since the history's state is keyed by the clone's path."""
+    """Where the history is kept. Every job uses this path, because the cache depends on it."""
     return Path(environ["RUNNER_TEMP"], "faultcast-kept")
 
 

@@ -11,7 +11,7 @@ from faultcast.bot.forges.gitlab.environment import Pipeline
 def certificate_variables(
     pipeline: Pipeline, environ: Mapping[str, str], scratch: Path
 ) -> dict[str, str]:
-    """For git and `requests`. The usual authorities stay, for artifact storage and Jira."""
+    """Variables for git and `requests`. The usual authorities stay trusted, for other servers."""
     variables = {}
     if pipeline.server_tls_cert_file and pipeline.server_tls_key_file:
         variables["GIT_SSL_CERT"] = str(pipeline.server_tls_cert_file)

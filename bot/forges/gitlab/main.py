@@ -73,7 +73,7 @@ def _prepare(
 
 
 def _default_branch(pipeline: Pipeline, client: Gitlab) -> str:
-    """In a fork, CI_DEFAULT_BRANCH is the fork's."""
+    """The target project's default branch. In a fork, CI_DEFAULT_BRANCH names the fork's."""
     if not (pipeline.merge_request and pipeline.runs_in_fork):
         return pipeline.default_branch
     with suppress(*API_ERRORS, AttributeError):

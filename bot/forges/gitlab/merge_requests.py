@@ -10,7 +10,7 @@ log = logging.getLogger(__name__)
 
 
 def find_merge_request(job: GitLabJob) -> MergeRequestEvent | None:
-    """None in a pipeline of a tag or of the default branch.
+    """The change to review, or None in a pipeline of a tag or of the default branch.
 
     A branch's pipeline is about its newest open merge request. Until it has one, the branch is
     held against the default branch, because a later merge request will show this pipeline's result.

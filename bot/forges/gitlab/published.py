@@ -43,7 +43,7 @@ def published_models(job: GitLabJob) -> Iterator[Path | NoModel]:
 
 
 def _retraining_jobs(job: GitLabJob) -> Iterator[int]:
-    """Newest first. A job that failed has the last good model."""
+    """The ids of trusted retraining jobs, newest first. A failed one holds the last good model."""
     pipelines = _scheduled_pipelines(job, RETRAINING_BRANCH)
     if pipelines and not _is_protected(job, RETRAINING_BRANCH):
         pipelines = []  # any developer could have made that branch and its schedule

@@ -49,7 +49,7 @@ class Environment:
 
     @cached_property
     def folder(self) -> Path:
-        """Named after all that it is made from."""
+        """The folder, whose name changes with the machine, the lock file or our source."""
         machine = sys.platform, platform.machine(), platform.libc_ver(), platform.mac_ver()[0]
         made_from = machine, sys.base_prefix, sys.version, self.driver, self.torch_index
         digest = hashlib.sha256(repr(made_from).encode() + self.lock.read_bytes())

@@ -19,7 +19,7 @@ def package_folders(source: Path) -> dict[Path, Path]:
 
 
 def link_source() -> None:
-    """Those tools cannot follow an editable install, so Python gets a tree of links as well."""
+    """Make a tree of links to the source, for tools that cannot follow an editable install."""
     linked = SOURCE / "build" / "linked"
     shutil.rmtree(linked, ignore_errors=True)
     (root, root_folder), *packages = sorted(package_folders(SOURCE).items())

@@ -36,7 +36,7 @@ class Artifact(Record):
 
 
 def artifacts_named(api: RepositoryApi, name: str) -> list[Artifact]:
-    """Newest first, expired ones last. Any run can upload under any name, a fork's too."""
+    """The artifacts of that name from any run, a fork's too: newest first, expired ones last."""
     listed = patiently(lambda: list(islice(api.repository.get_artifacts(name), MAX_LISTED)))
     artifacts = [Artifact.model_validate(artifact.raw_data) for artifact in listed]
     return sorted(artifacts, key=lambda artifact: (artifact.expired, -artifact.id))

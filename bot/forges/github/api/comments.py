@@ -40,7 +40,7 @@ def _plain(comment: IssueComment) -> Comment:
 
 
 def own_login(api: RepositoryApi, installation_login: str) -> str:
-    """Whom the token speaks as. GitHub does not tell an installation such as GITHUB_TOKEN."""
+    """The token's login. GitHub does not tell it to an installation such as GITHUB_TOKEN."""
     try:
         return patiently(lambda: api.client.get_user().login)
     except GithubException as error:
