@@ -62,7 +62,8 @@ class _Progress:
         self, tested: Tested | None, tests: Tests, unknown: WhyUnknown | None = None
     ) -> None:
         scope: Literal["named", "all"] = "named" if tests else "all"
-        trial = Trial(alteration=self.tried and self.tried.how, tests=scope, unknown=unknown)
+        how = self.tried.how if self.tried else None
+        trial = Trial(alteration=how, tests=scope, unknown=unknown)
         self.answer = Answer(tested=tested, trial=trial)
 
 
