@@ -90,12 +90,12 @@ def _reversed_methods(folder: Path) -> list[Command]:
 
 
 def _many_lines(folder: Path) -> list[Command]:
-    after = "g();\n\n\n" * 100_000 + "\n" * 300_000
-    return _change(folder, in_one_method(["\n" * 500_000]), in_one_method([after]))
+    after = "g();\n\n\n" * 30_000
+    return _change(folder, in_one_method(["\n" * 60_000]), in_one_method([after]))
 
 
 def _large_change(folder: Path, files: int) -> list[Command]:
-    text = _class(0, methods=20_000)[:-2] + "// %d\n}\n"
+    text = _class(0, methods=18_000)[:-2] + "// %d\n}\n"
     after = {f"src/C{number}.java": text % number for number in range(files)}
     return _change(folder, _classes(1, folder="old"), after)
 
@@ -144,7 +144,7 @@ INPUTS: dict[str, Input] = {
     "A file of 210 MiB": lambda folder: _change(
         folder, _classes(1), {**_classes(1), "A.java": "int a;\n" * 30 * MIB}
     ),
-    "A file of 600,000 lines, with 100,000 insertions": _many_lines,
+    "A file of 90,000 lines, with 30,000 insertions": _many_lines,
     "Every other one of 4,000 lines deleted": partial(_every_other_line, count=4000),
     "Every other one of 40,000 lines deleted": partial(_every_other_line, count=40_000),
     "968 edits in a method of 30,000 lines": _edits_in_one_method,

@@ -9,7 +9,7 @@ from faultcast.mining.lines.renames import may_be_a_rename
 from faultcast.syntax.languages.lexing import Lexed
 from faultcast.syntax.languages.source import SourceFile
 
-_SECONDS = 4.0  # of CPU time for one change; the files that are left count as changed
+_SECONDS = 8.0  # of CPU time for one change; the files that are left count as changed
 # What a formatter may add or drop: layout, brackets, separators, quotes and a literal's affixes.
 _FORMATTING = bytes(range(33)) + b"()[]{},;.:'\"`\\|&+0bcefru"
 

@@ -18,10 +18,10 @@ _STEPS_PER_CHECK = 16  # of the parser, between two looks at the clock
 
 @dataclass
 class ParsingBudget:
-    """What the trees of one change may cost together. Once it is spent, files get empty trees."""
+    """What the trees that one change keeps may cost. Once it is spent, files get empty trees."""
 
-    seconds: float = 6.0  # of CPU time
-    nodes: int = 10 * MAX_TREE_NODES  # in the trees that are kept
+    seconds: float = 5.0  # of CPU time
+    nodes: int = 10 * MAX_TREE_NODES
 
     @property
     def is_spent(self) -> bool:

@@ -31,6 +31,7 @@ class SourceFile:
     language: Language
     read: Callable[[], bytes]
     budget: ParsingBudget = field(default_factory=ParsingBudget)  # files may share one
+    _seconds: float = 0.0  # that parsing took
 
     @staticmethod
     def of(language: Language, text: bytes) -> "SourceFile":
@@ -48,7 +49,8 @@ class SourceFile:
     def reading(self) -> "Reading":
         budget, started = self.budget, thread_time()
         reading = self.language.read(b"" if budget.is_spent else self.text)
-        budget.seconds -= thread_time() - started
+        self._seconds = thread_time() - started
+        budget.seconds -= self._seconds
         budget.nodes -= reading.tree.root_node.descendant_count
         return reading
 
@@ -57,8 +59,9 @@ class SourceFile:
         return self.reading.tree
 
     def drop_tree(self) -> None:
-        """Frees the memory of the syntax tree. It is parsed again if it is needed again."""
+        """Frees the syntax tree and its part of the budget. It is parsed again if it is needed."""
         if reading := vars(self).pop("reading", None):
+            self.budget.seconds += self._seconds
             self.budget.nodes += reading.tree.root_node.descendant_count
 
     @cached_property

@@ -18,6 +18,7 @@ from faultcast.syntax.structure.local_names import number_locals
 
 _OPENERS = ("(", "[", "{", "<", ",")
 _WORD = re.compile(rb"\w+")
+_TOKEN = re.compile(rb"[][(){};,]|[^][(){};,\s]++")
 _LAYOUT = re.compile(rb"\s*")
 _COMMENT = b"\0"
 _AROUND_COMMENT = re.compile(rb"(?<![ \t])[ \t]*+(?:\0[ \t]*+)++")
@@ -79,7 +80,7 @@ class _Version:
         for child in [*node.children, None]:
             between = text[start : child.start_byte if child else end].strip()
             if between and between.decode(errors="replace") not in optional:
-                yield between.replace(b"\r\n", b"\n")
+                yield from self._hidden_tokens(between)
             if child is None:
                 return
             start = child.end_byte
@@ -89,6 +90,22 @@ class _Version:
             if last and is_broken and form.line_break_counts(node, last, child):
                 yield b"\n"
             yield (last := child)
+
+    def _hidden_tokens(self, text: bytes) -> Iterator[bytes]:
+        """Text that the grammar did not read. Its line breaks count, but its comments do not."""
+        lexer = self.source.language.lexer
+        if lexer.has_markup:
+            yield text.replace(b"\r\n", b"\n")
+            return
+
+        def reduce(found: re.Match[bytes]) -> bytes:
+            if _is_plain_comment(self.source, found):
+                return b"\n" if b"\n" in found[0] else b" "
+            return b'"%b"' % found[0].hex().encode()  # so that a literal's spaces count
+
+        for line in lexer.literal_or_comment.sub(reduce, text).splitlines():
+            if tokens := _TOKEN.findall(line):
+                yield b" ".join(tokens)
 
     def _without_last_comma(self, node: Node, parts: list[Part]) -> list[Part]:
         kinds = [kind_of(part) for part in parts]

@@ -86,3 +86,13 @@ def test_a_grammar_that_takes_too_long_gives_an_empty_tree(monkeypatch):
     monkeypatch.setattr(parsing, "_SECONDS", -1)
     source = SourceFile.of(language_of("a.js"), b"f(a, b);\n" * 5000)
     assert (source.tree.root_node.child_count, source.is_parsed_whole) == (0, False)
+
+
+def test_files_share_a_budget_and_get_it_back_with_their_trees():
+    budget = parsing.ParsingBudget(nodes=100)
+    one, other, third = (
+        SourceFile(language_of("a.js"), lambda: b"f(a, b);\n" * 50, budget) for _ in range(3)
+    )
+    assert (one.is_cut_off, other.is_cut_off, other.first_error_line) == (False, True, None)
+    one.drop_tree()
+    assert third.is_parsed_whole

@@ -99,6 +99,12 @@ TRAPS = [
     ("reflowed.c", "#define A(x) «| \\\n    »g(x)\n", False),
     ("hidden.h", "class «SHOP_API|STOCK_API» Cart {\n  int x;\n};\n", True),
     ("other_branch.c", "int x = g(\n#if A\n1\n#else\n«2|3»\n#endif\n);\n", True),
+    (
+        "Branch.cs",
+        "class A { int x = G(\n#if A\n1\n#else\nH«| »(2) // «a|b»\n#endif\n); }\n",
+        False,
+    ),
+    ("Text.cs", 'class A { int x = G(\n#if A\n1\n#else\n"a«| »("\n#endif\n); }\n', True),
     # Other line ends than LF.
     ("cr.py", "# a\rx = «1|2»\r\n", True),
     ("cr.go", "package a\r// a\rvar x = «1|2»\n", True),
