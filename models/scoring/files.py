@@ -16,6 +16,7 @@ from faultcast.syntax.structure.functions import function_at
 
 _FILES_WITH_FUNCTIONS = 25  # in which hotspots are given their function's name
 _FILES_WITH_RANKED_LINES = 100  # in the others, all new lines count alike
+_MAX_RANKED_LINES = 10_000  # in one file
 
 
 def file_evidence(model: Model, assessment: Assessment) -> list[FileEvidence]:
@@ -59,7 +60,7 @@ def _hotspots(model: Model, edit: FileEdit, diff: FileDiff, row: int) -> list[Pl
     if row < _FILES_WITH_FUNCTIONS and not diff.is_new and (error := diff.new_error_line):
         return [Place(diff.path, error, error)]
     shares = np.ones(len(lines))
-    if edit.written and row < _FILES_WITH_RANKED_LINES:
+    if 0 < len(edit.written) <= _MAX_RANKED_LINES and row < _FILES_WITH_RANKED_LINES:
         shares = line_shares(model.ranker.line_weights, edit.language, written_code(edit))
     spots = []
     for start, end in hotspots(lines, shares):
