@@ -83,7 +83,8 @@ def _users_left_behind(change: Change) -> Iterator[tuple[Kind, Finding]]:
         yield Kind.STILL_USED, finding
     for contract in contracts:
         yield from ((Kind.CALL_UNFIT, finding) for finding in unfit_calls(change, contract))
-    for finding in filter(None, (unhandled(change, member) for member in members)):
+    missing = filter(None, (unhandled(change, member) for member in reversed(members)))
+    for finding in {tuple(each.elsewhere): each for each in missing}.values():  # one for a switch
         yield Kind.MEMBER_UNHANDLED, finding
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from faultcast.mining.usage.change import Change, ChangedFile, Finding, Reference, Spot, references
 from faultcast.mining.usage.lookup import (
     Meaning,
-    Module,
+    Unknown,
     declared_in,
     is_exported,
     is_found,
@@ -190,14 +190,23 @@ def _is_broken(change: Change, removal: Removal, reference: Reference) -> bool:
     if now and not _nothing_unseen_takes_over(removal, old, file):
         return False
     same = (each for each in references(old, removal.name) if each.text == reference.text)
-    return any(_led_to(removal, each, each.meaning(change.before)) for each in same)
+    return any(_led_to(change, removal, each, each.meaning(change.before)) for each in same)
 
 
-def _led_to(removal: Removal, reference: Reference, meanings: list[Meaning]) -> bool:
+def _led_to(
+    change: Change, removal: Removal, reference: Reference, meanings: list[Meaning]
+) -> bool:
     if removal.declaration:
         return any(each.declaration == removal.declaration for each in surely_declared_in(meanings))
-    is_followed = declared_in(meanings) or any(isinstance(each, Module) for each in meanings)
-    return bool(is_followed) and reference.file is not removal.changed.old
+    passed_on = [each for each in removal.changed.old.imports if each.alias == removal.name]
+    theirs = [
+        found for each in passed_on for found in change.before.of_import(removal.changed.old, each)
+    ]
+    homes = (change.after.snapshot.file(each.file.path) for each in declared_in(theirs))
+    if not all(home and home.mentions(removal.name) for home in homes):
+        return False  # the declaration is gone too, and that is told
+    is_followed = any(each in theirs for each in meanings if not isinstance(each, Unknown))
+    return is_followed and reference.file is not removal.changed.old
 
 
 def _nothing_unseen_takes_over(removal: Removal, old_user: FileNames, user: FileNames) -> bool:
@@ -210,7 +219,7 @@ def _nothing_unseen_takes_over(removal: Removal, old_user: FileNames, user: File
     if wildcards(new) - wildcards(old) or wildcards(user) - wildcards(old_user):
         return False
     if not declared or not declared.owner:
-        return not new.hides_names
+        return bool(declared) and not new.hides_names
     headers = [
         {header_of(each.holder) for each in file.declarations(declared.owner)}
         for file in (old, new)
