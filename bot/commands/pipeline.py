@@ -72,7 +72,8 @@ def examine(
     )
     comparison = replace(comparison, differences=(*comparison.differences, *elsewhere))
     files = file_evidence(model, assessment)
-    evidence = gather_evidence(view, traced, comparison, files, assessment.risk)
+    differing = [patch.path for patch in paths]
+    evidence = gather_evidence(view, traced, comparison, files, assessment.risk, differing)
 
     frame = ReportFrame(
         revisions.base,

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from faultcast.mining.evidence.mentions import edited_names
 from faultcast.mining.evidence.pasts import Pasts
 from faultcast.mining.evidence.record import (
     ChangeEvidence,
@@ -11,10 +12,17 @@ from faultcast.mining.evidence.record import (
     MissingCompanion,
     TestToRun,
 )
-from faultcast.mining.evidence.tests import FunctionEvidence, is_usually_tested, tests_to_run
+from faultcast.mining.evidence.tests import (
+    FILES_WITH_TESTS,
+    FunctionEvidence,
+    is_usually_tested,
+    tests_to_run,
+)
 from faultcast.mining.history.reading import TracedChange
 from faultcast.mining.timeline.repository_view import RepositoryView
 from faultcast.syntax.differences.records import Comparison, Kind
+from faultcast.syntax.languages.registry import stem_of
+from faultcast.syntax.languages.skipping import SkipReason
 
 _FILES_WITH_COMPANIONS = 5
 _MIN_TOGETHER, _MIN_SHARE = 4, 0.7  # for a companion to be missed
@@ -26,8 +34,12 @@ def gather_evidence(
     comparison: Comparison,
     files: Sequence[FileEvidence],
     risk: float,
+    paths: Sequence[str] = (),
 ) -> ChangeEvidence:
-    """`files` come riskiest first, and the time for reading the past goes to the first ones."""
+    """`files` come riskiest first, and the time for reading the past goes to the first ones.
+
+    `paths` are all the files that differ, in any language.
+    """
     edits = {edit.patch.path: edit for edit in traced.edits}
     rank = {file.path: place for place, file in enumerate(files)}
     checks_in = Counter(each.member for each in comparison.differences if not each.harmless)
@@ -46,7 +58,13 @@ def gather_evidence(
         )
         for member in comparison.members
     ]
-    tests = tests_to_run(view, changed, functions, traced.test_paths) if changed else []
+    stems = set(map(stem_of, view.timeline.paths))
+    names = {
+        file.old_path: edited_names(edits[file.path], stems) for file in files[:FILES_WITH_TESTS]
+    }
+    unread = (path for path in paths if view.scope.skip_reason(path) is SkipReason.TEST)
+    own_tests = list(dict.fromkeys([*traced.test_paths, *unread]))
+    tests = tests_to_run(view, changed, functions, own_tests, names) if changed else []
     return ChangeEvidence(
         risk=risk,
         files=tuple(files),

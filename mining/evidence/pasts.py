@@ -1,12 +1,12 @@
 """Joins each changed function, and each difference in it, with the changes that came before."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from operator import attrgetter
 
+from faultcast.mining.evidence.mentions import calls_function
 from faultcast.mining.evidence.record import Citation, MemberPast, Origin
 from faultcast.mining.lines.edits import CodeLine, FileEdit
 from faultcast.mining.timeline.function_past import PastEdit, function_past
@@ -80,13 +80,6 @@ def cite(view: RepositoryView, change: int) -> Citation:
     timeline = view.timeline
     age = timeline.elapsed[view.before - 1] - timeline.elapsed[change]
     return Citation(timeline.commits[change], view.subject(change), age)
-
-
-def calls_function(text: bytes, name: str) -> bool:
-    """By its whole name, so that `budget(` is no call of `get`."""
-    escaped = re.escape(name.encode(errors="replace"))
-    # A pattern that starts with a literal is searched quickly, so the look back comes second.
-    return re.search(rb"%b(?<![\w$]%b)\(" % (escaped, escaped), text) is not None
 
 
 def _keys_in(lines: Sequence[CodeLine], wanted: Lines) -> set[bytes]:

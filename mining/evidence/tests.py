@@ -1,28 +1,32 @@
-"""The test files likeliest to catch a break in what a change edits."""
+"""The test files likeliest to catch a break in what a change edits.
+
+Each sign of a relation adds to a test's score. A test is named only if one of its signs is firm,
+which means that the sign is reason enough when it stands alone.
+"""
 
 import math
-import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, takewhile
 from operator import eq
 from typing import NamedTuple
 
-from faultcast.mining.evidence.pasts import calls_function, cite
-from faultcast.mining.git.process import encode
+from faultcast.mining.evidence.mentions import EditedNames, calls_function, holds_word
+from faultcast.mining.evidence.pasts import cite
 from faultcast.mining.history.companions import MAX_CHANGE_FILES, RECENT_CHANGES
 from faultcast.mining.timeline.function_past import PastEdit
-from faultcast.mining.timeline.repository_view import (
-    RepositoryView,
-)
+from faultcast.mining.timeline.repository_view import RepositoryView
 from faultcast.syntax.differences.records import Description, described
-from faultcast.syntax.languages.registry import language_of, stem_of
+from faultcast.syntax.languages.registry import is_read, language_of, stem_of
 from faultcast.syntax.languages.skipping import SkipReason
+from faultcast.syntax.names.test_cases import holds_tests, test_names
 
 MAX_TESTS = 5
-_FILES = 5  # the riskiest, for which tests are sought
+FILES_WITH_TESTS = 5  # the riskiest, for which tests are sought
 _CHANGES = 60  # of each file
-_READ = 40  # tests that are searched for each file's names
+_READ = 150  # tests that are searched for the change's names
+_MAX_NAMING = 3  # a name that more tests hold says little about any one of them
+_MIN_TOGETHER, _MIN_SHARE = 3, 0.2  # for changing together to be a firm sign
 _MIN_SCORE = 0.5
 _WEIGHTS = {
     "changed": 3.0,
@@ -33,11 +37,8 @@ _WEIGHTS = {
     "along": 2.0,
     "calls": 1.0,
     "uses": 0.5,
+    "names": 1.5,
 }
-_RUNS_TESTS = re.compile(
-    rb"@(?:\w+\.)*\w*Test|[tT]est\w*\s*\(|\b(?:it|describe|context)\s*\(|\[(?:\w+::)?(?:[Tt]est|Fact|Theory)"
-    rb"|TEST\w*\(|Spec\b|\bassert"
-)
 
 
 class Test(NamedTuple):
@@ -56,7 +57,8 @@ class _Sign(NamedTuple):
     path: str
     weight: float
     why: Description
-    is_fix: bool = False  # the most telling reason, whatever its weight
+    is_firm: bool
+    fix: int | None = None  # the change that must have added a test, or the sign is not told
 
 
 def tests_to_run(
@@ -64,47 +66,43 @@ def tests_to_run(
     files: Mapping[str, float],
     members: Sequence[FunctionEvidence],
     changed_tests: Sequence[str],
+    names: Mapping[str, EditedNames] | None = None,
 ) -> list[Test]:
-    """`files` are the edited files' old paths with their risks, riskiest first."""
-    tests = [it for it in view.timeline.paths if view.scope.skip_reason(it) is SkipReason.TEST]
-    tests = list(dict.fromkeys([*tests, *changed_tests]))
+    """The change's own tests come first. Empty if no test is related to it.
+
+    `files` are the edited files' old paths with their risks, riskiest first, and `names` has the
+    names in the edited lines of each.
+    """
+    known = (
+        path for path in view.timeline.paths if view.scope.skip_reason(path) is SkipReason.TEST
+    )
+    tests = dict.fromkeys([*known, *changed_tests])
+    riskiest = list(islice(files, FILES_WITH_TESTS))
+    own = {path: [member for member in members if member.path == path] for path in riskiest}
+    found = {
+        path: [*_named(view, path, tests), *_from_history(view, path, own[path], tests)]
+        for path in riskiest
+    }
+    texts = view.read(_likeliest(found, changed_tests, tests), _READ)
     signs: defaultdict[str, list[_Sign]] = defaultdict(list)
-    top = max(files.values(), default=1)
-    for path, risk in islice(files.items(), _FILES):
-        own = [member for member in members if member.path == path]
-        found = [*_named(path, tests), *_from_history(view, path, own, set(tests))]
-        found += _users(
-            view,
-            path,
-            own,
-            [*changed_tests, *(it.path for it in sorted(found, key=lambda it: -it.weight))],
-            tests,
-        )
-        for sign in found:
-            signs[sign.path].append(sign._replace(weight=sign.weight * math.sqrt(risk / top)))
+    for path in riskiest:
+        share = math.sqrt(files[path] / max(files.values()))
+        for sign in (*found[path], *_users(path, own[path], (names or {}).get(path), texts)):
+            signs[sign.path].append(sign._replace(weight=sign.weight * share))
     for path in changed_tests:
-        signs[path].append(
-            _Sign(
-                path, _WEIGHTS["changed"] / math.sqrt(len(changed_tests)), described("test changed")
-            )
-        )
-    ranked = sorted(
-        (
-            Test(
-                path,
-                max(own, key=lambda it: (it.is_fix, it.weight)).why,
-                sum(it.weight for it in own),
-            )
-            for path, own in signs.items()
-        ),
-        key=lambda test: (-test.score, test.path),
+        weight = _WEIGHTS["changed"] / math.sqrt(len(changed_tests))
+        signs[path].append(_Sign(path, weight, described("test changed"), is_firm=True))
+    scores = {path: sum(sign.weight for sign in held) for path, held in signs.items()}
+    changed = set(changed_tests)
+    ranked = sorted(scores, key=lambda path: (path not in changed, -scores[path], path))
+    related = (
+        Test(path, why, scores[path])
+        for path in ranked
+        if path in changed or scores[path] >= _MIN_SCORE
+        if holds_tests(path, text := texts.get(path) or view.read([path], 1).get(path, b""))
+        if (why := described("test changed") if path in changed else _why(view, signs[path], text))
     )
-    good = (
-        it
-        for it in ranked
-        if it.score >= _MIN_SCORE and _RUNS_TESTS.search(view.read([it.path], 1).get(it.path, b""))
-    )
-    return list(islice(good, MAX_TESTS))
+    return list(islice(related, MAX_TESTS))
 
 
 def is_usually_tested(view: RepositoryView, path: str) -> bool:
@@ -113,25 +111,61 @@ def is_usually_tested(view: RepositoryView, path: str) -> bool:
     return sum(tested) >= max(3, 0.6 * len(tested))
 
 
-def _named(path: str, tests: Sequence[str]) -> Iterator[_Sign]:
+def _why(view: RepositoryView, signs: Sequence[_Sign], text: bytes) -> Description | None:
+    """The most telling of a test's firm signs. A fix tells most."""
+    for sign in sorted(signs, key=lambda sign: (sign.fix is None, -sign.weight)):
+        if sign.is_firm and (sign.fix is None or _added_a_test(view, sign.fix, sign.path, text)):
+            return sign.why
+    return None
+
+
+def _added_a_test(view: RepositoryView, fix: int, path: str, text: bytes) -> bool:
+    """Whether the fix added a test to the file that is still there."""
+    commit = view.timeline.commits[fix]
+    versions = [view.blobs.find(revision, path) for revision in (f"{commit}^", commit)]
+    before, after = (test_names(path, each or b"") for each in view.blobs.read_small(versions))
+    return not (after - before).isdisjoint(test_names(path, text))
+
+
+def _likeliest(
+    found: Mapping[str, list[_Sign]], changed_tests: Sequence[str], tests: Mapping[str, None]
+) -> list[str]:
+    """The tests in the order in which they are read: those with a sign, then the nearest."""
+    signs = sorted((sign for own in found.values() for sign in own), key=lambda sign: -sign.weight)
+    likely = dict.fromkeys([*changed_tests, *(sign.path for sign in signs)])
+    folders = {test.rpartition("/")[0] + "/" for test in tests}
+    nearness = {
+        f: max((_nearness(path, f.lstrip("/")) for path in found), default=0) for f in folders
+    }
+    near = sorted(tests, key=lambda test: -nearness[test.rpartition("/")[0] + "/"])
+    return list(dict.fromkeys([*islice(likely, _READ // 2), *near]))
+
+
+def _named(view: RepositoryView, path: str, tests: Mapping[str, None]) -> Iterator[_Sign]:
+    if language_of(path).lexer.inline_tests:
+        yield _Sign(path, _WEIGHTS["named"], described("test inside"), is_firm=True)
     stem = stem_of(path).lstrip("_")
-    for test in (
-        it for it in tests if stem in it[it.rfind("/") :] or (stem in it and "/" not in it)
-    ):
-        is_exact = language_of(test).paths.tested_stem(stem_of(test)) == stem
-        nearness = 0.5 + 0.5 * _nearness(path, test)
-        if is_exact or len(stem) > 3:
-            weight = _WEIGHTS["named" if is_exact else "partly named"] * nearness
-            yield _Sign(test, weight, described("test named after", _name(path)))
+    alike = {test: _nearness(path, test) for test in tests if stem in test.rpartition("/")[2]}
+    exact = {test for test in alike if language_of(test).paths.tested_stem(stem_of(test)) == stem}
+    twins = [other for other in view.timeline.paths if exact and other.endswith(f"/{_name(path)}")]
+    for test, nearness in alike.items():
+        if test in exact or len(stem) > 3:
+            weight = _WEIGHTS["named" if test in exact else "partly named"] * (0.5 + 0.5 * nearness)
+            # Another file of the same name may be the one that it tests.
+            is_firm = test in exact and all(_nearness(twin, test) <= nearness for twin in twins)
+            yield _Sign(test, weight, described("test named after", _name(path)), is_firm)
 
 
 def _from_history(
-    view: RepositoryView, path: str, members: Sequence[FunctionEvidence], tests: set[str]
+    view: RepositoryView, path: str, members: Sequence[FunctionEvidence], tests: Mapping[str, None]
 ) -> Iterator[_Sign]:
     def tests_in(change: int) -> list[str]:
         paths = view.paths_in(change)
-        return [it for it in paths if it in tests] if len(paths) <= 2 * MAX_CHANGE_FILES else []
+        return (
+            [each for each in paths if each in tests] if len(paths) <= 2 * MAX_CHANGE_FILES else []
+        )
 
+    changes_with = described("test changes with", _name(path))
     for member in members:
         for past in member.past:
             for test in (along := tests_in(past.change)):
@@ -139,43 +173,55 @@ def _from_history(
                     fix = cite(view, past.change)
                     cited = described("fix", fix.commit, fix.subject)
                     why = described("test came with fix", cited, member.function)
-                    yield _Sign(test, _WEIGHTS["fix"] / len(along), why, is_fix=True)
+                    yield _Sign(test, _WEIGHTS["fix"] / len(along), why, True, past.change)
                 else:
-                    yield _Sign(
-                        test,
-                        _WEIGHTS["function"] / len(along),
-                        described("test changes with", _name(path)),
-                    )
+                    yield _Sign(test, _WEIGHTS["function"] / len(along), changes_with, False)
     recent = [along for along in map(tests_in, islice(view.changes_to(path), _CHANGES)) if along]
+    together = Counter(test for along in recent for test in along)
     shares: defaultdict[str, float] = defaultdict(float)
     for age, along in enumerate(recent):
         for test in along:
             shares[test] += 0.95**age / math.sqrt(len(along) * (len(recent) + 1))
     for test, share in shares.items():
-        yield _Sign(test, _WEIGHTS["along"] * share, described("test changes with", _name(path)))
+        is_firm = together[test] >= max(_MIN_TOGETHER, _MIN_SHARE * len(recent))
+        yield _Sign(test, _WEIGHTS["along"] * share, changes_with, is_firm)
 
 
 def _users(
-    view: RepositoryView,
     path: str,
     members: Sequence[FunctionEvidence],
-    likely: Sequence[str],
-    tests: Sequence[str],
-) -> list[_Sign]:
-    near = sorted(tests, key=lambda test: -_nearness(path, test))
-    wanted = dict.fromkeys([*list(dict.fromkeys(likely))[: _READ // 2], *near])
-    texts = view.read(wanted, _READ)
-    stem = re.escape(encode(stem_of(path)))
-    mention = re.compile(rb"%b\b(?<!\w%b)" % (stem, stem))  # a leading literal is searched quickly
-    users = [test for test, text in texts.items() if mention.search(text)]
-    signs = [_Sign(test, _WEIGHTS["uses"], described("test uses", _name(path))) for test in users]
-    for name in dict.fromkeys(member.function for member in members if member.function):
-        callers = [test for test in users or texts if calls_function(texts[test], name)]
-        signs += [
-            _Sign(test, _WEIGHTS["calls"] / math.sqrt(len(callers)), described("test calls", name))
-            for test in callers
-        ]
-    return signs
+    names: EditedNames | None,
+    texts: Mapping[str, bytes],
+) -> Iterator[_Sign]:
+    """A plain word, such as `core` or `run`, may mean anything in a test, so it is never firm."""
+    texts = {test: text for test, text in texts.items() if is_read(test) and test != path}
+    stem = stem_of(path)
+    users = [test for test, text in texts.items() if holds_word(text, stem)]
+    for test in users:
+        yield _Sign(test, _WEIGHTS["uses"], described("test uses", _name(path)), _is_telling(stem))
+    functions = dict.fromkeys(member.function for member in members if member.function)
+    for name in functions:
+        among = users if users and not stem.islower() else texts
+        callers = [test for test in among if calls_function(texts[test], name)]
+        for test in callers:
+            weight = _WEIGHTS["calls"] / math.sqrt(len(callers))
+            yield _Sign(
+                test, weight, described("test calls", name), _is_telling(name) or test in users
+            )
+    signs: dict[str, _Sign] = {}
+    for name in filter(_is_telling, names.all if names else ()):
+        naming = [test for test, text in texts.items() if holds_word(text, name)]
+        for test in naming if len(naming) <= _MAX_NAMING and name not in functions else ():
+            is_own = bool(names and name in names.own)
+            weight = _WEIGHTS["names"] / len(naming) / (1 if is_own else 3)
+            if test not in signs or weight > signs[test].weight:
+                signs[test] = _Sign(test, weight, described("test names", name), is_own)
+    yield from signs.values()
+
+
+def _is_telling(name: str) -> bool:
+    """Whether the name is made of several words, or is that of a class."""
+    return len(name) > 3 and not name.startswith("__") and ("_" in name[1:] or not name.islower())
 
 
 def _nearness(path: str, test: str) -> float:

@@ -76,10 +76,8 @@ def _lost_names(changed: ChangedFile) -> dict[str, int]:
         needs_none = (
             re.fullmatch(old.rules.prelude, imported.module) or imported.module == new.package
         )
-        needs_none = needs_none or (
-            new.rules.separator == "::" and imported.module == imported.alias
-        )
-        if imported.alias and imported.module and not (is_replaced or needs_none):
+        is_crate = new.rules.separator == "::" and imported.module == imported.alias
+        if imported.alias and imported.module and not (is_replaced or needs_none or is_crate):
             lost[imported.alias] = old.line_of(imported)
     return lost
 

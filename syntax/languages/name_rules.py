@@ -101,6 +101,7 @@ class NameRules:
     members_must_be_declared: str = NEVER  # likewise for the members of a type
     hides_names: str = NEVER  # code by which a file or type has names that it does not declare
     private: str = NEVER  # in the header of what no other file can use
+    test_case: str = NEVER  # the start of a test that a runner finds, but not of a helper
 
     # Calls.
     keyword_argument: str = NEVER

@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 import faultcast
 from faultcast.bot.commands.pipeline import report_on
 from faultcast.bot.commands.score import examine_range
-from faultcast.mining.evidence.pasts import calls_function
+from faultcast.mining.evidence.mentions import calls_function
 from faultcast.mining.evidence.record import ChangeEvidence
 from tests.support.shop import ACCOUNT, SOURCE, score_last
 
@@ -16,8 +16,8 @@ TESTS = "src/test/java/shop/"
 FIXED = SOURCE.replace("checkFunds(amount)", "checkFunds(amount.plus(fee))")
 
 
-def a_test(name, body=""):
-    return {f"{TESTS}{name}.java": f"class {name} {{\n  @Test void works() {{ {body} }}\n}}\n"}
+def a_test(name, body="", case="works"):
+    return {f"{TESTS}{name}.java": f"class {name} {{\n  @Test void {case}() {{ {body} }}\n}}\n"}
 
 
 @pytest.fixture
@@ -32,7 +32,7 @@ def fix(repo):
         | user,
     )
     return repo.commit(
-        "Fix an overdraft by the `fee`", {ACCOUNT: FIXED} | a_test("FeeTest", "pay();")
+        "Fix an overdraft by the `fee`", {ACCOUNT: FIXED} | a_test("FeeTest", "pay();", "refuses")
     )
 
 

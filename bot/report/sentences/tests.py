@@ -5,6 +5,8 @@ PATTERNS = {
     "test named after": "is named after {0}",
     "test came with fix": "came with {0}, to {1}",
     "test changes with": "changes with {0}",
+    "test inside": "holds its own tests",
+    "test names": "uses {0}, from the edited lines",
     "test uses": "uses {0}",
     "test calls": "calls {0}",
 }

@@ -69,6 +69,7 @@ RULES = NameRules(
     family="c",
     imports=_imports,
     locate=_locate,
+    test_case=r"^[ \t]*\w*(TEST|SCENARIO)\w*\s*\(|^(static )?(void|int)\s+(test_?\w+|main)\s*\(",
     declares=places(Sort.FUNCTION, "function_definition.declarator")
     | places(
         Sort.TYPE,

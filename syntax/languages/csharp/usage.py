@@ -43,6 +43,7 @@ RULES = NameRules(
     family="csharp",
     imports=_imports,
     locate=lambda importer, module, files: [],  # a namespace is tied to no path
+    test_case=r"[\[,]\s*(\w+\.)*(\w*Fact|\w*Theory|Test|\w*TestMethod|TestCase\w*)\s*[\](,]",
     declares=places(Sort.FUNCTION, "method_declaration.name local_function_statement.name")
     | places(
         Sort.TYPE,

@@ -77,6 +77,7 @@ RULES = NameRules(
     family="go",
     imports=_imports,
     locate=_locate,
+    test_case=r"^func (\(.*\) )?(Test(?!Main\b)|Fuzz|Example)|\b(Describe|It)\(\"",
     declares=places(
         Sort.FUNCTION, "function_declaration.name method_declaration.name method_elem.name"
     )

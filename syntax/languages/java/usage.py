@@ -47,6 +47,8 @@ RULES = NameRules(
     family="jvm",
     imports=_imports,
     locate=_locate,
+    test_case=r"@(\w+\.)*(\w*Test|TestFactory|TestTemplate|Theory|Property)\b|"
+    r"\bvoid\s+test\w*\s*\(\s*\)|^(public |final )*class \w+(Tests?|IT) extends",
     declares=places(
         Sort.FUNCTION, "method_declaration.name annotation_type_element_declaration.name"
     )

@@ -156,6 +156,8 @@ RULES = NameRules(
     family="javascript",
     imports=_imports,
     locate=_locate,
+    test_case=r"(?<![\w.])((Deno|QUnit|t)\.)?(it|test|describe|suite|specify)(\.\w+)*\s*(\(\s*|)[\"'`\[]|"
+    r"^[ \t]*(it|test|describe)(\.\w+)*\(|[tT]ester\.run\(",
     declares=places(
         Sort.FUNCTION,
         "function_declaration.name generator_function_declaration.name function_signature.name "

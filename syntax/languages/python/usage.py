@@ -87,6 +87,7 @@ RULES = NameRules(
     family="python",
     imports=_imports,
     locate=_locate,
+    test_case=r"^[ \t]*(async )?def test|^class Test\w*\(\w",
     declares=places(Sort.FUNCTION, "function_definition.name")
     | places(Sort.TYPE, "class_definition.name")
     | places(

@@ -1,0 +1,53 @@
+"""Searches a text for whole names, and lists the names in a change's edited lines."""
+
+import re
+from collections.abc import Container
+from typing import NamedTuple
+
+from faultcast.mining.lines.edits import FileEdit
+from faultcast.syntax.languages.imports import imports_of
+from faultcast.syntax.names.file_names import WORD
+
+_MAX_NAMES = 30  # of one file
+_STRING = re.compile(rb"\"[^\"\n]*\"|'[^'\n]*'")  # it may hold a secret, and names are quoted
+
+
+class EditedNames(NamedTuple):
+    all: tuple[str, ...]
+    own: frozenset[str]  # those that belong to the project, and not to a library
+
+
+def edited_names(edit: FileEdit, stems: Container[str]) -> EditedNames:
+    """The names that the edit adds or removes come first. `stems` name the project's files."""
+    old, new = (
+        dict.fromkeys(WORD.findall(_STRING.sub(b"", b"\n".join(side)).decode(errors="replace")))
+        for side in ([h.old.code for h in edit.hunks], [h.new.code for h in edit.hunks])
+    )
+    names = sorted(old | new, key=lambda name: name in old and name in new)[:_MAX_NAMES]
+    own = {name for name in names if name in stems}
+    for text in filter(None, (edit.before.text, edit.after.text)):
+        own |= {
+            found[found.lastindex or 0].decode()
+            for found in edit.language.function_start.finditer(text)
+        }
+        for imported in imports_of(edit.patch.path, text):
+            last = re.split(r"[./:]", imported.module)[-1]
+            is_own = imported.module.startswith((".", "crate", "super")) or last in stems
+            own |= {imported.alias} if is_own else set()
+    return EditedNames(tuple(names), frozenset(own))
+
+
+def holds_word(text: bytes, name: str) -> bool:
+    return _holds(text, name, rb"(?![\w$])")
+
+
+def calls_function(text: bytes, name: str) -> bool:
+    """By its whole name, so that `budget(` is no call of `get`."""
+    return _holds(text, name, rb"\(")
+
+
+def _holds(text: bytes, name: str, then: bytes) -> bool:
+    word = name.encode(errors="replace")
+    # A pattern that starts with a literal is searched quickly, so the look back comes second.
+    pattern = rb"%b(?<![\w$]%b)%b" % (re.escape(word), re.escape(word), then)
+    return word in text and re.search(pattern, text) is not None
