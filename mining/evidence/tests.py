@@ -1,7 +1,7 @@
 """The test files likeliest to catch a break in what a change edits.
 
-Each sign of a relation adds to a test's score. A test is named only if one of its signs is firm,
-which means that the sign is reason enough when it stands alone.
+Each sign of a relation adds to a test's score. A test is named only if it has signs of two kinds,
+or one that is firm, which means that it is reason enough alone.
 """
 
 import math
@@ -38,6 +38,7 @@ _WEIGHTS = {
     "calls": 1.0,
     "uses": 0.5,
     "names": 1.5,
+    "through": 1.0,
 }
 
 
@@ -80,7 +81,11 @@ def tests_to_run(
     riskiest = list(islice(files, FILES_WITH_TESTS))
     own = {path: [member for member in members if member.path == path] for path in riskiest}
     found = {
-        path: [*_named(view, path, tests), *_from_history(view, path, own[path], tests)]
+        path: [
+            *_named(view, path, tests),
+            *_through_users(view, path, own[path], tests),
+            *_from_history(view, path, own[path], tests),
+        ]
         for path in riskiest
     }
     texts = view.read(_likeliest(found, changed_tests, tests), _READ)
@@ -112,10 +117,13 @@ def is_usually_tested(view: RepositoryView, path: str) -> bool:
 
 
 def _why(view: RepositoryView, signs: Sequence[_Sign], text: bytes) -> Description | None:
-    """The most telling of a test's firm signs. A fix tells most."""
+    """The most telling of a test's signs, if they are enough. A fix tells most."""
     for sign in sorted(signs, key=lambda sign: (sign.fix is None, -sign.weight)):
         if sign.is_firm and (sign.fix is None or _added_a_test(view, sign.fix, sign.path, text)):
             return sign.why
+    others = [sign for sign in signs if sign.fix is None]
+    if len({sign.why.pattern for sign in signs}) > 1 and others:
+        return max(others, key=lambda sign: sign.weight).why
     return None
 
 
@@ -154,6 +162,25 @@ def _named(view: RepositoryView, path: str, tests: Mapping[str, None]) -> Iterat
             # Another file of the same name may be the one that it tests.
             is_firm = test in exact and all(_nearness(twin, test) <= nearness for twin in twins)
             yield _Sign(test, weight, described("test named after", _name(path)), is_firm)
+
+
+def _through_users(
+    view: RepositoryView, path: str, members: Sequence[FunctionEvidence], tests: Mapping[str, None]
+) -> Iterator[_Sign]:
+    """The tests that are named after neighbouring files which use the edited code."""
+    stem = stem_of(path)
+    functions = {member.function for member in members if member.function}
+    users = {
+        stem_of(user): (user, any(calls_function(text, name) for name in functions))
+        for user, text in view.neighbours(path).items()
+        if holds_word(text, stem)
+    }
+    for test in (test for test in tests if any(user in test for user in users)):
+        if found := users.get(language_of(test).paths.tested_stem(stem_of(test))):
+            user, is_caller = found
+            weight = _WEIGHTS["through"] * (1 if is_caller else 0.5)
+            why = described("test of user", _name(user), _name(path))
+            yield _Sign(test, weight, why, is_caller)
 
 
 def _from_history(
@@ -221,7 +248,7 @@ def _users(
 
 def _is_telling(name: str) -> bool:
     """Whether the name is made of several words, or is that of a class."""
-    return len(name) > 3 and not name.startswith("__") and ("_" in name[1:] or not name.islower())
+    return len(name) > 2 and not name.startswith("__") and ("_" in name[1:] or not name.islower())
 
 
 def _nearness(path: str, test: str) -> float:

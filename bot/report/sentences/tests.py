@@ -7,6 +7,7 @@ PATTERNS = {
     "test changes with": "changes with {0}",
     "test inside": "holds its own tests",
     "test names": "uses {0}, from the edited lines",
+    "test of user": "tests {0}, a user of {1}",
     "test uses": "uses {0}",
     "test calls": "calls {0}",
 }
