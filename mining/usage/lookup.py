@@ -124,6 +124,13 @@ class Lookup:
         node = unwrapped(node, file.rules)
         if word_of(node) in file.rules.self_words:
             return next(self._types_around(file, node), _OUTSIDE)
+        if file.rules.base_word and file.rules.base_word == word_of(node):
+            types = declared_in(next(self._types_around(file, node), []))
+            bases = [base for each in types for base in file.rules.bases(each.declaration.holder)]
+            is_plain = (
+                bases and types[0].file is file and (len(bases) == 1 or not file.rules.adds_member)
+            )
+            return self.types_of(file, bases[0]) if is_plain else _OUTSIDE
         is_call = node.type in file.rules.calls
         name = file.callee(node) if is_call else node
         if not (is_name(name) and (use := file.use_at(name))):

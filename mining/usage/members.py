@@ -27,6 +27,7 @@ class NewMember(NamedTuple):
     line: int
     owner: str  # the enum's name, if it has one
     peers: tuple[str, ...]  # the members that were there before; empty until a search finds them
+    is_string: bool = False
 
     @property
     def clue(self) -> str:
@@ -36,6 +37,7 @@ class NewMember(NamedTuple):
 
 def new_members(change: Change, changed: ChangedFile) -> Iterator[NewMember]:
     old, new = changed.old, changed.new
+    yield from _new_strings(changed)
     for declared in new.declared_on(changed.new_lines):
         line = first_line(declared.node)
         if any(each.owner == declared.owner for each in old.declarations(declared.name)):
@@ -51,6 +53,28 @@ def new_members(change: Change, changed: ChangedFile) -> Iterator[NewMember]:
                 for _, sealed in declared_in(change.after.types_of(new, base)):
                     if re.search(r"\bsealed\b", header_of(sealed.holder)):
                         yield NewMember(changed, declared.name, line, sealed.name, ())
+
+
+def _new_strings(changed: ChangedFile) -> Iterator[NewMember]:
+    """TypeScript's usual enum is a union of strings, as in `type State = "open" | "paid"`."""
+    new = changed.new
+    for node in new.outline(changed.new_lines) if new.rules.exporter else ():
+        if node.type != "type_alias_declaration" or not (union := new.declaration_of(node)):
+            continue
+        before = [_strings(each.holder) for each in changed.old.declarations(union.name)]
+        now = _strings(node)
+        for name in now if before and len(before[0]) >= _MIN_PEERS_ELSEWHERE else ():
+            if name not in before[0] and (
+                peers := tuple(each for each in before[0] if each in now)
+            ):
+                line = next(first_line(e) for e in new.words(name) if node in ancestors(e))
+                yield NewMember(changed, name, line, union.name, peers, is_string=True)
+
+
+def _strings(alias: Node) -> list[str]:
+    parts = word_of(alias.child_by_field_name("value")).strip("| \n").split("|")
+    found = [re.fullmatch(r"\s*[\"'](\w+)[\"']\s*", part) for part in parts]
+    return [each[1] for each in found if each] if all(found) else []
 
 
 def unhandled(change: Change, member: NewMember) -> Finding | None:
@@ -122,8 +146,12 @@ def _handlers(
 
 def _is_member(change: Change, file: FileNames, node: Node, member: NewMember) -> bool:
     """Not a declaration, and not a member of the same name in another enum."""
-    if not is_name(node):
-        return False
+    if member.is_string or not is_name(node):  # a string counts only as a case of a switch
+        return (
+            member.is_string
+            and node.type == "string_fragment"
+            and any(_is_label(node, e) for e in ancestors(node) if _SWITCH.match(e.type))
+        )
     if not (use := file.use_at(node)):  # as the `A` of Java's `case A:`
         switch = next((each for each in ancestors(node) if _SWITCH.match(each.type)), None)
         subject = switch and switch.child_by_field_name("condition")

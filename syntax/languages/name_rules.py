@@ -88,6 +88,7 @@ class NameRules:
     package: str = NEVER  # finds the name of a file's package
     package_is_folder: bool = False
     self_words: frozenset[str] = frozenset({"this"})
+    base_word: str = "super"
     implicit_self: bool = False  # a method names the members of its type without `this.`
     adds_to_type: str = NEVER  # code by which another file adds members to the type TYPE
     has_extensions: bool = False  # such an added member is imported like any function

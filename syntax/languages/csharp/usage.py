@@ -82,6 +82,7 @@ RULES = NameRules(
     bases=_bases,
     separator=".",
     package=_NAMESPACE,
+    base_word="base",
     implicit_self=True,
     adds_to_type=r"\bpartial\s+\w+\s+TYPE\b",
     has_overloads=True,

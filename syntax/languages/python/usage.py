@@ -115,6 +115,7 @@ RULES = NameRules(
     bases=_bases,
     refine=_refine,
     separator=".",
+    base_word="super()",
     self_words=kinds("self cls"),
     builtins="|".join([*dir(builtins), "exit|quit|help|copyright", _OTHER_BUILTINS]),
     must_be_declared=r"\w+",

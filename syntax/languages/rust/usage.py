@@ -122,6 +122,7 @@ RULES = NameRules(
     bases=lambda node: node.children_by_field_name("type") if node.type == "type_item" else (),
     refine=_refine,
     separator="::",
+    base_word="",
     self_words=kinds("self Self"),
     adds_to_type=r"\bimpl\b[^{;]*\bTYPE\b",
     calls_apart=kinds("field_expression"),

@@ -1,0 +1,160 @@
+"""Single cases: what is told, and what only looks as if it were left behind."""
+
+import pytest
+
+from faultcast.mining.usage import limits
+
+UTIL = "def shout(text, times=1):\n    return text.upper() * times\n"
+PYTHON = {
+    "pkg/__init__.py": "from .util import shout\n",
+    "pkg/util.py": UTIL,
+    "pkg/main.py": "from pkg import shout as say\ndef run():\n    return say('a', times=2)\n",
+}
+SCRIPT = {
+    "a.js": "export function shout(text) {\n  return text;\n}\n",
+    "b.js": "import { shout } from './a';\nshout('b');\n",
+}
+COMMON = {
+    "a.js": "function shout(text) {}\nmodule.exports = { shout };\n",
+    "b.js": "const { shout } = require('./a');\nshout('b');\n",
+}
+JAVA = {
+    "Base.java": "class Base {\n  void open() {}\n}\n",
+    "Cart.java": "class Cart extends Base {\n  void open() {}\n  int size() { return 1; }\n}\n",
+    "Pay.java": "class Pay {\n  void pay(Cart cart) { cart.open(); cart.size(); }\n}\n",
+}
+SIZE = "  int size() { return 1; }\n"
+TWINS = "".join(
+    f"def {name}(response):\n    content = response.read_everything(decode=True)\n"
+    "    content = content.removeprefix(BYTE_ORDER_MARK)\n"
+    "    if len(content) > response.limit:\n"
+    "        raise ValueError(response.describe_size(content))\n"
+    "    return response.finish_with(content)\n\n\n\n\n\n"
+    for name in ("first", "second")
+)
+SECOND = TWINS.index("def second")
+MENDED = TWINS[:SECOND].replace(") > ", ") >= ")
+
+
+@pytest.mark.parametrize(
+    ("files", "edits", "sentence"),
+    [
+        (
+            PYTHON,
+            {"pkg/util.py": None, "pkg/text.py": UTIL},
+            "`pkg/util.py` has moved, but it is still imported by its old path at "
+            "`__init__.py` line 1",
+        ),
+        (
+            PYTHON,
+            {"pkg/__init__.py": "VERSION = 1\n"},
+            "`shout` can no longer be had from `pkg/__init__.py`, but it is still used at "
+            "`main.py` line 1 and 1 more place",
+        ),
+        (
+            PYTHON,
+            {"pkg/util.py": ("times", "count")},
+            "`shout` no longer takes `times`, which is still given in the call at "
+            "`main.py` line 3 (in `run`)",
+        ),
+        (
+            PYTHON,
+            {"pkg/util.py": ("* times", "* repeats")},
+            "Nothing defines `repeats` where it is used, at line 2",
+        ),
+        (
+            PYTHON,
+            {"pkg/main.py": ("def run", "from .util import whisper\ndef run")},
+            "`whisper` is imported from `pkg/util.py`, which does not define it",
+        ),
+        (
+            SCRIPT,
+            {"a.js": ("export ", "")},
+            "`shout` can no longer be had from `a.js`, but it is still used at `b.js` line 1 "
+            "and 1 more place",
+        ),
+        (
+            COMMON,
+            {"a.js": ("shout", "yell")},
+            "`shout` became `yell`, but the old name is still used at `b.js` line 1 "
+            "and 1 more place",
+        ),
+        (
+            {
+                "a.py": "class Base:\n    def __init__(self):\n        pass\n",
+                "b.py": "from a import Base\nclass Own(Base):\n    def __init__(self):\n"
+                "        super().__init__()\n",
+            },
+            {"a.py": ("(self)", "(self, name)")},
+            "`__init__` now needs `name`, which is not given in the call at `b.py` line 4",
+        ),
+        (
+            {
+                "a.ts": "export type State = 'open' | 'paid' | 'sent';\n",
+                "b.ts": "function f(a) {\n  switch (a.state) {\n    case 'open': case 'paid':\n"
+                "    case 'sent': return 1;\n  }\n}\n",
+            },
+            {"a.ts": ("'sent'", "'sent' | 'held'")},
+            "`held` is new. The 3 other members are handled at `b.ts` line 2 (in `f`), "
+            "but not this one",
+        ),
+        (
+            {"a.py": TWINS},
+            {"a.py": MENDED + TWINS[SECOND:]},
+            "`if len(content) > response.limit:` became `if len(content) >= response.limit:`, "
+            "but not in the copy at line 15 (in `second`)",
+        ),
+    ],
+)
+def test_what_is_told(told, files, edits, sentence):
+    assert told(files, edits) == [sentence]
+
+
+@pytest.mark.parametrize(
+    ("files", "edits"),
+    [
+        pytest.param(
+            PYTHON,
+            {"pkg/util.py": "from .text import shout\n", "pkg/text.py": UTIL},
+            id="moved and passed on",
+        ),
+        pytest.param(PYTHON, {"pkg/util.py": ("times=1", "times=1, end='!'")}, id="a new default"),
+        pytest.param(
+            PYTHON, {"pkg/util.py": "def __getattr__(name):\n    return str\n"}, id="made on demand"
+        ),
+        pytest.param(SCRIPT, {"a.js": ("(text)", "(text, loud)")}, id="optional in JavaScript"),
+        pytest.param(
+            SCRIPT, {"a.js": ("return text", "return structuredClone(text)")}, id="a global"
+        ),
+        pytest.param(JAVA, {"Cart.java": ("  void open() {}\n", "")}, id="inherited"),
+        pytest.param(
+            JAVA, {"Cart.java": (SIZE, "", "class", "@Getter class")}, id="made by an annotation"
+        ),
+        pytest.param(
+            JAVA, {"Cart.java": (SIZE, SIZE + "  int size(int a) { return a; }\n")}, id="overloaded"
+        ),
+        pytest.param(
+            {"a.py": TWINS},
+            {"a.py": MENDED + TWINS[SECOND:].replace("True)", "True)[:-1]")},
+            id="a copy that is mended in another way",
+        ),
+    ],
+)
+def test_what_still_fits(told, files, edits):
+    assert told(files, edits) == []
+
+
+def test_the_base_branch_changed_a_function_that_the_change_calls(told):
+    files = PYTHON | {"pkg/new.py": "from .util import shout\ndef go():\n    return 1\n"}
+    theirs = {"pkg/util.py": ("text.upper()", "sign(text, password='hunter2hunter2')")}
+    [sentence] = told(files, {"pkg/new.py": ("1", "shout('b')")}, on_base=theirs)
+    assert sentence.startswith("This change calls `shout`, from `util.py` line 1, and the base")
+    assert "sign(text" in sentence and "hunter2" not in sentence
+    comment = {"pkg/util.py": ("* times", "* times  # Loud.")}
+    assert told(files, {"pkg/new.py": ("1", "shout('b')")}, on_base=comment) == []
+
+
+def test_the_search_ends_with_its_budget(told, monkeypatch):
+    assert told(JAVA, {"Cart.java": (SIZE, "")})
+    monkeypatch.setattr(limits, "MAX_WORK", 3)
+    assert told(JAVA, {"Cart.java": (SIZE, "")}) == []
