@@ -41,6 +41,15 @@ def holds_word(text: bytes, name: str) -> bool:
     return _holds(text, name, rb"(?![\w$])")
 
 
+def imports_word(text: bytes, word: str) -> bool:
+    """Whether the word stands in the name of a module that the text imports, in any language."""
+    start = rb"(?:^[ \t]*(?:from|import|use|# *include) |from ['\"]|require\(['\"])[\w./:@<\"'{-]*"
+    return (
+        re.search(rb"(?m)%b\b%b\b" % (start, re.escape(word.encode(errors="replace"))), text)
+        is not None
+    )
+
+
 def calls_function(text: bytes, name: str) -> bool:
     """By its whole name, so that `budget(` is no call of `get`."""
     return _holds(text, name, rb"\(")

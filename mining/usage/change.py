@@ -9,7 +9,13 @@ from faultcast.mining.git.repository import Repository
 from faultcast.mining.git.tree import Tree
 from faultcast.mining.lines.edits import FileEdit
 from faultcast.mining.scope.production import Scope
-from faultcast.mining.usage.limits import MAX_EDITS, MAX_USER_FILES, MAX_USES, Budget
+from faultcast.mining.usage.limits import (
+    MAX_EDITS,
+    MAX_UNLIKELY_FILES,
+    MAX_USER_FILES,
+    MAX_USES,
+    Budget,
+)
 from faultcast.mining.usage.lookup import Lookup, Meaning
 from faultcast.mining.usage.snapshot import Search, Snapshot
 from faultcast.syntax.languages.name_rules import Import, word_of
@@ -141,7 +147,8 @@ class Change:
                 bool(self.scope.skip_reason(each.path)),
             )
         )
-        return files[:MAX_USER_FILES]
+        likely = sum(each.path == home.path or each.mentions(clue) for each in files)
+        return files[: min(MAX_USER_FILES, likely + MAX_UNLIKELY_FILES if owner else len(files))]
 
     def _open(self, edit: FileEdit) -> ChangedFile:
         patch = edit.patch

@@ -4,6 +4,7 @@ MAX_EDITS = 60  # changed files whose declarations are compared
 MAX_NAMES = 80  # that are searched for, or looked up in one file's new code
 MAX_SEARCH_HITS = 3000
 MAX_USER_FILES = 25  # that are parsed for one name
+MAX_UNLIKELY_FILES = 5  # of those, files that never name the type whose member it is
 MAX_WORK = 30_000  # mentions of names that are followed, or as much parsing: about a second
 MAX_USES = 60  # of one name in one file
 MAX_PLACES = 5  # in one check's `elsewhere`

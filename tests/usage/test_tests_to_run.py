@@ -49,7 +49,7 @@ def test_the_only_test_of_an_edited_name_is_found_after_the_own_tests(repo):
     repo.commit("Follow all", {"web/client.py": CLIENT.replace(GUARD, "")} | own)
     assert why(repo) == [
         ("tests/loops.rb", "changes along here"),
-        ("tests/test_loops.py", "uses `TooManyRedirects`, from the edited lines"),
+        ("tests/test_loops.py", "names `TooManyRedirects`, as the edited lines do"),
     ]
 
 

@@ -6,7 +6,7 @@ PATTERNS = {
     "test came with fix": "came with {0}, to {1}",
     "test changes with": "changes with {0}",
     "test inside": "holds its own tests",
-    "test names": "uses {0}, from the edited lines",
+    "test names": "names {0}, as the edited lines do",
     "test of user": "tests {0}, a user of {1}",
     "test uses": "uses {0}",
     "test calls": "calls {0}",
