@@ -93,7 +93,7 @@ def is_usually_tested(view: RepositoryView, path: str) -> bool:
 
 def _why(view: RepositoryView, signs: Sequence[Sign], text: bytes) -> Description | None:
     """The most telling of a test's signs, if they are enough to name it. A fix tells most."""
-    has_two_kinds = len({sign.why.pattern for sign in signs}) > 1
+    has_two_kinds = len({sign.why.pattern for sign in signs if sign.fix is None}) > 1
     least = Strength.TRUE if has_two_kinds else Strength.FIRM
     for sign in sorted(signs, key=lambda sign: (sign.fix is None, -sign.strength, -sign.weight)):
         is_true = sign.fix is None or _added_a_test(view, sign.fix, sign.test, text)
