@@ -10,6 +10,7 @@ from faultcast.mining.usage.change import Change, ChangedFile, Finding, Spot, re
 from faultcast.mining.usage.lookup import Declared, declared_in, surely_declared_in
 from faultcast.mining.usage.removed import is_private
 from faultcast.syntax.languages.name_rules import Declaration, Sort, word_of
+from faultcast.syntax.languages.skipping import SkipReason
 from faultcast.syntax.names.file_names import FileNames, Use
 from faultcast.syntax.names.results import (
     declared_type,
@@ -88,7 +89,8 @@ def unfit_calls(change: Change, contract: Contract) -> Iterator[Finding]:
             use = reference.at
             if isinstance(use, Use) and (misfit := _misfit(change, contract, file, use)):
                 found[misfit].append(reference.spot)
-    for misfit, spots in found.items():
+    commonest = sorted(found.items(), key=lambda item: len(item[1]))
+    for misfit, spots in {each[0].problem: each for each in commonest}.values():
         edit = Spot(changed.new, first_line(contract.new.node))
         pattern = "call too few" if misfit[:2] == ("missing", "") else f"call {misfit.problem}"
         yield Finding(pattern, (name, *misfit[1:]), edit, spots)
@@ -118,7 +120,8 @@ def _misfit(change: Change, contract: Contract, file: FileNames, use: Use) -> Mi
         return None
     if contract.became_asynchronous and _is_not_awaited(contract, file, use.call):
         return Misfit("not awaited")
-    if contract.now_gives_nothing and member_taken_from(file, use.call):
+    is_test = change.scope.skip_reason(file.path) is SkipReason.TEST  # it knows what it will get
+    if contract.now_gives_nothing and not is_test and member_taken_from(file, use.call):
         return Misfit("nothing")
     return None
 

@@ -136,6 +136,16 @@ def _fits(change: Change, edit: _Edit, copy: Spot) -> bool:
             edit.changed.new.source.lines[edit.line - 1 : edit.line - 1 + len(edit.new)],
         )
     )
+    written = (use for word in new_words - old_words for use in edit.changed.new.uses(word))
+    values = {
+        use.name
+        for use in written
+        if use.line == edit.line
+        and use.node.type == "identifier"
+        and not (use.qualifier or use.call)
+    }
+    if any(name.islower() and not copy.file.mentions(name) for name in values):
+        return False
     if not (function and home):
         return bool(edit.old) and not (function or home)
     there = b" ".join(copy.file.source.lines[function.start - 1 : function.end])

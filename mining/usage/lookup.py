@@ -218,7 +218,7 @@ class Lookup:
 
     def _top_level(self, file: FileNames, name: str, *, from_outside: bool) -> list[Meaning]:
         def find() -> list[Meaning]:
-            rules = file.rules
+            rules, folder_name = file.rules, folder_of(file.path).rpartition("/")[2]
             imports = [
                 each
                 for each in file.imports
@@ -235,7 +235,10 @@ class Lookup:
             ]
             for imported in imports:
                 if imported.alias == name:
-                    found += self.of_import(file, imported)
+                    # An import that leads nowhere is a library's, or is told by itself. But
+                    # `from . import cart` in a package's own file leads on to the module `cart`.
+                    is_circle = from_outside and imported.module.strip(".") in ("", folder_name)
+                    found += self.of_import(file, imported) or ([] if is_circle else _OUTSIDE)
             if found and not rules.is_global:
                 return found
             for imported in imports:

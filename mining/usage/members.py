@@ -18,6 +18,8 @@ from faultcast.syntax.structure.functions import first_line, last_line
 _MIN_PEERS = 2  # where they are the cases of a switch
 _MIN_PEERS_ELSEWHERE = 3
 _SWITCH = re.compile(r"(\w+_)?(switch|match|when)_(statement|expression)$")
+_BEFORE_TEST = re.compile(r"(==|\bis|\binstanceof|\.(put|Add|equals)\()$")
+_AFTER_TEST = re.compile(r"\]?\s*(==|:(?!:)|=>|to\s)|\]\s*=")
 _COUNTER = re.compile(r"(?i).*(count|max|last|end|num|sentinel).*")  # it ends a list in C or Go
 
 
@@ -131,7 +133,9 @@ def _handlers(
     named: defaultdict[Node, dict[str, Node]] = defaultdict(dict)
     for peer in peers:
         for node in file.words(peer):
-            if _is_member(change, file, node, member) and (handler := _handler_of(file, node)):
+            handler = _handler_of(file, node)
+            is_asked = handler and (_SWITCH.match(handler.type) or _is_compared_or_key(file, node))
+            if handler and is_asked and _is_member(change, file, node, member):
                 named[handler].setdefault(peer, node)
     for handler, nodes in named.items():
         least = _MIN_PEERS if _SWITCH.match(handler.type) else _MIN_PEERS_ELSEWHERE
@@ -183,6 +187,14 @@ def _handler_of(file: FileNames, node: Node) -> Node | None:
             return inner
         inner = outer
     return None
+
+
+def _is_compared_or_key(file: FileNames, node: Node) -> bool:
+    """Code that only lists members, or returns them, need not be complete."""
+    row, column = node.start_point
+    line = file.source.lines[row].decode(errors="replace")
+    before = re.sub(r"[\w.:]+$", "", line[:column]).rstrip()
+    return bool(_BEFORE_TEST.search(before) or _AFTER_TEST.match(line, node.end_point[1]))
 
 
 def _is_label(node: Node, switch: Node) -> bool:

@@ -98,7 +98,9 @@ def still_used(change: Change, removal: Removal) -> Finding | None:
     ):
         return Finding("out of reach", (name, changed.old.path), edit, spots)
     if not changed.edit.patch.blob:
-        return Finding("removed with file", (name, changed.old.path), edit, spots)
+        return Finding(
+            "removed with file", (name, changed.old.path.rpartition("/")[2]), edit, spots
+        )
     return Finding("removed", (name,), edit, spots)
 
 

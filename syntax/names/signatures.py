@@ -81,7 +81,10 @@ def signatures_of(file: FileNames, declared: Declaration) -> list[Signature]:
     if is_wrapped(declared):
         return []
     lists = (_parameter_list(file, function) for function in functions)
-    return [_signature(file, listed) for listed in lists if listed and not listed.has_error]
+    found = [_signature(file, listed) for listed in lists if listed and not listed.has_error]
+    if not rules.checks_argument_count and re.search(r"\barguments\b", word_of(holder)):
+        return [each._replace(takes_more=True) for each in found]  # JavaScript's list of them all
+    return found
 
 
 def is_wrapped(declared: Declaration) -> bool:

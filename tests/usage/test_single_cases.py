@@ -49,7 +49,7 @@ MENDED = TWINS[:SECOND].replace(") > ", ") >= ")
             PYTHON,
             {"pkg/__init__.py": "VERSION = 1\n"},
             "`shout` can no longer be had from `pkg/__init__.py`, but it is still used at "
-            "`main.py` line 1 and 1 more place",
+            "`main.py` line 1",
         ),
         (
             PYTHON,
@@ -70,14 +70,12 @@ MENDED = TWINS[:SECOND].replace(") > ", ") >= ")
         (
             SCRIPT,
             {"a.js": ("export ", "")},
-            "`shout` can no longer be had from `a.js`, but it is still used at `b.js` line 1 "
-            "and 1 more place",
+            "`shout` can no longer be had from `a.js`, but it is still used at `b.js` line 1",
         ),
         (
             COMMON,
             {"a.js": ("shout", "yell")},
-            "`shout` became `yell`, but the old name is still used at `b.js` line 1 "
-            "and 1 more place",
+            "`shout` became `yell`, but the old name is still used at `b.js` line 1",
         ),
         (
             {
@@ -125,6 +123,14 @@ def test_what_is_told(told, files, edits, sentence):
         pytest.param(SCRIPT, {"a.js": ("(text)", "(text, loud)")}, id="optional in JavaScript"),
         pytest.param(
             SCRIPT, {"a.js": ("return text", "return structuredClone(text)")}, id="a global"
+        ),
+        pytest.param(
+            SCRIPT, {"a.js": ("(text)", "()", "n text", "n arguments[0]")}, id="by `arguments`"
+        ),
+        pytest.param(
+            JAVA,
+            {"Cart.java": None, "Pay.java": ("class", "import library.Cart;\nclass")},
+            id="now from a library",
         ),
         pytest.param(JAVA, {"Cart.java": ("  void open() {}\n", "")}, id="inherited"),
         pytest.param(

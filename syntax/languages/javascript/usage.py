@@ -205,6 +205,8 @@ RULES = NameRules(
     bases=_bases,
     refine=_refine,
     builtins=_GLOBALS,
+    prelude=r"node:.*|crypto|url|util|buffer|process|timers|perf_hooks|stream/web|undici|"
+    r"[^.].*(fetch|polyfill|types).*",
     must_be_declared=r"[a-z]\w*",
     members_must_be_declared=r"(?!(prototype|constructor|name|length|toString|hasOwnProperty)$)\w+",
     hides_names=r"module\.exports\s*=\s*[^\s{]|export\s*=|\(\s*(module\.)?exports\s*,|exports\[|"

@@ -131,6 +131,6 @@ RULES = NameRules(
     r"(Try)?(From|Into)\w*|\w*Iterator|As(Ref|Mut)|To(Owned|String)|(Partial)?(Eq|Ord)|\w*Future|"
     "new_unchecked|default|clone|from|into|try_from|try_into|to_string|to_owned|eq|ne|cmp|fmt|hash",
     must_be_declared=r"[a-z]\w*",
-    hides_names=r"\bimpl\b.*\bDeref\b",
+    hides_names=r"\bimpl\b.*\bDeref\b|(^|\n)(?!macro_rules)[\w:]+!\s*[{(]",
     nothing="None",
 )
