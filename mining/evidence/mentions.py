@@ -9,6 +9,7 @@ from faultcast.syntax.languages.imports import imports_of
 from faultcast.syntax.names.file_names import WORD
 
 _MAX_NAMES = 30  # of one file
+_COMMENT_LINE = re.compile(rb"[ \t]*(?:/[/*]|\*\s|# )")
 _STRING = re.compile(rb"\"[^\"\n]*\"|'[^'\n]*'")  # it may hold a secret, and names are quoted
 
 
@@ -59,4 +60,5 @@ def _holds(text: bytes, name: str, then: bytes) -> bool:
     word = name.encode(errors="replace")
     # A pattern that starts with a literal is searched quickly, so the look back comes second.
     pattern = rb"%b(?<![\w$]%b)%b" % (re.escape(word), re.escape(word), then)
-    return word in text and re.search(pattern, text) is not None
+    starts = (found.start() for found in re.finditer(pattern, text)) if word in text else ()
+    return any(not _COMMENT_LINE.match(text, text.rfind(b"\n", 0, start) + 1) for start in starts)

@@ -39,8 +39,9 @@ WEIGHTS = {
 
 class Strength(IntEnum):
     GUESS = 0  # it adds to the score, but its sentence may be false and is never told
-    TRUE = 1  # it can be told, if the test has another sign too
-    FIRM = 2  # it is reason enough alone
+    WEAK = 1  # it is true, but only fills up a list that has better tests
+    TRUE = 2  # it can be told, if the test has another sign too
+    FIRM = 3  # it is reason enough alone
 
 
 class FunctionEvidence(NamedTuple):
@@ -183,7 +184,8 @@ class EditedFile:
                 shares[test] += 0.95**age / math.sqrt(len(along) * (len(recent) + 1))
         for test, share in shares.items():
             is_firm = together[test] >= max(_MIN_TOGETHER, _MIN_SHARE * len(recent))
-            strength = Strength((together[test] > 1) + is_firm)
+            is_repeated = sum(test in along for along in recent) > 1
+            strength = Strength(is_repeated + (together[test] > 1) + is_firm)
             yield Sign(test, WEIGHTS["along"] * share, why, strength)
 
     def _by_edited_names(self, texts: Mapping[str, bytes]) -> Iterator[Sign]:

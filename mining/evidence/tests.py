@@ -27,6 +27,7 @@ MAX_TESTS = 5
 FILES_WITH_TESTS = 5  # the riskiest, for which tests are sought
 _READ = 150  # tests that are searched for the change's names
 _MIN_SCORE = 0.5
+_FILLED_FROM = 3  # a comment shows three tests, so one with only weak signs never appears there
 _NO_NAMES = EditedNames((), frozenset())
 
 
@@ -75,14 +76,16 @@ def tests_to_run(
         )
     scores = {path: sum(sign.weight for sign in own) for path, own in signs.items()}
     ranked = sorted(scores, key=lambda path: (path not in changed, -scores[path], path))
-    related = (
-        Test(path, reason, scores[path])
-        for path in ranked
-        if path in changed or scores[path] >= _MIN_SCORE
-        if holds_tests(path, text := texts.get(path) or view.read([path], 1).get(path, b""))
-        if (reason := changed.get(path) or _why(view, signs[path], text))
-    )
-    return list(islice(related, MAX_TESTS))
+    named: list[Test] = []
+    spare: list[Test] = []
+    for path in ranked:
+        if len(named) == MAX_TESTS or (scores[path] < _MIN_SCORE and path not in changed):
+            break
+        text = texts.get(path) or view.read([path], 1).get(path, b"")
+        if (sign := _best_sign(view, signs[path], text)) and holds_tests(path, text):
+            test = Test(path, changed.get(path, sign.why), scores[path])
+            (named if _is_enough(sign, signs[path]) else spare).append(test)
+    return [*named, *spare][:MAX_TESTS] if len(named) >= _FILLED_FROM else named
 
 
 def is_usually_tested(view: RepositoryView, path: str) -> bool:
@@ -91,15 +94,17 @@ def is_usually_tested(view: RepositoryView, path: str) -> bool:
     return sum(tested) >= max(3, 0.6 * len(tested))
 
 
-def _why(view: RepositoryView, signs: Sequence[Sign], text: bytes) -> Description | None:
-    """The most telling of a test's signs, if they are enough to name it. A fix tells most."""
-    has_two_kinds = len({sign.why.pattern for sign in signs if sign.fix is None}) > 1
-    least = Strength.TRUE if has_two_kinds else Strength.FIRM
+def _best_sign(view: RepositoryView, signs: Sequence[Sign], text: bytes) -> Sign | None:
+    """The most telling of the signs that are true. A fix tells most."""
     for sign in sorted(signs, key=lambda sign: (sign.fix is None, -sign.strength, -sign.weight)):
-        is_true = sign.fix is None or _added_a_test(view, sign.fix, sign.test, text)
-        if is_true and sign.strength >= least:
-            return sign.why
+        if sign.strength and (sign.fix is None or _added_a_test(view, sign.fix, sign.test, text)):
+            return sign
     return None
+
+
+def _is_enough(best: Sign, signs: Sequence[Sign]) -> bool:
+    has_two_kinds = len({sign.why.pattern for sign in signs if sign.fix is None}) > 1
+    return best.strength >= (Strength.TRUE if has_two_kinds else Strength.FIRM)
 
 
 def _added_a_test(view: RepositoryView, fix: int, path: str, text: bytes) -> bool:
