@@ -1,5 +1,6 @@
 """Joins each changed function, and each difference in it, with the changes that came before."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field

@@ -82,9 +82,9 @@ def tests_to_run(
         if len(named) == MAX_TESTS or (scores[path] < _MIN_SCORE and path not in changed):
             break
         text = texts.get(path) or view.read([path], 1).get(path, b"")
-        if (sign := _best_sign(view, signs[path], text)) and holds_tests(path, text):
-            test = Test(path, changed.get(path, sign.why), scores[path])
-            (named if _is_enough(sign, signs[path]) else spare).append(test)
+        if (best := _best_sign(view, signs[path], text)) and holds_tests(path, text):
+            test = Test(path, changed.get(path, best.why), scores[path])
+            (named if _is_enough(best, signs[path]) else spare).append(test)
     return [*named, *spare][:MAX_TESTS] if len(named) >= _FILLED_FROM else named
 
 
