@@ -100,7 +100,7 @@ def build_server(repo: Path) -> MCPServer:
 
 
 def _from_root(repo: Path, folder: str) -> str:
-    """Agents often give absolute paths."""
+    """The folder as a path from the repository's root. Agents often give an absolute one."""
     if not Path(folder).is_absolute():
         return folder
     with open_repository(repo) as repository:

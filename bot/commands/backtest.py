@@ -89,7 +89,7 @@ def _judge_forecast(
     models: Mapping[str, Model],
     seed: int,
 ) -> ForecastRecord | None:
-    """None unless a year has passed since the cut."""
+    """Judges the forecast made at the cut. None unless a year has passed since then."""
     at_cut = Version(then.until, len(known.changes) - 1)
     histories = FileHistories(dataset)
     if not histories.has_a_full_year(at_cut):

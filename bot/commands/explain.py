@@ -43,7 +43,7 @@ def explain_place(
     use_cache: bool = False,
     since: str | None = None,
 ) -> Story:
-    """`place` is PATH or PATH:LINE. With no revision, LINE counts as the file stands on disk."""
+    """The story of PATH or PATH:LINE. With no revision, LINE counts in the file on disk."""
     if not (named := _PLACE.fullmatch(place)):
         raise FaultcastError("Name a file to explain, such as src/Cart.java:41.")
     with open_workspace(replace(source, until=source.until or "HEAD")) as workspace:
@@ -153,7 +153,9 @@ def _changes_since(
     reports, found = score_changes(Scoring(repository, run.model), changes), []
     for change, (number, old_path, lines, created) in zip(changes, steps, strict=True):
         checks = all_checks(reports.get(change.commit))
-        inside = [it for it in checks if it.path == printable(old_path) and it.start in lines]
+        inside = [
+            check for check in checks if check.path == printable(old_path) and check.start in lines
+        ]
         found.append(
             StoryChange(
                 **dict(cited(change)),
@@ -166,7 +168,7 @@ def _changes_since(
 
 
 def _find(workspace: Workspace, scope: Scope, typed: str) -> str:
-    """By its path from here or from the repository's root, or by the ending of a pasted path."""
+    """Finds a file by its path from here or from the root, or by the ending of a pasted path."""
     repository, folder = workspace.repository, workspace.repository.origin.path
     name = typed
     if Path(typed).is_absolute() or (Path(typed).exists() and not (folder / typed).exists()):
@@ -209,7 +211,7 @@ def _read(workspace: Workspace, path: str, line: int, *, on_disk: bool) -> Sourc
 
 
 def _with_causes(run: ForecastRun, fixes: Sequence[int]) -> list[PastFix]:
-    """A cause that is only a weak guess is left out."""
+    """The fixes, each with its causes. A cause that is only a weak guess is left out."""
     dataset = run.dataset
     change_of = dataset.history.edits.change
     causes: dict[int, dict[int, Known]] = {fix: {} for fix in fixes}

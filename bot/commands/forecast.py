@@ -93,7 +93,7 @@ class ForecastRun:
         }
 
     def _since(self, since: str, numbers: list[int], files: int) -> Since:
-        """All are ranked from the mined features, and the riskiest are scored in full."""
+        """The view before a release. Only the riskiest changes are scored in full."""
         risks = self._mined_risks(numbers)
         highest = sorted(risks, key=risks.__getitem__)[-_RISKIEST_CHANGES:]
         repository, until = self.workspace.repository, self.workspace.until
@@ -130,7 +130,7 @@ class ForecastRun:
         return risks
 
     def _tests_for(self, scored: list[tuple[Change, Report]]) -> list[TestToRun]:
-        """A test weighs more the riskier its changes are, and the earlier they name it."""
+        """The tests that the changes name. Those of risky changes come first."""
         weights = Counter[str]()
         why: dict[str, str] = {}
         for change, report in scored:
@@ -148,7 +148,7 @@ class ForecastRun:
 def forecast_repository(
     source: Source, since: str | None, model: Path | None, use_cache: bool = False
 ) -> Forecast:
-    """`source.until` is the revision. The model is chosen as for `score`."""
+    """The forecast at the revision `source.until`. The model is chosen as for `score`."""
     with open_workspace(source) as workspace:
         check_since(workspace, since)
         return run_forecast(workspace, model, use_cache).forecast(since)
@@ -178,7 +178,7 @@ def run_forecast(workspace: Workspace, folder: Path | None, use_cache: bool) -> 
 
 
 def _choose_model(workspace: Workspace, folder: Path | None, use_cache: bool) -> Model:
-    """A model that was trained on later commits knows the fixes that it is to forecast."""
+    """Loads the model. One that was trained on later commits knows the answers, and is not used."""
     repository = workspace.repository
     model = load_model(model_folder(repository, folder, use_cache))
     last = model.manifest.trained_until

@@ -71,10 +71,15 @@ def find_ties(view: RepositoryView, candidates: Sequence[Candidate], evidence: s
         frames,
         [functions.get(candidate.number, []) for candidate in candidates],
         [files.get(candidate.number, []) for candidate in candidates],
-        [[path for path in it.test_paths if _is_named(path, names)] for it in candidates],
+        [
+            [path for path in candidate.test_paths if _is_named(path, names)]
+            for candidate in candidates
+        ],
         {
             "words": _likeness(asked, whole),
-            "message_words": _likeness(asked, [it.words.message for it in candidates]),
+            "message_words": _likeness(
+                asked, [candidate.words.message for candidate in candidates]
+            ),
             "file_words": _best_file(asked, candidates),
         },
         {word: weight for word, weight in _weights(whole).items() if word in asked},

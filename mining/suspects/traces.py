@@ -123,6 +123,12 @@ def _function_of(file: SourceFile, frame: PrintedFrame) -> tuple[str | None, int
     if not (at_line and at_line.name in frame.words):
         named = [function for function in outline(file) if function.name in frame.words]
         if named:
-            best = min(named, key=lambda it: (it.name == it.owner, abs(it.start - frame.line)))
+            best = min(
+                named,
+                key=lambda function: (
+                    function.name == function.owner,
+                    abs(function.start - frame.line),
+                ),
+            )
             return best.name, best.start
     return at_line.name if at_line else None, frame.line

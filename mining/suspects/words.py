@@ -50,7 +50,9 @@ def words_of(traced: TracedChange) -> ChangeWords:
     by_file, said = list(map(words_in, files)), words_in(message)
     whole = said.union(*by_file, words_in(b"\n".join(tests).decode(errors="replace")))
     sides = (side for edit in edits[:_MAX_FILES] for side in (edit.before, edit.after))
-    return ChangeWords(by_file, said, whole, [SourceFile(it.language, it.read) for it in sides])
+    return ChangeWords(
+        by_file, said, whole, [SourceFile(side.language, side.read) for side in sides]
+    )
 
 
 def shared_names(words: ChangeWords, message: str, weights: Mapping[str, float]) -> list[str]:
@@ -58,7 +60,7 @@ def shared_names(words: ChangeWords, message: str, weights: Mapping[str, float])
 
     A literal may be a secret, so only names in the code and words of the message are given.
     """
-    code = [it.language.lexer.literal_or_comment.sub(b" ", it.read()) for it in words.sources]
+    code = [file.language.lexer.literal_or_comment.sub(b" ", file.read()) for file in words.sources]
     text = masked(message) + b" ".join([b"", *code]).decode(errors="replace")
     least = _RARE * max(weights.values(), default=0)
     spelled = {
@@ -66,7 +68,9 @@ def shared_names(words: ChangeWords, message: str, weights: Mapping[str, float])
         for name in sorted(set(_NAME.findall(text)), key=lambda name: (len(name), name))
         if (word := _parts(name)[0]) in words.whole and word in weights and weights[word] >= least
     }
-    return [spelled[word] for word in sorted(spelled, key=lambda it: (-weights[it], -len(it)))]
+    return [
+        spelled[word] for word in sorted(spelled, key=lambda word: (-weights[word], -len(word)))
+    ]
 
 
 def _functions(edit: FileEdit) -> set[str]:

@@ -41,7 +41,7 @@ class FileHistories:
     def fixed_within_a_year(
         self, version: MeasuredVersion, is_fix: np.ndarray | None = None
     ) -> np.ndarray:
-        """`is_fix` is another labeller's word on each change."""
+        """Which files a fix touched. `is_fix` replaces Faultcast's own label of each change."""
         fixes = self._is_fix if is_fix is None else self._counts & is_fix[self._change]
         soon = self.times[self._change] <= self.times[version.change] + HORIZON
         return np.isin(version.files, self._file[fixes & soon & (self._change > version.change)])

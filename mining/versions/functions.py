@@ -48,7 +48,7 @@ class VersionFunctions:
 def functions_of(
     repository: Repository, dataset: Dataset, version: MeasuredVersion, cache: Cache
 ) -> VersionFunctions:
-    """`version` must be the last of the dataset, since only its lines' origins are at hand."""
+    """The functions of the dataset's last version. Only that one's lines have known origins."""
     outlines = _outlines(repository, version, cache)
     row = np.repeat(np.arange(len(outlines)), list(map(len, outlines)))
     names, owners, *numbers = list(zip(*chain.from_iterable(outlines), strict=True)) or [()] * 6

@@ -16,7 +16,7 @@ Columns = Mapping[str, np.ndarray]
 
 
 def forecast_columns(histories: np.ndarray, scores: Columns) -> dict[str, np.ndarray]:
-    """`scores` holds each scorer's estimates. Their places carry over between repositories."""
+    """The forecaster's inputs: each file's history, and each scorer's estimate and its rank."""
     columns = dict(zip(HISTORY_COLUMNS, histories.T, strict=True))
     for name, estimates in scores.items():
         columns |= {name: logit(estimates), f"{name}_place": places(estimates)}

@@ -55,7 +55,7 @@ def predict(
 def score_version(
     name: str, parts: StoredParts, repository: Repository, version: MeasuredVersion, cache: Cache
 ) -> np.ndarray:
-    """A scorer that reads source does so once for each blob, on all cores."""
+    """One scorer's estimate for each file. Source is read once for each blob, on all cores."""
     if not scorer_kind(name).reads_source:
         return scorer_kind(name).open(parts).score_whole(version.metrics, [])
     key = key_for("scores", name, parts.folder.name)  # the folder is named after its digests

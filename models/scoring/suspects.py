@@ -73,7 +73,7 @@ def suspect_features(candidates: Sequence[Candidate], ties: Ties) -> dict[str, n
         **ties.likeness,
         **{
             name: focus
-            * np.array([max((closeness[it.number] for it in own), default=0) for own in each])
+            * np.array([max((closeness[frame.number] for frame in own), default=0) for own in each])
             for name, each in frames.items()
         },
     }

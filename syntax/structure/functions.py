@@ -8,6 +8,7 @@ from faultcast.syntax.languages.secrets import masked
 from faultcast.syntax.languages.source import SourceFile
 from faultcast.syntax.languages.vocabulary import Vocabulary, kinds
 
+_CLOSING_BYTES = 100  # of brackets and layout, between a function's end and its wrapper's
 _ANONYMOUS_CLASSES = kinds("object_creation_expression object_literal")
 _HOLDERS = kinds(
     "variable_declarator assignment_expression pair field_definition public_field_definition"
@@ -116,6 +117,8 @@ def lines_of(node: Node, vocabulary: Vocabulary) -> tuple[int, int]:
 def _only_wraps(parent: Node, node: Node, vocabulary: Vocabulary) -> bool:
     kind = parent.type
     if kind in vocabulary.blocks or kind in vocabulary.functions or kind in vocabulary.clauses:
+        return False
+    if parent.end_byte - node.end_byte > _CLOSING_BYTES:
         return False
     rest = text_of(parent)[node.end_byte - parent.start_byte :]
     is_flow = kind in vocabulary.controls or kind.startswith(("preproc_", "ERROR"))

@@ -105,7 +105,9 @@ class Declaration:
     def _indentation(self) -> tuple[int, int]:
         """The depth of its first line, and of one level more."""
         depths = [len(key) - len(key.lstrip(b"\t")) for key in self.lexed.keys if key] or [0]
-        return depths[0], min((it - depths[0] for it in depths if it > depths[0]), default=1)
+        return depths[0], min(
+            (depth - depths[0] for depth in depths if depth > depths[0]), default=1
+        )
 
     def kinship(self, other: "Declaration") -> float:
         """From `MIN_LIKENESS` on, the two may be versions of one declaration."""

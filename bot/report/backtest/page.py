@@ -27,7 +27,7 @@ _TEMPLATES.filters |= {
 
 
 def render_markdown(summary: BacktestSummary) -> str:
-    """It holds numbers and fixed phrases only, and no text from the repository."""
+    """The summary, which holds only numbers and fixed phrases, and no text of the repository."""
     return _TEMPLATES.get_template("summary.md.j2").render(summary=summary).strip()
 
 

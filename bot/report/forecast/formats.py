@@ -18,7 +18,7 @@ _PLANNED_IN_MARKDOWN = 100
 def render_forecast(
     forecast: Forecast, format: ForecastFormat, colour: bool = False, links: Links | None = None
 ) -> str:
-    """`links` are for Markdown."""
+    """The forecast in this format. Only Markdown uses `links`."""
     if format == "json":
         return json_line(forecast.model_dump_json(indent=2))
     if format == "text":

@@ -48,7 +48,7 @@ def render_page(forecast: Forecast) -> str:
 
 
 def _data(forecast: Forecast) -> str:
-    """Files share their reasons and fixes, so each is listed once and named by its number."""
+    """The page's JSON. Each reason and fix is listed once, and files name it by its number."""
     reasons: dict[str, int] = defaultdict(count().__next__)
     fixes: dict[CitedChange, int] = defaultdict(count().__next__)
     scorers = list(forecast.files[0].places) if forecast.files else []

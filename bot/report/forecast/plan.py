@@ -24,7 +24,7 @@ class FunctionForecast:
     commits: list[str]  # of the history's changes
 
     def plan(self, among: Collection[str] | None) -> Plan:
-        """`among` limits the plan to some files, whose lines are then the whole."""
+        """The reading plan. With `among`, it holds a fifth of the lines of those files."""
         functions, lines = self.functions, self.functions.columns["lines"]
         in_view = np.array([among is None or path in among for path in self.paths])
         all_lines, risks = self.prediction.columns["lines"][in_view].sum(), self._risks

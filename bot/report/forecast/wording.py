@@ -24,7 +24,7 @@ _NEAR_CERTAIN = 0.9  # from this chance on, only the number of fixes tells files
 
 
 def in_view(forecast: Forecast) -> list[FileForecast]:
-    """With `since`, only the files that changed."""
+    """The files that a forecast is about: all, or with `since` those that changed."""
     return [file for file in forecast.files if file.changed is not False]
 
 
@@ -58,7 +58,7 @@ def plan_summary(forecast: Forecast) -> str:
 
 
 def fixes_to_expect(file: FileForecast) -> int:
-    """0 where the chance says enough."""
+    """The number of fixes to show beside a nearly certain risk, and 0 for any other file."""
     return round(file.expected_fixes or 0) if file.risk >= _NEAR_CERTAIN else 0
 
 
