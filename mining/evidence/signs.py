@@ -81,7 +81,8 @@ class EditedFile:
             callers = [test for test in callers if users[test]] or callers
             is_sure = bool(callers) and self._is_only_function(name)
             for test in callers:
-                is_firm = is_sure and (users[test] or (_is_telling(name) and self._stem.islower()))
+                is_near = _is_telling(name) and self._is_in_view(test, texts[test])
+                is_firm = is_sure and (users[test] or is_near)
                 weight = WEIGHTS["calls"] / math.sqrt(len(callers))
                 yield Sign(test, weight, described("test calls", name), _firm_if(is_firm))
         yield from self._by_edited_names(texts)
@@ -114,6 +115,12 @@ class EditedFile:
             return None
         is_named = self._stem[:1].isupper() or imports_word(text, self._stem)
         return _firm_if(is_named and not self._twins)
+
+    def _is_in_view(self, test: str, text: bytes) -> bool:
+        """Whether a test may reach the file through its package, without naming the file."""
+        folder = self.path.rpartition("/")[0]
+        is_beside = test.rpartition("/")[0] == folder
+        return self._stem.islower() and (is_beside or imports_word(text, folder.rpartition("/")[2]))
 
     def _is_only_function(self, name: str) -> bool:
         """Whether no function nearby has the same name. A type's own overloads do not count."""

@@ -75,7 +75,9 @@ def _what_they_did(
     before = _code(old, declared)
     versions = [_code(theirs, each) for each in namesakes(theirs, declared)]
     if not versions:
-        return None if theirs.is_unclear(declared.name) else ("base removed", ())
+        others = (each for each in theirs.declarations(declared.name) if not each.is_local)
+        is_there = any(each.owner == declared.owner for each in others)  # perhaps as a constant
+        return None if is_there or theirs.is_unclear(declared.name) else ("base removed", ())
     after = max(versions, key=lambda version: len(version.keys() & before.keys()))
     our_lines = {key for each in namesakes(ours, declared) for key in _code(ours, each)}
     added = [text for key, text in after.items() if key not in before and key not in our_lines]

@@ -26,6 +26,7 @@ _WORD_BYTE = re.compile(rb"[\w$]")
 _MEMBER_ADDED = re.compile(r"\b(?:self|this)\.(\w+)[^=(\n]*=(?!=)")
 _BYTES_PER_MENTION = 150  # parsing these takes about as long as following one mention
 _LARGE_FILE = 50_000  # bytes; in a larger tree, each step to a parent takes longer
+_PROPERTIES = ("property_declaration.name",)  # values that have a body, as a function does
 _BARE_NAMES = ("identifier", "type_identifier", "shorthand_property_identifier")
 _PACKAGE_NAMES = ("package_identifier", "namespace_identifier")
 
@@ -142,9 +143,13 @@ class FileNames:
                 return True
             if not function and not types.isdisjoint(self.rules.macros):
                 return True
-        if not self.source.tree.root_node.end_point[0] + 2 >= self.code.rstrip().count("\n"):
-            return self.mentions(name)  # the tree ends early, at one of the parser's limits
-        return False
+        if not self.mentions(name):
+            return False
+        source, word = self.source, name.encode()
+        hidden = (
+            line for number in source.masked_lines for line in source.lines[number - 1 : number]
+        )
+        return source.is_cut_off or any(any(True for _ in _offsets(line, word)) for line in hidden)
 
     def use_at(self, node: Node) -> Use | None:
         """None for a word that refers to nothing, such as a label or the key in a record."""
@@ -243,7 +248,7 @@ class FileNames:
             return None
         if not (place := place_in(outer, self._declaring_places)):
             return self._member_added_at(node)
-        is_own_name = rules.declares[place] in (Sort.FUNCTION, Sort.TYPE)
+        is_own_name = rules.declares[place] in (Sort.FUNCTION, Sort.TYPE) or place in _PROPERTIES
         start = holder if is_own_name else outer
         scope = next(self.scopes_around(start), None)
         is_local = bool(scope and scope.type in self.functions)

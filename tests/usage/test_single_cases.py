@@ -132,6 +132,21 @@ def test_what_is_told(told, files, edits, sentence):
             {"Cart.java": None, "Pay.java": ("class", "import library.Cart;\nclass")},
             id="now from a library",
         ),
+        pytest.param(
+            {"A.cs": "class A {\n  int size = 1;\n  int Next() { return size + 1; }\n}\n"},
+            {"A.cs": ("size = 1", "size => 1")},
+            id="a field that became a property",
+        ),
+        pytest.param(
+            {"A.java": "class A {\n  int next() { return 1; }\n}\n"},
+            {
+                "A.java": (
+                    "  int next() { return 1",
+                    '  private String key = "a"\n  private A() {}\n  int next() { return key',
+                )
+            },
+            id="declared on a line that does not parse",
+        ),
         pytest.param(JAVA, {"Cart.java": ("  void open() {}\n", "")}, id="inherited"),
         pytest.param(
             JAVA, {"Cart.java": (SIZE, "", "class", "@Getter class")}, id="made by an annotation"

@@ -133,6 +133,13 @@ def _bases(node: "Node") -> Iterator["Node"]:
 
 def _refine(declared: Declaration) -> Declaration | None:
     holder = declared.holder
+    around = holder.parent and holder.parent.parent
+    if (
+        around
+        and around.type == "ambient_declaration"
+        and "global" in (c.type for c in around.children)
+    ):
+        return None  # it only adds to what is declared elsewhere
     value = holder.child_by_field_name("value")
     if (
         value
