@@ -102,8 +102,9 @@ def _targets(change: ChangeUnderTest, checks: Sequence[Difference]) -> list[Targ
                 for other in change.checks.values()
                 if other.path == check.path and other.id not in change.new_code
             ]
-            alterations = undoer_of(check.path).undo(Edit(check.old, check.new), others)
-            targets.append(Target(check.id, check.path, lines, alterations))
+            edit = Edit(check.old, check.new)
+            alterations = undoer_of(check.path).undo(edit, others)
+            targets.append(Target(check.id, check.path, lines, alterations, edit))
     return [target for target in targets if target.alterations]
 
 

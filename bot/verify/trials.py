@@ -20,6 +20,7 @@ from faultcast.bot.verify.proofs import Proofs, Use
 from faultcast.bot.verify.results import Answer
 from faultcast.bot.verify.session import ALL_TESTS, Outcome, OutOfTime, Session, Tests
 from faultcast.mining.support.output import printable
+from faultcast.syntax.alterations.member_versions import Edit
 from faultcast.syntax.alterations.undoing import Alteration
 from faultcast.syntax.languages.secrets import masked
 
@@ -44,6 +45,7 @@ class Target:
     path: str
     lines: tuple[int, int]
     alterations: Sequence[Alteration]  # The first one that builds is used.
+    edit: Edit | None = None  # None for new code
 
 
 @dataclass
@@ -145,8 +147,6 @@ class _Trials:
         each.survivor = None
         if outcome is not Outcome.TEST_FAILED:
             each.settle(None, tests, _WHY_UNKNOWN[outcome])
-        elif alteration.takes_along >= _LARGEST_GROUP:
-            each.settle(None, tests, "cannot-alter")
         else:
             each.settle(None, tests, "budget-spent")
             is_repeated = any(other.failed == tests for other in self._group_of(each))
@@ -159,12 +159,26 @@ class _Trials:
 
     def _group_of(self, each: _Progress) -> list[_Progress]:
         """The targets that built only when they were undone together with this one."""
-        path = each.target.path
         return [
             other
             for other in self.progress
-            if (other.target.path, other.tried) == (path, each.tried)
+            if other.target.path == each.target.path
+            and other.tried
+            and each.tried
+            and other.tried.text == each.tried.text
         ]
+
+    def _is_pinned(self, each: _Progress, tests: Tests) -> bool:
+        """Whether the failure is this edit's, and not that of one which was undone with it."""
+        group = self._group_of(each)
+        unnoticed = [
+            other
+            for other in self.progress
+            if other.target.path == each.target.path and tests in other.passed
+        ]
+        explained = {other.target.edit for other in (*group, *unnoticed)}
+        is_explained = each.tried is not None and each.tried.takes_along <= explained
+        return is_explained and len(group) <= _LARGEST_GROUP
 
     def _confirm_failures(self, tests: Tests) -> None:
         """Once the tests have shown themselves flaky, none of their failures is believed."""
@@ -184,9 +198,9 @@ class _Trials:
                 each.settle(None, tests, "flaky")
                 continue
             self.proofs.note_used(each.target.path, tests)
-            if each.tried and each.tried.takes_along < len(self._group_of(each)):
+            if self._is_pinned(each, tests):
                 each.settle("noticed", tests)
-            else:  # The test may pin only an edit that was taken along.
+            else:
                 each.settle(None, tests, "cannot-alter")
 
     def _prove(self, each: _Progress) -> None:

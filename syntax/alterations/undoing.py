@@ -20,7 +20,7 @@ from faultcast.syntax.structure.statements import Role
 @dataclass(frozen=True)
 class Alteration:
     text: bytes  # of the whole file
-    takes_along: int = 0  # the number of other checks whose edits it undoes too
+    takes_along: frozenset[Edit] = frozenset()  # the other checks' edits that it undoes too
     how: Literal["undone", "disabled"] = "undone"
 
 
@@ -38,12 +38,12 @@ class FileUndoer:
         if pair.changes_only_types(edit):
             return []
         own = set(pair.locate(edit))
-        neighbours = [set(pair.locate(other)) - own for other in others if pair.holds(other)]
+        neighbours = {other: set(pair.locate(other)) - own for other in others if pair.holds(other)}
         alterations: dict[bytes, Alteration] = {}
         needs = Needs(self._old, self._new, self._members.removed)
         for way in pair.ways(edit):
             undone = {inner for statement in way.undone for inner in statement.walk()}
-            takes_along = sum(not undone.isdisjoint(other) for other in neighbours)
+            takes_along = frozenset(other for other, found in neighbours.items() if undone & found)
             for splices in needs.completions(way.splices, pair.new_member) if way.splices else ():
                 if text := self._new.with_splices(splices):
                     alterations.setdefault(text, Alteration(text, takes_along))
@@ -53,7 +53,7 @@ class FileUndoer:
             splices = with_condition(self._new, new, self._new.snippets.never)
             if text := self._new.with_splices(splices):
                 alterations.setdefault(text, Alteration(text, how="disabled"))
-        return sorted(alterations.values(), key=lambda alteration: alteration.takes_along)
+        return sorted(alterations.values(), key=lambda alteration: len(alteration.takes_along))
 
     def _restored_lines(self, edit: Edit) -> list[Splice]:
         """For what lies outside the functions and fields that both versions have."""

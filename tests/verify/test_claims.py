@@ -104,6 +104,19 @@ def test_edits_that_build_only_together_count_as_one(verify, repo):
     assert {check["tested"] for check in checks_of(verify(RUN_SCRIPT).out)} == {"noticed"}
 
 
+def test_a_failure_that_may_be_a_neighbours_is_not_noticed(verify, repo):
+    before = "def fee(total):\n    rate = min(total, 3)\n    rate += 1\n    return rate\n"
+    after = "def fee(total):\n    low, high = min(total, 3), 9\n    return min(low + 1, high)\n"
+    guard = "def fee(total):\n    if total < 0:\n        raise ValueError\n    str(total)\n"
+    test = (
+        "from shop.rules import fee\ntry:\n    assert not fee(-5)\nexcept ValueError:\n    pass\n"
+    )
+    before = before.replace("    rate = ", "    str(total)\n    rate = ")
+    python_change(repo, test, before, after.replace("def fee(total):\n", guard))
+    noticed = [each for each in checks_of(verify(RUN_SCRIPT).out) if each["tested"] == "noticed"]
+    assert ["total < 0" in check["text"] for check in noticed] == [True]
+
+
 def test_a_hang_is_not_noticed(verify, repo, monkeypatch):
     monkeypatch.setattr(session, "_HANG_SECONDS", 0.3)
     python_change(repo, PYTHON_SCRIPT + "while fee(100):\n    pass\n", ONLY_FEE)
