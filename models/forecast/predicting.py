@@ -1,5 +1,6 @@
 """Applies a model to all the files of a version."""
 
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -46,10 +47,24 @@ def predict(
         name: score_version(name, parts, repository, version, cache) for name in forecaster.scorers
     }
     # The built-in forecast was kept as a whole, so it also uses the built-in ranker.
-    ranker = (load_model(BUILTIN) if model.manifest.forecast == "built-in" else model).ranker
-    histories = FileHistories(dataset).table(version, ranker.risks(dataset.features))
+    ranking = load_model(BUILTIN) if model.manifest.forecast == "built-in" else model
+    histories = FileHistories(dataset).table(version, _edit_risks(ranking, dataset.features, cache))
     columns = forecast_columns(histories, scores)
     return Prediction(columns, scores, forecaster.risks(columns))
+
+
+def _edit_risks(model: Model, features: np.ndarray, cache: Cache) -> np.ndarray:
+    """The risk of every edit. Those of an earlier run serve while the history starts the same."""
+    key, known = key_for("edit-risks", model.manifest.digests), np.zeros(0)
+    features = np.ascontiguousarray(features)
+    if content := cache.get(key):
+        stored = from_bytes(content)
+        if zlib.crc32(features[: len(stored["risks"])].data) == stored["checksum"]:
+            known = stored["risks"]
+    if len(known) < len(features):
+        known = np.concatenate([known, model.ranker.risks(features[len(known) :])])
+        cache.put(key, to_bytes({"risks": known, "checksum": np.array(zlib.crc32(features.data))}))
+    return known
 
 
 def score_version(

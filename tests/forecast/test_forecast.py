@@ -83,11 +83,12 @@ def test_a_check_has_its_line_as_of_the_release(repo):
 
 
 def test_at_knows_no_more_than_a_clone_that_ends_there(shop, tmp_path):
-    api.forecast(shop.path)  # which leaves the future in the cache
+    now = api.forecast(shop.path)  # which leaves the future in the cache
     past = RepoBuilder(tmp_path / "past")
     past.git("pull", "-q", shop.path.as_uri(), "v1.0")
     then = api.forecast(shop.path, at="v1.0")
     assert then.model_dump() == api.forecast(past.path).model_dump()
+    assert api.forecast(shop.path).files == now.files  # from the past's cache this time
     assert (then.at, sum(file.fixes for file in then.files)) == (shop.cause, 0)
 
 
