@@ -42,7 +42,7 @@ class Clues(NamedTuple):
     constant: float = 1.0  # against the chance that no suspect is the cause
 
 
-WEIGHTS = Clues(1.07, 3.34, 0.33, 1.56, 0.69, -0.62, -0.37, -0.37, 0.17, -1.46)
+WEIGHTS = Clues(1.05, 3.48, 0.29, 1.9, 1.08, -0.65, -0.38, -0.28, 0.11, -1.94)
 
 
 @dataclass
