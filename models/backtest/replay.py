@@ -25,7 +25,7 @@ from faultcast.models.backtest.predictions import Predictions
 from faultcast.models.ranker.checks import rank_checks
 from faultcast.models.ranker.levels import Levels
 from faultcast.models.ranker.model import Ranker
-from faultcast.models.scoring.assessment import Assessment
+from faultcast.models.scoring.assessment import RISK_WITHOUT_LOGIC, Assessment
 from faultcast.models.scoring.comparison import compare_change
 from faultcast.models.scoring.cursor import Cursor
 from faultcast.models.scoring.files import file_evidence
@@ -74,10 +74,12 @@ class Replayer:
             )
         features = np.concatenate([rows for stretch in stretches for rows in stretch.features])
         scored = list(zip(table["commit"], table["path"], strict=True))
+        risks = np.array(table["risk"])
         predictions = Predictions(
             **{name: np.array(column) for name, column in table.items()},
             **baseline_scores(known, later, scored, features),
-            builtin=base.risks(features),
+            # The risk of an edit without logic is set by a rule, whichever model is used.
+            builtin=np.where(risks <= RISK_WITHOUT_LOGIC, risks, base.risks(features)),
         )
         checks = {
             commit: kinds for stretch in stretches for commit, kinds in stretch.checks.items()
