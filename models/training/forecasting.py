@@ -102,34 +102,40 @@ def beats_builtin(
     ranker: Ranker,
     dataset: Dataset,
     earlier: Sequence[MeasuredVersion],
-    later: MeasuredVersion,
+    later: Sequence[MeasuredVersion],
     blobs: BlobReader,
 ) -> bool:
-    """Whether a forecast trained on the earlier versions orders the later version's files better.
+    """Whether a forecast trained on the earlier versions wins on every one of the later versions.
 
     `parts` holds the scorers that were trained on those earlier versions.
     """
     histories, builtin = FileHistories(dataset), load_model(BUILTIN)
-    rows = spread(len(later.paths), _JUDGED_FILES)
-    fixed = histories.fixed_within_a_year(later)[rows]
-    labels = Labels(rows, fixed, np.ones(len(rows)), np.zeros(len(rows)))
-    if not can_judge(labels):
-        return False
-    tokens = LazyTokens([source_file(blobs, later.paths[at], later.blobs[at]) for at in rows])
-
-    def forecast(scorers: StoredParts, forecaster: Forecaster, risks: np.ndarray) -> np.ndarray:
-        scores = {
-            name: scorer_kind(name).open(scorers).score_whole(later.metrics[rows], tokens)
-            for name in forecaster.scorers
-        }
-        return forecaster.risks(forecast_columns(histories.table(later, risks)[rows], scores))
-
-    risks = ranker.risks(dataset.features)
-    trained = forecast(parts, adapt_forecaster(builtin.parts, histories, risks, earlier), risks)
+    risks, builtin_risks = ranker.risks(dataset.features), builtin.ranker.risks(dataset.features)
+    trained = adapt_forecaster(builtin.parts, histories, risks, earlier)
     untouched = Forecaster.from_arrays(builtin.parts.arrays(FORECASTER_FILE))
-    return ranks_better(
-        labels, trained, forecast(builtin.parts, untouched, builtin.ranker.risks(dataset.features))
-    )
+
+    def wins_on(version: MeasuredVersion) -> bool:
+        rows = spread(len(version.paths), _JUDGED_FILES)
+        fixed = histories.fixed_within_a_year(version)[rows]
+        labels = Labels(rows, fixed, np.ones(len(rows)), np.zeros(len(rows)))
+        tokens = LazyTokens(
+            [source_file(blobs, version.paths[at], version.blobs[at]) for at in rows]
+        )
+
+        def forecast(scorers: StoredParts, forecaster: Forecaster, risks: np.ndarray) -> np.ndarray:
+            scores = {
+                name: scorer_kind(name).open(scorers).score_whole(version.metrics[rows], tokens)
+                for name in forecaster.scorers
+            }
+            return forecaster.risks(forecast_columns(histories.table(version, risks)[rows], scores))
+
+        return can_judge(labels) and ranks_better(
+            labels,
+            forecast(parts, trained, risks),
+            forecast(builtin.parts, untouched, builtin_risks),
+        )
+
+    return all(map(wins_on, later))
 
 
 def has_both_classes(data: TrainingData) -> bool:

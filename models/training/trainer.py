@@ -162,7 +162,9 @@ class Trainer:
             trainer._fit_scorers(Path(folder), data, len(dataset.paths), _TRIAL_SHARE)
             parts = names.StoredParts(Path(folder))
             votes = learn_votes(ranker, ModelScorers(SCORERS, parts), dataset, later, cut, blobs)
-            return votes, beats_builtin(parts, ranker, dataset, earlier, old_enough[-1], blobs)
+            return votes, beats_builtin(
+                parts, ranker, dataset, earlier, old_enough[-_LATER_VERSIONS:], blobs
+            )
 
     def _fit_scorers(self, parts: Path, data: TrainingData, edits: int, share: float) -> None:
         """Fit every scorer, with this share of the budget."""
