@@ -17,7 +17,7 @@ def share(changes, defective):
 
 def summary(high=(0, 0), medium=(0, 0), finding="better", checks=None, forecast=None):
     levels = {"high": share(*high), "medium": share(*medium)}
-    results = SimpleNamespace(finding=finding, levels=levels, training_gain=None)
+    results = SimpleNamespace(finding=finding, levels=levels, training_gain=None, gain={})
     return SimpleNamespace(results=results, checks=checks, forecast=forecast)
 
 
