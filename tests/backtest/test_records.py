@@ -1,5 +1,6 @@
 """The checks' record and the forecast's, and the sentences about them."""
 
+from collections import defaultdict
 from types import SimpleNamespace
 
 import numpy as np
@@ -8,7 +9,7 @@ import pytest
 from faultcast.bot.report.backtest.wording import findings
 from faultcast.models.backtest.checks import CheckRecord, check_record
 from faultcast.models.backtest.evaluation import Estimate, LevelShare
-from faultcast.models.backtest.forecast import forecast_record, judge_list, plain_lists
+from faultcast.models.backtest.forecast import ListResult, forecast_record, judge_list, plain_lists
 
 
 def share(changes, defective):
@@ -103,8 +104,15 @@ def test_a_forecast_record_needs_five_fixed_files_and_a_clean_one(fixed_files):
 )
 def test_the_forecasts_gain_is_told_by_its_interval(gain, words):
     value, low, high = gain
-    forecast = SimpleNamespace(training_gain=Estimate(value=value, low=low, high=high))
-    assert findings(summary(forecast=forecast)) == [f"For the forecast, the trained model {words}."]
+    equal = ListResult(auc=0.7, average_precision=0.3, found_in_plan=0.4)
+    methods = dict.fromkeys(["faultcast", *plain_lists(defaultdict(int))], equal)
+    forecast = SimpleNamespace(
+        training_gain=Estimate(value=value, low=low, high=high), methods=methods
+    )
+    assert set(findings(summary(forecast=forecast))) == {
+        f"For the forecast, the trained model {words}.",
+        "No plain list beats the forecast here, on any of its three measures.",
+    }
 
 
 @pytest.mark.parametrize(("defective", "rate"), [(2, "20%"), (3, "30%")])
