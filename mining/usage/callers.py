@@ -154,7 +154,7 @@ def _wrong_arguments(
     if not (arguments := arguments_of(file, call)) or not all(each_old + each_new):
         return None
     old, new = ({found for own in side for found in own} for side in (each_old, each_new))
-    checks_count = file.rules.checks_argument_count
+    checks_count = file.rules.checks_argument_count and now[0].file.rules.checks_argument_count
     fitted = [each for each in old if not each.misfit(arguments, checks_count=checks_count)]
     misfits = {each: each.misfit(arguments, checks_count=checks_count) for each in new}
     if not fitted:

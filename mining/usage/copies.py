@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from faultcast.mining.usage.change import Change, ChangedFile, Finding, Spot
@@ -65,7 +66,11 @@ def _edits(changed: ChangedFile, checks: Sequence[Difference]) -> Iterator[_Edit
         told = {e.kind for e in checks if e.start <= new_end + 1 and hunk.new_start <= e.end}
         old, new = (tuple(filter(None, side.keys)) for side in (hunk.old, hunk.new))
         is_small = max(len(old), len(new)) <= _MAX_LINES
-        if told and is_small and b"".join(old) != b"".join(new):
+        if (
+            told - {Kind.NEW_CODE, Kind.DELETED_CODE}
+            and is_small
+            and b"".join(old) != b"".join(new)
+        ):
             line, is_mending = hunk.new_start + 1, not told.isdisjoint(_MENDING)
             yield _Edit(changed, old, new, hunk.old_start, old_end, line, is_mending)
 
@@ -96,7 +101,8 @@ def _copies(change: Change, edits: list[_Edit]) -> Iterator[Spot]:
             if there < 0 or file.keys[there : there + end - start] != keys[start:end]:
                 continue
             own_above, own_below = _around(file.keys, there, there + end - start)
-            same = _shared([above, own_above]) + _shared([below, own_below])
+            same_above, same_below = _shared([above, own_above]), _shared([below, own_below])
+            same = same_above + same_below if first.old or (same_above and same_below) else []
             own_length = sum(map(len, first.old)) if edits[1:] and first.new else 0
             is_new_there = first.new and set(first.new) <= {*own_above, *own_below}
             if sum(map(len, same)) + own_length >= least and not is_new_there:
@@ -158,8 +164,8 @@ def _fits(change: Change, edit: _Edit, copy: Spot) -> bool:
 
 
 def _quote(file: FileNames, start: int, own: Sequence[bytes], other: Sequence[bytes]) -> str:
-    """The first of an edit's lines that its other side lacks."""
-    lines = range(start - 1, min(len(file.keys), start + 4 * _MAX_LINES))
-    differing = (line for line in lines if file.keys[line] in own and file.keys[line] not in other)
-    line = next(differing, None)
-    return "" if line is None else masked(file.source.lines[line].strip().decode(errors="replace"))
+    """Those of an edit's lines that its other side lacks, on one line."""
+    lines = (line for line in range(start - 1, len(file.keys)) if file.keys[line])
+    differing = (line for line in islice(lines, len(own)) if file.keys[line] not in other)
+    text = b" ".join(file.source.lines[line].strip() for line in differing)
+    return masked(text.decode(errors="replace"))

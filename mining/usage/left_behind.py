@@ -104,7 +104,7 @@ def _as_check(kind: Kind, finding: Finding) -> Difference:
         where = described("two places" if len(spots) == 2 else "more places", where, len(spots) - 1)
     description = described(finding.pattern, where, *finding.values)
     if len(spots) > 1 and kind is Kind.BASE_CHANGED:
-        others = (place.function or place.path for place in places[1:])
+        others = dict.fromkeys(place.function or place.path for place in places[1:])
         description = described("base changed more", description, described("list", *others))
     names = [value for value in finding.values if isinstance(value, str)]
     stable = names[:1] if kind is Kind.BASE_CHANGED else [finding.pattern, *names]

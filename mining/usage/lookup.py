@@ -175,9 +175,13 @@ class Lookup:
             return [each for each in meanings if self._suits(each, file, use)]
 
         declarations = file.declarations(use.name)
-        for depth, scope in enumerate(file.scopes_around(use.node)):
+        sees_members = True  # in Python, only the class's own body and its methods' headers do
+        for scope in file.scopes_around(use.node):
             own = [each for each in declarations if each.scope == scope]
-            if not (file.rules.implicit_self or depth == 0) or scope.type in file.functions:
+            if scope.type in file.functions:
+                body = scope.child_by_field_name("body") or scope
+                sees_members = sees_members and use.node.start_byte < body.start_byte
+            if not (file.rules.implicit_self or sees_members) or scope.type in file.functions:
                 own = [each for each in own if each.is_local]
             elif file.rules.implicit_self:
                 own = [each for each in own if each.owner == "?"]

@@ -147,6 +147,16 @@ def test_what_is_told(told, files, edits, sentence):
             },
             id="declared on a line that does not parse",
         ),
+        pytest.param(
+            {"a.py": "class A:\n    LIMIT = 1\n    def f(self):\n        pass\n"},
+            {"a.py": ("(self)", "(self, most=LIMIT)")},
+            id="a default from the class",
+        ),
+        pytest.param(
+            {"A.cs": "class A {\n  object F(int[] all) {\n    return all;\n  }\n}\n"},
+            {"A.cs": ("return all", "return from a in all let twice = 2 * a select twice")},
+            id="declared in a query",
+        ),
         pytest.param(JAVA, {"Cart.java": ("  void open() {}\n", "")}, id="inherited"),
         pytest.param(
             JAVA, {"Cart.java": (SIZE, "", "class", "@Getter class")}, id="made by an annotation"

@@ -58,7 +58,7 @@ RULES = NameRules(
         "foreach_statement.left catch_declaration.name declaration_pattern.name var_pattern.name "
         "recursive_pattern.name recursive_pattern.other list_pattern.* tuple_pattern.* "
         "declaration_expression.name parenthesized_variable_designation.* type_parameter.name "
-        "lambda_expression.parameters from_clause.name let_clause.first join_clause.* "
+        "lambda_expression.parameters from_clause.name let_clause.* join_clause.* "
         "join_into_clause.* query_expression.* bracketed_parameter_list.name",
     ),
     scopes=kinds("lambda_expression anonymous_method_expression conversion_operator_declaration"),

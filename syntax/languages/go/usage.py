@@ -105,7 +105,8 @@ RULES = NameRules(
     package_is_folder=True,
     self_words=kinds(""),
     adds_to_type=r"func \([^)]*\bTYPE\b",
-    builtins=r"_|any|bool|byte|comparable|complex\d*|error|float\d+|u?int\d*|rune|string|uintptr|"
+    builtins=r"_|nil|true|false|iota|"
+    r"any|bool|byte|comparable|complex\d*|error|float\d+|u?int\d*|rune|string|uintptr|"
     "append|cap|clear|close|copy|delete|imag|len|make|max|min|new|panic|print|println|real|recover",
     must_be_declared=r"\w\w+",
     members_must_be_declared=r"[a-z]\w*",

@@ -29,7 +29,10 @@ _IMPORT = re.compile(
     r"(\([^()]*+\)|(?:\\\r?\n|[^\n;])++)",
     re.MULTILINE,
 )
-_OTHER_BUILTINS = r"__\w+__|_|\w+Error|reveal_type|unicode|basestring|long|xrange|unichr|raw_input"
+_OTHER_BUILTINS = (
+    r"__\w+__|_|\w+Error|reveal_type|"
+    "unicode|basestring|long|xrange|unichr|raw_input|cmp|reduce|file|execfile|reload|buffer|intern"
+)
 
 
 def _imports(code: str) -> Iterator[Import]:
