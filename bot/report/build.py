@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from faultcast.bot.report import schema
-from faultcast.bot.report.sentences.reasons import fixes_to, reasons_for
+from faultcast.bot.report.sentences.reasons import reasons_for
 from faultcast.bot.report.sentences.wording import check_text, in_words
 from faultcast.mining.evidence.record import ChangeEvidence, FileEvidence
+from faultcast.mining.features.table import COLUMN
 from faultcast.mining.support.output import printable
 from faultcast.models.ranker.checks import RankedChecks
 from faultcast.models.ranker.levels import Levels
@@ -55,9 +56,7 @@ def build_report(
             )
             for path, other, together, changes in evidence.missing_companions
         ],
-        checks=[
-            _with_past(_check(check, evidence), check, evidence) for check in ranked.above_fold
-        ],
+        checks=[_check(check, evidence) for check in ranked.above_fold],
         other_checks=[
             *(_check(check, evidence) for check in ranked.folded),
             *(_check(check, evidence, is_muted=True) for check in ranked.muted),
@@ -100,6 +99,7 @@ def _file(
         level=levels.level(file.risk),
         lines_added=file.lines_added,
         lines_deleted=file.lines_deleted,
+        is_new=bool(file.features[COLUMN["is_new"]]),
         scores=dict(file.scores),
         places=dict(file.places),
         reasons=reasons_for(file, evidence),
@@ -129,13 +129,3 @@ def _check(check: Difference, evidence: ChangeEvidence, *, is_muted: bool = Fals
         tested=evidence.tested.get(check.id),
         muted=is_muted,
     )
-
-
-def _with_past(worded: schema.Check, check: Difference, evidence: ChangeEvidence) -> schema.Check:
-    """Above the fold, a check that cites no fix says so if its function often needed one."""
-    pasts = (past for past in evidence.pasts if past.member == check.member and past.fix_count > 1)
-    reason = next((reason for past in pasts for reason in fixes_to(past)), None)
-    if reason is None or worded.commits or check.elsewhere:
-        return worded
-    update = {"text": f"{worded.text} {reason.text}.", "commits": reason.commits[:1]}
-    return worded.model_copy(update=update)

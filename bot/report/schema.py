@@ -35,6 +35,7 @@ class FileReport(Record):
     level: Level
     lines_added: int
     lines_deleted: int
+    is_new: bool = False  # a new file has a risk, but no checks
     scores: dict[str, float] = {}
     places: dict[str, float] = {}  # for each score, the share of this repository's files below it
     reasons: list[Reason] = []

@@ -113,13 +113,22 @@ def rank_checks(
     active = [check for check in by_chance if not is_muted(check.kind, check.path)]
     claims = {check.id: _claim(check, evidence) for check in active}
     open_checks = (check for check in active if claims[check.id] >= 0)
-    leading = min(open_checks, key=_says_little, default=None)
+    leading = min(
+        open_checks,
+        key=lambda check: (_says_little(check), not _rewrites_a_fix(check, evidence)),
+        default=None,
+    )
     if leading and not is_low:
         claims[leading.id] = max(claims[leading.id], 1)
     active.sort(key=lambda check: -claims[check.id])
     distinct, repeats = _set_repeats_apart(active)
     above_fold = [check for check in distinct[:MAX_CHECKS] if claims[check.id] > 0]
     return RankedChecks(above_fold, [*distinct[len(above_fold) :], *repeats], muted)
+
+
+def _rewrites_a_fix(check: Difference, evidence: ChangeEvidence) -> bool:
+    origin = evidence.origins.get(check.id)
+    return origin is not None and origin.fix is not None
 
 
 def _says_little(check: Difference) -> bool:
@@ -147,7 +156,9 @@ def _claim(check: Difference, evidence: ChangeEvidence) -> int:
     if check.kind is Kind.DECLARATION_CHANGED:
         return 0  # no test can notice a type or a parameter's name
     is_overlooked = check.kind in _EASILY_OVERLOOKED
-    return 2 + is_overlooked if tested else int(is_overlooked)
+    if tested:
+        return 2 + is_overlooked
+    return 1 + _rewrites_a_fix(check, evidence) if is_overlooked else 0
 
 
 def _set_repeats_apart(checks: Sequence[Difference]) -> tuple[list[Difference], list[Difference]]:

@@ -53,7 +53,7 @@ def _describe_branch(pair: MemberPair, branch: Statement) -> Answer:
     if branch.role is Role.ELSE:
         if branch.parent not in found.partner or branch.parent.role is not Role.IF:
             return None
-        if shown:
+        if shown and found.is_kept(branch.parent):
             return told(Kind.CONDITION_ADDED, "only in else", quoted(shown), quoted(branch.parent))
         if not body or body[0].role is Role.IF:
             return None

@@ -124,8 +124,9 @@ def _judge(
 def _is_parsed(finding: Finding, file: FileDiff) -> bool:
     """A statement that seems to be gone, or new, may only be one that the grammar cannot read."""
     old, new = finding.old, finding.new
-    if any(side.is_garbled for side in (old, new) if side):
-        return False
+    for side, masked in zip((old, new), file.masked_lines, strict=True):
+        if side and (side.is_garbled or not masked.isdisjoint(side.own_lines)):
+            return False
     if old and not new:
         return file.line_now(old.start) not in file.masked_lines[True]
     return bool(old) or new is None or new.start not in map(file.line_now, file.masked_lines[False])

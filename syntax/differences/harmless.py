@@ -20,7 +20,7 @@ from faultcast.syntax.structure.logic import relation
 from faultcast.syntax.structure.reach import tested
 from faultcast.syntax.structure.statements import Role, Statement
 
-_RELEASE = re.compile(rb"""["']v?\d+\.\d+\.\d+[\w.+-]*["']""")
+_RELEASE = re.compile(rb"""["']v?(\d+)\.\d+\.\d+[\w.+-]*["']""")
 _LIMITS = word_set(b"min minimum max maximum required default api protocol schema")
 _NAMED_CONSTANT = re.compile(rb"[A-Z][A-Z0-9_]+")
 _GAP = re.compile(rb"%\w|\$?\{[^{}]*\}|\$\w+")  # where a message shows a value
@@ -46,8 +46,11 @@ def _is_release_number(old: Statement, new: Statement) -> bool:
     name = name_parts(b"".join(new.target or new.words[1:2]))
     if b"version" not in name or not _LIMITS.isdisjoint(name) or old.words[:-1] != new.words[:-1]:
         return False
-    is_part = name[-1] in (b"major", b"minor", b"patch")
-    return is_part or (len(name) <= 2 and all(_RELEASE.fullmatch(s.words[-1]) for s in (old, new)))
+    if name[-1] in (b"minor", b"patch"):
+        return True
+    before, after = (_RELEASE.fullmatch(side.words[-1]) for side in (old, new))
+    # Other code may act on a new major version.
+    return len(name) <= 2 and before is not None and after is not None and before[1] == after[1]
 
 
 def _is_reworded(piece: DifferingParts) -> bool:
@@ -92,7 +95,10 @@ def _keeps_other_arguments(old: Statement, new: Statement) -> bool:
     longer = old if more is before else new
     is_shown = b"+" in more or any(map(_GAP.search, longer.words))
     remaining = iter(more)
-    gaps = [_GAP.findall(b" ".join(filter(is_text, side.words))) for side in (old, new)]
+    gaps = [
+        _GAP.findall(b" ".join([word for word in side.words if is_text(word)]))
+        for side in (old, new)
+    ]
     return (before == after and gaps[0] == gaps[1]) or (
         before != after and is_shown and all(word in remaining for word in fewer)
     )

@@ -207,11 +207,13 @@ def is_remark(annotation: Statement) -> bool:
 def body_of(statement: Statement) -> list[Statement]:
     """Its own statements, without `else`, `catch` and logging."""
     others = (Role.ELSE, Role.CATCH, Role.FINALLY, Role.ANNOTATION)
+    # A lambda in a condition is no part of the body.
+    condition_end = statement.tokens[-1].start_byte if statement.role is Role.IF else 0
     return [
         child
         for child in statement.children
         if child.role not in others and child.words[:1] != (b"elif",)
-        if not does_nothing(child) and not is_logging(child)
+        if is_work(child) and child.node.start_byte >= condition_end
     ]
 
 

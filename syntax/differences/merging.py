@@ -11,6 +11,7 @@ _MAX_REPLACING = 100  # in one file
 
 
 def merged(differences: Sequence[Difference]) -> list[Difference]:
+    differences = _without_departures(list(differences))
     checks = _told_once([each for each in differences if not each.harmless])
     checks = _without_helping_variables(checks)
     in_checks = {line for check in checks for line in range(check.start, check.end + 1)}
@@ -54,6 +55,17 @@ def _told_once(checks: list[Difference]) -> list[Difference]:
         )
         del kept[loser_at]
     return list(kept.values())
+
+
+def _without_departures(checks: list[Difference]) -> list[Difference]:
+    """Code that moved is told where it arrives. The place that it left becomes a quiet edit."""
+    arrivals = {check.description for check in checks if check.new and _pattern(check) == "moved"}
+    return [
+        replace(check, description=None, harmless=Harmless.MOVED)
+        if check.description in arrivals and not check.new
+        else check
+        for check in checks
+    ]
 
 
 def _without_helping_variables(checks: list[Difference]) -> list[Difference]:

@@ -18,6 +18,7 @@ from faultcast.syntax.structure.statements import Role, Statement
 _WHOLE = 64  # characters of a statement that is quoted whole
 _PIECE = 44  # of a part that needs no narrowing down
 _LONGEST = 120  # of a value that is quoted whole, when many of its parts differ
+_MIN_PIECE = 3  # characters of a part that came or went, and can be told by itself
 _MAX_PIECES = 2
 _MAX_OPERANDS = 3  # that a sentence lists
 _VERBS = {AND: "needs", OR: "covers"}
@@ -109,7 +110,12 @@ def became(old: Statement, new: Statement, differ: Differ) -> Description:
         smaller = list(differ.between(before, after, _is_readable))
         pieces = pieces if len(smaller) > _MAX_PIECES and longest <= _LONGEST else smaller
     pieces = [(gone, fresh) for gone, fresh in pieces if gone.text != fresh.text]
-    if not pieces or pieces == [(one, other)]:
+    is_scrap = any(
+        len(gone.text + fresh.text) < _MIN_PIECE
+        for gone, fresh in pieces
+        if not (gone.words and fresh.words)
+    )
+    if not pieces or is_scrap or pieces == [(one, other)]:
         return _edits([(one, other)])
     if is_framed and new.target:
         return described("in value", _name(new), _edits(pieces))

@@ -15,6 +15,7 @@ from faultcast.syntax.differences.records import (
     Lines,
     Shape,
 )
+from faultcast.syntax.differences.verifying import verified
 from faultcast.syntax.structure.file_diff import FileDiff
 from faultcast.syntax.structure.functions import first_line, function_around, last_line
 from faultcast.syntax.structure.members import Member
@@ -22,6 +23,11 @@ from faultcast.syntax.structure.quoting import quoted
 from faultcast.syntax.structure.statements import Role, Statement
 
 MAX_SPAN = 15  # lines, up to which a check takes in the edits beside it
+# These sentences allow for the same code in another place.
+_TRUE_OF_ANY_PLACE = {
+    *("moved to", "moved from", "moved and edited", "moved with changes", "inlined with changes"),
+    *("twin new", "twin gone", "override new", "override gone", "gave way", "failure ignored"),
+}
 _GAP = 4  # lines between two edits that a reader takes in at once
 
 
@@ -84,7 +90,13 @@ class FileLedger:
         )
         quotes = [quoted(each) for each in (finding.old, finding.new, *finding.inner) if each]
         within = member.lines if changed else None
-        self.add(difference, finding.answer, lines, quotes if finding.is_told else (), within)
+        answer, sides = finding.answer, (finding.old, finding.new)
+        if isinstance(answer, Told) and answer.description.pattern not in _TRUE_OF_ANY_PLACE:
+            texts = [side.opening_text if side else b"" for side in sides]
+            answer = verified(
+                answer, self.file, texts, [quoted(side) if side else "" for side in sides]
+            )
+        self.add(difference, answer, lines, quotes if finding.is_told else (), within)
 
     def add(
         self,

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from faultcast.syntax.differences.findings import Told, told
 from faultcast.syntax.differences.placing import FileLedger
 from faultcast.syntax.differences.records import Difference, Harmless, Kind, Lines
+from faultcast.syntax.differences.verifying import verified
 from faultcast.syntax.languages.lexing import Lexed
 from faultcast.syntax.languages.secrets import masked
 from faultcast.syntax.languages.source import SourceFile
@@ -101,9 +102,21 @@ def _compare_tokens(
         answer = told(Kind.CODE_CHANGED, "became", *quotes)
     else:
         answer = told(Kind.CODE_CHANGED, "new" if new else "gone", quotes[bool(new)])
+    if isinstance(answer, Told) and not (hunk.same_text or layout_counts):
+        sources = zip((file.before, file.after), lines, strict=True)
+        texts = [b"".join(source.lines[line - 1] for line in side[:1]) for source, side in sources]
+        is_one_line = max(map(len, lines)) == 1
+        answer = (
+            verified(answer, file, texts, quotes) if is_one_line else _lines_changed(answer, quotes)
+        )
     name = function.name if function else None
     difference = Difference(Kind.CODE_CHANGED, file.path, 0, 0, name, old=old, new=new)
     ledger.add(difference, answer, lines, quotes)
+
+
+def _lines_changed(answer: Told, quotes: Sequence[str]) -> Told:
+    """Several lines need not be versions of each other, so only their place is claimed."""
+    return told(answer.kind, "lines replaced", *quotes) if all(quotes) else answer
 
 
 def _tokens(source: SourceFile, hunk: CodeHunk, *, is_new: bool) -> Sequence[object]:

@@ -87,7 +87,7 @@ def _replacement(pair: MemberPair, gone: Statement, fresh: list[Statement]) -> S
     candidates = [
         new
         for new in pair.in_place_of(gone, fresh)
-        if new.role is not Role.PLAIN or pair.does_something(new)
+        if new.role not in (Role.PLAIN, Role.ELSE) or pair.does_something(new)
     ]
     if len(pair.in_place_of(gone, filter(idioms.is_work, pair.found.removed))) > 1:
         candidates = []  # which of them it replaces is not known
@@ -107,7 +107,7 @@ def _describe_branch(pair: MemberPair, branch: Statement, fresh: list[Statement]
         now = found.partner[kept[0]].parent
         is_bare = now in found.partner and found.partner[now] in set(branch.ancestors())
         shown = pair.most_telling(list(filter(found.is_kept, kept)), body)
-        if is_bare and shown and is_else and parent and not idioms.exit_of(found.partner[parent]):
+        if shown and is_else and parent and _follows_same_if(found, shown, parent):
             values = quoted(found.partner[shown]), quoted(found.partner[parent])
             return told(Kind.GUARD_REMOVED, "no longer in else", *values)
         if is_bare and shown and branch.role is Role.IF:
@@ -125,6 +125,13 @@ def _describe_branch(pair: MemberPair, branch: Statement, fresh: list[Statement]
     if branch.role in (Role.IF, Role.LOOP) and (other := _replacement(pair, branch, fresh)):
         return told(kind, "in its place", sentence, quoted(other))
     return told(kind, "sentence", sentence)
+
+
+def _follows_same_if(found: Alignment, statement: Statement, condition: Statement) -> bool:
+    """Whether it now stands beside an unchanged `if` whose body runs on into it."""
+    now = found.partner[condition]
+    is_beside = found.partner[statement].parent is now.parent
+    return is_beside and found.is_kept(condition) and not idioms.exit_of(now)
 
 
 def _unchecked_call(found: Alignment, guard: Statement) -> Statement | None:

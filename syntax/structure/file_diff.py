@@ -56,6 +56,11 @@ class FileDiff:
         )
 
     @cached_property
+    def squeezed(self) -> tuple[bytes, bytes]:
+        """The two versions without any layout."""
+        return b"".join(self.before.text.split()), b"".join(self.after.text.split())
+
+    @cached_property
     def masked_lines(self) -> tuple[frozenset[int], frozenset[int]]:
         """In each version, the changed lines that hold text which the grammar did not see."""
         old, new = self.changed_lines

@@ -111,6 +111,12 @@ class Member:
     def _fingerprint(self) -> Fingerprint:
         return fingerprint(self.text, self.name)
 
+    def wraps(self, other: "Member") -> bool:
+        """Whether the other member now stands inside this one, header and all."""
+        return (
+            bool(self.function) and other.header in b"".join(self.text.split())[len(self.header) :]
+        )
+
     def likeness(self, other: "Member") -> float:
         if self.text.replace(self.name, other.name, 1) == other.text:
             return 1  # a renamed field is too short to be told by its words
@@ -151,7 +157,12 @@ def changed_members(edit: FileDiff) -> MemberChanges:
     paired = {member for pair in pairs for member in pair}
     old, new = ([member for member in side if member not in paired] for side in (old, new))
     if max(len(old), len(new)) <= _MAX_COMPARED:
-        renamed = [(one, other) for one in old for other in new if one.value == other.value]
+        renamed = [
+            (one, other)
+            for one in old
+            for other in new
+            if one.value == other.value and not other.wraps(one)
+        ]
         pairs += _best_pairs(renamed, MIN_LIKENESS)
         paired = {member for pair in pairs for member in pair}
     removed = [member for member in old if member not in paired]

@@ -161,6 +161,16 @@ class Statement:
         }
 
     @property
+    def opening_text(self) -> bytes:
+        """Its source text up to its first block, with the `;` that ends it."""
+        own = self.tokens[: self.words.index(BLOCK)] if BLOCK in self.words else self.tokens
+        if not own:
+            return b""
+        start, end = (at - self.node.start_byte for at in (own[0].start_byte, own[-1].end_byte))
+        text = text_of(self.node)
+        return text[start : end + (text[end : end + 1] == b";")]
+
+    @property
     def is_import(self) -> bool:
         return self.node.type in self.language.vocabulary.imports
 

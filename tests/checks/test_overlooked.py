@@ -221,3 +221,30 @@ def test_a_second_call_of_an_extracted_function_is_told(said):
     old = "first(a);\nsecond(b);\nif (b.code > 299) throw new Bad(b);"
     new = "checkCode(a);\nfirst(a);\nsecond(b);\ncheckCode(b);"
     assert said(old, new, members=("", helper)) == [("statement-added", "`checkCode(a)` is new.")]
+
+
+def test_code_that_the_file_still_holds_is_not_called_gone_or_new():
+    guard = "    if debug.enabled:\n        curl.setopt(VERBOSE, 1)\n"
+    create, setup = "def create():\n    make(1)\n", "def setup():\n    prepare(2)\n"
+    texts = [
+        text for _, text in findings({"a.py": (create + guard + setup, create + setup + guard)})
+    ]
+    assert texts and all("moved" in text for text in texts)
+
+
+def test_a_lambda_in_a_new_condition_is_not_what_the_branch_leads_to():
+    branch = "\tif drop(all, func(h string) bool { return h == x }) {\n\t\tadd(all)\n\t}\n"
+    old, new = (f"package a\nfunc f() {{\n{body}\twork()\n}}\n" for body in ("", branch))
+    [(_, text)] = findings({"a.go": (old, new)})
+    assert text.endswith("leads to `add(all)`.")
+
+
+def test_the_layout_of_a_macro_beside_a_real_edit_is_quiet():
+    old, new = "#define E(r) exit( r )\nint a = 1;\n", "#define E(r) exit(r)\nint a = 2;\n"
+    assert [kind for kind, _ in findings({"a.c": (old, new)})] == ["constant-changed"]
+
+
+def test_unpacking_one_value_is_not_the_same_as_assigning_it():
+    old, new = (f"def f(args):\n    {name} = args\n    run(one)\n" for name in ("(one)", "(one,)"))
+    [(_, text)] = findings({"a.py": (old, new)})
+    assert "`(one,) = args`" in text

@@ -62,6 +62,8 @@ def headline(report: Report, checks: FoldedChecks) -> str:
             parts.append(f"{len(checks.folded):,} more folded")
     elif checks.folded:
         parts.append(f"{count(len(checks.folded), 'edit')} folded below")
+    if new_files := sum(file.is_new for file in report.files):
+        parts.append(count(new_files, "new file"))
     for label, group in (("ticked", checks.ticked), ("muted", checks.muted)):
         if group:
             parts.append(f"{len(group):,} {label}")

@@ -18,13 +18,13 @@ def reasons_for(file: FileEvidence, evidence: ChangeEvidence) -> list[Reason]:
         return []
     pasts = [past for past in evidence.pasts if past.member.path == file.path]
     pasts.sort(key=lambda past: -past.fix_count)
-    reasons = [reason for past in pasts for reason in fixes_to(past)][:_MAX_FUNCTIONS]
+    reasons = [reason for past in pasts for reason in _fixes(past)][:_MAX_FUNCTIONS]
     if file.features[COLUMN["concurrency"]] > file.features[COLUMN["removed_concurrency"]] + 1:
         reasons.append(Reason(text="The new code deals with locks, threads or waiting"))
     return reasons
 
 
-def fixes_to(past: MemberPast) -> Iterator[Reason]:
+def _fixes(past: MemberPast) -> Iterator[Reason]:
     if not (past.latest_fixes and past.member.function):
         return
     name, latest = quote(past.member.function), past.latest_fixes[0]

@@ -54,7 +54,9 @@ LANGUAGE = Language(
             "pattern_list": "",
         },
         locals_last_to_function_end=True,
-        tuples=kinds("tuple expression_list subscript expression_statement pattern_list"),
+        tuples=kinds(
+            "tuple tuple_pattern expression_list subscript expression_statement pattern_list"
+        ),
     ),
     habits=HABITS,
     gaps=GrammarGaps(error_line=first_error_line, has_braces=False),
