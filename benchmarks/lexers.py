@@ -5,6 +5,7 @@ state before it gives what lexing the whole file gave.
 """
 
 import re
+from codecs import BOM_UTF8
 from collections import Counter, defaultdict
 from pathlib import Path
 
@@ -12,8 +13,7 @@ import click
 from tree_sitter import Node, Parser
 
 from benchmarks.markdown import table
-from faultcast.mining.git.repository import open_repository
-from faultcast.mining.scope.production import Scope
+from benchmarks.real_files import clones_argument, real_files
 from faultcast.syntax.languages.interface import Language
 from faultcast.syntax.languages.lexing import OPAQUE
 from faultcast.syntax.languages.registry import language_of
@@ -62,21 +62,13 @@ def compare(language: Language, text: bytes, show: bool) -> Counter[str]:
 
 
 @click.command()
-@click.argument("clones", type=click.Path(exists=True, path_type=Path), nargs=-1, required=True)
+@clones_argument
 @click.option("--show", is_flag=True, help="Print the lines that differ.")
 def main(clones: tuple[Path, ...], show: bool) -> None:
     totals: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for clone in clones:
-        with open_repository(clone) as repository:
-            listing = repository.git("ls-tree", "-r", "-z", repository.default_branch())
-            files = [entry.split("\t", 1) for entry in listing.split("\0")[:-1]]
-            files = [
-                (entry.split()[2], path) for entry, path in files if not Scope().skip_reason(path)
-            ]
-            for blob, path in files[:: 1 + len(files) // FILES]:
-                if text := repository.blobs.read_small([blob])[0]:
-                    text = text.removeprefix(b"\xef\xbb\xbf").removesuffix(b"\n") + b"\n"
-                    totals[language_of(path).name] += compare(language_of(path), text, show)
+    for file in real_files(clones, FILES):
+        language = language_of(file.path)
+        totals[language.name] += compare(language, file.text.removeprefix(BOM_UTF8), show)
     header = [
         "Language",
         "Files",

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import click
 
 from faultcast.mining.git.repository import open_repository
+from faultcast.mining.history.contents import text_skip_reason
 from faultcast.mining.scope.production import Scope
 from faultcast.syntax.languages.registry import language_of
 from faultcast.syntax.languages.source import SourceFile
@@ -41,4 +42,5 @@ def real_files(clones: Iterable[Path], most: int, max_bytes: int = 1 << 20) -> I
             ]
             for blob, path in files[:: 1 + len(files) // (most + 1)]:
                 text = repository.blobs.read(blob).removesuffix(b"\n") + b"\n"
-                yield RealFile(f"clone{number}/{path}", text)
+                if not text_skip_reason(scope, path, text):
+                    yield RealFile(f"clone{number}/{path}", text)

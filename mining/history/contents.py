@@ -30,6 +30,8 @@ def text_skip_reason(scope: Scope, path: str, content: bytes) -> SkipReason | No
         return SkipReason.LFS
     if content.startswith(_GIT_CRYPT):
         return SkipReason.ENCRYPTED
+    if content.startswith(b"<?xml"):  # Qt keeps its translations in files named *.ts
+        return SkipReason.NOT_SOURCE
     if content.count(b"\n") > MAX_FILE_LINES:
         return SkipReason.TOO_MANY_LINES
     if looks_generated(language_of(path), content) and not scope.is_written_by_hand(path):

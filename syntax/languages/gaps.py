@@ -12,7 +12,9 @@ if TYPE_CHECKING:
 # An operator with nothing after it, two commas in a call, a conflict marker.
 SURE_MISTAKES = rb"(?: (?:[-+/%|=]|[<>=!+-]=|\|\|)|\) [<>])[ \t]*+[;)]|[\w)] [<>] \)|^<{7} "
 # A line that assigns or returns, without the semicolon before the next statement.
-_UNENDED = rb"(?:return\b|[\w.>*\[\] -]{1,80} [-+|]?= )[^\n;{}]{0,200}[\w)\]\"][ \t\r]*+\n\s*+"
+_UNENDED = (
+    rb"(?:return\b|[\w.>*\[\] -]{1,80} [-+|]?= )[^\n;{}]{0,200}[\w)\]\"](?<!\*\))[ \t\r]*+\n\s*+"
+)
 MISSING_SEMICOLON = (
     rb"^[ \t]*+%b(?:(?:return|if|for|while|int|var)\b|[a-z][\w.>-]*+(?:\(| [-+|]?= ))"
     rb"|^[ \t]*+(?=return\b)%b\}" % (_UNENDED, _UNENDED)

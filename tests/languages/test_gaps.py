@@ -24,6 +24,7 @@ VALID = {
     "suffix.cc": "void first() const LOCKS_EXCLUDED(mutex) {\n  one();\n}" + C_SECOND,
     "lower.c": "int first(void) {\n  list_for_each(a, b) {\n    one();\n  }\n}" + C_SECOND,
     "types.c": "int first(void) {\n  a = va_arg(b, unsigned int);\n  one();\n}" + C_SECOND,
+    "cast.c": "int first(void) {\n  each(a) {\n    b = (T *)\n      one();\n  }\n}" + C_SECOND,
     "braces.c": "int first(void) {\n#if A\n  if (a) {\n#else\n  if (b) {\n#endif\n"
     "    one();\n  }\n}" + C_SECOND,
     "extern.h": '#ifdef __cplusplus\nextern "C" {\n#endif\nint first(void) {\n  one();\n}'

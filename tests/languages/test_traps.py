@@ -105,6 +105,8 @@ TRAPS = [
         False,
     ),
     ("Text.cs", 'class A { int x = G(\n#if A\n1\n#else\n"a«| »("\n#endif\n); }\n', True),
+    ("sorted.c", '«#include "b.h"\n#include "a.h"\n|»#include "a.h"\n«|#include "b.h"\n»', False),
+    ("named_in.ts", "interface A {\n  a: B«;|»\n  in?: C«;|»\n}\n", False),
     # Other line ends than LF.
     ("cr.py", "# a\rx = «1|2»\r\n", True),
     ("cr.go", "package a\r// a\rvar x = «1|2»\n", True),
@@ -186,3 +188,10 @@ def test_code_after_text_that_looks_like_a_comment_scores_as_any_code(repo, text
     one, other = faultcast.score(repo.path, base="HEAD^", head="HEAD").files
     assert one.risk == pytest.approx(other.risk, rel=0.05)
     assert one.risk > 0.05
+
+
+def test_a_qt_translation_is_not_typescript(repo):
+    for word in ("Een", "Twee"):
+        repo.commit("Translate", {"src/app_nl.ts": f'<?xml version="1.0"?>\n<TS>{word}</TS>\n'})
+    report = faultcast.score(repo.path, base="HEAD^", head="HEAD")
+    assert (list(report.files), [file.reason for file in report.skipped]) == ([], ["not source"])

@@ -27,8 +27,8 @@ def _compile(text: bytes) -> Compiled | None:
     lines = _logical_lines(_JOINED_LINE.sub(b"", text.removeprefix(b"\xef\xbb\xbf")))
     tokens: list[bytes] = []
     for kind, run in groupby(lines, _kind_of_line):
-        # Formatters sort neighbouring `#include` and `using` lines.
-        for line in sorted(run) if kind else run:
+        # Formatters sort neighbouring `#include` and `using` lines, and drop repeated ones.
+        for line in sorted(set(map(tuple, run))) if kind else run:
             tokens += line
     exact = b"\0%b\0" % b"\0".join(_respelled(tokens))
     return Compiled(exact, _NAME.sub(b"", exact))

@@ -5,7 +5,7 @@ from pathlib import Path
 from faultcast.syntax.languages.gaps import SURE_MISTAKES, GrammarGaps
 from faultcast.syntax.languages.interface import Language
 from faultcast.syntax.languages.javascript.habits import HABITS
-from faultcast.syntax.languages.javascript.masks import ampersand_masks, variance_masks
+from faultcast.syntax.languages.javascript.masks import ampersand_masks, type_masks
 from faultcast.syntax.languages.lexing import (
     BLOCK_COMMENT,
     UNTIL_UNICODE_LINE_END,
@@ -108,7 +108,7 @@ LANGUAGE = Language(
     ),
     habits=HABITS,
     gaps=GrammarGaps(
-        variance_masks, SURE_MISTAKES, masks_after_error=ampersand_masks, needs_semicolons=False
+        type_masks, SURE_MISTAKES, masks_after_error=ampersand_masks, needs_semicolons=False
     ),
     formatting="javascript.normal_form",
     words=Path(__file__).with_name("words.scm"),

@@ -11,11 +11,16 @@ if TYPE_CHECKING:
 
 # The variance of a type parameter: `<in T, out U>`
 _VARIANCE = re.compile(rb"[<,]\s*+((?:in |out ){1,2})(?=[A-Z]\w*+\s*+(?:[,>=]|extends\b))")
+# A member named `in`, which is taken for the operator where no semicolon ends the line above.
+_MEMBER_NAMED_IN = re.compile(rb"\n[ \t]*+(in|instanceof)(?=\??:)")
 _TEXT = ("jsx_text", "string_fragment")
 
 
-def variance_masks(_: bytes, code: bytes) -> list[Mask]:
-    return [Mask(*found.span(1)) for found in _VARIANCE.finditer(code)]
+def type_masks(_: bytes, code: bytes) -> list[Mask]:
+    return [
+        *(Mask(*found.span(1)) for found in _VARIANCE.finditer(code)),
+        *(Mask(*found.span(1), NAME) for found in _MEMBER_NAMED_IN.finditer(code)),
+    ]
 
 
 def ampersand_masks(text: bytes, parse: Callable[[bytes], "Node"]) -> list[Mask]:
