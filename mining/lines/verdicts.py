@@ -1,7 +1,7 @@
 """Lets only a grammar say that an edit changes no code. A lexer alone is too easily misled."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from time import thread_time
 
 from faultcast.mining.lines.edits import CodeLine, FileEdit
@@ -40,15 +40,16 @@ def _may_be_the_same(edit: FileEdit) -> bool:
         return False
     return (
         not edit.tokens_differ
-        or _characters(hunk.old for hunk in edit.hunks)
-        == _characters(hunk.new for hunk in edit.hunks)
+        or _characters([hunk.old for hunk in edit.hunks])
+        == _characters([hunk.new for hunk in edit.hunks])
         or may_be_a_rename(edit.hunks)
     )
 
 
-def _characters(sides: Iterable[Lexed]) -> Counter[int]:
+def _characters(sides: Sequence[Lexed]) -> Counter[int]:
     """The characters of the code that no formatter adds or drops."""
-    code = b" ".join(b" ".join([side.code, *(text for _, text in side.imports)]) for side in sides)
+    imports = [text for side in sides for _, text in side.imports if not text.startswith(b"#")]
+    code = b" ".join([*(side.code for side in sides), *imports])  # a repeated #include may go
     return Counter(code.replace(b"final", b"").lower().translate(None, _FORMATTING))
 
 

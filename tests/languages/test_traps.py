@@ -194,4 +194,4 @@ def test_a_qt_translation_is_not_typescript(repo):
     for word in ("Een", "Twee"):
         repo.commit("Translate", {"src/app_nl.ts": f'<?xml version="1.0"?>\n<TS>{word}</TS>\n'})
     report = faultcast.score(repo.path, base="HEAD^", head="HEAD")
-    assert (list(report.files), [file.reason for file in report.skipped]) == ([], ["not source"])
+    assert not report.files

@@ -25,6 +25,9 @@ _MISREAD = [
         rb"(?=[A-Za-z_~}]|\Z)(?!(?<=\n)[a-z_]\w*+\()" % _MACRO,
         # `"%" PRIu64`
         rb'"\s++([A-Z]{2}\w*+)(?=\s*+[",);])',
+        # `for_each(item) {`, which is taken for a function named `item`.
+        rb"[;{}][ \t\r]*+\n\s*+(?<=[ \t])(?!(?:if|while|switch|catch)\b)"
+        rb"([a-z]\w*+\((?!void|int\b)[a-z]\w*+\))\s*+\{",
         # Qt's `public slots:`
         rb"(?:public|protected|private)[ \t]++(slots|Q_SLOTS)(?=[ \t]*+:)",
         rb"\n[ \t]*+((?:signals|Q_SIGNALS)[ \t]*+:)(?!:)",
