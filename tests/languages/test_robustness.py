@@ -6,6 +6,7 @@ import pytest
 
 import faultcast
 from benchmarks.fuzz_languages import MARKS, check_lexer, fuzz_once, growth, jumble, path_of
+from benchmarks.limits.inputs import in_one_method
 from benchmarks.limits.shapes import text_of
 from faultcast.syntax.languages import parsing
 from faultcast.syntax.languages.registry import LANGUAGES, language_of, load_language
@@ -68,6 +69,15 @@ def test_extreme_files_are_scored(repo, shape):
         repo.commit("Edit", {path_of(it): text_of(it, shape, 7000, value) for it in LANGUAGES})
     report = faultcast.score(repo.path, base="HEAD^", head="HEAD")
     assert {it.path for it in report.files if it.hotspots} == set(map(path_of, LANGUAGES))
+
+
+def test_what_is_too_costly_to_compare_is_named_as_not_assessed(repo):
+    lines = [f"g{number}(a);\n" for number in range(4000)]
+    for kept, value in ((lines, "1"), (lines[::2], "2")):
+        deep = text_of("go", "nested brackets", 7000, value)
+        repo.commit("Edit", {**in_one_method(kept), "a.go": deep, "a.py": f"x = {value}\n"})
+    report = faultcast.score(repo.path, base="HEAD^", head="HEAD")
+    assert {file.path for file in report.unassessed} == {"A.java", "a.go"}
 
 
 def test_a_tree_ends_where_it_grows_too_deep():

@@ -92,6 +92,7 @@ TRAPS = [
     ("arrow.ts", "x = «(a)|a» => new B«()|»\n", False),
     ("one.rs", "fn f() { g((a«,|»)); }\n", True),
     ("value.rs", "fn f() -> T { g()«|;» }\n", True),
+    ("rule.rs", "macro_rules! m { () => { g();«|,» } }\n", True),
     ("arm.rs", "fn f() { match a { B => «return c,|{\n return c;\n }» } }\n", False),
     # The preprocessor.
     ("square.c", "#  define SQ«| »(x) x * x\n", True),
@@ -108,6 +109,9 @@ TRAPS = [
     ("sorted.c", '«#include "b.h"\n#include "a.h"\n|»#include "a.h"\n«|#include "b.h"\n»', False),
     ("named_in.ts", "interface A {\n  a: B«;|»\n  in?: C«;|»\n}\n", False),
     # Other line ends than LF.
+    ("cr_operator.py", "# a\rx = a «<|>» b\n", True),
+    ("cr_operator.c", "// a\rint x = a «<|>» b;\rint y;\n", True),
+    ("cr_among_lf.py", "y = 1\n# a\rx = a «<|>» b\nz = 1\n", True),
     ("cr.py", "# a\rx = «1|2»\r\n", True),
     ("cr.go", "package a\r// a\rvar x = «1|2»\n", True),
     ("cr_comment.c", "// «a|b»\rint x;\n", False),

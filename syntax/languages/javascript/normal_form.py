@@ -23,7 +23,9 @@ _WITH_KEYS = kinds(
     "enum_body"
 )
 _CHAINS = kinds("member_expression subscript_expression call_expression non_null_expression")
-_ENDS_AT_LINE_END = kinds("return throw break continue yield async type declare abstract namespace")
+_ENDS_AT_LINE_END = kinds(
+    "return throw break continue yield async type interface declare abstract namespace"
+)
 _STARTS_NO_LINE = {
     ("arrow_function", "=>"),
     ("non_null_expression", "!"),

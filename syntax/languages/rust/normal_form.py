@@ -58,7 +58,12 @@ def _token_tree(node: Node, parts: list[Part]) -> Part:
     before = node.prev_sibling
     is_call = before is not None and before.type in ("identifier", "!")
     is_list = is_call or kind_of(parts[0]) != "("
-    if is_list and len(parts) > 3 and kind_of(parts[-2]) == "," != kind_of(parts[-3]):
+    if (
+        is_list
+        and len(parts) > 3
+        and kind_of(parts[-2]) == ","
+        and kind_of(parts[-3]) not in (",", ";")
+    ):
         del parts[-2]
     return Form(node.type, parts)
 
