@@ -19,6 +19,7 @@ _MIN_LENGTH = 14  # of a line that is a copy, and not the same by chance
 _AROUND = 4  # lines of code on each side that are compared
 _MIN_SHARED = 30  # characters in those lines, where the edit was made several times
 _MIN_SHARED_ONCE = 120  # where it was made once
+_MIN_SHARED_LINES = 2  # beyond brackets, for an edit that is not of the kinds below
 _NEAR = 8  # lines from another edit, which may do the same in another way
 # An edit that is made once may be meant for that place alone, unless it is of such a kind.
 _MENDING = {
@@ -103,9 +104,10 @@ def _copies(change: Change, edits: list[_Edit]) -> Iterator[Spot]:
             own_above, own_below = _around(file.keys, there, there + end - start)
             same_above, same_below = _shared([above, own_above]), _shared([below, own_below])
             same = same_above + same_below if first.old or (same_above and same_below) else []
-            own_length = sum(map(len, first.old)) if edits[1:] and first.new else 0
+            own_length = sum(map(len, first.old)) if edits[1:] and first.is_mending else 0
             is_new_there = first.new and set(first.new) <= {*own_above, *own_below}
-            if sum(map(len, same)) + own_length >= least and not is_new_there:
+            is_alike = first.is_mending or sum(len(key) > 2 for key in same) >= _MIN_SHARED_LINES
+            if is_alike and sum(map(len, same)) + own_length >= least and not is_new_there:
                 yield Spot(file, there + 1)
 
 

@@ -125,10 +125,10 @@ class Lookup:
         if word_of(node) in file.rules.self_words:
             return next(self._types_around(file, node), _OUTSIDE)
         if file.rules.base_word and file.rules.base_word == word_of(node):
-            types = declared_in(next(self._types_around(file, node), []))
-            bases = [base for each in types for base in file.rules.bases(each.declaration.holder)]
+            own = declared_in(next(self._types_around(file, node), []))
+            bases = [base for each in own for base in file.rules.bases(each.declaration.holder)]
             is_plain = (
-                bases and types[0].file is file and (len(bases) == 1 or not file.rules.adds_member)
+                bases and own[0].file is file and (len(bases) == 1 or not file.rules.adds_member)
             )
             return self.types_of(file, bases[0]) if is_plain else _OUTSIDE
         is_call = node.type in file.rules.calls
@@ -137,11 +137,11 @@ class Lookup:
             return [] if name.type in ("crate", "super") and not is_call else _OUTSIDE
         found = self.of_use(file, use)
         found = [each for each in found if each is not Unknown.PERHAPS] or found
-        types = {kind for each in found for kind in self._type_held(each, is_call=is_call)}
-        names = {each.declaration.name for each in declared_in([*types])}
+        types = [kind for each in found for kind in self._type_held(each, is_call=is_call)]
+        names = {each.declaration.name for each in declared_in(types)}
         if Unknown.OUTSIDE in types or len(names) > 1 or (is_call and not types):
             return _OUTSIDE
-        return sorted(types - {Unknown.PERHAPS}, key=lambda each: getattr(each, "file", file).path)
+        return [each for each in types if each is not Unknown.PERHAPS]
 
     def _type_held(self, meaning: Meaning, *, is_call: bool) -> list[Meaning]:
         if not isinstance(meaning, Declared) or meaning.declaration.sort is Sort.TYPE:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -13,12 +14,12 @@ from faultcast.syntax.languages.name_rules import Declaration, Sort, word_of
 from faultcast.syntax.names.file_names import WORD, FileNames
 from faultcast.syntax.names.places import ancestors, is_name, unwrapped
 from faultcast.syntax.names.results import declared_type, header_of
-from faultcast.syntax.structure.functions import first_line, last_line
+from faultcast.syntax.structure.functions import first_line, is_statement, last_line
 
 _MIN_PEERS = 2  # where they are the cases of a switch
 _MIN_PEERS_ELSEWHERE = 3
 _SWITCH = re.compile(r"(\w+_)?(switch|match|when)_(statement|expression)$")
-_BEFORE_TEST = re.compile(r"(==|\bis|\binstanceof|\.(put|Add|equals)\()$")
+_BEFORE_TEST = re.compile(r"(==|\bis|\binstanceof|\.equals\()$")
 _AFTER_TEST = re.compile(r"\]?\s*(==|:(?!:)|=>|to\s)|\]\s*=")
 _COUNTER = re.compile(r"(?i).*(count|max|last|end|num|sentinel).*")  # it ends a list in C or Go
 
@@ -129,7 +130,7 @@ def _subtypes(change: Change, member: NewMember) -> tuple[str, ...]:
 def _handlers(
     change: Change, file: FileNames, member: NewMember, peers: tuple[str, ...]
 ) -> Iterator[int]:
-    """The first line of each switch, function or table that names all peers but not the member."""
+    """The first line of each switch, `if` or table that names all peers but not the member."""
     named: defaultdict[Node, dict[str, Node]] = defaultdict(dict)
     for peer in peers:
         for node in file.words(peer):
@@ -175,18 +176,10 @@ def _is_member(change: Change, file: FileNames, node: Node, member: NewMember) -
 
 
 def _handler_of(file: FileNames, node: Node) -> Node | None:
-    """The switch that has this name as a case, or else the function or statement around it."""
-    inner = node
-    for outer in ancestors(node):
-        if _SWITCH.match(outer.type) and _is_label(node, outer):
-            return outer
-        if outer.type in file.functions:
-            return outer
-        is_block = outer.type in file.source.language.vocabulary.blocks or not outer.parent
-        if is_block and not any(each.type in file.functions for each in ancestors(outer)):
-            return inner
-        inner = outer
-    return None
+    """The switch that has this name as a case, or else the statement around it."""
+    around, vocabulary = list(ancestors(node)), file.source.language.vocabulary
+    switches = (each for each in around if _SWITCH.match(each.type) and _is_label(node, each))
+    return next(chain(switches, (each for each in around if is_statement(each, vocabulary))), None)
 
 
 def _is_compared_or_key(file: FileNames, node: Node) -> bool:

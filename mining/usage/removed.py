@@ -149,10 +149,14 @@ def _is_same(old: FileNames, declared: Declaration, new: FileNames, other: Decla
 
 
 def _may_have_moved(change: Change, removal: Removal) -> bool:
-    """To a base class, an extension or a header, where lookups may not follow it."""
+    """To a base class, an extension, a header or another place that lookups may not reach."""
     name, declared, old = removal.name, removal.declaration, removal.changed.old
     if not declared:
         return False
+    new = removal.changed.new
+    seems_declared = re.search(rf"\b(va[lr]|fun|class|object) {re.escape(name)}\b", new.code)
+    if seems_declared and not new.declarations(name):
+        return True  # a grammar may misread a declaration, and give no error
     if declared.owner:
         if declared.scope and declared.scope.child_by_field_name("trait"):
             return True  # the trait may have a default

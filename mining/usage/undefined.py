@@ -20,7 +20,7 @@ def undefined_names(change: Change, changed: ChangedFile) -> Iterator[Finding]:
     new = changed.new
     if not changed.edit.patch.blob or not new.source.is_parsed_whole:
         return
-    lost = _lost_names(changed)
+    lost = {} if _is_script(new) else _lost_names(changed)
     for name, old_line in lost.items():
         uses = [use for use in new.uses(name)[:MAX_USES] if _is_unknown(change.after, new, use)]
         if spots := _confirmed(change, changed, uses):
@@ -110,7 +110,10 @@ def _may_start_a_path(file: FileNames, use: Use) -> bool:
         outer = node
     rest = word_of(outer).removeprefix(use.name)
     if file.rules.package_is_folder:  # a package need not be named like its folder
-        return any(use.name in each.module for each in file.imports)
+        unused = (
+            each.alias not in ("", "_") and not file.uses(each.alias) for each in file.imports
+        )
+        return outer != use.node and any(unused)
     is_qualified = file.rules.package != NEVER and re.match(r"(\.[a-z]\w*)+\.[A-Z]|\.[A-Z]", rest)
     return use.name.islower() and bool(rest.startswith("::") or is_qualified)
 
