@@ -60,7 +60,8 @@ class Pasts:
         old_keys = _keys_in(edit.removed, difference.old)
         telling = {key for key in old_keys if len(key) >= _DISTINCTIVE}
         past = self.of_member.get(difference.member, [])
-        writer = next((step for step in past if not step.added.isdisjoint(telling)), None)
+        # A change that only moved a line did not write it.
+        writer = next((step for step in past if telling & (step.added - step.removed)), None)
         if writer is None:
             return None
         citation = cite(self.view, writer.change)

@@ -18,7 +18,7 @@ class Citation(NamedTuple):
 
     commit: str
     subject: str
-    age: int  # in seconds, at the time of the change
+    age: int  # in seconds, at the base of the change
 
 
 @dataclass(frozen=True)

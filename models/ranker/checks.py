@@ -141,9 +141,15 @@ def _says_little(check: Difference) -> bool:
     return (
         is_plain
         or is_store
-        or pattern.startswith("variable ")
-        or (check.kind is Kind.CODE_CHANGED and pattern in ("new", "gone", "moved"))
+        or _is_bookkeeping(check)
+        or (check.kind is Kind.CODE_CHANGED and pattern in ("new", "gone"))
     )
+
+
+def _is_bookkeeping(check: Difference) -> bool:
+    """Tests rarely notice a helping variable, or code that only moved."""
+    pattern = check.description.pattern if check.description else ""
+    return pattern.startswith("variable ") or pattern == "moved"
 
 
 def _claim(check: Difference, evidence: ChangeEvidence) -> int:
@@ -156,7 +162,7 @@ def _claim(check: Difference, evidence: ChangeEvidence) -> int:
     if check.kind is Kind.DECLARATION_CHANGED:
         return 0  # no test can notice a type or a parameter's name
     is_overlooked = check.kind in _EASILY_OVERLOOKED
-    if tested:
+    if tested and not _is_bookkeeping(check):
         return 2 + is_overlooked
     return 1 + _rewrites_a_fix(check, evidence) if is_overlooked else 0
 

@@ -6,6 +6,7 @@
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
@@ -171,8 +172,14 @@ def _account_for_the_rest(ledger: FileLedger, changes: MemberChanges, around: Su
 def _same_file(file: FileDiff) -> FileLedger:
     """For a file whose two versions the grammar found to be the same."""
     ledger, nothing = FileLedger(file), Difference(Kind.CODE_CHANGED, file.path, 0, 0)
+    # Wrapping lines anew can carry a word from one hunk to the next.
+    old, new = (
+        Counter(word for side in sides for word in re.findall(rb"\w+", side.code))
+        for sides in ([hunk.old for hunk in file.hunks], [hunk.new for hunk in file.hunks])
+    )
+    fresh = set(new - old) if old - new else set()
     for hunk in file.hunks:
-        old, new = (set(re.findall(rb"\w+", side.code)) for side in (hunk.old, hunk.new))
-        reason = Harmless.RENAMED if old - new and new - old else Harmless.LAYOUT
+        is_renamed = not fresh.isdisjoint(re.findall(rb"\w+", hunk.new.code))
+        reason = Harmless.RENAMED if is_renamed else Harmless.LAYOUT
         ledger.add(nothing, reason, [hunk.code_lines(is_new=is_new) for is_new in (False, True)])
     return ledger

@@ -106,6 +106,8 @@ def _in_another_member(
     )
     if one_calls_the_other:
         return Harmless.MOVED
+    if pair.file.squeezed[is_new].count(pair.file.squeeze(statement.opening_text)) > 1:
+        return None  # common code may come and go in two places by chance
     name = other.name.decode(errors="replace")
     return told(Kind.CODE_CHANGED, "moved from" if is_new else "moved to", quoted(statement), name)
 

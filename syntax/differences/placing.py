@@ -15,7 +15,7 @@ from faultcast.syntax.differences.records import (
     Lines,
     Shape,
 )
-from faultcast.syntax.differences.verifying import verified
+from faultcast.syntax.differences.verifying import Claimed, verified
 from faultcast.syntax.structure.file_diff import FileDiff
 from faultcast.syntax.structure.functions import first_line, function_around, last_line
 from faultcast.syntax.structure.members import Member
@@ -92,10 +92,13 @@ class FileLedger:
         within = member.lines if changed else None
         answer, sides = finding.answer, (finding.old, finding.new)
         if isinstance(answer, Told) and answer.description.pattern not in _TRUE_OF_ANY_PLACE:
-            texts = [side.opening_text if side else b"" for side in sides]
-            answer = verified(
-                answer, self.file, texts, [quoted(side) if side else "" for side in sides]
+            claimed = (
+                Claimed(side.opening_text, quoted(side), not edited.isdisjoint(side.own_lines))
+                if side
+                else Claimed()
+                for side, edited in zip(sides, self.file.changed_lines, strict=True)
             )
+            answer = verified(answer, self.file, *claimed)
         self.add(difference, answer, lines, quotes if finding.is_told else (), within)
 
     def add(

@@ -143,6 +143,8 @@ def _unchecked_call(found: Alignment, guard: Statement) -> Statement | None:
             return added
     call = idioms.checked_call(guard, words)
     now = found.partner.get(call) if call else None
+    if now and now.target and {b"_", guard.habits.error_variable}.isdisjoint(now.target):
+        return None  # the call gives no error any more
     following = found.new[found.new.index(now) + 1 :][:1] if now else []
     return None if any(guard.habits.error_variable in new.words[1:] for new in following) else now
 

@@ -4,7 +4,7 @@ The rules see one member at a time, and may pair the wrong statements. Code that
 often as before has only moved, whatever they conclude.
 """
 
-from collections.abc import Sequence
+from typing import NamedTuple
 
 from faultcast.syntax.differences.findings import Told, told
 from faultcast.syntax.differences.records import Kind
@@ -13,19 +13,34 @@ from faultcast.syntax.structure.file_diff import FileDiff
 _MIN_LENGTH = 10  # shorter code recurs by chance
 
 
-def verified(answer: Told, file: FileDiff, texts: Sequence[bytes], quotes: Sequence[str]) -> Told:
-    """`texts` are the old code and the new, as they stand in the file. One of them may be empty."""
-    old, new = (b"".join(text.split()) for text in texts)
+class Claimed(NamedTuple):
+    """The old code or the new, as a rule found it."""
+
+    text: bytes = b""  # as it stands in the file
+    quote: str = ""
+    is_in_patch: bool = True
+
+
+def verified(answer: Told, file: FileDiff, gone: Claimed, fresh: Claimed) -> Told:
+    """One of the two sides may be empty."""
+    old, new = file.squeeze(gone.text), file.squeeze(fresh.text)
     before, after = file.squeezed
-    is_lost = bool(old) and (len(old) < _MIN_LENGTH or after.count(old) < before.count(old))
-    is_gained = bool(new) and (len(new) < _MIN_LENGTH or after.count(new) > before.count(new))
+    is_lost = bool(old) and _is_rarer(old, gone, before, after)
+    is_gained = bool(new) and _is_rarer(new, fresh, after, before)
     # Code that only grew, or only shrank, is still found inside its other version.
     if old and new and (old in new or new in old):
         return answer
     if (is_lost, is_gained) == (bool(old), bool(new)):
         return answer
     if is_gained:
-        return told(Kind.CODE_CHANGED, "new", quotes[1])
+        return told(Kind.CODE_CHANGED, "new", fresh.quote)
     if is_lost:
-        return told(Kind.CODE_CHANGED, "gone", quotes[0])
-    return told(Kind.CODE_CHANGED, "moved", quotes[1] or quotes[0])
+        return told(Kind.CODE_CHANGED, "gone", gone.quote)
+    return told(Kind.CODE_CHANGED, "moved", fresh.quote or gone.quote)
+
+
+def _is_rarer(code: bytes, side: Claimed, own: bytes, other: bytes) -> bool:
+    """Whether the other version holds the code less often than its own, or counting cannot tell."""
+    if len(code) < _MIN_LENGTH and side.is_in_patch:
+        return True
+    return other.count(code) < own.count(code) or code not in own

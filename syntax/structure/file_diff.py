@@ -57,8 +57,12 @@ class FileDiff:
 
     @cached_property
     def squeezed(self) -> tuple[bytes, bytes]:
-        """The two versions without any layout."""
-        return b"".join(self.before.text.split()), b"".join(self.after.text.split())
+        """The code of the two versions."""
+        return self.squeeze(self.before.text), self.squeeze(self.after.text)
+
+    def squeeze(self, text: bytes) -> bytes:
+        """Code without its comments, its imports and any layout."""
+        return b"".join(self.language.lexer.lex(text + b"\n").code.split())
 
     @cached_property
     def masked_lines(self) -> tuple[frozenset[int], frozenset[int]]:

@@ -284,7 +284,8 @@ class _Reader:
             elif child.child_count and child_kind not in vocabulary.literals:
                 self._take_parts(child, statement, words)
             elif (text := text_of(child)).strip() and child_kind != "line_continuation":
-                if text in CLOSING and words[-1:] == [b","] and not self._makes_tuple(tokens[-1]):
+                ends_list = text in CLOSING or text == b"->"
+                if ends_list and words[-1:] == [b","] and not self._makes_tuple(tokens[-1]):
                     del words[-1], tokens[-1]
                 tokens.append(child)
                 words.append(b" ".join(text.split()) if child_kind == "jsx_text" else text)

@@ -248,3 +248,33 @@ def test_unpacking_one_value_is_not_the_same_as_assigning_it():
     old, new = (f"def f(args):\n    {name} = args\n    run(one)\n" for name in ("(one)", "(one,)"))
     [(_, text)] = findings({"a.py": (old, new)})
     assert "`(one,) = args`" in text
+
+
+def test_code_that_was_commented_out_is_gone():
+    line = "const empty = Object.create(null);\n"
+    [(_, text)] = findings({"a.js": (f"{line}run();\n", f"// {line}run();\n")})
+    assert text.endswith("is gone.")
+
+
+def test_a_quotation_that_ends_before_the_last_edit_says_so():
+    middle = "echo and so on\n" * 20
+    old, new = (f"package a\nvar s = `{word}\n{middle}{word}`\n" for word in ("one", "two"))
+    [(_, text)] = findings({"a.go": (old, new)})
+    assert text.endswith(", and more after that.")
+
+
+def test_no_failure_is_ignored_if_the_call_gives_none_any_more():
+    old = "\tv, err := parse(s)\n\tif err != nil {\n\t\treturn err\n\t}\n"
+    files = (
+        f"package a\nfunc f(s string) error {{\n{body}\treturn use(v)\n}}\n"
+        for body in (old, "\tv := parse(s)\n")
+    )
+    kinds = [kind for kind, _ in findings({"a.go": tuple(files)})]
+    assert "guard-removed" in kinds and "exception-swallowed" not in kinds
+
+
+def test_common_code_is_not_said_to_move_between_functions():
+    end = "    out.endControlFlow()\n"
+    one, two, three = (f"def {name}(out):\n    {name}_step(out)\n" for name in "abc")
+    texts = findings({"a.py": (one + end + two + three + end, one + two + end + three + end)})
+    assert texts and not any("moved to" in text for _, text in texts)

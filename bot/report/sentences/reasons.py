@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-from faultcast.bot.report.render.wording import count
 from faultcast.bot.report.schema import Reason
 from faultcast.bot.report.sentences.wording import cited, quote
 from faultcast.mining.evidence.record import ChangeEvidence, FileEvidence, MemberPast
 from faultcast.mining.features.table import COLUMN
-from faultcast.mining.support.times import DAY, YEAR
+from faultcast.mining.support.times import YEAR
 
 _MAX_FUNCTIONS = 2
 _OLD_FIX = 3 * YEAR  # one fix says little once it is this old
@@ -33,12 +32,5 @@ def _fixes(past: MemberPast) -> Iterator[Reason]:
         text = f"{past.fix_count} fixes changed {name}, most recently {cited(latest)}"
         yield Reason(text=text, commits=commits)
     elif latest.age < _OLD_FIX:
-        text = f"{name} was changed {_ago(latest.age)} by {cited(latest)}"
+        text = f"{name} was changed by {cited(latest)}"
         yield Reason(text=text, commits=commits)
-
-
-def _ago(seconds: int) -> str:
-    days = seconds // DAY
-    if not days:
-        return "within a day of this"
-    return f"{count(days, 'day') if days < 60 else count(days // 30, 'month')} ago"
