@@ -13,7 +13,7 @@ from benchmarks.markdown import table
 from benchmarks.timing import FOLDER
 from benchmarks.verify.rows import Row, git, read_rows, timed
 
-_MAX_MUTANTS = 40  # that are run for one change; the time of the others is estimated from theirs
+_MAX_MUTANTS = 10  # that are run for one change; the time of the others is estimated from theirs
 
 
 @click.command()

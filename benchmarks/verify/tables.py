@@ -43,7 +43,7 @@ def print_tables(folders: Sequence[Path]) -> None:
         for answer in ("noticed", "unnoticed", "not-run")
         for group in [[labels for found, *labels in fixed if found == answer]]
     ]
-    header = ["Answer", "Checks", "A fix rewrote it", "By `fix|bug`", "Any change did"]
+    header = ["Answer", "Checks", "A fix rewrote it", "By plain labels", "Any change did"]
     click.echo(table("Later fixes", header, rows))
 
 
