@@ -20,6 +20,7 @@ from faultcast.bot.verify.trials import Target, try_targets
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.syntax.alterations.member_versions import Edit
 from faultcast.syntax.alterations.undoing import FileUndoer
+from faultcast.syntax.differences.merging import REPLACING
 from faultcast.syntax.differences.records import Difference, Kind
 
 log = logging.getLogger(__name__)
@@ -98,14 +99,19 @@ def _targets(change: ChangeUnderTest, checks: Sequence[Difference]) -> list[Targ
             targets.append(Target(check.id, check.path, lines, new.disabling.alterations))
         elif _has_effect_alone(check):
             others = [
-                Edit(other.old, other.new)
+                _edit_of(other)
                 for other in change.checks.values()
                 if other.path == check.path and other.id not in change.new_code
             ]
-            edit = Edit(check.old, check.new)
+            edit = _edit_of(check)
             alterations = undoer_of(check.path).undo(edit, others)
             targets.append(Target(check.id, check.path, lines, alterations, edit))
     return [target for target in targets if target.alterations]
+
+
+def _edit_of(check: Difference) -> Edit:
+    is_replaced = check.description is not None and check.description.pattern in REPLACING
+    return Edit(check.old, check.new, is_replaced)
 
 
 def _has_effect_alone(check: Difference) -> bool:

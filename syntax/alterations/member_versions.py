@@ -20,6 +20,7 @@ class Edit(NamedTuple):
 
     old: Lines | None
     new: Lines | None
+    is_replaced: bool = False  # Other code does the job of the statement that is gone.
 
 
 class Way(NamedTuple):
@@ -92,14 +93,23 @@ class MemberVersions:
             )
         elif new and not old:
             yield from self._taken_out(new)
-        elif old and not new and not self._keeps_code(old) and (insertion := self._insertion(old)):
-            yield Way([insertion], [old])
+        elif old and not new and self._can_return_alone(old, edit):
+            insertion = self._insertion(old)
+            yield Way([insertion] if insertion else [], [old])
         if self.new_member.function:
             whole = [self.old_member.statement], [self.new_member.statement]
             yield Way([self._replacement(*whole)], [*whole[0], *whole[1]])
 
+    def _can_return_alone(self, old: Statement, edit: Edit) -> bool:
+        """Beside its replacement, or setting a local that nothing reads, it would undo nothing."""
+        sets_local = len(old.target) == 1 and self.new_member.function is not None
+        is_read = any(old.target[0] in new.words for new in self._alignment.new if sets_local)
+        return not (edit.is_replaced or self._keeps_code(old) or (sets_local and not is_read))
+
     def _rewritten(self, old: Statement, new: Statement) -> Way:
         """The statement's own words go back, and the statements inside it stay."""
+        if _is_alternative(old) != _is_alternative(new):  # An `elif` must not turn into an `if`.
+            return Way([])
         before, after = _stretches(old), _stretches(new)
         if len(before) != len(after) or old.has_body != new.has_body or not new.children:
             return Way([self._replacement([old], [new])], [old, new])

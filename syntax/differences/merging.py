@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from faultcast.syntax.differences.records import Difference, Harmless, Kind, Lines
 
-_REPLACING = ("gave way", "in its place", "failure ignored")
+REPLACING = ("gave way", "in its place", "failure ignored")
 _PLAIN_KINDS = (Kind.STATEMENT_ADDED, Kind.BRANCH_ADDED, Kind.CODE_CHANGED)
 _MAX_REPLACING = 100  # in one file
 
@@ -29,7 +29,7 @@ def merged(differences: Sequence[Difference]) -> list[Difference]:
 def _told_once(checks: list[Difference]) -> list[Difference]:
     """Code that gave way to other code is one edit, and the more telling check stands for it."""
     kept = dict(enumerate(checks))
-    replacing = [at for at, check in kept.items() if _pattern(check) in _REPLACING]
+    replacing = [at for at, check in kept.items() if _pattern(check) in REPLACING]
     for at in replacing[:_MAX_REPLACING]:
         gone = kept[at]
         beside = (
@@ -82,7 +82,7 @@ def _pattern(check: Difference) -> str:
 
 def _is_replacement(fresh: Difference, gone: Difference) -> bool:
     is_beside = fresh.start <= gone.end + 1 and gone.start <= fresh.end + 1
-    if not (is_beside and fresh.description and gone.description) or _pattern(fresh) in _REPLACING:
+    if not (is_beside and fresh.description and gone.description) or _pattern(fresh) in REPLACING:
         return False
     is_named = not set(gone.description.values).isdisjoint(fresh.description.values)
     return fresh.old is not None or is_named

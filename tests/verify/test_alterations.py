@@ -74,6 +74,13 @@ def test_a_new_condition_around_old_code_always_holds():
     assert text in (python("go(a)|end()"), python("if True or (a.ok):|    go(a)|end()"))
 
 
+def test_a_statement_never_returns_beside_what_took_its_place():
+    old = python("flags = read(a) + rest|if not flags:|    go(a)|end()")
+    new = python("text = load()|if uses_raw(text, a):|    go(a)|end()")
+    for text in undone("a.py", old, new):
+        assert "flags =" not in text or "if not flags" in text
+
+
 def test_a_byte_order_mark_and_line_ends_stay():
     old, new = (
         "\ufeff" + python(f"go('é')|return a {sign} 1").replace("\n", "\r\n") for sign in "<>"

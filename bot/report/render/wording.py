@@ -13,7 +13,7 @@ _WHY_NOT_TESTED = {
     "tests-fail": "the tests fail before anything is undone",
     "no-tests-ran": "the command ran no tests",
     "cannot-alter": "this edit cannot be undone alone",
-    "does-not-build": "the code does not build without this edit",
+    "does-not-build": "the rest of the change does not build or load without this edit",
     "file-not-used": "the tests were not shown to use this file",
     "unclear-failure": "the command failed, but perhaps not in a test",
     "flaky": "the tests both pass and fail on the same code",
