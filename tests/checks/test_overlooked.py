@@ -278,3 +278,12 @@ def test_common_code_is_not_said_to_move_between_functions():
     one, two, three = (f"def {name}(out):\n    {name}_step(out)\n" for name in "abc")
     texts = findings({"a.py": (one + end + two + three + end, one + two + end + three + end)})
     assert texts and not any("moved to" in text for _, text in texts)
+
+
+def test_a_nested_kotlin_class_may_have_its_constructor_on_the_next_line():
+    old, new = (
+        "class Outer {\n  class Inner\n  private constructor(val x: Int) {\n"
+        f"    fun f(): Boolean {{\n      return x {sign} 3\n    }}\n  }}\n}}\n"
+        for sign in ("<", "<=")
+    )
+    assert [kind for kind, _ in findings({"a.kt": (old, new)})] == ["bound-changed"]

@@ -1,4 +1,4 @@
-"""The syntax of Kotlin 2 that its grammar lacks."""
+"""The syntax of Kotlin that its grammar lacks."""
 
 import re
 
@@ -13,6 +13,9 @@ _UNKNOWN = [
         # Context parameters, above a declaration.
         rb"\n[ \t]*+(context\((?:[^()]|\([^()]*+\)){1,300}+\))\s++"
         rb"(?=@|(?:[a-z]++ ){0,6}(?:fun|val|var)\b)",
+        # A nested class's primary constructor, on a line of its own.
+        rb"\n[ \t]++(?:[a-z]++ ){0,4}class [\w<>, :]{1,200}+\r?\n\s*+"
+        rb"((?:@?[\w.]++\s++){0,4}?constructor\((?:[^()]|\([^()]*+\)){0,2000}+\))",
     )
 ]
 # Before a string, dollars say how a template starts in it.
