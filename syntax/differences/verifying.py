@@ -28,7 +28,8 @@ def verified(answer: Told, file: FileDiff, gone: Claimed, fresh: Claimed) -> Tol
     is_lost = bool(old) and _is_rarer(old, gone, before, after)
     is_gained = bool(new) and _is_rarer(new, fresh, after, before)
     # Code that only grew, or only shrank, is still found inside its other version.
-    if old and new and (old in new or new in old) and (is_lost or is_gained):
+    is_part = bool(old and new) and (old in new or new in old)
+    if old == new or (is_part and (is_lost or is_gained)):
         return answer
     if (is_lost, is_gained) == (bool(old), bool(new)):
         return answer
