@@ -47,7 +47,11 @@ class Focus:
 
 class TestCommand:
     def __init__(self, words: Sequence[str], scratch: Scratch) -> None:
-        self._words = [scratch.move.in_text(word) for word in words]
+        move, program = scratch.move, words[0]
+        if program.startswith("../"):  # It may lie beside the repository, where the copy is not.
+            start = move.original / scratch.start.relative_to(move.copy)
+            program = os.path.normpath(start / program)
+        self._words = [move.in_text(word) for word in (program, *words[1:])]
         self._scratch = scratch
         self._environment = command_environment(scratch)
         self.takes_tests = any(PLACEHOLDER in word for word in words)

@@ -3,6 +3,7 @@
 import json
 import shutil
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -54,6 +55,12 @@ def test_the_gate_and_the_api(verify, repo):
 def test_a_command_that_cannot_fail_proves_nothing(verify, repo, line):
     python_change(repo)
     assert set(answers(verify(["sh", "-c", line]).out).values()) == {"file-not-used"}
+
+
+def test_a_runner_beside_the_repository(verify, repo, tmp_path):
+    python_change(repo)
+    (tmp_path / "python").symlink_to(Path(sys.executable).resolve())
+    assert answers(verify(["../python", *RUN_SCRIPT[1:]]).out)["fee"] == "unnoticed"
 
 
 def test_an_installed_copy_proves_nothing(verify, repo, tmp_path):
