@@ -22,7 +22,13 @@ from faultcast.syntax.names.results import (
     may_give_nothing,
     member_taken_from,
 )
-from faultcast.syntax.names.signatures import Misfit, arguments_of, is_wrapped, signatures_of
+from faultcast.syntax.names.signatures import (
+    Misfit,
+    Signature,
+    arguments_of,
+    is_wrapped,
+    signatures_of,
+)
 from faultcast.syntax.structure.functions import first_line
 
 _WAITS = ("then", "catch", "finally", "await", "Wait", "Result", "GetAwaiter", "ConfigureAwait")
@@ -76,7 +82,7 @@ def changed_contracts(changed: ChangedFile) -> Iterator[Contract]:
             is_plain and _became_asynchronous(changed, declared, after[0]),
             is_plain and may_give_nothing(new, after[0]) and not may_give_nothing(old, declared),
         )
-        if any(contract[3:]):
+        if any(contract[3:]) and not new.is_unclear(declared.name):
             yield contract
 
 
@@ -160,9 +166,22 @@ def _wrong_arguments(
     if not fitted:
         return None
     if all(misfits.values()):
-        written = [misfits[each] for each in new - old]
-        return written[0] if len(written) == 1 else Misfit("no overload")
+        if len(written := new - old) != 1:
+            return Misfit("no overload")
+        misfit = misfits[signature := written.pop()]
+        return (
+            _newly_needed(fitted[0], signature)
+            if misfit and misfit.problem == "missing"
+            else misfit
+        )
     return fitted[0].shift(new.pop(), arguments) if len(old) == len(new) == 1 else None
+
+
+def _newly_needed(old: Signature, new: Signature) -> Misfit:
+    """A call seems to lack its last parameter, although the new one may stand first."""
+    before = {each.name for each in old.parameters if each.is_required}
+    added = [each.name for each in new.parameters if each.is_required and each.name not in before]
+    return Misfit("missing", added[0] if len(added) == 1 else "")
 
 
 def _is_not_awaited(contract: Contract, file: FileNames, call: Node) -> bool:

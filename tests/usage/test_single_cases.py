@@ -97,6 +97,12 @@ MENDED = TWINS[:SECOND].replace(") > ", ") >= ")
             "but not this one",
         ),
         (
+            PYTHON,
+            {"pkg/util.py": ("(text, ", "(style, text, ")},
+            "`shout` now needs `style`, which is not given in the call at "
+            "`main.py` line 3 (in `run`)",
+        ),
+        (
             {"a.py": TWINS},
             {"a.py": MENDED + TWINS[SECOND:]},
             "`if len(content) > response.limit:` became `if len(content) >= response.limit:`, "

@@ -153,7 +153,7 @@ def _refine(declared: Declaration) -> Declaration | None:
     if (
         holder.type == "variable_declarator"
         and value
-        and re.match(rb"require\(\S+\)$", value.text or b"")
+        and re.match(rb"require\([^()]+\)$", value.text or b"")
     ):
         return None  # it is an import
     return declared
