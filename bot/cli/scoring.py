@@ -67,7 +67,7 @@ def score(
     if fail_on_unnoticed and not (coverage or results):
         raise click.UsageError("--fail-on-unnoticed needs --coverage or --results.")
     if each:
-        reports = _print_each(repo, base, head, model, output_format, chosen)
+        reports = _print_each(repo, base, head, model, output_format, chosen, fail_above)
     else:
         if chosen:
             click.echo(log_line(f"The whole change is scored, not only {chosen[0]}."), err=True)
@@ -110,24 +110,28 @@ def _print_each(
     model: Path | None,
     output_format: "Format",
     paths: list[str],
+    fail_above: float | None,
 ) -> list["Report"]:
+    """Returns the first report that trips the gate, if there is one."""
     from faultcast.bot.commands.paths import touches
     from faultcast.bot.commands.score import score_each
     from faultcast.bot.report.render.formats import json_line, render_many
     from faultcast.mining.timeline.repository_view import subject_of
 
-    reports, listed = [], []
+    tripping: list[Report] = []
+    listed = []
     for change, report in score_each(repo, base, head, model, use_cache=True):
         if paths and not touches(report, paths):
             continue
-        reports.append(report)
+        if not tripping and fail_above is not None and report.gate_problem(fail_above):
+            tripping.append(report)
         if output_format == "json":
             print_result(json_line(report.model_dump_json()))
         elif not change.joins:  # its branch's changes are listed
             listed.append((subject_of(change.message), report))
     if output_format != "json":
         print_result(render_many(listed, output_format, wants_colour()))
-    return reports
+    return tripping
 
 
 COMMANDS = (score, hook)

@@ -7,9 +7,11 @@ is parsed only if the function's text is not found in it again.
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
+from faultcast.mining.git.blobs import BlobReader
 from faultcast.mining.scope.pasted_paths import shared_start
 from faultcast.mining.timeline.repository_view import RepositoryView
 from faultcast.mining.timeline.timeline import NONE, Timeline
@@ -123,7 +125,7 @@ def _steps(
             if timeline.depth[change]:  # a long-lived branch may lack what the main line has
                 continue
             return
-        if before := find_again(after, new, old):
+        if before := _version_before(view.blobs, timeline.blobs_of(edit), after):
             if before.text != after.text:
                 yield _Step(edit, edit in recent, before, after)
             known, seen_in = before, old
@@ -133,6 +135,14 @@ def _steps(
         if source:
             yield from _steps(view, *source, change, reach)
         return
+
+
+@lru_cache(maxsize=4096)  # successive changes to a function ask about the same earlier edits
+def _version_before(
+    reader: BlobReader, blobs: tuple[str | None, str | None], after: Declaration
+) -> Declaration | None:
+    old, new = reader.read_small(blobs)
+    return find_again(after, new or b"", old or b"")
 
 
 def _moved_from(

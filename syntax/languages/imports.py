@@ -1,13 +1,14 @@
 """What a file imports, and which files of the repository those are. Nothing is parsed."""
 
 import re
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, lru_cache
 from importlib import import_module
 
 from faultcast.syntax.languages.name_rules import Files, Import, NameRules
 from faultcast.syntax.languages.registry import folder_of_language, language_of
 
-_NOT_A_LINE_END = re.compile(rb"[^\n]")
+_BLANKS = b" " * 10 + b"\n" + b" " * 245  # turns every byte but a line end into a space
 
 
 def name_rules(path: str) -> NameRules:
@@ -20,19 +21,21 @@ def _load(folder: str) -> NameRules:
     return rules
 
 
+@lru_cache(maxsize=32)  # several stages ask about the same files
 def code_of(path: str, text: bytes) -> str:
     """The text with spaces in place of comments and of strings that span lines."""
     lexer = language_of(path).lexer
 
     def blank(found: re.Match[bytes]) -> bytes:
-        is_code = b"\n" not in found[0] and not lexer.is_comment(found[0])
-        return found[0] if is_code else _NOT_A_LINE_END.sub(b" ", found[0])
+        part = found[0]
+        return part.translate(_BLANKS) if b"\n" in part or lexer.is_comment(part) else part
 
     return lexer.literal_or_comment.sub(blank, text).decode("utf-8-sig", "replace")
 
 
-def imports_of(path: str, text: bytes) -> list[Import]:
-    return list(name_rules(path).imports(code_of(path, text)))
+@lru_cache(maxsize=32)
+def imports_of(path: str, text: bytes) -> Sequence[Import]:
+    return tuple(name_rules(path).imports(code_of(path, text)))
 
 
 def imported_paths(path: str, files: Files) -> set[str]:

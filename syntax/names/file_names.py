@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from faultcast.syntax.languages.imports import code_of, name_rules
+from faultcast.syntax.languages.imports import code_of, imports_of, name_rules
 from faultcast.syntax.languages.name_rules import Declaration, Import, Sort, word_of
 from faultcast.syntax.languages.source import SourceFile
 from faultcast.syntax.names.places import (
@@ -70,8 +70,8 @@ class FileNames:
         return self.source.language.lexer.lex(self.source.text + b"\n").keys
 
     @cached_property
-    def imports(self) -> list[Import]:
-        return list(self.rules.imports(self.code))
+    def imports(self) -> Sequence[Import]:
+        return imports_of(self.path, self.source.text)
 
     @cached_property
     def package(self) -> str:
