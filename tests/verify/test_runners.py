@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+import sys
 import venv
 from pathlib import Path
 
@@ -36,9 +37,13 @@ def test_pytest_with_an_editable_install(verify, repo, tmp_path, is_inside):
     if is_inside:
         (packages / "shop.pth").write_text(f"{repo.path}/src\n")
     else:
-        from setuptools.command.editable_wheel import _finder_template
-
-        finder = _finder_template("shop", {"shop": f"{repo.path}/src/shop"}, {})
+        # Importing setuptools here would fail if an earlier test has loaded Python's distutils.
+        script = (
+            "import sys; from setuptools.command.editable_wheel import _finder_template as made;"
+            "print(made('shop', {'shop': sys.argv[1]}, {}))"
+        )
+        command = [sys.executable, "-c", script, f"{repo.path}/src/shop"]
+        finder = subprocess.run(command, capture_output=True, text=True, check=True).stdout
         (packages / "__editable___shop_finder.py").write_text(finder)
         (packages / "shop.pth").write_text("import __editable___shop_finder as f; f.install()")
     command = [
