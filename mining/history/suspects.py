@@ -42,7 +42,7 @@ class Clues(NamedTuple):
     constant: float = 1.0  # against the chance that no suspect is the cause
 
 
-WEIGHTS = Clues(1.05, 3.48, 0.29, 1.9, 1.08, -0.65, -0.38, -0.28, 0.11, -1.94)
+WEIGHTS = Clues(0.99, 3.67, 0.3, 0.95, 1.07, -0.65, -0.37, -0.28, 0.1, -2.09)
 
 
 @dataclass
@@ -77,7 +77,7 @@ def find_suspects(history: History, fix: TracedChange) -> dict[int, Suspect]:
             for line, mark in enumerate(edit.old_marks)
         ]
         removed = [line for line, _ in edit.removed]
-        for edit_id, lines in _count_known(origins, removed).items():
+        for edit_id, lines in _count_known(origins, _at_fault(edit, origins)).items():
             suspect(place, edit_id).removed += lines
         # An insertion lies between two lines, and the one above it counts as its place.
         changed = {*removed, *(max(0, line - 1) for line in edit.insertions)}
@@ -100,7 +100,8 @@ def clue_table(history: History, fix: TracedChange, suspects: dict[int, Suspect]
         rows.append(
             Clues(
                 suspect.removed / removed,
-                suspect.nearness,
+                # Whoever deleted what the fix puts back was at the same place, but left no line.
+                max(suspect.nearness, min(1, suspect.restored)),
                 log1p(suspect.in_function),
                 min(1, suspect.restored),
                 len(files.intersection(history.edits.file[own])) / len(files),
@@ -132,6 +133,17 @@ def _long_lines(lines: list[CodeLine]) -> list[int]:
     """The hashes of the lines that are long enough to be recognised."""
     keys = (key for _, key in lines[:_REMEMBERED_DELETIONS])
     return [zlib.crc32(key) for key in keys if len(key) >= _MIN_DELETED_LENGTH]
+
+
+def _at_fault(edit: FileEdit, origins: list[int]) -> list[int]:
+    """The removed lines. If they only change places, the newest line among them set the order."""
+    removed = [line for line, _ in edit.removed]
+    if not removed or sorted(key for _, key in edit.removed) != sorted(
+        key for _, key in edit.written
+    ):
+        return removed
+    ends = [*removed, *(line + 1 for line in removed), *edit.insertions]
+    return [max(range(min(ends), max(ends)), key=origins.__getitem__)] * len(removed)
 
 
 def _count_known(origins: list[int], lines: list[int]) -> Counter[int]:
