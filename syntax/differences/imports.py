@@ -125,6 +125,8 @@ def _rebinding(file: FileDiff, old: Import, new: Import, around: Surroundings) -
     is_same = shorter == longer or (bool(shorter) and longer[-len(shorter) :] == shorter)
     if (is_same and old.name == new.name) or around.is_relocated(new.name, new.module):
         return None
+    if _source_of(old) == _source_of(new):
+        return told(Kind.CODE_CHANGED, "imported otherwise", new.alias, _source_of(new))
     # Within one project, two ways to a name nearly always lead to the same thing.
     folders = set(file.path.split("/")[:-1]) - {"java", "src", "main", "com", "org"}
     are_own = all(

@@ -2,6 +2,9 @@
 
 import pytest
 
+from faultcast.syntax.languages.registry import language_of
+from faultcast.syntax.languages.source import SourceFile
+from faultcast.syntax.structure.functions import function_at
 from tests.checks.edits import differences, findings
 
 FILES = {
@@ -287,3 +290,14 @@ def test_a_nested_kotlin_class_may_have_its_constructor_on_the_next_line():
         for sign in ("<", "<=")
     )
     assert [kind for kind, _ in findings({"a.kt": (old, new)})] == ["bound-changed"]
+
+
+def test_another_form_of_one_import_is_no_other_source():
+    old, new = 'const fs = require("node:fs");\n', 'import fs from "node:fs";\n'
+    texts = [text for _, text in findings({"a.js": (f"{old}fs.run();\n", f"{new}fs.run();\n")})]
+    assert texts[-1] == "`fs` is imported from `node:fs` in another form."
+
+
+def test_a_line_that_starts_with_a_hidden_macro_belongs_to_its_function():
+    text = b"namespace a {\nLIB_INLINE std::vector<int> shelf::get(int at) {\n  return at;\n}\n}\n"
+    assert function_at(SourceFile.of(language_of("a.h"), text), 2).name == "get"

@@ -72,6 +72,7 @@ PATTERNS = {
     "ends the loop": "ends the loop early, with {0}",
     # Imports changed.
     "other package": "The package {0} became {1}, so whatever imports this code must follow",
+    "imported otherwise": "{0} is imported from {1} in another form",
     "rebound": "{0} now comes from {1}, and no longer from {2}",
     "now imports": "The file now imports {0}",
     "import runs": "{0} is now imported for its effects",
