@@ -5,6 +5,11 @@ import json
 import pytest
 
 import faultcast
+from faultcast.mining.git.repository import open_repository
+from faultcast.mining.scope.production import Scope
+from faultcast.mining.scope.survey import survey
+from faultcast.mining.support.cache import Cache
+from faultcast.syntax.languages.skipping import SkipReason
 
 CODE = "export const a = 1\n"
 
@@ -168,3 +173,18 @@ def test_a_sentence_about_generated_things_marks_no_file(repo, path, header):
     repo.commit("Start")
     repo.commit("Add", {path: header})
     assert [file.path for file in faultcast.score(repo.path, base="HEAD~1").files] == [path]
+
+
+def test_a_cached_survey_follows_an_edit_to_a_manifest(repo, tmp_path):
+    cache = Cache(tmp_path / "cache")
+    files = {"src/a.ts": CODE, "package.json": npm("lib"), "tries/sizes/a.ts": CODE}
+    manifest = "tries/sizes/package.json"
+    commits = [
+        repo.commit("Start", files | {manifest: npm("sizes", **TRIES)}),
+        repo.commit("Edit the code", {"src/a.ts": CODE * 2}),
+        repo.commit("Publish it", {manifest: npm("sizes")}),
+    ]
+    with open_repository(repo.path) as repository:
+        scopes = [survey(repository, commit, Scope(), cache) for commit in commits]
+    reasons = [scope.skip_reason("tries/sizes/a.ts") for scope in scopes]
+    assert reasons == [SkipReason.UNPUBLISHED, SkipReason.UNPUBLISHED, None]

@@ -15,6 +15,7 @@ class Tree:
     def __init__(self, repository: Repository, commit: str) -> None:
         self.repository = repository
         self.commit = commit
+        self.opened: set[str] = set()  # the paths that were read
 
     @cached_property
     def blobs(self) -> dict[str, str]:
@@ -34,6 +35,7 @@ class Tree:
 
     def read(self, path: str) -> bytes:
         """Empty if the file is missing or too large."""
+        self.opened.add(path)
         return self.repository.blobs.read_small([self.blobs.get(path)])[0] or b""
 
     def mentioning(self, words: Collection[str], globs: Sequence[str]) -> list[str]:

@@ -29,26 +29,25 @@ def survey(repository: Repository, commit: str, configured: Scope, cache: Cache)
     known = json.loads(cache.get(imports_key) or b"{}")
     before = len(known)
     tree = Tree(repository, commit)
-    scope = _read_scope(tree, configured, known)
+    scope = _read_scope(tree, configured, known, cache)
     if len(known) > before:
         current = {blob: known[blob] for blob in tree.blobs.values() if blob in known}
         cache.put(imports_key, json.dumps(current).encode())
     cache.put(key, json.dumps([scope.attributes, scope.used, scope.set_apart]).encode())
-    cache.drop(cache.newest("survey-")[KEPT_SURVEYS:] + cache.newest("imports-")[1:])
+    cache.drop(cache.newest("survey-")[KEPT_SURVEYS:])
+    cache.drop(cache.newest("imports-")[1:] + cache.newest("places-")[1:])
     return scope
 
 
-def _read_scope(tree: Tree, scope: Scope, known: dict[str, list[str]]) -> Scope:
-    # These are imported here, since a run that finds its survey in the cache needs none of them.
-    from faultcast.mining.scope.packages import places_set_apart
+def _read_scope(tree: Tree, scope: Scope, known: dict[str, list[str]], cache: Cache) -> Scope:
+    # This is imported here, since a run that finds its survey in the cache does not need it.
     from faultcast.mining.scope.uses import OVERRULED_BY_USE, Uses
-    from faultcast.syntax.manifests.registry import is_manifest
 
     attribute_files = tree.repository.read_files(tree.commit, tree.named(ATTRIBUTES_FILE))
     scope = replace(scope, attributes=read_attributes(attribute_files), used=(), set_apart=())
     reasons = {path: scope.skip_reason(path) for path in tree.blobs if is_read(path)}
     by_path = [path for path, reason in reasons.items() if not reason]
-    places = places_set_apart(list(filter(is_manifest, tree.blobs)), by_path, tree)
+    places = _places(tree, by_path, cache)
     scope = replace(scope, set_apart=tuple(sorted(places.items())))
     reasons |= {path: scope.skip_reason(path) for path in by_path if places}
 
@@ -65,3 +64,20 @@ def _read_scope(tree: Tree, scope: Scope, known: dict[str, list[str]]) -> Scope:
     ]
     places |= dict.fromkeys(helpers - reached, SkipReason.TEST)
     return replace(scope, used=tuple(used), set_apart=tuple(sorted(places.items())))
+
+
+def _places(tree: Tree, sources: list[str], cache: Cache) -> dict[str, SkipReason | None]:
+    """What the manifests set apart. That holds until a path, or a file that was read, changes."""
+    key = key_for("places", list(tree.blobs), sources)
+    if stored := cache.get(key):
+        opened, places = json.loads(stored)
+        if all(tree.blobs.get(path) == blob for path, blob in opened.items()):
+            return {place: why and SkipReason(why) for place, why in places.items()}
+    from faultcast.mining.scope.packages import places_set_apart
+    from faultcast.syntax.manifests.registry import is_manifest
+
+    found = places_set_apart(list(filter(is_manifest, tree.blobs)), sources, tree)
+    cache.put(
+        key, json.dumps([{path: tree.blobs.get(path) for path in tree.opened}, found]).encode()
+    )
+    return found

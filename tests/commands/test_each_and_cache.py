@@ -107,7 +107,7 @@ def test_a_warm_cache_changes_no_report_and_stays_small(history):
         "main~1",
     ]
     warm = [report(history, head) for head in heads]
-    assert 0 < len(cache_files()) <= store.KEPT_TIMELINES + KEPT_SURVEYS + 1  # and the imports
+    assert 0 < len(cache_files()) <= store.KEPT_TIMELINES + KEPT_SURVEYS + 2  # imports and places
     assert warm == [report(history, head, cold=True) for head in heads]
 
 
