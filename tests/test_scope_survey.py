@@ -177,14 +177,18 @@ def test_a_sentence_about_generated_things_marks_no_file(repo, path, header):
 
 def test_a_cached_survey_follows_an_edit_to_a_manifest(repo, tmp_path):
     cache = Cache(tmp_path / "cache")
-    files = {"src/a.ts": CODE, "package.json": npm("lib"), "tries/sizes/a.ts": CODE}
-    manifest = "tries/sizes/package.json"
+    files = {
+        "src/a.ts": CODE,
+        "package.json": npm("lib", files=["src"]),
+        "packages/playground/a.ts": CODE,
+    }
+    manifest = "packages/playground/package.json"
     commits = [
         repo.commit("Start", files | {manifest: npm("sizes", **TRIES)}),
         repo.commit("Edit the code", {"src/a.ts": CODE * 2}),
-        repo.commit("Publish it", {manifest: npm("sizes")}),
+        repo.commit("Publish it", {manifest: npm("sizes", files=["a.ts"])}),
     ]
     with open_repository(repo.path) as repository:
         scopes = [survey(repository, commit, Scope(), cache) for commit in commits]
-    reasons = [scope.skip_reason("tries/sizes/a.ts") for scope in scopes]
+    reasons = [scope.skip_reason("packages/playground/a.ts") for scope in scopes]
     assert reasons == [SkipReason.UNPUBLISHED, SkipReason.UNPUBLISHED, None]
