@@ -3,7 +3,7 @@
     read the change -> compare -> estimate risk -> gather evidence -> rank -> word
 
 `score.py` finds the change that the user means, and `bot/report/render` renders the report. The
-first four stages read the repository, and the last two read only the record of evidence. So test
+first four stages read the repository, and the last two only what those have found. So test
 results and coverage attach between `examine` and `report_on`, as `ChangeEvidence.tested`.
 """
 
