@@ -80,6 +80,9 @@ class BlobReader:
         for process in self._processes.values():
             process.kill()
             process.communicate()
+        # A memo of a function's past may still refer to this reader.
+        self._recent.clear()
+        self._recent_bytes = 0
 
     def _take(self, blob: str, size: int, replies: IO[bytes]) -> bytes:
         if len(reply := replies.read(size + 1)) <= size:  # git stops inside a damaged object
