@@ -7,13 +7,13 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
-from itertools import islice, takewhile
-from operator import eq
+from itertools import islice
 from typing import NamedTuple
 
 from faultcast.mining.evidence.mentions import EditedNames, calls_function, holds_word, imports_word
 from faultcast.mining.evidence.pasts import cite
 from faultcast.mining.history.companions import MAX_CHANGE_FILES
+from faultcast.mining.support.sequences import shared_start
 from faultcast.mining.timeline.function_past import PastEdit
 from faultcast.mining.timeline.repository_view import RepositoryView
 from faultcast.syntax.differences.records import Description, described
@@ -214,7 +214,7 @@ class EditedFile:
 def nearness(path: str, test: str) -> float:
     """From 0 to 1: how much of their folders' start and end two files share."""
     one, other = path.split("/")[:-1], test.split("/")[:-1]
-    shared = sum(sum(takewhile(bool, map(eq, one[::way], other[::way]))) for way in (1, -1))
+    shared = sum(shared_start(one[::way], other[::way]) for way in (1, -1))
     return min(1.0, (shared + 1) / (max(len(one), len(other)) + 1))
 
 

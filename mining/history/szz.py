@@ -7,8 +7,6 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import starmap, takewhile
-from operator import eq
 
 from faultcast.mining.fixes.verdict import DiffShape, Verdict
 from faultcast.mining.history.reading import TracedChange
@@ -16,6 +14,7 @@ from faultcast.mining.history.state import History
 from faultcast.mining.history.suspects import chances, clue_table, find_suspects
 from faultcast.mining.lines.edits import CodeLine, FileEdit
 from faultcast.mining.lines.marks import UNKNOWN, with_origin_of
+from faultcast.mining.support.sequences import shared_start
 
 SWEEP_FILES = 100
 IMPORT_FILES = 50
@@ -104,8 +103,7 @@ def link_to_change(history: History, traced: TracedChange, change: int, known: K
 
     def nearness(edit_id: int) -> tuple[int, int]:
         path = history.files[table.file[edit_id]].path
-        pairs = zip(path.split("/"), largest.patch.path.split("/"), strict=False)
-        return len(list(takewhile(bool, starmap(eq, pairs)))), table.added[edit_id]
+        return shared_start(path.split("/"), largest.patch.path.split("/")), table.added[edit_id]
 
     return [Link(len(table.change) + place, max(earlier, key=nearness), known)]
 

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from itertools import takewhile
+
+from faultcast.mining.support.sequences import shared_start
 
 _SEPARATOR = re.compile(r"[/\\]+")
 _INSTALLED = re.compile(r"(?:.*[/\\])?(?:site|dist)-packages[/\\]")
@@ -24,8 +25,3 @@ def closest_paths(pasted: str, paths: Iterable[str]) -> list[str]:
             shared[path] = length
     longest = max(shared.values(), default=0)
     return [path for path, length in shared.items() if length == longest]
-
-
-def shared_start(one: Iterable[str], other: Iterable[str]) -> int:
-    """The number of leading parts that two paths have in common."""
-    return len(list(takewhile(bool, map(str.__eq__, one, other))))

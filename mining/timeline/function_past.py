@@ -12,7 +12,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from faultcast.mining.git.blobs import BlobReader
-from faultcast.mining.scope.pasted_paths import shared_start
+from faultcast.mining.support.sequences import shared_start
 from faultcast.mining.timeline.repository_view import RepositoryView
 from faultcast.mining.timeline.timeline import NONE, Timeline
 from faultcast.syntax.languages.registry import language_of

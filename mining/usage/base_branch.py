@@ -6,7 +6,7 @@ from itertools import islice
 from faultcast.mining.usage.callers import namesakes, touched_declarations
 from faultcast.mining.usage.change import Change, ChangedFile, Finding, Spot
 from faultcast.mining.usage.limits import MAX_NAMES
-from faultcast.mining.usage.lookup import declared_in
+from faultcast.mining.usage.meanings import declared_in
 from faultcast.mining.usage.snapshot import Snapshot
 from faultcast.syntax.languages.name_rules import Declaration, Sort
 from faultcast.syntax.languages.secrets import masked

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from faultcast.mining.usage.change import Change, ChangedFile, Finding, Spot, references
-from faultcast.mining.usage.lookup import Declared, declared_in, surely_declared_in
+from faultcast.mining.usage.meanings import Declared, declared_in, surely_declared_in
 from faultcast.mining.usage.removed import is_private
 from faultcast.syntax.languages.name_rules import Declaration, Sort, word_of
 from faultcast.syntax.languages.skipping import SkipReason

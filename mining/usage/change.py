@@ -16,7 +16,8 @@ from faultcast.mining.usage.limits import (
     MAX_USES,
     Budget,
 )
-from faultcast.mining.usage.lookup import Lookup, Meaning
+from faultcast.mining.usage.lookup import Lookup
+from faultcast.mining.usage.meanings import Meaning
 from faultcast.mining.usage.snapshot import Search, Snapshot
 from faultcast.syntax.languages.name_rules import Import, word_of
 from faultcast.syntax.languages.registry import stem_of

@@ -7,11 +7,20 @@ constructs an object, and whatever is not known is answered with `Unknown`, neve
 
 import re
 from collections.abc import Callable, Hashable, Iterator
-from enum import Enum, auto
-from typing import NamedTuple
 
 from tree_sitter import Node
 
+from faultcast.mining.usage.meanings import (
+    OUTSIDE,
+    PERHAPS,
+    Declared,
+    Meaning,
+    Module,
+    Unknown,
+    declared_in,
+    is_found,
+    only_perhaps,
+)
 from faultcast.mining.usage.snapshot import Snapshot
 from faultcast.syntax.languages.imports import submodule
 from faultcast.syntax.languages.name_rules import (
@@ -28,46 +37,6 @@ from faultcast.syntax.names.places import ancestors, is_name, unwrapped
 from faultcast.syntax.names.results import declared_type, header_of, initial_value, is_asynchronous
 
 _MAX_DEPTH = 40  # of questions that wait for each other
-
-
-class Unknown(Enum):
-    OUTSIDE = auto()  # it refers to something that cannot be followed
-    PERHAPS = auto()  # something out of sight, such as a library's base class, may declare it
-
-
-class Declared(NamedTuple):
-    file: FileNames
-    declaration: Declaration
-
-
-class Module(NamedTuple):
-    """A package has no paths, since any file may declare that it belongs to it."""
-
-    importer: FileNames
-    name: str
-    paths: tuple[str, ...]
-
-
-Meaning = Declared | Module | Unknown
-_OUTSIDE: list[Meaning] = [Unknown.OUTSIDE]
-_PERHAPS: list[Meaning] = [Unknown.PERHAPS]
-
-
-def declared_in(meanings: list[Meaning]) -> list[Declared]:
-    return list(dict.fromkeys(each for each in meanings if isinstance(each, Declared)))
-
-
-def surely_declared_in(meanings: list[Meaning]) -> list[Declared]:
-    """Nothing where something out of sight comes first, such as a Kotlin lambda's receiver."""
-    return [] if meanings[:1] == _PERHAPS else declared_in(meanings)
-
-
-def is_found(meanings: list[Meaning]) -> bool:
-    return any(each is not Unknown.PERHAPS for each in meanings)
-
-
-def _perhaps(meanings: list[Meaning]) -> list[Meaning]:
-    return [Unknown.PERHAPS if each is Unknown.OUTSIDE else each for each in meanings]
 
 
 class Lookup:
@@ -90,14 +59,14 @@ class Lookup:
         if not owners and use.qualifier.type == "namespace_identifier":
             return self._in_namespace(file, path, use.name)
         found = [
-            each for owner in owners or _OUTSIDE for each in self._member(owner, use.name, file)
+            each for owner in owners or OUTSIDE for each in self._member(owner, use.name, file)
         ]
         return [each for each in found if self._suits(each, file, use)]
 
     def of_import(self, file: FileNames, imported: Import) -> list[Meaning]:
         if not imported.module:  # the file exports a name of its own
             own = self._top_level(file, imported.name, from_outside=False)
-            return own or _OUTSIDE
+            return own or OUTSIDE
         modules = self._module(file, imported.module)
         if not imported.name:
             return modules
@@ -105,7 +74,7 @@ class Lookup:
 
     def types_of(self, file: FileNames, node: Node) -> list[Meaning]:
         """The type or module that an expression is, or is an instance of."""
-        return self._once(("type", file, node), lambda: self._types_of(file, node), _OUTSIDE)
+        return self._once(("type", file, node), lambda: self._types_of(file, node), OUTSIDE)
 
     def _once(
         self, key: Hashable, find: Callable[[], list[Meaning]], in_circle: list[Meaning]
@@ -113,7 +82,7 @@ class Lookup:
         """Remembers each answer. A question that leads back to itself gets `in_circle`."""
         if key not in self._answers:
             if self._depth > _MAX_DEPTH:
-                return _OUTSIDE
+                return OUTSIDE
             self._answers[key] = in_circle
             self._depth += 1
             self._answers[key] = list(dict.fromkeys(find()))
@@ -123,24 +92,24 @@ class Lookup:
     def _types_of(self, file: FileNames, node: Node) -> list[Meaning]:
         node = unwrapped(node, file.rules)
         if word_of(node) in file.rules.self_words:
-            return next(self._types_around(file, node), _OUTSIDE)
+            return next(self._types_around(file, node), OUTSIDE)
         if file.rules.base_word and file.rules.base_word == word_of(node):
             own = declared_in(next(self._types_around(file, node), []))
             bases = [base for each in own for base in file.rules.bases(each.declaration.holder)]
             is_plain = (
                 bases and own[0].file is file and (len(bases) == 1 or not file.rules.adds_member)
             )
-            return self.types_of(file, bases[0]) if is_plain else _OUTSIDE
+            return self.types_of(file, bases[0]) if is_plain else OUTSIDE
         is_call = node.type in file.rules.calls
         name = file.callee(node) if is_call else node
         if not (is_name(name) and (use := file.use_at(name))):
-            return [] if name.type in ("crate", "super") and not is_call else _OUTSIDE
+            return [] if name.type in ("crate", "super") and not is_call else OUTSIDE
         found = self.of_use(file, use)
         found = [each for each in found if each is not Unknown.PERHAPS] or found
         types = [kind for each in found for kind in self._type_held(each, is_call=is_call)]
         names = {each.declaration.name for each in declared_in(types)}
         if Unknown.OUTSIDE in types or len(names) > 1 or (is_call and not types):
-            return _OUTSIDE
+            return OUTSIDE
         return [each for each in types if each is not Unknown.PERHAPS]
 
     def _type_held(self, meaning: Meaning, *, is_call: bool) -> list[Meaning]:
@@ -148,27 +117,27 @@ class Lookup:
             return [meaning]
         file, declared = meaning
         if is_call != (declared.sort is Sort.FUNCTION):
-            return _OUTSIDE
+            return OUTSIDE
         if is_call and is_asynchronous(file, declared.holder):
-            return _OUTSIDE
+            return OUTSIDE
         written = declared_type(declared)
         if not written or word_of(written) in ("var", "auto", "const auto"):
             written = None if is_call else initial_value(declared)
         is_array = declared.node.parent and declared.node.parent.type == "array_declarator"
-        return (self.types_of(file, written) if written and not is_array else []) or _OUTSIDE
+        return (self.types_of(file, written) if written and not is_array else []) or OUTSIDE
 
     def _types_around(self, file: FileNames, node: Node) -> Iterator[list[Meaning]]:
         for scope in file.scopes_around(node):
             declared = file.declaration_of(scope)
             if scope.type in file.functions:
                 if declared and declared.owner and not declared.scope:  # it stands outside its type
-                    yield self._in_file(file, declared.owner) or _OUTSIDE
+                    yield self._in_file(file, declared.owner) or OUTSIDE
             elif declared:
                 yield [Declared(file, declared)]
             else:
                 name = file.type_name(scope)
                 is_named = name and word_of(name) not in file.rules.self_words
-                yield (self.types_of(file, name) if name and is_named else []) or _OUTSIDE
+                yield (self.types_of(file, name) if name and is_named else []) or OUTSIDE
 
     def _of_bare(self, file: FileNames, use: Use) -> list[Meaning]:
         def suitable(meanings: list[Meaning]) -> list[Meaning]:
@@ -188,11 +157,11 @@ class Lookup:
             if near := suitable([Declared(file, each) for each in own]):
                 return near
         if any(each.is_local and each.scope in [*ancestors(use.node)] for each in declarations):
-            return _OUTSIDE
+            return OUTSIDE
         found: list[Meaning] = []
         for types in self._types_around(file, use.node) if file.rules.implicit_self else ():
             for each in types:
-                found += suitable(_perhaps(self._member(each, use.name, file)))
+                found += suitable(only_perhaps(self._member(each, use.name, file)))
             if is_found(found):
                 return found
         return found + suitable(self._in_file(file, use.name))
@@ -242,7 +211,7 @@ class Lookup:
                     # An import that leads nowhere is a library's, or is told by itself. But
                     # `from . import cart` in a package's own file leads on to the module `cart`.
                     is_circle = from_outside and imported.module.strip(".") in ("", folder_name)
-                    found += self.of_import(file, imported) or ([] if is_circle else _OUTSIDE)
+                    found += self.of_import(file, imported) or ([] if is_circle else OUTSIDE)
             if found and not rules.is_global:
                 return found
             for imported in imports:
@@ -250,10 +219,12 @@ class Lookup:
                     self._module(file, imported.module) if imported.name == EVERY_NAME else ()
                 ):
                     is_system_header = rules.is_global and module is Unknown.OUTSIDE
-                    found += [] if is_system_header else _perhaps(self._member(module, name, file))
+                    found += (
+                        [] if is_system_header else only_perhaps(self._member(module, name, file))
+                    )
             if not found and file.is_unclear(name):
-                return _OUTSIDE
-            return found + (_PERHAPS if file.hides_names and not from_outside else [])
+                return OUTSIDE
+            return found + (PERHAPS if file.hides_names and not from_outside else [])
 
         return self._once(("top", file, name, from_outside), find, [])
 
@@ -268,21 +239,21 @@ class Lookup:
             if paths := rules.locate(file.path, name, self.snapshot.tree):
                 return [Module(file, name, tuple(paths))]
             if rules.separator != "::" or not last[:1].isupper():  # only Rust imports from types
-                return _OUTSIDE
+                return OUTSIDE
             found = self.of_import(file, Import(outer, last, ""))
-            return [*declared_in(found)] or _OUTSIDE
+            return [*declared_in(found)] or OUTSIDE
 
-        return self._once(("module", file, name), find, _OUTSIDE)
+        return self._once(("module", file, name), find, OUTSIDE)
 
     def _member(self, owner: Meaning, name: str, user: FileNames) -> list[Meaning]:
         if isinstance(owner, Unknown):
-            return _OUTSIDE
+            return OUTSIDE
         if isinstance(owner, Module):
             return self._in_module(owner, name)
         if owner.declaration.sort is not Sort.TYPE:
-            return _OUTSIDE
+            return OUTSIDE
         found = self._once(("member", owner, name), lambda: self._in_type(owner, name), [])
-        return found if is_found(found) or owner.file.rules is user.rules else _OUTSIDE
+        return found if is_found(found) or owner.file.rules is user.rules else OUTSIDE
 
     def _in_module(self, module: Module, name: str) -> list[Meaning]:
         importer, rules, can_see = module.importer, module.importer.rules, self.snapshot.can_see
@@ -295,12 +266,12 @@ class Lookup:
         for file in files:
             if rules.package == NEVER or (file.mentions(name) and can_see(importer, file)):
                 found += self._top_level(file, name, from_outside=True)
-                found += _PERHAPS if rules.package == NEVER and file.hides_names else []
+                found += PERHAPS if rules.package == NEVER and file.hides_names else []
         inner = submodule(importer.path, module.name, name)
         if module.paths and inner != module.name and not is_found(found):
             paths = rules.locate(importer.path, inner, self.snapshot.tree)
             found += [Module(importer, inner, tuple(paths))] if paths else []
-        return found if files or not module.paths else _OUTSIDE
+        return found if files or not module.paths else OUTSIDE
 
     def _in_type(self, owner: Declared, name: str) -> list[Meaning]:
         file, declared = owner
@@ -314,14 +285,14 @@ class Lookup:
         if found and not rules.has_overloads:
             return found
         for base in rules.bases(declared.holder):
-            for kind in self.types_of(file, base) or _OUTSIDE:
-                found += _perhaps(self._member(kind, name, file))
+            for kind in self.types_of(file, base) or OUTSIDE:
+                found += only_perhaps(self._member(kind, name, file))
         if not found and file.is_unclear(name):
-            return _OUTSIDE
+            return OUTSIDE
         around = declared.holder.parent
         is_decorated = bool(around and around.type == "decorated_definition")
         is_open = file.hides_names or is_decorated or "@" in header_of(declared.holder)
-        return found + (_PERHAPS if is_open else [])
+        return found + (PERHAPS if is_open else [])
 
     def _files_adding_to(self, owner: Declared, name: str) -> list[FileNames]:
         file, rules = owner.file, owner.file.rules

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from faultcast.mining.usage.change import Change, ChangedFile, Finding, Spot
-from faultcast.mining.usage.lookup import declared_in
+from faultcast.mining.usage.meanings import declared_in
 from faultcast.syntax.languages.name_rules import Declaration, Sort, word_of
 from faultcast.syntax.names.file_names import WORD, FileNames
 from faultcast.syntax.names.places import ancestors, is_name, unwrapped

@@ -8,13 +8,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from faultcast.mining.usage.change import Change, ChangedFile, Finding, Reference, Spot, references
-from faultcast.mining.usage.lookup import (
+from faultcast.mining.usage.lookup import is_exported, is_top_level
+from faultcast.mining.usage.meanings import (
     Meaning,
     Unknown,
     declared_in,
-    is_exported,
     is_found,
-    is_top_level,
     surely_declared_in,
 )
 from faultcast.syntax.languages.imports import submodule

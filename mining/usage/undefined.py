@@ -6,7 +6,8 @@ from itertools import islice
 
 from faultcast.mining.usage.change import Change, ChangedFile, Finding, Spot
 from faultcast.mining.usage.limits import MAX_NAMES, MAX_USES
-from faultcast.mining.usage.lookup import Declared, Lookup, Module
+from faultcast.mining.usage.lookup import Lookup
+from faultcast.mining.usage.meanings import Declared, Module
 from faultcast.syntax.languages.name_rules import EVERY_NAME, NEVER, Sort, word_of
 from faultcast.syntax.names.file_names import WORD, FileNames, Use
 from faultcast.syntax.names.places import ancestors

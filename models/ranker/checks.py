@@ -134,22 +134,20 @@ def _rewrites_a_fix(check: Difference, evidence: ChangeEvidence) -> bool:
 def _says_little(check: Difference) -> bool:
     """Whether it says no more than that a declaration, or a line, came or went."""
     description = check.description or described("", "")
-    pattern = description.pattern
     is_plain = check.kind in (Kind.DECLARATION_CHANGED, Kind.NEW_CODE, Kind.DELETED_CODE)
-    is_plain &= not pattern.startswith("override ")
+    is_plain &= not check.pattern.startswith("override ")
     is_store = check.kind is Kind.STATEMENT_ADDED and "(" not in str(description.values[0])
     return (
         is_plain
         or is_store
         or _is_bookkeeping(check)
-        or (check.kind is Kind.CODE_CHANGED and pattern in ("new", "gone"))
+        or (check.kind is Kind.CODE_CHANGED and check.pattern in ("new", "gone"))
     )
 
 
 def _is_bookkeeping(check: Difference) -> bool:
     """Tests rarely notice a helping variable, or code that only moved."""
-    pattern = check.description.pattern if check.description else ""
-    return pattern.startswith("variable ") or pattern == "moved"
+    return check.pattern.startswith("variable ") or check.pattern == "moved"
 
 
 def _claim(check: Difference, evidence: ChangeEvidence) -> int:

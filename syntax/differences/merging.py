@@ -29,7 +29,7 @@ def merged(differences: Sequence[Difference]) -> list[Difference]:
 def _told_once(checks: list[Difference]) -> list[Difference]:
     """Code that gave way to other code is one edit, and the more telling check stands for it."""
     kept = dict(enumerate(checks))
-    replacing = [at for at, check in kept.items() if _pattern(check) in REPLACING]
+    replacing = [at for at, check in kept.items() if check.pattern in REPLACING]
     for at in replacing[:_MAX_REPLACING]:
         gone = kept[at]
         beside = (
@@ -59,7 +59,7 @@ def _told_once(checks: list[Difference]) -> list[Difference]:
 
 def _without_departures(checks: list[Difference]) -> list[Difference]:
     """Code that moved is told where it arrives. The place that it left becomes a quiet edit."""
-    arrivals = {check.description for check in checks if check.new and _pattern(check) == "moved"}
+    arrivals = {check.description for check in checks if check.new and check.pattern == "moved"}
     return [
         replace(check, description=None, harmless=Harmless.MOVED)
         if check.description in arrivals and not check.new
@@ -70,19 +70,15 @@ def _without_departures(checks: list[Difference]) -> list[Difference]:
 
 def _without_helping_variables(checks: list[Difference]) -> list[Difference]:
     """A variable that comes or goes within the lines of another check is a part of that edit."""
-    others = [check for check in checks if not _pattern(check).startswith("variable ")]
+    others = [check for check in checks if not check.pattern.startswith("variable ")]
     lines = {line for check in others for line in range(check.start, check.end + 1)}
-    variables = (check for check in checks if _pattern(check).startswith("variable "))
+    variables = (check for check in checks if check.pattern.startswith("variable "))
     return others + [check for check in variables if not {check.start, check.end} <= lines]
-
-
-def _pattern(check: Difference) -> str:
-    return check.description.pattern if check.description else ""
 
 
 def _is_replacement(fresh: Difference, gone: Difference) -> bool:
     is_beside = fresh.start <= gone.end + 1 and gone.start <= fresh.end + 1
-    if not (is_beside and fresh.description and gone.description) or _pattern(fresh) in REPLACING:
+    if not (is_beside and fresh.description and gone.description) or fresh.pattern in REPLACING:
         return False
     is_named = not set(gone.description.values).isdisjoint(fresh.description.values)
     return fresh.old is not None or is_named

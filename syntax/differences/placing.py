@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
+from faultcast.syntax.differences.cross_checking import Claimed, cross_checked
 from faultcast.syntax.differences.findings import Finding, Told
 from faultcast.syntax.differences.records import (
     ChangedMember,
@@ -15,7 +16,6 @@ from faultcast.syntax.differences.records import (
     Lines,
     Shape,
 )
-from faultcast.syntax.differences.verifying import Claimed, verified
 from faultcast.syntax.structure.file_diff import FileDiff
 from faultcast.syntax.structure.functions import first_line, function_around, last_line
 from faultcast.syntax.structure.members import Member
@@ -98,7 +98,7 @@ class FileLedger:
                 else Claimed()
                 for side, edited in zip(sides, self.file.changed_lines, strict=True)
             )
-            answer = verified(answer, self.file, *claimed)
+            answer = cross_checked(answer, self.file, *claimed)
         self.add(difference, answer, lines, quotes if finding.is_told else (), within)
 
     def add(

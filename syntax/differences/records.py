@@ -131,6 +131,11 @@ class Difference:
     member: ChangedMember | None = None
     shape: Shape = field(default_factory=Shape)
 
+    @property
+    def pattern(self) -> str:
+        """The name of the sentence that tells it. A harmless edit has none."""
+        return self.description.pattern if self.description else ""
+
 
 @dataclass(frozen=True)
 class Comparison:

@@ -7,10 +7,10 @@ between members, and their tokens are compared.
 import re
 from collections.abc import Sequence
 
+from faultcast.syntax.differences.cross_checking import Claimed, cross_checked
 from faultcast.syntax.differences.findings import Told, told
 from faultcast.syntax.differences.placing import FileLedger
 from faultcast.syntax.differences.records import Difference, Harmless, Kind, Lines
-from faultcast.syntax.differences.verifying import Claimed, verified
 from faultcast.syntax.languages.lexing import Lexed
 from faultcast.syntax.languages.secrets import masked
 from faultcast.syntax.languages.source import SourceFile
@@ -107,7 +107,7 @@ def _compare_tokens(
         texts = [b"".join(source.lines[line - 1] for line in side[:1]) for source, side in sources]
         is_one_line = max(map(len, lines)) == 1
         answer = (
-            verified(answer, file, *map(Claimed, texts, quotes))
+            cross_checked(answer, file, *map(Claimed, texts, quotes))
             if is_one_line
             else _lines_changed(answer, quotes)
         )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from importlib import import_module
 
-from faultcast.syntax.languages.name_rules import Files, Import, NameRules
+from faultcast.syntax.languages.name_rules import Import, NameRules
 from faultcast.syntax.languages.registry import folder_of_language, language_of
 
 _BLANKS = b" " * 10 + b"\n" + b" " * 245  # turns every byte but a line end into a space
@@ -36,16 +36,6 @@ def code_of(path: str, text: bytes) -> str:
 @lru_cache(maxsize=32)
 def imports_of(path: str, text: bytes) -> Sequence[Import]:
     return tuple(name_rules(path).imports(code_of(path, text)))
-
-
-def imported_paths(path: str, files: Files) -> set[str]:
-    """The files that this one imports. Files of one package may use each other without that."""
-    locate = name_rules(path).locate
-    modules = set()
-    for imported in imports_of(path, files.read(path)):
-        if imported.module:
-            modules |= {imported.module, submodule(path, imported.module, imported.name)}
-    return {found for module in modules for found in locate(path, module, files)} - {path}
 
 
 def submodule(path: str, module: str, name: str) -> str:

@@ -66,5 +66,10 @@ def inside_parentheses(node: Node, parts: list[Part]) -> Part:
     return parts[1] if len(parts) == 3 else Form(node.type, parts)
 
 
+def without_leading_operator(node: Node, parts: list[Part]) -> Part:
+    """The first of several alternatives may have the operator before it, as in `| A | B`."""
+    return parts[1] if len(parts) == 2 else Form(node.type, parts)
+
+
 def in_lower_case(node: Node, _: list[Part]) -> Part:
     return (node.text or b"").lower()

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from faultcast.bot.report.sentences import differences, left_behind, tests
 from faultcast.mining.evidence.record import Citation, Origin
 from faultcast.mining.support.output import printable
+from faultcast.mining.support.sequences import shared_start
 from faultcast.syntax.differences.records import Description, described
 
 _LONGEST = 72  # characters of code that says where an edit is
@@ -54,17 +55,12 @@ def _became(old: str, new: str) -> str:
     """Long texts are cut so that the difference shows."""
     if old == new:  # they differ in a masked secret, or in layout that has a meaning
         return f"{quote(new, _LONGEST_EDIT)} changed"
-    same = _same_start(old, new)
+    same = shared_start(old, new)
     if max(len(old), len(new)) > _LONGEST_EDIT and same > 2 * _CONTEXT:
         old, new = (f"…{text[same - _CONTEXT :]}" for text in (old, new))
     words = f"{quote(old, _LONGEST_EDIT)} became {quote(new, _LONGEST_EDIT)}"
-    last_difference = max(len(old), len(new)) - _same_start(old[::-1], new[::-1])
+    last_difference = max(len(old), len(new)) - shared_start(old[::-1], new[::-1])
     return f"{words}, and more after that" if last_difference >= _LONGEST_EDIT else words
-
-
-def _same_start(old: str, new: str) -> int:
-    pairs = enumerate(zip(old, new, strict=False))
-    return next((at for at, (one, other) in pairs if one != other), min(len(old), len(new)))
 
 
 def _listed(*items: str) -> str:

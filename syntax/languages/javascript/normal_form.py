@@ -13,6 +13,7 @@ from faultcast.syntax.languages.normal_form import (
     inside_parentheses,
     kind_of,
     without,
+    without_leading_operator,
 )
 from faultcast.syntax.languages.vocabulary import kinds
 
@@ -162,11 +163,6 @@ def _new(node: Node, parts: list[Part]) -> Part:
     return Form(node.type, parts[:-1] if is_empty else parts)
 
 
-def _union(node: Node, parts: list[Part]) -> Part:
-    """The first member of a type's union or intersection may have an operator before it."""
-    return parts[1] if len(parts) == 2 else Form(node.type, parts)
-
-
 def _jsx_element(node: Node, _: list[Part]) -> Part:
     """Spaces around a line break in JSX's text are layout, and `{" "}` is a space."""
     parts: list[Part] = []
@@ -201,8 +197,8 @@ NORMAL_FORM = NormalForm(
         "binary_expression": _binary,
         "arrow_function": _arrow_function,
         "new_expression": _new,
-        "union_type": _union,
-        "intersection_type": _union,
+        "union_type": without_leading_operator,
+        "intersection_type": without_leading_operator,
         "jsx_element": _jsx_element,
         **dict.fromkeys(
             ("program", "statement_block", "switch_case", "switch_default"),

@@ -9,6 +9,7 @@ from faultcast.syntax.languages.normal_form import (
     code_children,
     kind_of,
     without,
+    without_leading_operator,
 )
 from faultcast.syntax.languages.vocabulary import kinds
 
@@ -72,10 +73,6 @@ def _parentheses(node: Node, parts: list[Part]) -> Part:
     return parts[1] if kind_of(parts[1]) == node.type else Form(node.type, parts)
 
 
-def _or_pattern(node: Node, parts: list[Part]) -> Part:
-    return parts[1] if len(parts) == 2 else Form(node.type, parts)
-
-
 NORMAL_FORM = NormalForm(
     rules={
         "block": _block,
@@ -84,7 +81,7 @@ NORMAL_FORM = NormalForm(
         "token_tree": _token_tree,
         "parenthesized_expression": _parentheses,
         "lifetime": lambda node, _: node.text or b"",
-        "or_pattern": _or_pattern,
+        "or_pattern": without_leading_operator,
         "extern_modifier": lambda node, _: b" ".join((node.text or b"").split()).removesuffix(
             b' "C"'
         ),

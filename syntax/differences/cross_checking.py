@@ -21,8 +21,8 @@ class Claimed(NamedTuple):
     is_in_patch: bool = True
 
 
-def verified(answer: Told, file: FileDiff, gone: Claimed, fresh: Claimed) -> Told:
-    """One of the two sides may be empty."""
+def cross_checked(answer: Told, file: FileDiff, gone: Claimed, fresh: Claimed) -> Told:
+    """The answer, or a plainer one if the file contradicts it. One side may be empty."""
     old, new = file.squeeze(gone.text), file.squeeze(fresh.text)
     before, after = file.squeezed
     is_lost = bool(old) and _is_rarer(old, gone, before, after)
