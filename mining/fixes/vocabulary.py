@@ -92,7 +92,7 @@ BARE_CHORES = terms("build style formatting comment comments whitespace")
 # Announce something new.
 CREATIONS = terms("""
     add adds added adding implement implements implemented implementing introduce introduces
-    introduced support new feature feat
+    introduced support new feature feat allow enable expose provide
 """)
 
 # Turn an addition into a repair, as in "Add a lock to avoid a race".
@@ -107,6 +107,6 @@ OTHER_WORK = CREATIONS | terms("""
     refactor refactored refactoring refactorings rename renamed renaming
     cleanup cleanups clean_up cleaned tidy simplify simplified improve improved improves
     improvement improvements optimize optimized optimise optimization performance move moved
-    extract deprecate deprecated upgrade bump migrate unused unnecessary redundant expose
-    allow enable provide option configurable remove removed replace log logging
+    extract deprecate deprecated upgrade bump migrate unused unnecessary redundant
+    option configurable remove removed replace log logging
 """)

@@ -97,6 +97,7 @@ OTHERS = [
     "TST: cover the crash",
     "💚 Fix the pipeline",
     "Add an overflow menu",
+    "Allow negative numbers when no option is missing",
     "Reuse the cart when saving\n\nSigned-off-by: A <a@example.org>",
     "Move sharing to the overflow menu",
     "Add a banner for when the payment fails",
