@@ -21,6 +21,7 @@ from faultcast.bot.trackers.columns import (
     type_column,
 )
 from faultcast.bot.trackers.dates import read_dates
+from faultcast.mining.fixes.causes import named_causes
 from faultcast.mining.fixes.reports import BugKinds, BugReports, Issue, MergedPull, either_says_bug
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.mining.support.userfiles import MAX_BYTES, excerpt, read_text
@@ -34,6 +35,7 @@ _KEY = re.compile(
 )
 _REPOSITORY = re.compile(r"https?://[^/]+/([\w.-]+/[\w.-]+)/issues/\d+")
 _LABELS = ("labels", "label", "tags")
+_TEXTS = ("summary", "title", "description", "body")  # these may name a cause
 _LINES_ABOVE_HEADER = 20
 _NOTES = ("# ", "Total", "Generated at")  # rows that are no issues
 _USUAL = BugKinds()
@@ -49,6 +51,7 @@ class _Row:
     created: str = ""
     url: str = ""
     closed_by: tuple[str, ...] = ()
+    text: str = ""
 
 
 class _Table(NamedTuple):
@@ -89,7 +92,10 @@ def read_export(
 
     written = {row.created: row.place for row in rows[::-1] if row.created}
     dates = read_dates(written, date_format, date.today())
-    reports = {row.key: Issue(_is_bug(row, labels, types), dates.get(row.created)) for row in rows}
+    reports = {
+        row.key: Issue(_is_bug(row, labels, types), dates.get(row.created), named_causes(row.text))
+        for row in rows
+    }
     if not any(report.is_bug for report in reports.values()):
         kinds = dict.fromkeys(
             kind for row in rows for kind in row.types or row.labels or () if kind
@@ -156,6 +162,7 @@ def _json_rows(text: str, path: Path) -> Iterator[_Row]:
                 labels=_names(issue, *_LABELS),
                 created=str(issue.get("createdAt") or issue.get("created_at") or "").strip(),
                 url=str(url),
+                text="\n\n".join(str(issue.get(field) or "") for field in _TEXTS),
                 closed_by=tuple(
                     f"#{pull['number']}"
                     for pull in pulls
@@ -208,6 +215,7 @@ def _csv_rows(text: str, delimiter: str, path: Path, types: BugKinds) -> Iterato
         for place, cells in table.items():
             issue = _key(cells[key], place)
             labels = [cell for name, cell in zip(names, cells, strict=False) if name in _LABELS]
+            texts = [cell for name, cell in zip(names, cells, strict=False) if name in _TEXTS]
             yield _Row(
                 place,
                 issue,
@@ -215,6 +223,7 @@ def _csv_rows(text: str, delimiter: str, path: Path, types: BugKinds) -> Iterato
                 # In Jira only the type makes a bug: labels there are free tags.
                 labels=tuple(",".join(labels).split(",")) if labels and issue[0] == "#" else None,
                 created="" if created is None else cells[created],
+                text="\n\n".join(texts),
             )
 
 

@@ -8,11 +8,12 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import requests
-from pydantic import AwareDatetime, BaseModel, Field, ValidationError
+from pydantic import AliasPath, AwareDatetime, BaseModel, Field, ValidationError
 from requests.adapters import HTTPAdapter, Retry
 
 from faultcast.bot.settings.schema import JiraSettings
 from faultcast.bot.trackers import store
+from faultcast.mining.fixes.causes import named_causes
 from faultcast.mining.fixes.reports import BugKinds, BugReports, Issue
 from faultcast.mining.support.errors import FaultcastError
 
@@ -33,10 +34,42 @@ class _IssueType(BaseModel):
     name: str
 
 
+class _Node(BaseModel):
+    """A part of a description in the Atlassian Document Format, which Jira Cloud sends."""
+
+    type: str = ""
+    text: str = ""
+    attrs: dict[str, object] = {}
+    content: list["_Node"] = []
+
+    def __str__(self) -> str:
+        own = self.text or str(self.attrs.get("url", " " if self.type == "hardBreak" else ""))
+        return own + "".join(map(str, self.content)) + ("\n\n" if self.content else "")
+
+
+class _Link(BaseModel):
+    """A link between issues. An inward one reads like "is caused by SHOP-3"."""
+
+    words: str = Field("", validation_alias=AliasPath("type", "inward"))
+    key: str = Field("", validation_alias=AliasPath("inwardIssue", "key"))
+
+
 class _Fields(BaseModel):
     issuetype: _IssueType
     created: AwareDatetime
     updated: AwareDatetime
+    summary: str | None = None
+    description: str | _Node | None = None
+    issuelinks: list[_Link] | None = None
+
+    def as_item(self) -> store.Item:
+        links = (f"{link.words} {link.key}" for link in self.issuelinks or ())
+        text = "\n\n".join([*links, self.summary or "", str(self.description or "")])
+        return store.Item(
+            time=int(self.created.timestamp()),
+            types=(self.issuetype.name,),
+            causes=named_causes(text),
+        )
 
 
 class _Issue(BaseModel):
@@ -61,7 +94,11 @@ class _Site:
         self._is_cloud = False
 
     def search(self, jql: str) -> Iterator[_Issue]:
-        query = {"jql": jql, "fields": "issuetype,created,updated", "maxResults": str(_PAGE_SIZE)}
+        query = {
+            "jql": jql,
+            "fields": ",".join(_Fields.model_fields),
+            "maxResults": str(_PAGE_SIZE),
+        }
         seen = 0
         while True:
             page = self._page(query)
@@ -142,7 +179,10 @@ class JiraIssues:
             for project in settings.project:
                 log.info("Reading the issues of %s from %s.", project, url)
                 items |= _sync(site, project, store.listing_path(self.cache, url, project))
-        reports = {key: Issue(types.is_bug(item.types), item.time) for key, item in items.items()}
+        reports = {
+            key: Issue(types.is_bug(item.types), item.time, item.causes)
+            for key, item in items.items()
+        }
         if not any(report.is_bug for report in reports.values()):
             found = sorted({name for item in items.values() for name in item.types})
             log.warning("No Jira issue is a bug. Set tracker.jira.types to some of %r.", found)
@@ -184,9 +224,7 @@ def _sync(site: _Site, project: str, path: Path) -> dict[str, store.Item]:
         return _sync(site, project, path)
     if not issues:  # which is how Cloud answers an expired token
         raise site.failure(f"It shows no issue in {project}. {_CHECK_SETTINGS} {_SIGN_IN}")
-    for issue in issues:
-        created = int(issue.fields.created.timestamp())
-        stored.items[issue.key] = store.Item(time=created, types=(issue.fields.issuetype.name,))
+    stored.items |= {issue.key: issue.fields.as_item() for issue in issues}
     stored.updated = max(int(issue.fields.updated.timestamp()) for issue in issues)
     store.save(path, stored)
     return stored.items

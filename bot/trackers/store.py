@@ -14,7 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 log = logging.getLogger(__name__)
 
 FOLDER = "trackers"  # within the cache
-_FORMAT = 2
+_FORMAT = 3
 _LIFETIME = 30 * 86_400  # deleted and moved issues leave no trace in a list of updates
 
 

@@ -20,11 +20,13 @@ class NamedChanges:
     commits: list[str]  # of the history so far; the list grows as the history is read
 
     def change_named(self, name: str, fix: Change) -> int | None:
-        """The number of the change that holds a commit, or that merged "#12" or "!12"."""
+        """The number of the change that a commit id, "#12", "!12" or "SHOP-12" stands for."""
         before = fix.parent or fix.commit
         if name[0] in _NAMING_PULL:
             pattern = f"--grep={_NAMING_PULL[name[0]].format(name[1:])}"
             name = self.repository.git("rev-list", "-1", "-E", pattern, before)
+        elif "-" in name:
+            name = self._only_commit_for(name, before)
         if not name:
             return None
         newest_first = reversed(range(len(self.commits)))
@@ -38,6 +40,13 @@ class NamedChanges:
         """When the release with this number was tagged, if that was before the fix."""
         dates = (self._release_dates.get(spelling) for spelling in (number, f"{number}.0"))
         return next((date for date in dates if date and date < fix.time), None)
+
+    def _only_commit_for(self, key: str, before: str) -> str:
+        """The commit whose subject has this issue key. If several have it, none is named."""
+        options = "--no-merges", "--pretty=oneline", f"--grep={key}"
+        listing = self.repository.git("rev-list", *options, before)
+        commits = re.findall(rf"^(\w+) .*\b{key}\b", listing, re.M)
+        return commits[0] if len(commits) == 1 else ""
 
     @cached_property
     def _release_dates(self) -> dict[str, int]:

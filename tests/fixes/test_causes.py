@@ -18,6 +18,10 @@ ID = "1a2b3c4d5e6f"
         ("Keep the total (bug introduced in #123)", "#123"),
         ("Caused by https://example.com/acme/shop/pull/123", "#123"),
         ("A regression from !12", "!12"),
+        ("A regression from SHOP-12", "SHOP-12"),
+        ("Broken by GH-12", "#12"),
+        (f"Fix the total of an empty cart\n\nIt was introduced in {ID}.", ID),
+        ("A crash in the parser when a date has no year, introduced in #7", "#7"),
         ("It has been broken since v2.1.0.", "@2.1.0"),
     ],
 )
@@ -29,6 +33,11 @@ def test_a_claim_of_cause(text, cause):
     "text",
     [
         f"Follow-up to {ID}",
+        f"Remove the unused helper\n\nIt was introduced in {ID}.",
+        "Add leakdetection for the methods introduced by #7",
+        "This test is easily broken, like the one introduced by #7",
+        "A rare failure mode of a new feature of the shop introduced in #7",
+        "Broken by CVE-2021-44228",
         "Fixes #12",
         "Fixes one of the regressions listed in #12",
         "Fixes: #12",

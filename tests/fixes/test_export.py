@@ -34,6 +34,17 @@ def read(tmp_path):
     return read
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        'Key,Summary,Description\n1,Broken by #7,"Totals.\nA regression from 1a2b3c4."\n',
+        '[{"number": 1, "title": "Broken by #7", "body": "A regression from 1a2b3c4."}]',
+    ],
+)
+def test_a_report_may_name_its_cause(read, content):
+    assert read(content).reports["#1"].causes == ("#7", "1a2b3c4")
+
+
 def dated(*dates):
     return "Key;Created\n" + "".join(f"A-{n};{date}\n" for n, date in enumerate(dates))
 

@@ -48,6 +48,16 @@ def test_the_cause_may_lie_inside_a_merge(repo, cause):
     assert links(mine(repo.path)) == [("Merge pull request #8 from a/topic", "B.java", "A.java")]
 
 
+@pytest.mark.parametrize(
+    ("subject", "blamed"), [("SHOP-30: Nine", "SHOP-3: Eight"), ("SHOP-3: Nine", "Add three")]
+)
+def test_an_issue_key_names_a_cause_if_one_commit_has_it(repo, cause, subject, blamed):
+    repo.commit("SHOP-3: Eight", {"B.java": java(*fields(8), name="B")})
+    repo.commit(f"{subject}\n\nSee SHOP-3.", {"B.java": java(*fields(8, 9), name="B")})
+    mend(repo, "Cap it\n\nA regression from SHOP-3.")
+    assert [link[0] for link in links(mine(repo.path))] == [blamed]
+
+
 def test_an_unknown_id_leaves_the_guess(repo, cause):
     mend(repo, "Cap it\n\nFixes: 0123456789ab")
     dataset = mine(repo.path)

@@ -77,6 +77,8 @@ def play_jira(server, is_cloud):
         n: (kind, n) for n, kind in enumerate(["Bug", "Story", "Task", "Bug", "Bug"], 1)
     }
 
+    server.is_cloud, server.more_fields = is_cloud, {}
+
     def answer(request):
         if request.path != (
             "/jira/rest/api/3/search/jql" if is_cloud else "/jira/rest/api/2/search"
@@ -84,14 +86,20 @@ def play_jira(server, is_cloud):
             return 410, {}, {}
         jql = r'project = "SHOP"(?: AND updated >= (\d+))? ORDER BY key ASC'
         since = int(re.fullmatch(jql, request.query["jql"])[1] or 0) / 1000
-        assert request.query["fields"] == "issuetype,created,updated"
+        asked = request.query["fields"].split(",")
         found = [
             {
                 "key": f"SHOP-{n}",
                 "fields": {
-                    "issuetype": {"name": kind},
-                    "created": jira_stamp(n),
-                    "updated": jira_stamp(week),
+                    name: value
+                    for name, value in {
+                        "issuetype": {"name": kind},
+                        "created": jira_stamp(n),
+                        "updated": jira_stamp(week),
+                        "description": None,
+                        **server.more_fields.get(n, {}),
+                    }.items()
+                    if name in asked
                 },
             }
             for n, (kind, week) in server.issues.items()

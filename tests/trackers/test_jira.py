@@ -26,6 +26,29 @@ def test_only_what_is_new_is_fetched_again(jira, fetch):
     assert all("updated >=" in request.query["jql"] for request in jira.requests)
 
 
+def test_a_named_cause_is_kept_and_its_text_is_not(jira, fetch, tmp_path):
+    address = "https://example.com/acme/shop/pull/7"
+    words = [
+        {"type": "text", "text": "A private regression from "},
+        {"type": "text", "text": "1a2b3c4", "marks": [{"type": "code"}]},
+        {"type": "hardBreak"},
+        {"type": "text", "text": "and broken by "},
+        {"type": "inlineCard", "attrs": {"url": address}},
+    ]
+    document = {"type": "doc", "version": 1, "content": [{"type": "paragraph", "content": words}]}
+    markup = f"A private regression from {{{{1a2b3c4}}}}\r\nand broken by [{address}]"
+    caused = {"name": "Problem/Incident", "inward": "is caused by", "outward": "causes"}
+    jira.more_fields = {
+        1: {"description": document if jira.is_cloud else markup},
+        2: {"issuelinks": [{"type": caused, "outwardIssue": {"key": "SHOP-4"}}]},
+        4: {"issuelinks": [{"type": caused, "inwardIssue": {"key": "SHOP-2"}}]},
+        5: {"summary": "Totals are broken since 2.1.0"},
+    }
+    causes = [report.causes for report in fetch(jira.settings, {}).reports.values()]
+    assert causes == [("1a2b3c4", "#7"), (), (), ("SHOP-2",), ("@2.1.0",)]
+    assert not any("private" in path.read_text() for path in tmp_path.glob("cache/**/*.json"))
+
+
 def test_own_types(jira, fetch):
     reports = fetch(jira.settings + "    types: [task]", {}).reports
     assert [key for key, report in reports.items() if report.is_bug] == ["SHOP-3"]
