@@ -16,6 +16,7 @@ from benchmarks.timing import FOLDER
 from benchmarks.verify.rows import Row, answer_of, checks_of, git, read_rows
 
 _PLAIN_FIX = re.compile(r"fix|bug", re.IGNORECASE)
+_RUNS = re.compile(r"Runs of the command: (\d+)")
 _NEAR = 2  # lines around a check in which a fix counts as mending it
 
 
@@ -33,7 +34,7 @@ def print_tables(folders: Sequence[Path]) -> None:
         "Not run",
         "Answered",
     ]
-    header += ["Tests, s", "Median cost", "No answer"]
+    header += ["Of those, together", "Tests, s", "Median runs", "Median cost", "No answer"]
     click.echo(
         table("Answers", header, ([name, *_summary(rows)] for name, rows in projects.items()))
     )
@@ -54,7 +55,13 @@ def _summary(rows: list[Row]) -> list[object]:
     tried = sum(row["report"]["verification"]["tried"] for row in rows)
     return [
         *(len(rows), sum(known) + answers.total(), tried, *known, f"{sum(known) / tried:.0%}"),
+        sum(
+            bool(check["tested"]) and check["trial"]["alteration"] == "together"
+            for row in rows
+            for check in checks_of(row)
+        ),
         f"{statistics.median(row['test_seconds'] for row in rows):.1f}",
+        statistics.median(int(_RUNS.findall(row["log"])[-1]) for row in rows),
         f"{statistics.median(row['seconds'] / row['test_seconds'] for row in rows):.1f}",
         ", ".join(f"{reason} {count}" for reason, count in answers.most_common()),
     ]

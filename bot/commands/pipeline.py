@@ -17,6 +17,7 @@ from faultcast.bot.settings.schema import Settings
 from faultcast.mining.evidence.gathering import gather_evidence
 from faultcast.mining.evidence.record import ChangeEvidence
 from faultcast.mining.git.patch_parser import Patch
+from faultcast.mining.git.records import Change
 from faultcast.mining.history.reading import TracedChange
 from faultcast.mining.lines.edits import FileEdit
 from faultcast.mining.scope.production import Scope
@@ -47,6 +48,7 @@ class ExaminedChange:
     evidence: ChangeEvidence
     edits: Sequence[FileEdit]  # for coverage and `verify`, as is the scope
     scope: Scope
+    commits: Change  # their messages say what the author meant to do
 
 
 def examine(
@@ -86,7 +88,14 @@ def examine(
         tests_changed=bool(traced.test_paths) or changes_unread_tests(view.scope, paths),
     )
     return ExaminedChange(
-        revisions, settings, model.check_order, frame, evidence, traced.edits, view.scope
+        revisions,
+        settings,
+        model.check_order,
+        frame,
+        evidence,
+        traced.edits,
+        view.scope,
+        traced.change,
     )
 
 

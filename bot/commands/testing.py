@@ -7,7 +7,8 @@ from pathlib import Path
 from faultcast.bot.commands.pipeline import ExaminedChange, report_on
 from faultcast.bot.report.schema import Check, Report, Trial, Verification
 from faultcast.bot.verify.candidates import is_testable, new_code
-from faultcast.bot.verify.results import Answer, Results, require_head
+from faultcast.bot.verify.gaps import missing_tests
+from faultcast.bot.verify.results import NO_BASELINE, Answer, Results, require_head
 from faultcast.mining.coverage.lines import read_coverage
 from faultcast.mining.git.checkout import files_of, top_folder
 from faultcast.mining.git.repository import Repository
@@ -85,7 +86,14 @@ class ChangeUnderTest:
             _without_neighbours(each) if tested.get(each.id) == "not-run" else each
             for each in change.evidence.differences
         )
-        evidence = replace(change.evidence, differences=differences, tested=tested)
+        has_failed = any(answer.trial.unknown in NO_BASELINE for answer in answers.values())
+        evidence = replace(
+            change.evidence,
+            differences=differences,
+            tested=tested,
+            missing_tests=missing_tests(change.evidence.checks, answers, change.commits),
+            is_verified=is_verified and not has_failed,
+        )
         report = report_on(replace(change, evidence=evidence))
         if not is_verified:
             return report

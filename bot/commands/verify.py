@@ -18,6 +18,7 @@ from faultcast.bot.verify.scratch import scratch_copy
 from faultcast.bot.verify.session import Session
 from faultcast.bot.verify.trials import Target, try_targets
 from faultcast.mining.support.errors import FaultcastError
+from faultcast.syntax.alterations.crashing import with_crash_in_exit
 from faultcast.syntax.alterations.member_versions import Edit
 from faultcast.syntax.alterations.undoing import FileUndoer
 from faultcast.syntax.differences.merging import REPLACING
@@ -76,6 +77,7 @@ def verify_range(
             answers |= try_targets(
                 session, reachable, named, lambda path: not change.scope.skip_reason(path)
             )
+            log.info("Runs of the command: %d.", session.runs)
         return under_test.report(answers | not_run, is_verified=True)
 
 
@@ -96,16 +98,17 @@ def _targets(change: ChangeUnderTest, checks: Sequence[Difference]) -> list[Targ
     for check in checks:
         lines = check.new or (check.start, check.start)
         if new := change.new_code.get(check.id):
-            targets.append(Target(check.id, check.path, lines, new.disabling.alterations))
+            crash = with_crash_in_exit(new.disabling.code, new.disabling.statement)
+            targets.append(Target(check.id, check.path, lines, new.disabling.alterations, crash))
         elif _has_effect_alone(check):
             others = [
                 _edit_of(other)
                 for other in change.checks.values()
                 if other.path == check.path and other.id not in change.new_code
             ]
-            edit = _edit_of(check)
-            alterations = undoer_of(check.path).undo(edit, others)
-            targets.append(Target(check.id, check.path, lines, alterations, edit))
+            edit, undoer = _edit_of(check), undoer_of(check.path)
+            alterations, crash = undoer.undo(edit, others), undoer.crash_in_new_exit(edit)
+            targets.append(Target(check.id, check.path, lines, alterations, crash, edit))
     return [target for target in targets if target.alterations]
 
 

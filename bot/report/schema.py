@@ -93,7 +93,9 @@ class Trial(Record):
 
     model_config = ConfigDict(extra="forbid")
 
-    alteration: Literal["undone", "disabled"] | None = None  # None if no altered file was run
+    # None if no altered file was run. "together" means undone with the edits around it.
+    alteration: Literal["undone", "together", "disabled"] | None = None
+    branch: Literal["taken", "never-taken"] | None = None  # by the tests, for a new early exit
     tests: Literal["all", "named"] | None = None
     unknown: WhyUnknown | None = None  # why the check's `tested` is None
 

@@ -33,6 +33,11 @@ _TEST_FAILURE = _any_of(
     r"\bFAIL(?:ED|URES?)?\b|^\s*not ok\b|\b[1-9]\d* (?:tests? )?fail(?:ed|ing)\b",
     r"(?i:assert)|^Traceback |^panic: |panicked at|^Exception in thread",
 )
+# On a busy machine, a test runner's own time limit fails tests that have nothing wrong.
+_TIME_LIMIT = _any_of(
+    r"(?:Test|Hook|test) timed out|Exceeded timeout of|Timeout of \d+ms exceeded|Failed: Timeout",
+    r"TestTimedOutException|TimeoutException: .* timed out after|\*\*\*Timeout",
+)
 _NO_TESTS = _any_of(
     r"^=* ?(?:no tests ran|\d+(?:/\d+)? tests? collected.*|\d+ skipped) in [\d.]+s",
     r"^Ran 0 tests|^No tests were found|^No tests found|^No test files found|^OK \(0 tests\)",
@@ -49,6 +54,10 @@ _LONGEST_LINE = 1000
 def failed_to_build(run: Run, unchanged: Run) -> bool:
     """A line that the tests print when they pass does not count."""
     return not _lines(_BUILD_FAILURE, run) <= _lines(_BUILD_FAILURE, unchanged)
+
+
+def ran_out_of_time(run: Run, unchanged: Run) -> bool:
+    return not _lines(_TIME_LIMIT, run) <= _lines(_TIME_LIMIT, unchanged)
 
 
 def shows_failed_test(run: Run, unchanged: Run) -> bool:

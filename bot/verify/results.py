@@ -13,6 +13,7 @@ from faultcast.bot.report.schema import Record, Report, Tested, Trial
 from faultcast.mining.support.errors import FaultcastError
 
 MAX_BYTES = 1 << 20
+NO_BASELINE = ("tests-fail", "no-tests-ran")  # With these reasons, nothing could be tried.
 _Commit = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{40}(?:[0-9a-f]{24})?$")]
 _CheckId = Annotated[str, StringConstraints(pattern=r"^[0-9a-z-]{1,64}$")]
 

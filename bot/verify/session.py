@@ -33,6 +33,8 @@ class Session:
         """`deadline` is a time of `time.monotonic`."""
         self.scratch = scratch
         self.reserved_seconds = 0.0  # of the budget, kept for runs that finish earlier answers
+        self.runs = 0
+        self.last_pass: dict[Tests, int] = {}  # the number of the last run that they all passed
         self._last_failure: Focus | None = None
         self._attempts: dict[object, tuple[Outcome, Focus | None]] = {}
         self._command = command
@@ -59,6 +61,8 @@ class Session:
             return Outcome.PASSED
         if outputs.failed_to_build(run, unchanged):
             return Outcome.BUILD_FAILED
+        if outputs.ran_out_of_time(run, unchanged):
+            return Outcome.HUNG
         if not files or outputs.shows_failed_test(run, unchanged):
             return Outcome.TEST_FAILED
         # A test may fail without a word. That is believed only if a failed build would have shown.
@@ -96,4 +100,7 @@ class Session:
             run = self._command.run(tests, min(limit, left), focus)
         if run.status is None and left <= min(limit, run.seconds):
             raise OutOfTime
+        self.runs += 1
+        if run.passed and not focus:
+            self.last_pass[tests] = self.runs
         return run

@@ -1,7 +1,7 @@
 """Decides for each check whether the tests notice its edit.
 
 1. The tests run on the change as it is, and must pass.
-2. Each edit is undone in turn. A failure must repeat, and the unchanged tests must pass after it.
+2. Each edit is undone in turn. A failure must repeat, and the tests must pass again after it.
 3. If only the named tests were run, all tests get a turn at the edits that those did not notice.
 4. An edit that no test noticed counts only with a proof that the tests use its file.
 """
@@ -20,6 +20,7 @@ from faultcast.bot.verify.proofs import Proofs, Use
 from faultcast.bot.verify.results import Answer
 from faultcast.bot.verify.session import ALL_TESTS, Outcome, OutOfTime, Session, Tests
 from faultcast.mining.support.output import printable
+from faultcast.models.ranker.checks import MAX_CHECKS
 from faultcast.syntax.alterations.member_versions import Edit
 from faultcast.syntax.alterations.undoing import Alteration
 from faultcast.syntax.languages.secrets import masked
@@ -32,8 +33,6 @@ _WHY_UNKNOWN: dict[Outcome, WhyUnknown] = {
     Outcome.HUNG: "timed-out",
 }
 _MAX_REPEATS = 4  # of a failure, as far as they fit in one second
-# Edits that build only together count as one. Four of them could be two such pairs.
-_LARGEST_GROUP = 3
 _SHOWN_LINES, _SHOWN_COLUMNS = 20, 200
 
 
@@ -45,10 +44,15 @@ class Target:
     path: str
     lines: tuple[int, int]
     alterations: Sequence[Alteration]  # The first one that builds is used.
+    crash_in_exit: bytes | None = None  # For a new early exit: the file with a crash in it.
     edit: Edit | None = None  # None for new code
 
+    @property
+    def place(self) -> str:
+        return f"{printable(self.path)}:{self.lines[0]}"
 
-@dataclass
+
+@dataclass(eq=False)
 class _Progress:
     """What is known of one target so far."""
 
@@ -59,13 +63,16 @@ class _Progress:
     passed: list[Tests] = field(default_factory=list)
     failed: Tests | None = None  # These tests failed on it, which is yet to be confirmed.
     focus: Focus | None = None  # the first of those tests that failed
+    failed_at: int = 0  # the number of the last run that failed on it
+    branch: Literal["taken", "never-taken"] | None = None
 
     def settle(
         self, tested: Tested | None, tests: Tests, unknown: WhyUnknown | None = None
     ) -> None:
         scope: Literal["named", "all"] = "named" if tests else "all"
-        how = self.tried.how if self.tried else None
-        trial = Trial(alteration=how, tests=scope, unknown=unknown)
+        tried = self.tried
+        how = None if tried is None else "together" if tried.takes_along else tried.how
+        trial = Trial(alteration=how, branch=self.branch, tests=scope, unknown=unknown)
         self.answer = Answer(tested=tested, trial=trial)
 
 
@@ -111,20 +118,40 @@ class _Trials:
                 else:
                     self._try_each(survivors, ALL_TESTS)
         self.session.reserved_seconds = 0
-        for each in self.progress:
-            if each.survivor:
-                with suppress(OutOfTime):
-                    self._prove(each)
+        survivors = [each for each in self.progress if each.survivor]
+        with suppress(OutOfTime):
+            self._follow_exits(survivors)
+        self.session.reserved_seconds = 0
+        for each in survivors:
+            with suppress(OutOfTime):
+                self._prove(each)
+
+    def _follow_exits(self, survivors: Sequence[_Progress]) -> None:
+        """Find out whether the tests take each new early exit, until the comment is full.
+
+        An exit that they take, and do not miss, is most often a shortcut to the same result.
+        """
+        for each in survivors:
+            target, tests = each.target, each.passed[-1]
+            never_taken = sum(other.branch == "never-taken" for other in survivors)
+            if target.crash_in_exit and never_taken < MAX_CHECKS:
+                self._reserve_time()
+                log.info("Checking whether a test takes the exit at %s.", target.place)
+                outcome, _ = self.session.attempt_once({target.path: target.crash_in_exit}, tests)
+                if outcome is Outcome.TEST_FAILED:
+                    each.branch = "taken"
+                    self.proofs.note_used(target.path, tests)
+                elif outcome is Outcome.PASSED:
+                    each.branch = "never-taken"
 
     def _try_each(self, chosen: Sequence[_Progress], tests: Tests) -> None:
         with suppress(OutOfTime):
             for number, each in enumerate(chosen, 1):
                 self._reserve_time()
-                target = each.target
                 log.info(
-                    "%d/%d: running %s without the edit at %s:%d.",
+                    "%d/%d: running %s without the edit at %s.",
                     *(number, len(chosen), "the named tests" if tests else "the tests"),
-                    *(printable(target.path), target.lines[0]),
+                    each.target.place,
                 )
                 self._try(each, tests)
         self.session.reserved_seconds = 0
@@ -153,7 +180,7 @@ class _Trials:
             seconds = self.session.unchanged(tests).seconds
             repeats = range(0 if is_repeated else max(1, min(_MAX_REPEATS, int(1 / seconds))))
             if all(self.session.attempt(files, tests, each.focus) is outcome for _ in repeats):
-                each.failed = tests
+                each.failed, each.failed_at = tests, self.session.runs
             else:
                 each.settle(None, tests, "flaky")
 
@@ -169,16 +196,16 @@ class _Trials:
         ]
 
     def _is_pinned(self, each: _Progress, tests: Tests) -> bool:
-        """Whether the failure is this edit's, and not that of one which was undone with it."""
+        """Whether no edit that was undone with this one could explain the failure alone."""
+        assert each.tried
         group = self._group_of(each)
-        unnoticed = [
-            other
+        return all(
+            other in group
+            or tests in other.passed
+            or other.answer.trial.unknown == "does-not-build"
             for other in self.progress
-            if other.target.path == each.target.path and tests in other.passed
-        ]
-        explained = {other.target.edit for other in (*group, *unnoticed)}
-        is_explained = each.tried is not None and each.tried.takes_along <= explained
-        return is_explained and len(group) <= _LARGEST_GROUP
+            if other.target.path == each.target.path and other.target.edit in each.tried.takes_along
+        )
 
     def _confirm_failures(self, tests: Tests) -> None:
         """Once the tests have shown themselves flaky, none of their failures is believed."""
@@ -186,12 +213,12 @@ class _Trials:
         if not failed:
             return
         is_steady = not any(each.answer.trial.unknown == "flaky" for each in self.progress)
-        if is_steady:
+        last_pass = self.session.last_pass.get(tests, 0)
+        # A later run in which all of these tests passed shows the same, whatever edit it lacked.
+        if is_steady and (focuses := {each.focus for each in failed if each.failed_at > last_pass}):
             log.info("Checking that the tests still pass on the change as it is.")
-            is_steady = all(
-                self.session.attempt({}, tests, focus) is Outcome.PASSED
-                for focus in dict.fromkeys(each.focus for each in failed)
-            )
+            focus = focuses.pop() if len(focuses) == 1 else None
+            is_steady = self.session.attempt({}, tests, focus) is Outcome.PASSED
         for each in failed:
             each.failed = None
             if not is_steady:
@@ -206,6 +233,8 @@ class _Trials:
     def _prove(self, each: _Progress) -> None:
         """The answer is for the widest tests that passed and that use the file."""
         target, order = each.target, each.passed[::-1]
+        if self.proofs.is_known_used(target.path, order[0]):
+            return each.settle("unnoticed", order[0])
         # If the full run counted its tests, a proof by the named ones will do, and is quicker.
         is_counted = order[0] == ALL_TESTS and outputs.counts_tests(
             self.session.unchanged(ALL_TESTS)

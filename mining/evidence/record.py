@@ -83,6 +83,8 @@ class ChangeEvidence:
     is_usually_tested: bool  # most changes to the riskiest file come with a change to a test
     missing_companions: tuple[MissingCompanion, ...]
     tested: Mapping[str, Tested] = field(default_factory=dict)  # from coverage, or from `verify`
+    missing_tests: frozenset[str] = frozenset()  # the checks whose answer calls for a new test
+    is_verified: bool = False  # `verify` ran, and the tests passed on the change as it is
 
     @property
     def checks(self) -> list[Difference]:

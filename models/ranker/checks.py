@@ -19,7 +19,7 @@ MAX_CHECKS = 3  # above the fold
 # These say something that the diff does not show.
 _BEYOND_THE_DIFF = {Kind.FIX_UNDONE, Kind.SYNTAX_ERROR}
 # These tell of a lost protection, or of a changed default, bound or contract.
-_EASILY_OVERLOOKED = {
+EASILY_OVERLOOKED = {
     *(Kind.GUARD_REMOVED, Kind.VALIDATION_REMOVED, Kind.LOCK_REMOVED, Kind.CLEANUP_REMOVED),
     *(Kind.ANNOTATION_REMOVED, Kind.EXCEPTION_SWALLOWED, Kind.ORDER_CHANGED, Kind.BOUND_CHANGED),
     *(Kind.CONSTANT_CHANGED, Kind.DEFAULT_CHANGED, Kind.CONTRACT_CHANGED, Kind.IMPORT_CHANGED),
@@ -105,7 +105,7 @@ def rank_checks(
     is_low: bool,
     is_muted: Callable[[str, str], bool] = lambda kind, path: False,
 ) -> RankedChecks:
-    """If the change's risk is above low, its likeliest check stands above the fold in any case."""
+    """If the risk is above low and no tests were asked, the likeliest check is never folded."""
     checks = evidence.checks
     chances = order.chances(check_features(evidence)) if checks else np.zeros(0)
     by_chance = [checks[at] for at in np.argsort(-chances, kind="stable")]
@@ -118,7 +118,7 @@ def rank_checks(
         key=lambda check: (_says_little(check), not _rewrites_a_fix(check, evidence)),
         default=None,
     )
-    if leading and not is_low:
+    if leading and not is_low and not evidence.is_verified:
         claims[leading.id] = max(claims[leading.id], 1)
     active.sort(key=lambda check: -claims[check.id])
     distinct, repeats = _set_repeats_apart(active)
@@ -157,11 +157,9 @@ def _claim(check: Difference, evidence: ChangeEvidence) -> int:
         return 4
     if tested == "noticed":
         return -1
-    if check.kind is Kind.DECLARATION_CHANGED:
-        return 0  # no test can notice a type or a parameter's name
-    is_overlooked = check.kind in _EASILY_OVERLOOKED
-    if tested and not _is_bookkeeping(check):
-        return 2 + is_overlooked
+    is_overlooked = check.kind in EASILY_OVERLOOKED
+    if tested:
+        return 2 + is_overlooked if check.id in evidence.missing_tests else 0
     return 1 + _rewrites_a_fix(check, evidence) if is_overlooked else 0
 
 

@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from faultcast.syntax.alterations.text import Code, Splice
 from faultcast.syntax.structure.functions import first_line, last_line
-from faultcast.syntax.structure.statements import is_comment
+from faultcast.syntax.structure.statements import Role, Statement, is_comment
 
 _AT_COMPILE_TIME = (b"constexpr", b"consteval", b"const fn", b"const unsafe fn")
 _MUST_COME_FIRST = ("explicit_constructor_invocation",)
@@ -26,16 +26,36 @@ def with_crashes(code: Code, at_top_level: bool = False) -> Crashing | None:
     """With `at_top_level`, loading the file crashes too, in a language where loading runs code."""
     crash, splices, bodies = code.snippets.crash, [], []
     for function, first in _first_statements(code):
-        start = first.start_byte
-        indent = code.indent_at(start)
-        starts_line = code.text[:start].endswith(b"\n" + indent)
-        gap = b"\n" + indent if starts_line else b" " if crash.endswith((b";", b"}")) else b"; "
-        splices.append(Splice(start, start, crash + gap))
+        splices.append(_crash_before(code, first))
         bodies.append(range(first_line(first), last_line(function) + 1))
     if at_top_level and code.snippets.runs_top_level:
         splices.append(Splice(len(code.text), len(code.text), b"\n" + crash + b"\n"))
     text = code.with_splices(splices)
     return Crashing(text, bodies) if text else None
+
+
+def with_crash_in_exit(code: Code, branch: Statement) -> bytes | None:
+    """The file with a crash in this `if`, provided that the `if` only returns or jumps."""
+    if branch.role is not Role.IF or not branch.children:
+        return None
+    if branch.children[0].role not in (Role.RETURN, Role.JUMP):
+        return None
+    node = branch.children[0].node
+    if node.start_byte < branch.tokens[-1].start_byte:
+        return None  # It belongs to a callback in the condition.
+    crash = _crash_before(code, node)
+    if node.parent and node.parent.type in code.source.language.vocabulary.blocks:
+        return code.with_splices([crash])
+    braced = b"{ %b%b }" % (crash.text, code.text_of(node))
+    return code.with_splices([Splice(node.start_byte, node.end_byte, braced)])
+
+
+def _crash_before(code: Code, statement: Node) -> Splice:
+    crash, start = code.snippets.crash, statement.start_byte
+    indent = code.indent_at(start)
+    starts_line = code.text[:start].endswith(b"\n" + indent)
+    gap = b"\n" + indent if starts_line else b" " if crash.endswith((b";", b"}")) else b"; "
+    return Splice(start, start, crash + gap)
 
 
 def _first_statements(code: Code) -> Iterator[tuple[Node, Node]]:

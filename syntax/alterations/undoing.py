@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
+from faultcast.syntax.alterations.crashing import with_crash_in_exit
 from faultcast.syntax.alterations.member_versions import Edit, MemberVersions
 from faultcast.syntax.alterations.needs import Needs
 from faultcast.syntax.alterations.text import Code, Splice, with_condition
@@ -55,11 +56,21 @@ class FileUndoer:
                 alterations.setdefault(text, Alteration(text, how="disabled"))
         return sorted(alterations.values(), key=lambda alteration: len(alteration.takes_along))
 
+    def crash_in_new_exit(self, edit: Edit) -> bytes | None:
+        """If the edit adds an early exit: the file with a crash in that exit."""
+        pair = next((pair for pair in self._pairs if pair.holds(edit)), None)
+        if pair is None or edit.old:
+            return None
+        return with_crash_in_exit(self._new, pair.locate(edit)[-1])
+
     def _restored_lines(self, edit: Edit) -> list[Splice]:
         """For what lies outside the functions and fields that both versions have."""
         text = self._old.text[slice(*self._old.span_of(*edit.old))] if edit.old else b""
         if edit.new:
-            return [Splice(*self._new.span_of(*edit.new), text)]
+            start, end = self._new.span_of(*edit.new)
+            # Like a new function, a new macro matters only through the edits that use it.
+            is_new_macro = not text and self._new.text.startswith((b"#define", b"#ifndef"), start)
+            return [] if is_new_macro else [Splice(start, end, text)]
         line = self._diff.line_now(edit.old[0]) if edit.old else 1
         start, _ = self._new.span_of(line, line)
         return [Splice(start, start, text)]

@@ -1,5 +1,6 @@
 """Which checks stand above the fold, and in what order."""
 
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -19,6 +20,8 @@ def check(line, kind=Kind.VALUE_CHANGED, **more):
 def ranked(*checks, is_low, tested=None, **options):
     """The lines above the fold, below it and muted. The model finds earlier checks likelier."""
     evidence = ChangeEvidence(0.1, (), checks, (), (), {}, (), False, (), tested or {})
+    unnoticed = (key for key, answer in evidence.tested.items() if answer == "unnoticed")
+    evidence = replace(evidence, missing_tests=frozenset(unnoticed))
     order = SimpleNamespace(chances=lambda rows: -np.arange(len(rows)))
     groups = rank_checks(order, evidence, is_low=is_low, **options)
     return [[each.start for each in group] for group in groups]

@@ -110,6 +110,12 @@ def test_code_left_behind_is_linked_and_never_headed_low_risk():
     [
         ("unnoticed", {"tests": "all"}, "**The tests pass either way.**"),
         ("unnoticed", {"tests": "named"}, "**The related tests pass either way.**"),
+        ("unnoticed", {"branch": "never-taken"}, "**No test takes this branch.**"),
+        (
+            "noticed",
+            {"alteration": "together"},
+            "A test fails when it is undone with the edits around it.",
+        ),
         ("unnoticed", {"alteration": "disabled"}, "**The tests pass with it disabled.**"),
         ("not-run", {}, "**No test runs these lines.**"),
         ("noticed", {}, "A test fails without this edit."),

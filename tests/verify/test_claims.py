@@ -102,13 +102,17 @@ def test_a_name_that_only_the_old_code_had_is_not_noticed(verify, repo):
 
 
 def test_edits_that_build_only_together_count_as_one(verify, repo):
-    before = "def fee(total):\n    rate = rates(total)\n    return rate + 1\n"
-    after = "def fee(total):\n    low, high = rates(total), 9\n    return min(low + 2, high)\n"
+    before = "def fee(total):\n    for rate in [rates(total)]:\n        return rate + 1\n"
+    after = "def fee(total):\n    for low, high in [(rates(total), 9)]:\n"
+    after += "        return min(low + 2, high)\n"
     rates = "\n\ndef rates(total):\n    return 3\n"
     python_change(
         repo, "from shop.rules import fee\nassert fee(1) == 5\n", before + rates, after + rates
     )
-    assert {check["tested"] for check in checks_of(verify(RUN_SCRIPT).out)} == {"noticed"}
+    checks = checks_of(verify(RUN_SCRIPT).out)
+    assert {(check["tested"], check["trial"]["alteration"]) for check in checks} == {
+        ("noticed", "together")
+    }
 
 
 def test_a_failure_that_may_be_a_neighbours_is_not_noticed(verify, repo):
@@ -159,6 +163,27 @@ def test_new_code_is_disabled(verify, repo):
     assert answers(out) == {"tax": "unnoticed", "double": "noticed"}
     assert "total < 0" in checks_of(out)[0]["text"]
     assert checks_of(out)[0]["trial"]["alteration"] == "disabled"
+
+
+def test_a_shortcut_that_the_tests_take_stays_in_the_fold(verify, repo):
+    body = "    return sum(items)\n"
+    before = f"def total(items):\n{body}\n\ndef net(items):\n{body}"
+    after = (
+        f"def total(items):\n    if not items:\n        return 0\n{body}\n\n"
+        f"def net(items):\n    if items is None:\n        return -1\n{body}"
+    )
+    python_change(repo, "from shop.rules import *\nassert total([]) == net([])\n", before, after)
+    report = json.loads(verify(RUN_SCRIPT).out)
+    assert [
+        [(check["function"], check["tested"], check["trial"]["branch"]) for check in report[group]]
+        for group in ("checks", "other_checks")
+    ] == [[("net", "unnoticed", "never-taken")], [("total", "unnoticed", "taken")]]
+
+
+def test_a_runners_own_time_limit_is_not_noticed(verify, repo):
+    slow = "assert not fee(100), 'Error: Test timed out in 5000ms'\n"
+    python_change(repo, PYTHON_SCRIPT + slow, ONLY_FEE)
+    assert answers(verify(RUN_SCRIPT).out) == {"fee": "timed-out"}
 
 
 def test_a_new_file_is_tried_too(verify, repo):
