@@ -13,8 +13,7 @@ from faultcast.bot.cli import forecasting, learning, scoring, serving, verifying
 from faultcast.bot.cli.output import FAILED
 from faultcast.bot.messages.errors import describe
 from faultcast.bot.messages.logs import LOGGER, WarnOnce
-
-_OBJECTS_BETWEEN_COLLECTIONS = 200_000  # nearly all that we build lives to the end
+from faultcast.mining.support.environment import collect_garbage_rarely
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -35,7 +34,7 @@ for module in (scoring, verifying, forecasting, learning, serving):
 
 
 def main() -> None:
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    collect_garbage_rarely()
     handler = logging.StreamHandler()
     handler.addFilter(WarnOnce())
     logging.basicConfig(format="%(message)s", handlers=[handler])

@@ -113,9 +113,10 @@ def _print_each(
     fail_above: float | None,
 ) -> list["Report"]:
     """Returns the first report that trips the gate, if there is one."""
+    from faultcast.bot.commands.each import score_each
     from faultcast.bot.commands.paths import touches
-    from faultcast.bot.commands.score import score_each
     from faultcast.bot.report.render.formats import json_line, render_many
+    from faultcast.bot.report.render.listing import ListedChange
     from faultcast.mining.timeline.repository_view import subject_of
 
     tripping: list[Report] = []
@@ -128,7 +129,7 @@ def _print_each(
         if output_format == "json":
             print_result(json_line(report.model_dump_json()))
         elif not change.joins:  # its branch's changes are listed
-            listed.append((subject_of(change.message), report))
+            listed.append(ListedChange.of(subject_of(change.message), report))
     if output_format != "json":
         print_result(render_many(listed, output_format, wants_colour()))
     return tripping

@@ -17,6 +17,7 @@ from faultcast.bot.report.schema import TestToRun
 from faultcast.bot.report.sentences.wording import in_words
 from faultcast.bot.workspace.opening import Source, Workspace, open_workspace
 from faultcast.mining.evidence.tests import FunctionEvidence, tests_to_run
+from faultcast.mining.git.tree import Tree
 from faultcast.mining.git.uncommitted import uncommitted_tree
 from faultcast.mining.history.rules import read_rules
 from faultcast.mining.history.szz import Known
@@ -175,7 +176,8 @@ def _find(workspace: Workspace, scope: Scope, typed: str) -> str:
         name = os.path.relpath(Path(typed).resolve(), folder.resolve())
     name = posixpath.normpath(name.replace(os.sep, "/"))
     from_here = posixpath.normpath(repository.origin.git("rev-parse", "--show-prefix") + name)
-    namesakes = repository.files_named(workspace.until, posixpath.basename(name.replace("\\", "/")))
+    tree = Tree(repository, workspace.until)
+    namesakes = tree.named(posixpath.basename(name.replace("\\", "/")))
     exact = [path for path in (from_here, name) if path in namesakes]
     fitting = exact[:1] or closest_paths(typed if name.startswith("../") else name, namesakes)
     if not fitting:

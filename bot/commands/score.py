@@ -13,16 +13,14 @@ from faultcast.bot.settings.reading import read_settings
 from faultcast.bot.settings.schema import Settings
 from faultcast.bot.workspace.cache import scoring_cache
 from faultcast.bot.workspace.model_choice import model_folder
-from faultcast.mining.git.commits import walk_as_one, walk_changes
+from faultcast.mining.git.commits import walk_as_one
 from faultcast.mining.git.patch_parser import Patch
 from faultcast.mining.git.patches import stream_patches, stream_paths
-from faultcast.mining.git.records import Change
 from faultcast.mining.git.repository import Repository, open_repository
 from faultcast.mining.git.uncommitted import uncommitted_tree
 from faultcast.mining.history.rules import Rules, read_rules
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.models.scoring.cursor import Cursor
-from faultcast.models.scoring.walking import visit
 from faultcast.models.storage.loading import Model, load_model
 from faultcast.syntax.languages.registry import SOURCE_GLOBS
 
@@ -67,22 +65,13 @@ def examine_range(
         raise FaultcastError(
             "--staged scores the index, and --head only commits. Give one of them."
         )
-    with _open(repo, model, use_cache) as scoring:
-        repository = scoring.repository
+    with open_repository(repo) as repository:
+        scoring = Scoring(repository, load_model(model_folder(repository, model, use_cache)))
         tip, contents = _find_head(repository, head, staged)
         is_first_commit = tip != contents and not repository.origin.find("HEAD")
-        base_tip = tip if is_first_commit else _find_base(repository, base, tip)
+        base_tip = tip if is_first_commit else find_base(repository, base, tip)
         yield repository, scoring.examine(base_tip, tip, contents)
-
-
-def score_each(
-    repo: Path, base: str | None, head: str | None, model: Path | None, use_cache: bool = False
-) -> Iterator[tuple[Change, Report]]:
-    """Every change that has something to score, oldest first."""
-    with _open(repo, model, use_cache) as scoring:
-        repository = scoring.repository
-        tip = repository.resolve(head or "HEAD")
-        yield from scoring.reports(_find_base(repository, base, tip), tip)
+        scoring.save()
 
 
 @dataclass
@@ -90,7 +79,7 @@ class Scoring:
     repository: Repository
     model: Model
     _cursor: Cursor | None = field(default=None, init=False)
-    _settings: Settings = field(default_factory=Settings, init=False)  # where the cursor stands
+    settings: Settings = field(default_factory=Settings, init=False)  # where the cursor stands
     _cursor_inputs: tuple[Rules, Sequence[str]] | None = field(default=None, init=False)
 
     def report(self, base_tip: str, head: str, contents: str) -> Report:
@@ -115,33 +104,17 @@ class Scoring:
         if base != base_tip:
             paths = self._still_differing(paths, base_tip)
             patches = self._still_differing(patches, base_tip)
-        cursor = self._cursor_for(base_tip)
+        cursor = self.cursor_for(base_tip)
         cursor.move_to(base)
         change = walk_as_one(repository, head, start, base if cursor.needs_authors else None)
         if contents != head:
             change = replace(change, parent=base, time=max(change.time, int(time.time())))
             if head == start:  # the work has no commit yet, and the head's message is not its own
                 change = replace(change, message="", merged=())
-        return examine(cursor, cursor.read(change, patches), paths, revisions, self._settings)
-
-    def reports(self, base: str, head: str) -> Iterator[tuple[Change, Report]]:
-        repository = self.repository
-        walked = walk_changes(repository, head, base, mailmap_at=head)
-        changes = [change for change in walked if change.parent]
-        pairs = [(change.commit, change.parent) for change in changes]
-        listings = list(stream_paths(repository, pairs))
-        visits = visit(repository, changes, self._cursor_for)
-        for paths, (change, cursor, traced) in zip(listings, visits, strict=True):
-            if traced.edits or traced.skipped:
-                assert change.parent
-                parent, commit = change.parent, change.commit
-                revisions = Revisions(parent, parent, parent, commit, commit)
-                report = report_on(examine(cursor, traced, paths, revisions, self._settings))
-                if report.files or any(file.is_notable for file in report.unassessed):
-                    yield change, report
+        return examine(cursor, cursor.read(change, patches), paths, revisions, self.settings)
 
     def cursor_at(self, commit: str) -> Cursor:
-        cursor = self._cursor_for(commit)
+        cursor = self.cursor_for(commit)
         cursor.move_to(commit)
         return cursor
 
@@ -149,8 +122,8 @@ class Scoring:
         if self._cursor:
             self._cursor.save()
 
-    def _cursor_for(self, base_tip: str) -> Cursor:
-        settings = self._settings = read_settings(self.repository, base_tip)
+    def cursor_for(self, base_tip: str) -> Cursor:
+        settings = self.settings = read_settings(self.repository, base_tip)
         cache = scoring_cache(self.repository)
         rules = read_rules(self.repository, base_tip, settings.scope(), cache)
         if self._cursor is None or self._cursor_inputs != (rules, settings.fixes):
@@ -166,14 +139,6 @@ class Scoring:
             for patch in patches
             if not (patch.blob or patch.old_blob) or find(base_tip, patch.path) != patch.blob
         ]
-
-
-@contextmanager
-def _open(repo: Path, model: Path | None, use_cache: bool) -> Iterator[Scoring]:
-    with open_repository(repo) as repository:
-        scoring = Scoring(repository, load_model(model_folder(repository, model, use_cache)))
-        yield scoring
-        scoring.save()
 
 
 def _find_head(repository: Repository, head: str | None, staged: bool) -> tuple[str, str]:
@@ -198,7 +163,7 @@ def _empty_root(repository: Repository, tree: str | None) -> str:
     return repository.commit_tree(empty_tree, [])
 
 
-def _find_base(repository: Repository, base: str | None, head: str) -> str:
+def find_base(repository: Repository, base: str | None, head: str) -> str:
     if base:
         return repository.resolve(base)
     settings = read_settings(repository, repository.default_base_tip)

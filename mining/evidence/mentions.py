@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from faultcast.mining.lines.edits import FileEdit
 from faultcast.syntax.languages.imports import imports_of
-from faultcast.syntax.names.file_names import WORD
+from faultcast.syntax.names.file_names import WORD, word_offsets
 
 _MAX_NAMES = 30  # of one file
 _COMMENT_LINE = re.compile(rb"[ \t]*(?:/[/*]|\*\s|# )")
@@ -39,7 +39,7 @@ def edited_names(edit: FileEdit, stems: Container[str]) -> EditedNames:
 
 
 def holds_word(text: bytes, name: str) -> bool:
-    return _holds(text, name, rb"(?![\w$])")
+    return _holds(text, name, b"")
 
 
 def imports_word(text: bytes, word: str) -> bool:
@@ -53,12 +53,12 @@ def imports_word(text: bytes, word: str) -> bool:
 
 def calls_function(text: bytes, name: str) -> bool:
     """By its whole name, so that `budget(` is no call of `get`."""
-    return _holds(text, name, rb"\(")
+    return _holds(text, name, b"(")
 
 
 def _holds(text: bytes, name: str, then: bytes) -> bool:
     word = name.encode(errors="replace")
-    # A pattern that starts with a literal is searched quickly, so the look back comes second.
-    pattern = rb"%b(?<![\w$]%b)%b" % (re.escape(word), re.escape(word), then)
-    starts = (found.start() for found in re.finditer(pattern, text)) if word in text else ()
+    if word + then not in text:
+        return False
+    starts = (at for at in word_offsets(text, word) if text.startswith(then, at + len(word)))
     return any(not _COMMENT_LINE.match(text, text.rfind(b"\n", 0, start) + 1) for start in starts)

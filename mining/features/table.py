@@ -68,11 +68,12 @@ def feature_rows(
     timeline: Timeline,
     before: int,
     history: History | None,
-    average_fixes: bool = False,
+    files_with_fixes: int | None = None,
 ) -> np.ndarray:
     """A row of features for each edit, from the first `before` changes of the timeline.
 
-    `history` stands just before the change. Without it, TRACED_FEATURES are 0.
+    `history` stands just before the change. Without it, TRACED_FEATURES are 0. With
+    `files_with_fixes`, the past fixes of only that many files are read, the most edited first.
     """
     if not traced.edits or traced.change.joins:
         return np.zeros((len(traced.edits), len(FEATURES)), np.float32)
@@ -80,7 +81,11 @@ def feature_rows(
     now = timeline.clock(before).after(traced.change).elapsed
     old_paths = [edit.patch.old_path for edit in traced.edits]
     shares = share_features(traced)
-    activities = activity_features(timeline, old_paths, before, now, average_fixes)
+    most_edited = np.argsort(
+        [-len(each.written) - len(each.removed) for each in traced.edits], kind="stable"
+    )
+    averaged = () if files_with_fixes is None else set(most_edited[files_with_fixes:].tolist())
+    activities = activity_features(timeline, old_paths, before, now, averaged)
     rows = []
     for edit, file, share, activity in zip(
         traced.edits, traced.files, shares, activities, strict=True

@@ -10,6 +10,7 @@ from faultcast.mining.git.patch_parser import BINARY, Patch, parse_patches
 from faultcast.mining.git.process import GitError, encode, git_command, git_environment, run_git
 from faultcast.mining.git.repository import Repository
 from faultcast.mining.support.errors import FaultcastError
+from faultcast.syntax.languages.registry import SOURCE_GLOBS, is_read
 
 MAX_CHANGE_FILES = 100_000
 MAX_CHANGE_BYTES = 256 << 20
@@ -36,11 +37,28 @@ def stream_patches(
     return _stream_all(repository, pairs, _PATCHES, globs)
 
 
-def stream_listings(
-    repository: Repository, pairs: Sequence[Pair], globs: Sequence[str]
-) -> Iterator[list[Patch]]:
-    """The same files as `stream_patches` gives, with no lines."""
-    return _stream_all(repository, pairs, _RENAMES, globs)
+def read_listings(repository: Repository, pairs: Sequence[Pair]) -> list[list[Patch]]:
+    """The source files that `stream_patches` gives for each pair, with no lines.
+
+    Matching paths against globs takes git three times as long as comparing the trees. So it gets
+    the globs only for the changes in which it has to look for renamed source files.
+    """
+    listings = [
+        [patch for patch in patches if is_read(patch.path)]
+        for patches in _stream(repository, pairs, is_limited=False)
+    ]
+    again = [at for at, patches in enumerate(listings) if _needs_second_look(patches)]
+    with_renames = _stream_all(repository, [pairs[at] for at in again], _RENAMES, SOURCE_GLOBS)
+    for at, patches in zip(again, with_renames, strict=True):
+        listings[at] = patches
+    return listings
+
+
+def _needs_second_look(patches: Sequence[Patch]) -> bool:
+    """Whether the change may rename a file, or is too large and must be refused."""
+    adds = any(patch.old_blob is None for patch in patches)
+    deletes = adds and any(patch.blob is None for patch in patches)
+    return deletes or len(patches) > MAX_CHANGE_FILES
 
 
 def stream_paths(repository: Repository, pairs: Sequence[Pair]) -> Iterator[list[Patch]]:
@@ -83,7 +101,9 @@ def _around_missing_files(
     return readable + missing
 
 
-def _stream(repository: Repository, pairs: Sequence[Pair], *options: str) -> Iterator[list[Patch]]:
+def _stream(
+    repository: Repository, pairs: Sequence[Pair], *options: str, is_limited: bool = True
+) -> Iterator[list[Patch]]:
     with tempfile.TemporaryFile() as requests, tempfile.TemporaryFile() as errors:
         lines = (f"{commit} {before or ''}".strip() for commit, before in pairs)
         requests.writelines(line.encode() + _END_OF_COMMIT for line in lines)
@@ -97,25 +117,26 @@ def _stream(repository: Repository, pairs: Sequence[Pair], *options: str) -> Ite
             pipesize=_PIPE_BYTES,
         ) as process:
             assert process.stdout
-            yield from map(parse_patches, _split_commits(process.stdout.fileno()))
+            yield from map(parse_patches, _split_commits(process.stdout.fileno(), is_limited))
         if process.returncode:
             errors.seek(0)
             cause = errors.read().decode(errors="replace").strip().rpartition("\n")[2]
             raise GitError(f"git cannot read the history ({cause}). {MISSING_OBJECTS}")
 
 
-def _split_commits(descriptor: int) -> Iterator[bytes]:
+def _split_commits(descriptor: int, is_limited: bool) -> Iterator[bytes]:
     pending = bytearray()
     while chunk := os.read(descriptor, _PIPE_BYTES):
         searched = max(0, len(pending) - len(_END_OF_COMMIT))
         pending += chunk
         while (end := pending.find(_END_OF_COMMIT, searched)) >= 0:
-            if end > MAX_CHANGE_FILES and pending.count(b"\n:", 0, end) > MAX_CHANGE_FILES:
+            may_be_over = is_limited and end > MAX_CHANGE_FILES
+            if may_be_over and pending.count(b"\n:", 0, end) > MAX_CHANGE_FILES:
                 raise _too_large(pending, f"{MAX_CHANGE_FILES:,} source files")
             yield bytes(pending[:end])
             del pending[: end + len(_END_OF_COMMIT)]
             searched = 0
-        if len(pending) > MAX_CHANGE_BYTES:
+        if is_limited and len(pending) > MAX_CHANGE_BYTES:
             raise _too_large(pending, f"{MAX_CHANGE_BYTES >> 20} MiB of source")
 
 

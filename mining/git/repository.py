@@ -10,7 +10,7 @@ import re
 import tempfile
 from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -20,6 +20,7 @@ from faultcast.mining.git.process import GitError, decode, encode, run_git
 from faultcast.mining.support.errors import FaultcastError
 
 _OWN_OBJECTS = "own-objects"
+_KEPT_TREES = 3
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,7 @@ class Repository:
     object_format: str
     scratch: Path
     blobs: BlobReader
+    _trees: dict[str, dict[str, str]] = field(default_factory=dict, compare=False)  # the latest
 
     def git(self, *arguments: str, stdin: bytes = b"") -> str:
         return decode(run_git(self.scratch, *arguments, stdin=stdin)).removesuffix("\n")
@@ -205,10 +207,36 @@ class Repository:
                 raise FaultcastError(f"{path} is over {MAX_FILE_BYTES >> 20} MiB. Shorten it.")
         return {path: self.blobs.read(blob) for path, blob in blobs.items()}
 
-    def files_named(self, commit: str, name: str) -> list[str]:
-        """The paths of the files of this name, in any folder."""
-        paths = self.git("ls-tree", "-r", "-z", "--name-only", commit).split("\0")
-        return [path for path in paths if path.endswith(name) and path.rpartition("/")[2] == name]
+    def files_at(self, commit: str) -> Mapping[str, str]:
+        """Each path with the id of its content, in order. Links and submodules are left out."""
+        trees = self._trees
+        if commit not in trees:
+            # Comparing with a tree that is known is much quicker than listing one.
+            known = next(reversed(trees), None)
+            trees[commit] = self._files_after(known, commit) if known else self._list(commit)
+            if len(trees) > _KEPT_TREES:
+                del trees[next(iter(trees))]
+        return trees[commit]
+
+    def _list(self, commit: str) -> dict[str, str]:
+        entries = self.git("ls-tree", "-rz", commit).split("\0")
+        files = (entry.partition("\t") for entry in entries if entry.startswith("100"))
+        return dict(sorted((path, header.rpartition(" ")[2]) for header, _, path in files))
+
+    def _files_after(self, known: str, commit: str) -> dict[str, str]:
+        files, fields = (
+            dict(self._trees[known]),
+            self.git("diff-tree", "-r", "-z", known, commit).split("\0"),
+        )
+        is_in_order = True
+        for header, path in zip(fields[::2], fields[1::2], strict=False):
+            _, mode, _, blob, _ = header.split()
+            if mode.startswith("100"):
+                is_in_order &= path in files
+                files[path] = blob
+            else:
+                files.pop(path, None)
+        return files if is_in_order else dict(sorted(files.items()))
 
     def read_file(self, commit: str, path: str) -> bytes | None:
         return self.read_files(commit, [path]).get(path)

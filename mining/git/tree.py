@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 
 from faultcast.mining.git.process import decode, run_git
@@ -18,11 +18,9 @@ class Tree:
         self.opened: set[str] = set()  # the paths that were read
 
     @cached_property
-    def blobs(self) -> dict[str, str]:
+    def blobs(self) -> Mapping[str, str]:
         """Each path with the id of its content. Links and submodules are left out."""
-        entries = self.repository.git("ls-tree", "-rz", self.commit).split("\0")
-        files = (entry.partition("\t") for entry in entries if entry.startswith("100"))
-        return {path: header.rpartition(" ")[2] for header, _, path in files}
+        return self.repository.files_at(self.commit)
 
     def __contains__(self, path: object) -> bool:
         return path in self.blobs

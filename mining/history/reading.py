@@ -151,7 +151,10 @@ class ChangeReader:
             return False
         if file and file.exists and file.blob == patch.old_blob:
             return True
-        return not blob_skip_reason(self.repository.blobs, scope, patch.old_path, patch.old_blob)
+        blobs = self.repository.blobs
+        if patch.body and not patch.is_binary:  # git has read it, so it is there and small enough
+            return not text_skip_reason(scope, patch.old_path, blobs.read(patch.old_blob))
+        return not blob_skip_reason(blobs, scope, patch.old_path, patch.old_blob)
 
     def _check_present(self, patch: Patch, was_production: bool) -> None:
         """A filter may have kept out only huge files, which would be skipped in any case."""

@@ -60,6 +60,8 @@ class Proposal:
         used = self._uses.reached(importers, doubtful)
         called = self._calls_in(importers | used) if self._self_excused else {}
         used |= {path for path in self._self_excused if self._is_linked(path, called)}
+        if not (used or helpers):
+            return scope
         return replace(
             scope,
             used=(*scope.used, *sorted(used)),
@@ -173,7 +175,7 @@ class _ChangedTree(Tree):
 
     @cached_property
     def blobs(self) -> dict[str, str]:
-        blobs = Tree(self.repository, self.commit).blobs
+        blobs = dict(self.repository.files_at(self.commit))
         for patch in self._patches:
             blobs.pop(patch.old_path, None)
         return blobs | {patch.path: patch.blob for patch in self._patches if patch.blob}

@@ -155,9 +155,10 @@ def is_built_apart(path: str) -> bool:
 @lru_cache(_REMEMBERED)
 def is_named_like_a_helper(path: str) -> bool:
     """Where a build has a place for helpers, one that lies elsewhere is part of the product."""
+    if extension_of(path) in _NAMES_TYPES:
+        return False
     folder = path.rpartition("/")[0].rpartition("/")[2]
-    is_named = _HELPER_NAME.search(stem_of(path)) or _HELPER_FOLDER.fullmatch(folder)
-    return bool(is_named) and extension_of(path) not in _NAMES_TYPES
+    return bool(_HELPER_NAME.search(stem_of(path)) or _HELPER_FOLDER.fullmatch(folder))
 
 
 @lru_cache(_REMEMBERED)

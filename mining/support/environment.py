@@ -1,5 +1,6 @@
-"""Lends variables to libraries that take their settings from nowhere else."""
+"""Settings of the whole process: variables that libraries read, and garbage collection."""
 
+import gc
 import os
 import sys
 from collections.abc import Iterator
@@ -18,3 +19,8 @@ def lent_environment(**variables: str) -> Iterator[None]:
             del os.environ[name]
         os.environ.update(before.items() - os.environ.items())
         sys.path[:] = module_path
+
+
+def collect_garbage_rarely() -> None:
+    """For Faultcast's own processes, where nearly all that is built lives to the end."""
+    gc.set_threshold(200_000)

@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeVar
 
+from faultcast.mining.support.environment import collect_garbage_rarely
+
 Result = TypeVar("Result")
 
 WORKER_START_SECONDS = 0.5
@@ -35,7 +37,7 @@ def fan_out(
         return_as="generator",
         batch_size=1,
         max_nbytes=None,
-        initializer=_give_way,
+        initializer=_prepare_worker,
     )(delayed(task)() for task in tasks)
     try:
         yield results
@@ -44,7 +46,8 @@ def fan_out(
             results.close()
 
 
-def _give_way() -> None:
-    """The history is read by one process, which must not wait for a core."""
+def _prepare_worker() -> None:
+    collect_garbage_rarely()
+    # The history is read by one process, which must not wait for a core.
     if sys.platform != "win32":
         os.nice(_WORKER_NICENESS)

@@ -11,12 +11,19 @@ _PATIENCE_SECONDS = 1.0
 
 
 def progress(items: Iterable[Item], what: str, total: int) -> Iterator[Item]:
+    if not sys.stderr.isatty():
+        yield from items
+        return
     started, left = time.monotonic(), iter(items)
     for done, item in enumerate(left, 1):
         yield item
         if time.monotonic() - started > _PATIENCE_SECONDS:
-            from tqdm import tqdm  # slow to import, and most runs are over before this
+            # These are slow to import, and most runs are over before this.
+            from multiprocessing import parent_process
 
+            from tqdm import tqdm
+
+            is_worker = parent_process() is not None
             yield from tqdm(
-                left, what, total, leave=False, file=sys.stderr, initial=done, disable=None
+                left, what, total, leave=False, file=sys.stderr, initial=done, disable=is_worker
             )

@@ -9,7 +9,7 @@ from itertools import chain
 from faultcast.mining.fixes.verdict import NO_CODE, SMALL_TESTED_EDIT, DiffShape
 from faultcast.mining.git.commits import walk_changes
 from faultcast.mining.git.patch_parser import Patch
-from faultcast.mining.git.patches import stream_listings, stream_patches
+from faultcast.mining.git.patches import read_listings, stream_patches
 from faultcast.mining.git.records import Change
 from faultcast.mining.git.repository import Repository
 from faultcast.mining.history.reading import ChangeReader, TracedChange
@@ -133,7 +133,7 @@ class HistoryCursor:
         size = max(_CHANGES_PER_TASK, len(pairs) // (4 * (os.cpu_count() or 1)))
 
         def read(start: int) -> list[list[Patch]]:
-            return list(stream_listings(self.repository, pairs[start : start + size], SOURCE_GLOBS))
+            return read_listings(self.repository, pairs[start : start + size])
 
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             yield from chain.from_iterable(pool.map(read, range(0, len(pairs), size)))

@@ -22,6 +22,7 @@ _NO_LOGIC = {
     *(Harmless.LAYOUT, Harmless.IMPORTS),
 }
 _NEW_AUTHOR = -1
+_FILES_WITH_FIXES = 50  # of a larger change, the other files count as fixed as often as is usual
 _MAX_ESTIMATED = 50  # files that get the scorers' estimates, unless the risk depends on those
 
 
@@ -50,7 +51,7 @@ def assess(
     """
     ranker, trained = model.ranker, model.trained
     places = np.flatnonzero([edit.is_read for edit in traced.edits])
-    features = feature_rows(traced, timeline, len(timeline), history)[places]
+    features = feature_rows(traced, timeline, len(timeline), history, _FILES_WITH_FIXES)[places]
     risks, scores = ranker.risks(features), {}
     if trained and history and len(places):
         riskiest_first = np.argsort(-risks, kind="stable")

@@ -5,6 +5,7 @@ import re
 from faultcast.syntax.languages.interface import Language
 
 _HEADER_BYTES = 1 << 16
+_USUAL_HEADER_LINES = 150
 _MINIFIED_LINE = 300  # the mean length of a line
 _TOOLS = (
     rb"antlr|javacc|jjtree|jflex|thrift|avro|jooq|compiler|protoc|grpc|swig|bison|flex\b|yacc|ragel"
@@ -51,12 +52,17 @@ def looks_generated(language: Language, content: bytes) -> bool:
     if language.may_be_minified and len(content) > _MINIFIED_LINE * (content.count(b"\n") + 3):
         return True
     start = content[:_HEADER_BYTES]
-    if not may_say_generated(start) or b"@generated not" in content.lower():
+    if not may_say_generated(start):
         return False
-    lines = start.removeprefix(b"\xef\xbb\xbf").splitlines()
-    lexed = language.lexer.lex(b"\n".join(lines) + b"\n")
     # A generator holds the same words further down, in its own comments and strings.
-    end = next((at for at, key in enumerate(lexed.keys) if not _PREAMBLE.match(key)), len(lines))
+    lines = start.removeprefix(b"\xef\xbb\xbf").splitlines()
+    for length in (_USUAL_HEADER_LINES, len(lines)):
+        lexed = language.lexer.lex(b"\n".join(lines[:length]) + b"\n")
+        end = next((at for at, key in enumerate(lexed.keys) if not _PREAMBLE.match(key)), length)
+        if end < length - 1:
+            break
+    if not may_say_generated(b"".join(lines[: end + 1])) or b"@generated not" in content.lower():
+        return False
     code = b"\n".join(lexed.code.split(b"\n")[: end + 1])
     if _ANNOTATION.search(code) and b"lombok.Generated;" not in start:
         return True

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from time import thread_time
 from typing import TYPE_CHECKING, overload
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
     from faultcast.syntax.languages.reading import Reading
 
+_SHARED_BYTES = 150_000  # the tree of a larger file is not kept for others to use
 _WORD_PREFIXES = {"call": ".", "keyword": "", "variable": "var ", "parameter": "arg "}
 
 
@@ -48,7 +49,10 @@ class SourceFile:
     @cached_property
     def reading(self) -> "Reading":
         budget, started = self.budget, thread_time()
-        reading = self.language.read(b"" if budget.is_spent else self.text)
+        text = b"" if budget.is_spent else self.text
+        reading = (_recent_reading if len(text) < _SHARED_BYTES else Language.read)(
+            self.language, text
+        )
         self._seconds = thread_time() - started
         budget.seconds -= self._seconds
         budget.nodes -= reading.tree.root_node.descendant_count
@@ -124,6 +128,10 @@ class SourceFile:
             ]
         found.sort()
         return Tokens(tuple(word for _, word, _ in found), tuple(line for _, _, line in found))
+
+
+# The stages of one change, and successive changes, ask for the same versions of a file.
+_recent_reading = lru_cache(maxsize=24)(Language.read)
 
 
 @cache

@@ -89,7 +89,7 @@ class FileNames:
         return self.code.count("\n", 0, found.start() if found else imported.start) + 1
 
     def mentions(self, name: str) -> bool:
-        return next(_offsets(self.source.text, name.encode()), None) is not None
+        return next(word_offsets(self.source.text, name.encode()), None) is not None
 
     def words(self, name: str) -> list[Node]:
         """The smallest node around each mention of the name, outside imports."""
@@ -149,7 +149,9 @@ class FileNames:
         hidden = (
             line for number in source.masked_lines for line in source.lines[number - 1 : number]
         )
-        return source.is_cut_off or any(any(True for _ in _offsets(line, word)) for line in hidden)
+        return source.is_cut_off or any(
+            any(True for _ in word_offsets(line, word)) for line in hidden
+        )
 
     def use_at(self, node: Node) -> Use | None:
         """None for a word that refers to nothing, such as a label or the key in a record."""
@@ -221,7 +223,7 @@ class FileNames:
         return self.source.tree.root_node.text or b""
 
     def _find(self, name: str) -> Iterator[Node]:
-        offsets, word = list(_offsets(self._parsed_text, name.encode())), name.encode()
+        offsets, word = list(word_offsets(self._parsed_text, name.encode())), name.encode()
         self._spend(len(offsets) * (1 + len(self._parsed_text) // _LARGE_FILE))
         root = self.source.tree.root_node
         for offset in offsets:
@@ -278,8 +280,8 @@ class FileNames:
         return Declaration(word_of(node), Sort.VALUE, node, outer.parent, scope, owner)
 
 
-def _offsets(text: bytes, word: bytes) -> Iterator[int]:
-    """Of each place where the word stands whole."""
+def word_offsets(text: bytes, word: bytes) -> Iterator[int]:
+    """The offset of each place where the word stands whole."""
     start = text.find(word) if word else -1  # the parser mends broken code with empty names
     while start >= 0:
         end = start + len(word)

@@ -1,6 +1,7 @@
 """The tests that a file holds. A helper in a folder of tests holds none."""
 
 import re
+from functools import lru_cache
 
 from faultcast.syntax.languages.imports import code_of, name_rules
 from faultcast.syntax.languages.registry import is_read
@@ -19,7 +20,8 @@ def holds_tests(path: str, text: bytes) -> bool:
     return bool(test_names(path, text))
 
 
-def test_names(path: str, text: bytes) -> set[str]:
+@lru_cache(maxsize=64)  # successive changes name the same tests
+def test_names(path: str, text: bytes) -> frozenset[str]:
     """A test's name is taken to be the longest word or string in its header."""
     if is_read(path):
         pattern, code = name_rules(path).test_case, code_of(path, text)
@@ -27,4 +29,4 @@ def test_names(path: str, text: bytes) -> set[str]:
         pattern, code = _IN_ANY_LANGUAGE, text.decode(errors="replace")
     starts = (found.start() for found in re.finditer(pattern, code, re.MULTILINE))
     headers = (header[0] for start in starts if (header := _HEADER.match(code, start)))
-    return {max(_TITLE.findall(header), key=len, default="") for header in headers}
+    return frozenset(max(_TITLE.findall(header), key=len, default="") for header in headers)

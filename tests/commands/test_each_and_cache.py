@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import faultcast as api
+from faultcast.bot.commands import each
 from faultcast.mining.fixes.finder import FixFinder
 from faultcast.mining.git.commits import walk_as_one
 from faultcast.mining.git.patches import stream_patches
@@ -61,11 +62,20 @@ def report(history, head, cold=False, model=None):
 def test_each_gives_what_single_runs_give(history, faultcast, model):
     options = ["--model", model] if model else []
     out = faultcast("score", history.path, "--each", "--base=main~8", "--format=json", *options).out
-    each = list(map(json.loads, out.splitlines()))
-    assert len(each) == 11
-    for own in each:
+    reports = list(map(json.loads, out.splitlines()))
+    assert len(reports) == 11
+    for own in reports:
         single = report(history, own["head"], cold=True, model=model)
         assert own == json.loads(single.model_dump_json())
+
+
+@pytest.mark.parametrize("model", [None, MODEL], ids=["built-in", "trained"])
+def test_batches_on_several_cores_give_the_same_reports(history, monkeypatch, model):
+    in_one_batch = list(each.score_each(history.path, "main~8", None, model))
+    shutil.rmtree(os.environ["FAULTCAST_CACHE"])
+    monkeypatch.setattr(each, "CHANGES_PER_BATCH", 3)
+    monkeypatch.setattr(each, "_SECONDS_PER_CHANGE", 1)
+    assert list(each.score_each(history.path, "main~8", None, model)) == in_one_batch
 
 
 def test_a_side_branch_sees_no_later_work_of_the_main_line(repo):
@@ -121,11 +131,11 @@ def test_a_damaged_cache_costs_only_time(history, keep):
 
 def test_a_warm_run_reads_only_what_is_new(history, monkeypatch):
     report(history, "main~1")
-    read, stream = [], cursor.stream_listings
+    read, stream = [], cursor.read_listings
     monkeypatch.setattr(
         cursor,
-        "stream_listings",
-        lambda at, pairs, globs: read.extend(pairs) or stream(at, pairs, globs),
+        "read_listings",
+        lambda at, pairs: read.extend(pairs) or stream(at, pairs),
     )
     report(history, "main")
     assert len(read) == 4  # a merge with its branch's three

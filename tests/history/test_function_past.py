@@ -3,13 +3,13 @@
 import pytest
 
 from faultcast.mining.git.commits import walk_changes
-from faultcast.mining.git.patches import stream_listings
+from faultcast.mining.git.patches import read_listings
 from faultcast.mining.git.repository import open_repository
 from faultcast.mining.scope.production import Scope
 from faultcast.mining.timeline.function_past import function_past
 from faultcast.mining.timeline.repository_view import RepositoryView
 from faultcast.mining.timeline.timeline import Timeline
-from faultcast.syntax.languages.registry import SOURCE_GLOBS, language_of
+from faultcast.syntax.languages.registry import language_of
 from faultcast.syntax.languages.source import SourceFile
 from faultcast.syntax.structure.functions import function_at
 from faultcast.syntax.structure.identity import declaration_at, find_again
@@ -89,7 +89,7 @@ def view(tmp_path_factory):
     with open_repository(repo.path) as repository:
         timeline, changes = Timeline(), walk_changes(repository, head, None)
         pairs = [(change.commit, change.parent) for change in changes]
-        listings = stream_listings(repository, pairs, SOURCE_GLOBS)
+        listings = read_listings(repository, pairs)
         for change, patches in zip(changes, listings, strict=True):
             timeline.add(change, patches, False)
         yield RepositoryView(repository.blobs, Scope(), timeline, len(timeline), head)

@@ -11,6 +11,7 @@ from faultcast.bot.report import schema
 from faultcast.bot.report.render.comment import render_comment
 from faultcast.bot.report.render.escape import visible
 from faultcast.bot.report.render.formats import render_many
+from faultcast.bot.report.render.listing import ListedChange
 from faultcast.bot.report.render.wording import short_names
 from faultcast.bot.report.schema import (
     Check,
@@ -55,7 +56,7 @@ def quoting(text):
         ],
         usually_tested=True,
     )
-    each = render_many([(text, report)], "markdown")
+    each = render_many([ListedChange.of(text, report)], "markdown")
     return f"{render_comment(report, LINKS, [f'Note {text}'])}\n{each}"
 
 

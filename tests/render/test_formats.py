@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from faultcast.bot.report.render.escape import log_line
 from faultcast.bot.report.render.formats import render, render_many
+from faultcast.bot.report.render.listing import ListedChange
 from faultcast.bot.report.render.wording import percent
 from faultcast.bot.report.schema import Check, Reason
 from tests.support import reports
@@ -65,6 +66,7 @@ def test_checks_alone_and_nothing_without_them():
 
 def test_each_lists_the_riskiest_first():
     changes = [("Tidy", reports.report(head=reports.BASE)), ("Read on", reports.checked_report())]
+    changes = [ListedChange.of(*change) for change in changes]
     lines = render_many(changes, "text").splitlines()
     assert lines[:2] == [" 41% high   c0ffee1 Read on", "      src/a/Tokeniser.java:212 in read"]
     assert lines[-1] == "  2% low    bbbbbbb Tidy"
@@ -94,7 +96,9 @@ def test_the_repositorys_text_cannot_drive_a_terminal():
     text = "\x1b]0;title\x07\r\n::error::"
     check = Check(path=text, start=1, end=1, function=text, kind="k", text=f"`{text}` {text}")
     report = reports.risky_report(checks=[check], files=[reports.file_report(text)])
-    printed = render(report, "text", True) + render_many([(text, report)], "text", True)
+    printed = render(report, "text", True) + render_many(
+        [ListedChange.of(text, report)], "text", True
+    )
     lines = click.unstyle(printed).split("\n")
     assert all(line.isprintable() and not line.lstrip().startswith("::") for line in lines)
 

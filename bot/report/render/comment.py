@@ -9,6 +9,7 @@ import jinja2
 from faultcast.bot.report.render import escape, wording
 from faultcast.bot.report.render.folding import Progress, check_key, fold_checks
 from faultcast.bot.report.render.links import Links
+from faultcast.bot.report.render.listing import ListedChange
 from faultcast.bot.report.schema import Report
 from faultcast.models.scorers.registry import SCORERS
 
@@ -52,8 +53,8 @@ def render_comment(
         rows //= 2
 
 
-def render_each(changes: Sequence[tuple[str, Report]]) -> str:
-    """Several changes, each with its subject, in the order given."""
+def render_each(changes: Sequence[ListedChange]) -> str:
+    """Several changes, in the order given."""
     return templates().get_template("each.md.j2").render(changes=changes, links=None).strip() + "\n"
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
+from faultcast.bot.report.render.listing import ListedChange
 from faultcast.bot.report.render.sarif import render_sarif
 from faultcast.bot.report.render.text import render_checks, render_each_text, render_text
 from faultcast.bot.report.schema import Report
@@ -25,9 +26,9 @@ def render(report: Report, format: Format, colour: bool = False) -> str:
     return json_line(report.model_dump_json(indent=2))
 
 
-def render_many(changes: Sequence[tuple[str, Report]], format: Format, colour: bool = False) -> str:
-    """Changes with their subjects, as text or Markdown, the riskiest first."""
-    ordered = sorted(changes, key=lambda change: -change[1].risk)
+def render_many(changes: Sequence[ListedChange], format: Format, colour: bool = False) -> str:
+    """The changes as text or Markdown, the riskiest first."""
+    ordered = sorted(changes, key=lambda change: -change.risk)
     if format == "markdown":
         from faultcast.bot.report.render.comment import render_each
 

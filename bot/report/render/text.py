@@ -7,6 +7,7 @@ import click
 
 from faultcast.bot.report.render.escape import QUOTATION, log_line
 from faultcast.bot.report.render.folding import FoldedChecks, fold_checks
+from faultcast.bot.report.render.listing import ListedChange
 from faultcast.bot.report.render.wording import (
     check_text,
     count,
@@ -61,13 +62,13 @@ def render_checks(report: Report, colour: bool = False) -> str:
     return "".join(f"{line}\n" for line in lines)
 
 
-def render_each_text(changes: Sequence[tuple[str, Report]], colour: bool = False) -> str:
+def render_each_text(changes: Sequence[ListedChange], colour: bool = False) -> str:
     pen = Pen(colour)
     lines = []
-    for subject, report in changes:
-        risk = pen(f"{percent(report.risk):>4} {report.level:<6}", LEVEL_COLOURS[report.level])
-        lines.append(f"{risk} {pen(report.head[:7], bold=True)} {pen(subject)}")
-        lines += [INDENT + line for check in report.checks for line in check_lines(check, pen)]
+    for change in changes:
+        risk = pen(f"{percent(change.risk):>4} {change.level:<6}", LEVEL_COLOURS[change.level])
+        lines.append(f"{risk} {pen(change.head[:7], bold=True)} {pen(change.subject)}")
+        lines += [INDENT + line for check in change.checks for line in check_lines(check, pen)]
     return "".join(f"{line}\n" for line in lines or ["No change here has code to score."])
 
 

@@ -1,0 +1,70 @@
+"""`faultcast score --each`: scores every change of a range on its own, on all cores."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+from faultcast.bot.commands.pipeline import Revisions, examine, report_on
+from faultcast.bot.commands.score import Scoring, find_base
+from faultcast.bot.report.schema import Report
+from faultcast.bot.workspace.model_choice import model_folder
+from faultcast.mining.git.commits import walk_changes
+from faultcast.mining.git.patches import stream_paths
+from faultcast.mining.git.records import Change
+from faultcast.mining.git.repository import open_repository
+from faultcast.mining.support.fan_out import fan_out
+from faultcast.mining.support.progress import progress
+from faultcast.models.scoring.walking import visit
+from faultcast.models.storage.loading import load_model
+
+# A batch starts by setting the levels, which costs as much as about ten changes.
+CHANGES_PER_BATCH = 150
+_SECONDS_PER_CHANGE = 0.05
+
+
+def score_each(
+    repo: Path, base: str | None, head: str | None, model: Path | None, use_cache: bool = False
+) -> Iterator[tuple[Change, Report]]:
+    """Every change that has something to score, oldest first."""
+    with open_repository(repo) as repository:
+        folder = model_folder(repository, model, use_cache).absolute()
+        load_model(folder)  # a bad model is an error even if the range is empty
+        tip = repository.resolve(head or "HEAD")
+        walked = walk_changes(repository, tip, find_base(repository, base, tip), mailmap_at=tip)
+    batches = list(_batches([change for change in walked if change.parent]))
+    if len(batches) == 1:
+        yield from _reports(repo, folder, batches[0])
+        return
+    tasks = [partial(_score_batch, repo.absolute(), folder, batch) for batch in batches]
+    with fan_out(tasks, _SECONDS_PER_CHANGE * len(walked)) as results:
+        for reports in progress(results, "Scoring batches of changes", len(tasks)):
+            yield from reports
+
+
+def _batches(changes: Sequence[Change]) -> Iterator[Sequence[Change]]:
+    """A batch ends on the main line, so that a branch stays with the merge that joins it."""
+    start = 0
+    for end, change in enumerate(changes, 1):
+        if end == len(changes) or (end - start >= CHANGES_PER_BATCH and not change.depth):
+            yield changes[start:end]
+            start = end
+
+
+def _score_batch(repo: Path, model: Path, changes: Sequence[Change]) -> list[tuple[Change, Report]]:
+    return list(_reports(repo, model, changes))
+
+
+def _reports(repo: Path, model: Path, changes: Sequence[Change]) -> Iterator[tuple[Change, Report]]:
+    with open_repository(repo) as repository:
+        scoring = Scoring(repository, load_model(model))
+        listings = stream_paths(repository, [(each.commit, each.parent) for each in changes])
+        visits = visit(repository, changes, scoring.cursor_for)
+        for paths, (change, cursor, traced) in zip(listings, visits, strict=True):
+            if traced.edits or traced.skipped:
+                assert change.parent
+                parent, commit = change.parent, change.commit
+                revisions = Revisions(parent, parent, parent, commit, commit)
+                report = report_on(examine(cursor, traced, paths, revisions, scoring.settings))
+                if report.files or any(file.is_notable for file in report.unassessed):
+                    yield change, report
+        scoring.save()

@@ -1,0 +1,47 @@
+"""The quick ways to list files give what git's plain commands give."""
+
+import random
+
+import pytest
+
+from faultcast.mining.git.patches import read_listings, stream_patches
+from faultcast.mining.git.repository import open_repository
+from faultcast.syntax.languages.registry import SOURCE_GLOBS
+from tests.support.repo import RepoBuilder
+
+PATHS = ["a.py", "b.PY", "c.txt", "d.scala", "src/a.py", "src.py", "x.js/notes.md", "src/é f.java"]
+
+
+@pytest.fixture(scope="module")
+def history(tmp_path_factory):
+    """Files are added, edited, deleted and renamed, also between read and unread languages."""
+    repo, chance, files = RepoBuilder(tmp_path_factory.mktemp("listed")), random.Random(1), {}
+    commits = []
+    for step in range(30):
+        edits = {}
+        for path in chance.sample(PATHS, 2):
+            edits[path] = f"# {step}\n" + "".join(f"line_{step}_{n} = {n}\n" for n in range(9))
+        if files and (old := chance.choice(sorted(files))) not in edits:
+            edits |= {next(iter(edits)): files[old], old: None}
+        files = {path: text for path, text in (files | edits).items() if text}
+        commits.append(repo.commit(f"Step {step}", edits))
+    return repo.path, commits
+
+
+def test_listings_name_the_files_that_patches_do(history):
+    path, commits = history
+    pairs = list(zip(commits, [None, *commits], strict=False))
+    with open_repository(path) as repository:
+        patches = list(stream_patches(repository, pairs, SOURCE_GLOBS))
+        expected = [[patch._replace(body=b"") for patch in own] for own in patches]
+        assert any(patch.old_path != patch.path for own in expected for patch in own)
+        assert read_listings(repository, pairs) == expected
+
+
+def test_a_tree_is_the_same_whichever_was_listed_before(history):
+    path, commits = history
+    with open_repository(path) as repository:
+        for commit in random.Random(2).choices(commits, k=20):
+            listed = repository.git("ls-tree", "-rz", commit).split("\0")[:-1]
+            expected = sorted((entry.split("\t")[1], entry.split()[2]) for entry in listed)
+            assert list(repository.files_at(commit).items()) == expected
