@@ -1,7 +1,9 @@
 """`faultcast forecast`."""
 
 from collections import Counter
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from faultcast.bot.commands.past_changes import all_checks, as_of, score_changes
@@ -17,13 +19,15 @@ from faultcast.bot.workspace.opening import Source, Workspace, open_workspace
 from faultcast.mining.dataset.building import build_dataset
 from faultcast.mining.dataset.records import Dataset
 from faultcast.mining.git.records import Change
+from faultcast.mining.history.rules import read_rules
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.mining.support.output import printable
 from faultcast.mining.versions.choosing import Version
-from faultcast.mining.versions.functions import functions_of
+from faultcast.mining.versions.file_results import FileResults
+from faultcast.mining.versions.functions import functions_of, outline_reader
 from faultcast.mining.versions.measuring import MeasuredVersion, measure_versions
-from faultcast.mining.versions.parsing import FactStore
-from faultcast.models.forecast.predicting import Prediction, predict
+from faultcast.mining.versions.parsing import CHANGES_FOR_PARSING_AHEAD, FactStore, facts_reader
+from faultcast.models.forecast.predicting import Prediction, predict, source_readers
 from faultcast.models.storage.folders import BUILTIN, ModelError
 from faultcast.models.storage.loading import Model, load_model
 
@@ -166,7 +170,9 @@ def check_since(workspace: Workspace, since: str | None) -> None:
 def run_forecast(workspace: Workspace, folder: Path | None, use_cache: bool) -> ForecastRun:
     repository, options = workspace.repository, workspace.options
     model = _choose_model(workspace, folder, use_cache)
-    dataset = build_dataset(repository, workspace.until, options)
+    dataset = build_dataset(
+        repository, workspace.until, options, partial(_reading_files, workspace, model)
+    )
     last = Version(workspace.until, len(dataset.changes) - 1)
     measured = measure_versions(FactStore(repository, options), dataset, [last])
     if not measured:
@@ -175,6 +181,20 @@ def run_forecast(workspace: Workspace, folder: Path | None, use_cache: bool) -> 
         )
     prediction = predict(model, repository, dataset, measured[0], options.cache)
     return ForecastRun(workspace, dataset, model, measured[0], prediction)
+
+
+def _reading_files(
+    workspace: Workspace, model: Model, changes: list[Change], unread: list[Change]
+) -> AbstractContextManager[None]:
+    """While a long history is read, other cores read the files of its last version."""
+    if len(unread) < CHANGES_FOR_PARSING_AHEAD:
+        return nullcontext()
+    repository, options = workspace.repository, workspace.options
+    scope = read_rules(repository, workspace.until, options.scope, options.cache).scope
+    files = repository.files_at(workspace.until).items()
+    paths = {blob: path for path, blob in files if not scope.skip_reason(path)}
+    readers = [facts_reader(), outline_reader(), *source_readers(model)]
+    return FileResults(repository, options.cache).reading_ahead(readers, paths)
 
 
 def _choose_model(workspace: Workspace, folder: Path | None, use_cache: bool) -> Model:

@@ -141,7 +141,11 @@ def recover_marks(lexed: Lexed, known: Iterable[tuple[bytes, int]] = ()) -> Mark
 
 
 def read_lines(blobs: BlobReader, blob: str | None) -> bytes:
-    content = blobs.read(blob) if blob else b""
+    return as_lines(blobs.read(blob) if blob else b"")
+
+
+def as_lines(content: bytes) -> bytes:
+    """The content with a line feed at the end of every line."""
     if content.find(b"\n") in (-1, len(content) - 1):  # an editor may have added one last LF
         content = _LONE_CR.sub(b"\n", content)
     return content + b"\n" if content and not content.endswith(b"\n") else content

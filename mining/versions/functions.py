@@ -5,29 +5,22 @@ layouts. So no earlier version is read here, and a change counts while one of it
 """
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import chain
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from faultcast.mining.dataset.records import Dataset
-from faultcast.mining.git.repository import Repository, open_repository
+from faultcast.mining.git.repository import Repository
 from faultcast.mining.history.state import NEVER
-from faultcast.mining.lines.edits import source_file
 from faultcast.mining.lines.marks import IS_CODE, ORIGIN_SHIFT
 from faultcast.mining.support.cache import Cache, key_for
-from faultcast.mining.support.fan_out import fan_out
-from faultcast.mining.support.progress import progress
 from faultcast.mining.support.times import DAY, YEAR
+from faultcast.mining.versions.file_results import FileReader, FileResults
 from faultcast.mining.versions.measuring import MeasuredVersion
+from faultcast.syntax.languages.source import SourceFile
 
-_FILES_PER_TASK = 150
-_SECONDS_PER_FILE = 0.003
-_MAX_REMEMBERED = 100_000  # files' outlines
 _HALF_LIVES = {"written_quarter": 90 * DAY, "written_year": YEAR}  # lines count less as they age
 _NOWHERE = -1
 
@@ -49,7 +42,8 @@ def functions_of(
     repository: Repository, dataset: Dataset, version: MeasuredVersion, cache: Cache
 ) -> VersionFunctions:
     """The functions of the dataset's last version. Only that one's lines have known origins."""
-    outlines = _outlines(repository, version, cache)
+    known = FileResults(repository, cache).of(outline_reader(), version.path_of_blob)
+    outlines = json.loads(b"[%b]" % b",".join(map(known.__getitem__, version.blobs)))
     row = np.repeat(np.arange(len(outlines)), list(map(len, outlines)))
     names, owners, *numbers = list(zip(*chain.from_iterable(outlines), strict=True)) or [()] * 6
     start, end, decisions, calls = np.array(numbers, np.int64)
@@ -98,31 +92,11 @@ def _history(
     return {name: np.bincount(function, each, size) for name, each in weights.items()}, latest_fix
 
 
-def _outlines(repository: Repository, version: MeasuredVersion, cache: Cache) -> list[list[Any]]:
-    """Each file's functions. A blob is parsed once, and its outline is kept as JSON."""
-    key = key_for("outlines")
-    blobs, *stored = (cache.get(key) or b"").split(b"\n")
-    known = dict(zip(blobs.decode().split(), stored, strict=True))
-    paths = dict(zip(version.blobs, version.paths, strict=True))
-    if missing := [(blob, path) for blob, path in paths.items() if blob not in known]:
-        known.update(zip((blob for blob, _ in missing), _parse(repository, missing), strict=True))
-        kept = list(known)[-_MAX_REMEMBERED:]
-        cache.put(key, b"\n".join([" ".join(kept).encode(), *map(known.__getitem__, kept)]))
-    return list(json.loads(b"[%b]" % b",".join(map(known.__getitem__, version.blobs))))
+def outline_reader() -> FileReader:
+    return FileReader(key_for("outlines"), _outline_as_json, seconds_per_file=0.003)
 
 
-def _parse(repository: Repository, files: Sequence[tuple[str, str]]) -> Iterator[bytes]:
-    tasks = [
-        partial(_parse_batch, repository.git_dir, files[at : at + _FILES_PER_TASK])
-        for at in range(0, len(files), _FILES_PER_TASK)
-    ]
-    with fan_out(tasks, len(files) * _SECONDS_PER_FILE) as results:
-        yield from chain.from_iterable(progress(results, "Finding functions", len(tasks)))
-
-
-def _parse_batch(git_dir: Path, files: Sequence[tuple[str, str]]) -> list[bytes]:
+def _outline_as_json(source: SourceFile) -> bytes:
     from faultcast.syntax.structure.outline import outline
 
-    with open_repository(git_dir) as repository:
-        sources = (source_file(repository.blobs, path, blob) for blob, path in files)
-        return [json.dumps(outline(source)).encode() for source in sources]
+    return json.dumps(outline(source)).encode()

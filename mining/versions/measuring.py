@@ -38,6 +38,10 @@ class MeasuredVersion(Version):
         return Snapshot.from_arrays(from_bytes(self.structure))
 
     @property
+    def path_of_blob(self) -> dict[str, str]:
+        return dict(zip(self.blobs, self.paths, strict=True))
+
+    @property
     def defective(self) -> np.ndarray:
         return np.asarray(np.isfinite(self.fixed_by))
 

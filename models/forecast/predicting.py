@@ -1,22 +1,18 @@
 """Applies a model to all the files of a version."""
 
 import zlib
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
 from faultcast.mining.dataset.records import Dataset
-from faultcast.mining.git.repository import Repository, open_repository
-from faultcast.mining.lines.edits import source_file
-from faultcast.mining.support.arrays import from_bytes, pack_texts, to_bytes, unpack_texts
+from faultcast.mining.git.repository import Repository
+from faultcast.mining.support.arrays import from_bytes, to_bytes
 from faultcast.mining.support.cache import Cache, key_for
-from faultcast.mining.support.fan_out import fan_out
-from faultcast.mining.support.progress import progress
 from faultcast.mining.versions.file_histories import FileHistories
+from faultcast.mining.versions.file_results import FileReader, FileResults
 from faultcast.mining.versions.measuring import MeasuredVersion
 from faultcast.models.forecast.forecaster import Forecaster, forecast_columns
 from faultcast.models.scorers.interface import Scorer
@@ -24,11 +20,7 @@ from faultcast.models.scorers.registry import scorer_kind
 from faultcast.models.storage.folders import BUILTIN
 from faultcast.models.storage.loading import Model, load_model
 from faultcast.models.storage.parts import FORECASTER_FILE, StoredParts
-from faultcast.syntax.languages.source import LazyTokens
-
-_FILES_PER_TASK = 100
-_SECONDS_PER_FILE = 0.01
-_MAX_REMEMBERED = 100_000  # files' scores
+from faultcast.syntax.languages.source import LazyTokens, SourceFile
 
 
 @dataclass(frozen=True)
@@ -73,36 +65,25 @@ def score_version(
     """One scorer's estimate for each file. Source is read once for each blob, on all cores."""
     if not scorer_kind(name).reads_source:
         return scorer_kind(name).open(parts).score_whole(version.metrics, [])
+    known = FileResults(repository, cache).of(_source_reader(name, parts), version.path_of_blob)
+    return np.array([float(known[blob]) for blob in version.blobs])
+
+
+def source_readers(model: Model) -> list[FileReader]:
+    """What `predict` will need of each file's source, so that it can be read ahead."""
+    parts = model.parts_with(FORECASTER_FILE)
+    names = Forecaster.from_arrays(parts.arrays(FORECASTER_FILE)).scorers
+    return [_source_reader(name, parts) for name in names if scorer_kind(name).reads_source]
+
+
+def _source_reader(name: str, parts: StoredParts) -> FileReader:
     key = key_for("scores", name, parts.folder.name)  # the folder is named after its digests
-    known: dict[str, float] = {}
-    if content := cache.get(key):
-        stored = from_bytes(content)
-        known = dict(zip(unpack_texts(stored["blobs"]), stored["scores"].tolist(), strict=True))
-    paths = dict(zip(version.blobs, version.paths, strict=True))
-    missing = [(blob, path) for blob, path in paths.items() if blob not in known]
-    if missing:
-        batches = (
-            missing[at : at + _FILES_PER_TASK] for at in range(0, len(missing), _FILES_PER_TASK)
-        )
-        tasks = [
-            partial(_score_files, name, parts.folder, repository.git_dir, batch)
-            for batch in batches
-        ]
-        with fan_out(tasks, len(missing) * _SECONDS_PER_FILE) as results:
-            scores = chain.from_iterable(progress(results, "Reading files", len(tasks)))
-            known.update(zip((blob for blob, _ in missing), scores, strict=True))
-        kept = dict(list(known.items())[-_MAX_REMEMBERED:])
-        arrays = {"blobs": pack_texts(list(kept)), "scores": np.array(list(kept.values()))}
-        cache.put(key, to_bytes(arrays))
-    return np.array([known[blob] for blob in version.blobs])
+    return FileReader(key, partial(_score_file, name, parts.folder), seconds_per_file=0.01)
 
 
-def _score_files(
-    name: str, folder: Path, git_dir: Path, files: Sequence[tuple[str, str]]
-) -> list[float]:
-    with open_repository(git_dir) as repository:
-        tokens = LazyTokens([source_file(repository.blobs, path, blob) for blob, path in files])
-        return list(_open(name, folder).score_whole(np.zeros((len(files), 0)), tokens).tolist())
+def _score_file(name: str, folder: Path, source: SourceFile) -> bytes:
+    [score] = _open(name, folder).score_whole(np.zeros((1, 0)), LazyTokens([source])).tolist()
+    return repr(score).encode()
 
 
 @lru_cache(maxsize=2)

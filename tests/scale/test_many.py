@@ -93,12 +93,12 @@ def test_workers_change_no_byte(tmp_path, monkeypatch):
         alone = tables(repo, tmp_path / "alone")
     monkeypatch.setenv("FAULTCAST_CACHE", str(tmp_path / "cold"))
     monkeypatch.setattr("faultcast.mining.support.fan_out.WORKER_START_SECONDS", 0)
-    monkeypatch.setattr("faultcast.mining.versions.parsing._CHANGES_FOR_PARSING_AHEAD", 0)
-    monkeypatch.setattr("faultcast.mining.versions.parsing._BLOBS_PER_TASK", 20)
+    monkeypatch.setattr("faultcast.mining.versions.parsing.CHANGES_FOR_PARSING_AHEAD", 0)
+    monkeypatch.setattr("faultcast.mining.versions.file_results._FILES_PER_TASK", 20)
     ahead, facts_of = [], FactStore.facts_of
 
     def noting(store, paths):
-        ahead.append(set(paths) == set(store._facts))
+        ahead.append(set(paths) == set(facts_of(store, {})))
         return facts_of(store, paths)
 
     monkeypatch.setattr(FactStore, "facts_of", noting)
