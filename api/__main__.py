@@ -1,3 +1,3 @@
-from faultcast.bot.cli.main import main
+from faultcast.bot.cli.main import run
 
-main()
+run()

@@ -1,6 +1,6 @@
 """The `faultcast` command. Each command imports what it needs, so that all of them start fast."""
 
-import gc
+import atexit
 import logging
 import os
 import sys
@@ -51,7 +51,21 @@ def main() -> None:
         if os.environ.get("FAULTCAST_DEBUG"):
             raise
         _fail(describe(error))
-    gc.freeze()  # spares a last collection on the way out
+
+
+def run() -> None:
+    """The program. After a success it spares Python's slow freeing of every module and object."""
+    succeeded = False
+
+    @atexit.register  # The handlers that libraries add later run before this one.
+    def leave() -> None:
+        if succeeded:
+            sys.stdout.flush()
+            sys.stderr.flush()
+            os._exit(0)
+
+    main()
+    succeeded = True
 
 
 def _fail(message: str) -> None:

@@ -55,7 +55,6 @@ def score(
     from faultcast.bot.commands.paths import split_arguments
     from faultcast.bot.commands.score import score_range
     from faultcast.bot.report.render.formats import render
-    from faultcast.bot.verify.results import read_results
 
     if each and (staged or output_format in ("sarif", "checks")):
         raise click.UsageError("--each scores commits, as text, markdown or json.")
@@ -71,7 +70,11 @@ def score(
     else:
         if chosen:
             click.echo(log_line(f"The whole change is scored, not only {chosen[0]}."), err=True)
-        answers = read_results(results) if results else None
+        answers = None
+        if results:
+            from faultcast.bot.verify.results import read_results
+
+            answers = read_results(results)
         head = head or ("HEAD" if results and not staged else None)
         reports = [score_range(repo, base, head, model, True, staged, coverage, answers)]
         print_result(render(reports[0], output_format, wants_colour()))

@@ -79,7 +79,9 @@ class Scoring:
     repository: Repository
     model: Model
     _cursor: Cursor | None = field(default=None, init=False)
-    settings: Settings = field(default_factory=Settings, init=False)  # where the cursor stands
+    settings: Settings = field(
+        default_factory=Settings.model_construct, init=False
+    )  # where the cursor stands
     _cursor_inputs: tuple[Rules, Sequence[str]] | None = field(default=None, init=False)
 
     def report(self, base_tip: str, head: str, contents: str) -> Report:

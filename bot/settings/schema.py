@@ -113,7 +113,11 @@ _DateFormat = Annotated[str, _shaped(r".*%[Yy].*", "'%d/%m/%Y %H:%M', with strpt
 
 
 class _Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
+    """Its validator is slow to build, so the defaults are made with `model_construct`."""
+
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, str_strip_whitespace=True, defer_build=True
+    )
 
     @model_validator(mode="before")
     @classmethod
@@ -171,9 +175,9 @@ class JiraSettings(_Section):
 class TrackerSettings(_Section):
     """Where bug reports come from."""
 
-    github: GitHubSettings = GitHubSettings()
-    gitlab: GitLabSettings = GitLabSettings()
-    jira: JiraSettings = JiraSettings()
+    github: GitHubSettings = GitHubSettings.model_construct()
+    gitlab: GitLabSettings = GitLabSettings.model_construct()
+    jira: JiraSettings = JiraSettings.model_construct()
     date_format: _DateFormat | None = Field(
         default=None,
         description="The dates in a CSV export, in strptime's codes, such as %d/%m/%Y %H:%M.",
@@ -205,8 +209,8 @@ class Settings(_Section):
     mute: _Muted = Field(
         default={}, description="Kinds of check to only count, each with globs or for all files."
     )
-    tracker: TrackerSettings = TrackerSettings()
-    versions: VersionSettings = VersionSettings()
+    tracker: TrackerSettings = TrackerSettings.model_construct()
+    versions: VersionSettings = VersionSettings.model_construct()
     encoder: str | None = Field(
         default=None, description="The full profile's encoder: a name or a folder."
     )
@@ -221,7 +225,7 @@ class Settings(_Section):
 def parse_settings(content: bytes | None, path: str = SETTINGS_PATH) -> Settings:
     """The settings in the file's bytes, or the defaults if there is no file."""
     if not content:
-        return Settings()
+        return Settings.model_construct()
     if len(content) > MAX_BYTES:
         raise FaultcastError(f"{path} is over 1 MiB. Pass long lists with --fixes.")
     from faultcast.bot.settings.loose_yaml import load_yaml

@@ -52,9 +52,9 @@ class Origin:
 
     def find(self, revision: str) -> str | None:
         try:
-            # Two steps, because a suffix would change the meaning of names such as ":/text".
-            named = self.git("rev-parse", "--verify", "--end-of-options", revision)
-            return self.git("rev-parse", "--verify", f"{named}^{{commit}}")
+            if ":" in revision:  # a suffix would change the meaning of a name such as ":/text"
+                revision = self.git("rev-parse", "--verify", "--end-of-options", revision)
+            return self.git("rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
         except GitError:
             return None
 

@@ -47,6 +47,11 @@ class Scope:
 
     def skip_reason(self, path: str) -> SkipReason | None:
         """Why `path` is left out, or None for production code."""
+        if path not in self._reasons:
+            self._reasons[path] = self._find_reason(path)
+        return self._reasons[path]
+
+    def _find_reason(self, path: str) -> SkipReason | None:
         usual = _usual_reason(path)
         if usual is SkipReason.NOT_SOURCE and not _is_source(path):
             return usual
@@ -82,13 +87,19 @@ class Scope:
         return self.is_excluded(path) or any(self._marks(path).values())
 
     def reason_set_apart(self, path: str) -> SkipReason | None:
+        if not self.set_apart:
+            return None
         if reason := self._set_apart.get(path[: path.rfind("/") + 1] + "*"):
             return reason
-        while self.set_apart and path:
+        while path:
             if path in self._set_apart:
                 return self._set_apart[path]
             path = path[: path.rfind("/", 0, -1) + 1]
         return None
+
+    @cached_property
+    def _reasons(self) -> dict[str, SkipReason | None]:
+        return {}
 
     @cached_property
     def _used(self) -> frozenset[str]:
@@ -120,7 +131,7 @@ def read_attributes(files: Mapping[str, bytes]) -> tuple[Attribute, ...]:
 
 def _is_source(path: str) -> bool:
     is_code = is_read(path) or extension_of(path) in UNREAD_LANGUAGE_OF
-    return is_code and not stem_of(path).endswith(".gradle")
+    return is_code and not (".gradle." in path and stem_of(path).endswith(".gradle"))
 
 
 @lru_cache(maxsize=1 << 16)

@@ -34,7 +34,8 @@ def code_digest() -> str:
         for folder, subfolders, names in os.walk(_PACKAGE / floor):
             subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
             for name in sorted(name for name in names if name.endswith(_SOURCES)):
-                digest.update(name.encode() + Path(folder, name).read_bytes())
+                with open(f"{folder}/{name}", "rb", buffering=0) as file:  # noqa: PTH123
+                    digest.update(name.encode() + file.read())
     return digest.hexdigest()
 
 

@@ -56,7 +56,7 @@ class HistoryCursor:
         if not self.timeline:
             self.timeline = self._store.nearest_timeline(commit)
             self.timeline.judge_fixes = self._judge_fixes
-        if self.timeline.head != commit:
+        elif self.timeline.head != commit:
             self.timeline.rewind(self._store.shared_changes(self.timeline, commit)[0])
         if self.timeline.head != commit:
             changes = walk_changes(self.repository, commit, self.timeline.head)

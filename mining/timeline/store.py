@@ -25,7 +25,7 @@ class HistoryStore:
     _loaded: tuple[str, str | None] | None = field(default=None, init=False)  # its name and head
 
     def nearest_timeline(self, commit: str) -> Timeline:
-        """The stored timeline that shares the most changes with the commit's history."""
+        """The longest start of the commit's history that a stored timeline holds."""
         best, best_length = Timeline(), 0
         for name, arrays in self._entries(holding="commits"):
             timeline = Timeline.from_arrays(arrays)
@@ -34,6 +34,7 @@ class HistoryStore:
                 best, best_length, self._loaded = timeline, length, (name, timeline.head)
                 if lacking <= _CLOSE:
                     break
+        best.rewind(best_length)
         return best
 
     def nearest_history(self, commit: str, current: History) -> History:

@@ -7,13 +7,14 @@ from faultcast.syntax.languages.interface import Language
 _HEADER_BYTES = 1 << 16
 _USUAL_HEADER_LINES = 150
 _MINIFIED_LINE = 300  # the mean length of a line
+# Few runs need these patterns, and compiling them is slow.
 _TOOLS = (
     rb"antlr|javacc|jjtree|jflex|thrift|avro|jooq|compiler|protoc|grpc|swig|bison|flex\b|yacc|ragel"
     rb"|cython|bindgen|swagger|openapi|jax-?(?:b|ws)|xjc|wsdl|peg\.?js|peggy|jison|django \d"
     rb"|a tool|the tool|a script"
 )
-_MARK = re.compile(
-    rb"^[^\w\n]*(?:@generated\b|<?auto-?generated\s*/?>|auto-?generated (?:file|code|by|from)\b"
+_MARK = (
+    rb"(?m)^[^\w\n]*(?:@generated\b|<?auto-?generated\s*/?>|auto-?generated (?:file|code|by|from)\b"
     rb"|(?:note:? )?th(?:is|e following) (?:\w+ )?(?:file|class|code|source|module|header) "
     rb"(?:is|was|has been) (?:(?:auto-?|auto |automatically |machine[- ])generated"
     rb"|generated automatically)\b(?! (?:for|on|at|when|per) (?:each|every|a|an|the)\b)"
@@ -21,24 +22,22 @@ _MARK = re.compile(
     rb"|(?:(?:this|the following) [\w ]{0,30}\b(?:is|was|been) |(?:source )?(?:code|file) "
     rb"|an? [\w -]{0,25}(?:scanner|parser) )?"
     rb"(?:automatically |auto[- ]?|machine[- ])?"
-    rb"generated (?:by|from|with|using|code|file)\b[^\n]{0,80}(?:%b))" % _TOOLS,
-    re.MULTILINE,
+    rb"generated (?:by|from|with|using|code|file)\b[^\n]{0,80}(?:%b))" % _TOOLS
 )
-_WARNING = re.compile(
+_WARNING = (
     rb"(?:do not|don't|must not|never) (?:hand[- ])?(?:edit|modify)\b"
     rb"(?! them\b| the (?!file|class|code|source|module|header|generated|content|follow))"
 )
-_CLAIM = re.compile(
-    rb"generated\s+(?:by|from|with|using|code|file|source|class|automatically)\b"
-    rb"|(?:auto|automatically|machine)[- ]?generated|^[^\w\n]*+generated\b|is generated[^\w\n]*+$",
-    re.MULTILINE,
+_CLAIM = (
+    rb"(?m)generated\s+(?:by|from|with|using|code|file|source|class|automatically)\b"
+    rb"|(?:auto|automatically|machine)[- ]?generated|^[^\w\n]*+generated\b|is generated[^\w\n]*+$"
 )
-_ASSISTANT = re.compile(rb"copilot|chatgpt|gpt-|claude|gemini|cursor|\bai\b|\bllm\b|assistant")
-_BY_ASSISTANT = re.compile(rb"generated (?:by|with|using) [\w ]{0,30}(?:%b)" % _ASSISTANT.pattern)
+_ASSISTANT = rb"copilot|chatgpt|gpt-|claude|gemini|cursor|\bai\b|\bllm\b|assistant"
+_BY_ASSISTANT = rb"generated (?:by|with|using) [\w ]{0,30}(?:%b)" % _ASSISTANT
 # A line break inside a sentence, with the comment marks that follow it.
-_WRAPPED_LINE = re.compile(rb"(?<=[\w,}`])[ \t]*+\n[ \t/*#!]*+(?=[a-z])")
+_WRAPPED_LINE = rb"(?<=[\w,}`])[ \t]*+\n[ \t/*#!]*+(?=[a-z])"
 # On a top-level type. Lombok's only keeps a class out of coverage reports.
-_ANNOTATION = re.compile(rb"^(?:@[^\n]*[ \t])?@(?!lombok)(?:[a-z.]+\.)?Generated\b", re.MULTILINE)
+_ANNOTATION = rb"(?m)^(?:@[^\n]*[ \t])?@(?!lombok)(?:[a-z.]+\.)?Generated\b"
 # What may stand in a header beside comments: annotations with their arguments, and directives.
 _PREAMBLE = re.compile(rb"$|[@#\"')}\]]|package|import|using|\w+=|//")
 
@@ -64,10 +63,10 @@ def looks_generated(language: Language, content: bytes) -> bool:
     if not may_say_generated(b"".join(lines[: end + 1])) or b"@generated not" in content.lower():
         return False
     code = b"\n".join(lexed.code.split(b"\n")[: end + 1])
-    if _ANNOTATION.search(code) and b"lombok.Generated;" not in start:
+    if re.search(_ANNOTATION, code) and b"lombok.Generated;" not in start:
         return True
     header = b"\n".join(line for line, key in zip(lines[:end], lexed.keys, strict=False) if not key)
-    header = _WRAPPED_LINE.sub(b" ", header).lower()
-    if _CLAIM.search(header) and _WARNING.search(header):
-        return not _BY_ASSISTANT.search(header)
-    return bool(_MARK.search(header)) and not _ASSISTANT.search(header)
+    header = re.sub(_WRAPPED_LINE, b" ", header).lower()
+    if re.search(_CLAIM, header) and re.search(_WARNING, header):
+        return not re.search(_BY_ASSISTANT, header)
+    return bool(re.search(_MARK, header)) and not re.search(_ASSISTANT, header)

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from faultcast.syntax.languages.skipping import SkipReason
 
@@ -38,11 +38,16 @@ class PathRules:
     def skip_reason(self, folder: str, stem: str) -> SkipReason | None:
         if reason := _folder_reason(self, folder):
             return reason
-        if re.search(self.test_affixes, stem):
-            return SkipReason.TEST
-        if re.fullmatch(self.generated_stems, stem):
-            return SkipReason.GENERATED
-        return SkipReason.DESCRIPTOR if re.fullmatch(self.descriptor_stems, stem) else None
+        found = self._stem_rules.match(stem)
+        return SkipReason[found.lastgroup] if found and found.lastgroup else None
+
+    @cached_property
+    def _stem_rules(self) -> re.Pattern[str]:
+        """Each group is named after its reason."""
+        return re.compile(
+            rf"(?P<TEST>(?s:.*?)(?:{self.test_affixes}))|(?P<GENERATED>(?:{self.generated_stems})\Z)"
+            rf"|(?P<DESCRIPTOR>(?:{self.descriptor_stems})\Z)"
+        )
 
     def holds_test_code(self, content: bytes) -> bool:
         return bool(re.search(self.test_code, content, re.MULTILINE))
@@ -58,22 +63,28 @@ def usual_reason(name: str) -> SkipReason | None:
 
 @lru_cache(maxsize=16_384)
 def _folder_reason(rules: PathRules, folder: str) -> SkipReason | None:
-    language_rules = {
-        SkipReason.TEST: rules.test_folders,
-        SkipReason.GENERATED: rules.generated_folders,
-        SkipReason.VENDORED: rules.vendored_folders,
-    }
     in_source = False
     for depth, name in enumerate(folder.lower().split("/")):
-        # A leading slash in a rule ties it to the repository's root.
-        names = (name, f"/{name}") if depth == 0 else (name,)
-        for why, rule in language_rules.items():
-            if any(re.fullmatch(rule, spelled) for spelled in names):
-                return why
+        if reason := _own_folder_reason(rules, name, is_at_root=not depth):
+            return reason
         is_ordinary = (in_source and _ORDINARY_IN_SOURCE.fullmatch(name)) or (
             depth and name == "thirdparty"  # a package's name, as a rule
         )
         if (reason := usual_reason(name)) and not is_ordinary:
             return reason
         in_source = in_source or name in _SOURCE_ROOTS
+    return None
+
+
+@lru_cache(maxsize=16_384)
+def _own_folder_reason(rules: PathRules, name: str, *, is_at_root: bool) -> SkipReason | None:
+    """What a folder's name means in one language. A leading slash ties a rule to the root."""
+    names = (name, f"/{name}") if is_at_root else (name,)
+    for why, rule in (
+        (SkipReason.TEST, rules.test_folders),
+        (SkipReason.GENERATED, rules.generated_folders),
+        (SkipReason.VENDORED, rules.vendored_folders),
+    ):
+        if any(re.fullmatch(rule, spelled) for spelled in names):
+            return why
     return None

@@ -1,6 +1,6 @@
 """The languages, by file extension. Each is imported when a file first needs it."""
 
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 
 from faultcast.syntax.languages.interface import Language
@@ -56,6 +56,7 @@ def load_language(entry: str) -> Language:
     return language
 
 
+@lru_cache(maxsize=1 << 16)  # several stages ask about every path of a repository
 def extension_of(path: str) -> str:
     """In lower case, since compilers take `Pay.CPP` as they take `Pay.cpp`. But `.C` means C++."""
     _, dot, extension = path.rpartition("/")[2].rpartition(".")
