@@ -18,6 +18,8 @@ from faultcast.mining.support.errors import FaultcastError
 from faultcast.syntax.languages.registry import stem_of
 
 PLACEHOLDER = "{tests}"
+# Without these, Maven fails in each module that has none of the named tests.
+_MAVEN_MODULES = ("-DfailIfNoTests=false", "-Dsurefire.failIfNoSpecifiedTests=false")
 _KEPT_BYTES = 1 << 20  # of the start of the output, and of its end
 _MAX_OUTPUT_BYTES = 1 << 30  # A test that prints without end counts as hung.
 _POLL_SECONDS = 0.005
@@ -111,15 +113,15 @@ def fill_in_tests(words: Sequence[str], tests: Sequence[str]) -> list[str]:
         packages = (f"./{posixpath.dirname(path)}" for path in paths)
         paths = list(dict.fromkeys(packages)) or ["./..."]
     maven_option = f"-Dtest={PLACEHOLDER}"
-    classes = "-Dtest=" + ",".join(map(stem_of, paths)) if paths else ""
+    classes = ["-Dtest=" + ",".join(map(stem_of, paths)), *_MAVEN_MODULES] if paths else []
     filled = []
     for word in words:
         if word == PLACEHOLDER:
             filled += paths
         elif word == maven_option:
-            filled += [classes] if classes else []
+            filled += classes
         else:  # This is a line for a shell.
-            line = word.replace(maven_option, classes and shlex.quote(classes))
+            line = word.replace(maven_option, shlex.join(classes))
             filled.append(line.replace(PLACEHOLDER, shlex.join(paths)))
     return filled
 

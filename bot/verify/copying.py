@@ -16,6 +16,8 @@ _INSTALLED = re.compile(
     r"/node_modules/(?!.*/node_modules/)[^./][^/]*/|/site-packages/[^/]+(?<!-info)/"
 )
 _BUILD_FOLDER = re.compile(r"target|out|dist|obj|_?build.*|cmake-build.*")
+# Gradle's cache holds absolute paths in binary files. With it, Gradle would build the user's tree.
+_NOT_COPIED = (".git", ".gradle")
 _MAX_REWRITTEN_BYTES = 32 << 20
 _SNIFFED_BYTES = 4096
 
@@ -53,7 +55,7 @@ def is_installed(path: str) -> bool:
 
 
 def copy_tree(move: Move, sources: Container[str], left_out: Path) -> None:
-    """Copy everything but `.git` and `left_out`. `sources` are the project's own files.
+    """Copy the tree, but not the folder `left_out`. `sources` are the project's own files.
 
     Build folders and virtual environments hold the original's absolute path. It is rewritten, or a
     build in the copy would read and write the user's files. A compiled program can hold that path
@@ -68,7 +70,7 @@ def copy_tree(move: Move, sources: Container[str], left_out: Path) -> None:
             for entry in entries:
                 path = folder + entry.name
                 target = f"{move.copy}/{path}"
-                if entry.name == ".git" or entry.path == str(left_out):
+                if entry.name in _NOT_COPIED or entry.path == str(left_out):
                     continue
                 if entry.is_symlink():
                     _copy_link(Path(entry.path), Path(target), move)

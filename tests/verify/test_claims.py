@@ -57,6 +57,13 @@ def test_a_command_that_cannot_fail_proves_nothing(verify, repo, line):
     assert set(answers(verify(["sh", "-c", line]).out).values()) == {"file-not-used"}
 
 
+def test_gradles_cache_of_absolute_paths_is_not_copied(verify, repo):
+    python_change(repo, f"import os; assert not os.path.exists('.gradle')\n{PYTHON_SCRIPT}")
+    (repo.path / ".gradle").mkdir()
+    (repo.path / ".gradle/entry.bin").write_bytes(b"\0" + bytes(repo.path))
+    assert answers(verify(RUN_SCRIPT).out)["fee"] == "unnoticed"
+
+
 def test_a_runner_beside_the_repository(verify, repo, tmp_path):
     python_change(repo)
     (tmp_path / "python").symlink_to(Path(sys.executable).resolve())
@@ -226,7 +233,16 @@ def test_the_named_tests_go_first(verify, repo, others, fee):
         (["sh", "-c", "jest {tests}"], ["$(a).js"], ["sh", "-c", "jest '$(a).js'"]),
         (["go", "test", "{tests}"], ["a/x_test.go", "a/y_test.go"], ["go", "test", "./a"]),
         (["go", "test", "{tests}"], [], ["go", "test", "./..."]),
-        (["mvn", "-Dtest={tests}"], ["a/ATest.java", "BTest.java"], ["mvn", "-Dtest=ATest,BTest"]),
+        (
+            ["mvn", "-Dtest={tests}"],
+            ["a/ATest.java", "BTest.java"],
+            [
+                "mvn",
+                "-Dtest=ATest,BTest",
+                "-DfailIfNoTests=false",
+                "-Dsurefire.failIfNoSpecifiedTests=false",
+            ],
+        ),
         (["mvn", "-Dtest={tests}"], [], ["mvn"]),
     ],
 )
