@@ -35,8 +35,11 @@ def missing_tests(
 ) -> frozenset[str]:
     """The ids of the checks whose answer shows that a test is missing."""
     answered = [(check, answers[check.id]) for check in checks if check.id in answers]
-    pinned = {
-        (check.path, check.function) for check, answer in answered if answer.tested == "noticed"
+    # Beside a tested edit or a decision, a plain statement most often only helps that one.
+    has_main_edit = {
+        (check.path, check.function)
+        for check, answer in answered
+        if answer.tested == "noticed" or (answer.tested and check.kind in _DECIDING)
     }
     is_tidying = _is_tidying(change)
 
@@ -47,8 +50,8 @@ def missing_tests(
             return True
         if is_tidying or answer.trial.alteration == "together" or answer.trial.branch == "taken":
             return False
-        stands_alone = len(checks) <= _SMALL_CHANGE and (check.path, check.function) not in pinned
-        return check.kind in _DECIDING or stands_alone
+        is_main_edit = bool(check.function) and (check.path, check.function) not in has_main_edit
+        return check.kind in _DECIDING or (is_main_edit and len(checks) <= _SMALL_CHANGE)
 
     return frozenset(check.id for check, answer in answered if wants_a_test(check, answer))
 
