@@ -8,9 +8,10 @@ from itertools import chain
 
 from faultcast.mining.fixes.verdict import NO_CODE, SMALL_TESTED_EDIT, DiffShape
 from faultcast.mining.git.commits import walk_changes
+from faultcast.mining.git.log import read_messages
 from faultcast.mining.git.patch_parser import Patch
 from faultcast.mining.git.patches import read_listings, stream_patches
-from faultcast.mining.git.records import Change
+from faultcast.mining.git.records import Change, MergedCommit
 from faultcast.mining.git.repository import Repository
 from faultcast.mining.history.reading import ChangeReader, TracedChange
 from faultcast.mining.history.replay import Judge, Replay
@@ -55,7 +56,7 @@ class HistoryCursor:
         """Bring the timeline to the commit, forwards or backwards."""
         if not self.timeline:
             self.timeline = self._store.nearest_timeline(commit)
-            self.timeline.judge_fixes = self._judge_fixes
+            self.timeline.judge = self
         elif self.timeline.head != commit:
             self.timeline.rewind(self._store.shared_changes(self.timeline, commit)[0])
         if self.timeline.head != commit:
@@ -109,18 +110,35 @@ class HistoryCursor:
     def save(self) -> None:
         self._store.save(self.timeline, self.history)
 
-    def _add(self, change: Change, patches: Sequence[Patch]) -> None:
-        """Add a change to the timeline, leaving open whether it is a fix if its lines decide."""
-        best_shape = SMALL_TESTED_EDIT if patches else NO_CODE
-        may_be_fix = not change.joins and self._judge(change, best_shape).is_fix
-        lines_decide = may_be_fix and not self._judge(change, NO_CODE).is_fix
-        self.timeline.add(change, patches, None if lines_decide else may_be_fix)
+    def by_messages(self, changes: Sequence[Sequence[str]]) -> list[bool | None]:
+        verdicts: list[bool | None] = []
+        for change in self._with_messages(changes):
+            may_be_fix = self._judge(change, SMALL_TESTED_EDIT).is_fix
+            lines_decide = may_be_fix and not self._judge(change, NO_CODE).is_fix
+            verdicts.append(None if lines_decide else may_be_fix)
+        return verdicts
 
-    def _judge_fixes(self, changes: Sequence[Change]) -> list[bool]:
-        unread = [change for change in changes if change.commit not in self._shapes]
-        for _ in self.read_earlier(unread):
+    def by_lines(self, changes: Sequence[Sequence[str]]) -> list[bool]:
+        read = self._with_messages(changes)
+        for _ in self.read_earlier([each for each in read if each.commit not in self._shapes]):
             pass
-        return [self._judge(change, self._shapes[change.commit]).is_fix for change in changes]
+        return [self._judge(change, self._shapes[change.commit]).is_fix for change in read]
+
+    def _with_messages(self, changes: Sequence[Sequence[str]]) -> list[Change]:
+        """The changes with all that a verdict depends on, and so with no time and no author."""
+        commits = list(chain.from_iterable(changes))
+        read = dict(zip(commits, read_messages(self.repository.blobs, commits), strict=True))
+        found = []
+        for commit, *inside in changes:
+            parent, message = read[commit]
+            merged = tuple(MergedCommit(inner, read[inner][1]) for inner in inside)
+            found.append(Change(commit, 0, "", message, merged, parent))
+        return found
+
+    def _add(self, change: Change, patches: Sequence[Patch]) -> None:
+        """Few changes are ever asked about, so the verdict on one with source files can wait."""
+        is_fix = not change.joins and (None if patches else self._judge(change, NO_CODE).is_fix)
+        self.timeline.add(change, patches, is_fix)
 
     def _listings(self, changes: Sequence[Change]) -> Iterator[list[Patch]]:
         """The files of each change, from several git processes at once.

@@ -5,10 +5,10 @@ is parsed only if the function's text is not found in it again.
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from faultcast.mining.git.blobs import BlobReader
@@ -27,6 +27,7 @@ from faultcast.syntax.structure.identity import (
 RECENT_EDITS = 25  # of the file; beyond these, only its fixes are read
 OLDER_FIXES = 25
 _THOROUGH_EDITS = 400
+_MESSAGES_AT_ONCE = 30
 _BYTES_COMPARED, _FEWEST_EDITS = 150_000, 5  # a long function has fewer of its versions read
 _NEAREST_FILES = 20  # of one change, in which a function that is new to its file is looked for
 _MIN_MOVED_WORDS = 6  # shorter code is alike in two files by chance
@@ -110,12 +111,12 @@ def _steps(
     if reach.since is None:
         edits = timeline.past(path, end)
         recent = list(islice(edits, _THOROUGH_EDITS if thorough else RECENT_EDITS))
-        older = (edit for edit in edits if timeline.may_be_fix(timeline.change[edit]))
-        wanted = [*recent, *islice(older, OLDER_FIXES)]
+        wanted: Iterable[int] = chain(recent, islice(_possible_fixes(timeline, edits), OLDER_FIXES))
     else:
-        wanted = recent = list(edits_since(timeline, path, end, reach.since))
+        recent = list(edits_since(timeline, path, end, reach.since))
+        wanted = recent
     if not thorough:
-        wanted = wanted[: max(_FEWEST_EDITS, _BYTES_COMPARED // (len(known.text) + 1))]
+        wanted = islice(wanted, max(_FEWEST_EDITS, _BYTES_COMPARED // (len(known.text) + 1)))
     for edit in wanted:
         old, new = _versions(view, edit)
         change = timeline.change[edit]
@@ -135,6 +136,12 @@ def _steps(
         if source:
             yield from _steps(view, *source, change, reach)
         return
+
+
+def _possible_fixes(timeline: Timeline, edits: Iterator[int]) -> Iterator[int]:
+    while batch := list(islice(edits, _MESSAGES_AT_ONCE)):
+        possible = timeline.possible_fixes(timeline.change[edit] for edit in batch)
+        yield from (edit for edit in batch if timeline.change[edit] in possible)
 
 
 @lru_cache(maxsize=4096)  # successive changes to a function ask about the same earlier edits

@@ -6,6 +6,7 @@ from itertools import islice
 
 from faultcast.mining.fixes.merges import split_message
 from faultcast.mining.git.blobs import BlobReader
+from faultcast.mining.git.log import read_messages
 from faultcast.mining.history.companions import RECENT_CHANGES, Companion, companions
 from faultcast.mining.scope.production import Scope
 from faultcast.mining.timeline.timeline import Timeline
@@ -58,8 +59,8 @@ class RepositoryView:
         )
 
     def subject(self, change: int) -> str:
-        message = self.blobs.read(self.timeline.commits[change]).partition(b"\n\n")[2]
-        return subject_of(message.decode(errors="replace"))
+        [(_, message)] = read_messages(self.blobs, [self.timeline.commits[change]])
+        return subject_of(message)
 
 
 def subject_of(message: str) -> str:

@@ -1,37 +1,46 @@
 """The changes that lead to a commit, and the source files of each.
 
 Everything is kept in columns that only grow, so that it saves, loads and rewinds quickly. Whether
-a change is a fix can depend on its lines, which are slow to read, so that is found out on demand.
+a change is a fix depends on its message, and often on its lines. Both are read on demand.
 """
 
-import json
 import math
 from array import array
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Self
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Protocol, Self
 
 import numpy as np
 
 from faultcast.mining.git.patch_parser import Patch
-from faultcast.mining.git.records import Change, MergedCommit
+from faultcast.mining.git.records import Change
 from faultcast.mining.history.clock import Clock
 from faultcast.mining.history.szz import SWEEP_FILES
 from faultcast.mining.support.arrays import Arrays, pack_texts, unpack_texts
 
 NONE = -1
-_UNDECIDED, _RULED_OUT = -1, 2  # beside 0 and 1, for a change whose lines decide if it is a fix
+# Whether a change is a fix: its message is unread, its lines must decide, or they have said no.
+_NO, _YES, _UNREAD, _UNDECIDED, _RULED_OUT = 0, 1, -2, -1, 2
 _CHANGE_COLUMNS = ("elapsed", "believed", "date", "depth", "_is_fix", "first_edit")
 _EDIT_COLUMNS = ("change", "path", "previous")
 
 
+class FixJudge(Protocol):
+    """Each change is given as its commit, followed by the commits that it merged."""
+
+    def by_messages(self, changes: Sequence[Sequence[str]]) -> list[bool | None]:
+        """None for a change whose lines decide."""
+
+    def by_lines(self, changes: Sequence[Sequence[str]]) -> list[bool]: ...
+
+
 class Timeline:
-    judge_fixes: Callable[[Sequence[Change]], list[bool]]  # set by whoever adds undecided changes
+    judge: FixJudge  # set by whoever adds changes without saying whether they are fixes
 
     def __init__(self) -> None:
         self.commits: list[str] = []
         self.elapsed, self.believed, self.date = array("q"), array("q"), array("q")  # the clock
         self.depth, self._is_fix, self.first_edit = array("q"), array("q"), array("q")
-        self._undecided: dict[int, str] = {}  # changes that may be fixes, as JSON, by number
+        self._merged: list[str] = []  # the ids inside each change that was added without a verdict
         self.risk = array("d")  # of each change, by the model in use; NaN until it is needed
         # For each edit: its change, its path's number, and the file's edit before it.
         self.change, self.path, self.previous = array("q"), array("q"), array("q")
@@ -57,10 +66,9 @@ class Timeline:
         number, clock = len(self), self.clock(len(self)).after(change)
         self.commits.append(change.commit)
         self.is_saved = False
-        if is_fix is None:
-            merged = [(inner.commit, inner.message) for inner in change.merged]
-            self._undecided[number] = json.dumps([change.message, merged, change.parent])
-        flag = _UNDECIDED if is_fix is None else is_fix
+        inside = change.merged if is_fix is None else ()
+        self._merged.append(" ".join([inner.commit for inner in inside]))
+        flag = _UNREAD if is_fix is None else is_fix
         row = clock.elapsed, clock.believed, clock.previous, change.depth, flag, len(self.change)
         for name, value in zip(_CHANGE_COLUMNS, row, strict=True):
             getattr(self, name).append(value)
@@ -82,22 +90,27 @@ class Timeline:
 
     def fixes_among(self, changes: Iterable[int]) -> set[int]:
         """Which of these changes are fixes. Asking about many at once is much quicker."""
-        asked = set(changes)
-        if undecided := sorted(self._undecided.keys() & asked):
-            verdicts = self.judge_fixes(list(map(self._undecided_change, undecided)))
+        asked = self.possible_fixes(changes)
+        if undecided := sorted(at for at in asked if self._is_fix[at] == _UNDECIDED):
+            verdicts = self.judge.by_lines(self._commits_of(undecided))
             for change, is_fix in zip(undecided, verdicts, strict=True):
-                self._is_fix[change], self.is_saved = is_fix or _RULED_OUT, False
-                del self._undecided[change]
-        return {change for change in asked if self._is_fix[change] == 1}
+                self._is_fix[change], self.is_saved = _YES if is_fix else _RULED_OUT, False
+        return {change for change in asked if self._is_fix[change] == _YES}
 
-    def may_be_fix(self, change: int) -> bool:
-        """Whether the message leaves it possible that the change is a fix. No line is read."""
-        return bool(self._is_fix[change])
+    def possible_fixes(self, changes: Iterable[int]) -> set[int]:
+        """Those whose messages leave it possible that they are fixes. No line is read."""
+        asked = set(changes)
+        if unread := sorted(at for at in asked if self._is_fix[at] == _UNREAD):
+            verdicts = self.judge.by_messages(self._commits_of(unread))
+            for change, is_fix in zip(unread, verdicts, strict=True):
+                self._is_fix[change], self.is_saved = (
+                    _UNDECIDED if is_fix is None else is_fix,
+                    False,
+                )
+        return {change for change in asked if self._is_fix[change] != _NO}
 
-    def _undecided_change(self, number: int) -> Change:
-        message, merged, parent = json.loads(self._undecided[number])
-        inner = tuple(MergedCommit(*commit) for commit in merged)
-        return Change(self.commits[number], self.date[number], "", message, inner, parent)
+    def _commits_of(self, changes: Iterable[int]) -> list[list[str]]:
+        return [[self.commits[at], *self._merged[at].split()] for at in changes]
 
     def rewind(self, length: int) -> None:
         """Forget all but the first changes."""
@@ -105,8 +118,7 @@ class Timeline:
             return
         edits = self.first_edit[length]
         del self._blobs[edits * len(self.commits[0]) :]
-        del self.commits[length:], self.risk[length:]
-        self._undecided = {at: text for at, text in self._undecided.items() if at < length}
+        del self.commits[length:], self.risk[length:], self._merged[length:]
         for names, kept in ((_CHANGE_COLUMNS, length), (_EDIT_COLUMNS, edits)):
             for name in names:
                 del getattr(self, name)[kept:]
@@ -150,7 +162,7 @@ class Timeline:
         columns = {name.lstrip("_"): np.array(getattr(self, name)) for name in _CHANGE_COLUMNS}
         columns |= {name: np.array(getattr(self, name), np.int32) for name in _EDIT_COLUMNS}
         texts = {"commits": pack_texts(self.commits), "paths": pack_texts(self.paths)}
-        texts["undecided"] = pack_texts(list(self._undecided.values()))
+        texts["merged"] = pack_texts(self._merged)
         others = {"blobs": np.array(self._blobs, np.uint8), "risk": np.array(self.risk)}
         return columns | texts | others
 
@@ -161,9 +173,10 @@ class Timeline:
             getattr(timeline, name).frombytes(stored[name.lstrip("_")].astype(np.int64).tobytes())
         timeline.commits = unpack_texts(stored["commits"])
         timeline.paths = unpack_texts(stored["paths"])
-        if undecided := np.flatnonzero(stored["is_fix"] == _UNDECIDED).tolist():
-            texts = unpack_texts(stored["undecided"])
-            timeline._undecided = dict(zip(undecided, texts, strict=True))
+        # A trained model's timeline has every verdict, and older ones have no such column.
+        timeline._merged = (
+            unpack_texts(stored["merged"]) if "merged" in stored else [""] * len(timeline)
+        )
         timeline._blobs = bytearray(stored["blobs"].tobytes())
         timeline.risk.frombytes(stored["risk"].tobytes())
         timeline._index()

@@ -1,9 +1,10 @@
-"""The quick ways to list files give what git's plain commands give."""
+"""The quick ways to list files and read messages give what git's plain commands give."""
 
 import random
 
 import pytest
 
+from faultcast.mining.git.log import log_commits, read_messages
 from faultcast.mining.git.patches import read_listings, stream_patches
 from faultcast.mining.git.repository import open_repository
 from faultcast.syntax.languages.registry import SOURCE_GLOBS
@@ -45,3 +46,19 @@ def test_a_tree_is_the_same_whichever_was_listed_before(history):
             listed = repository.git("ls-tree", "-rz", commit).split("\0")[:-1]
             expected = sorted((entry.split("\t")[1], entry.split()[2]) for entry in listed)
             assert list(repository.files_at(commit).items()) == expected
+
+
+@pytest.mark.parametrize("encoding", ["UTF-8", "GBK", "no-such-encoding"])
+def test_a_message_reads_the_same_by_its_id_as_in_the_log(repo, tmp_path, encoding):
+    first = repo.commit("Start", {"a.py": "a = 1\n"})
+    message = tmp_path / "message"
+    message.write_bytes("修复崩溃\n\nparent x\n".encode("gbk" if encoding == "GBK" else "utf-8"))
+    repo.git(
+        "-c", f"i18n.commitEncoding={encoding}", "commit", "--allow-empty", "-F", str(message), "-q"
+    )
+    with open_repository(repo.path) as repository:
+        head = repository.resolve("HEAD")
+        logged = [commit.message for commit in log_commits(repository, [head])]
+        read = list(read_messages(repository.blobs, [head, first]))
+    assert read == [(first, logged[0]), (None, "Start")]
+    assert logged[0].startswith("修复崩溃")
