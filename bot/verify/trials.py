@@ -66,6 +66,11 @@ class _Progress:
     failed_at: int = 0  # the number of the last run that failed on it
     branch: Literal["taken", "never-taken"] | None = None
 
+    def undid(self, other: "_Progress") -> bool:
+        """Whether the altered file that was run for this target lacked the other's edit too."""
+        is_same_file = self.target.path == other.target.path
+        return bool(is_same_file and self.tried and other.target.edit in self.tried.takes_along)
+
     def settle(
         self, tested: Tested | None, tests: Tests, unknown: WhyUnknown | None = None
     ) -> None:
@@ -176,7 +181,10 @@ class _Trials:
             each.settle(None, tests, _WHY_UNKNOWN[outcome])
         else:
             each.settle(None, tests, "budget-spent")
-            is_repeated = any(other.failed == tests for other in self._group_of(each))
+            is_repeated = any(
+                other.failed == tests and other.tried and other.tried.text == alteration.text
+                for other in self.progress
+            )
             seconds = self.session.unchanged(tests).seconds
             repeats = range(0 if is_repeated else max(1, min(_MAX_REPEATS, int(1 / seconds))))
             if all(self.session.attempt(files, tests, each.focus) is outcome for _ in repeats):
@@ -184,27 +192,14 @@ class _Trials:
             else:
                 each.settle(None, tests, "flaky")
 
-    def _group_of(self, each: _Progress) -> list[_Progress]:
-        """The targets that built only when they were undone together with this one."""
-        return [
-            other
-            for other in self.progress
-            if other.target.path == each.target.path
-            and other.tried
-            and each.tried
-            and other.tried.text == each.tried.text
-        ]
-
     def _is_pinned(self, each: _Progress, tests: Tests) -> bool:
-        """Whether no edit that was undone with this one could explain the failure alone."""
-        assert each.tried
-        group = self._group_of(each)
+        """Whether no edit that was undone with this one could explain the failure without it."""
         return all(
-            other in group
+            other.undid(each)
             or tests in other.passed
             or other.answer.trial.unknown == "does-not-build"
             for other in self.progress
-            if other.target.path == each.target.path and other.target.edit in each.tried.takes_along
+            if each.undid(other)
         )
 
     def _confirm_failures(self, tests: Tests) -> None:
