@@ -169,7 +169,7 @@ def check_since(workspace: Workspace, since: str | None) -> None:
 
 def run_forecast(workspace: Workspace, folder: Path | None, use_cache: bool) -> ForecastRun:
     repository, options = workspace.repository, workspace.options
-    model = _choose_model(workspace, folder, use_cache)
+    model = choose_model(workspace, folder, use_cache)
     dataset = build_dataset(
         repository, workspace.until, options, partial(_reading_files, workspace, model)
     )
@@ -197,7 +197,7 @@ def _reading_files(
     return FileResults(repository, options.cache).reading_ahead(readers, paths)
 
 
-def _choose_model(workspace: Workspace, folder: Path | None, use_cache: bool) -> Model:
+def choose_model(workspace: Workspace, folder: Path | None, use_cache: bool) -> Model:
     """Loads the model. One that was trained on later commits knows the answers, and is not used."""
     repository = workspace.repository
     model = load_model(model_folder(repository, folder, use_cache))

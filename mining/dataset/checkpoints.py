@@ -58,6 +58,12 @@ class Checkpoints:
                 return dataset, later
         return Dataset(), walk_changes(self.repository, self.until, None, mailmap_at=self.until)
 
+    def changes_behind(self) -> int:
+        """How many changes of the main line come after the stored dataset that reaches furthest."""
+        keys, line = self.cache.keys(self.prefix), self.repository.first_parent_line(self.until)
+        stored = (back for back, commit in enumerate(line[::-1]) if self.prefix + commit in keys)
+        return next(stored, len(line))
+
     def save(self, dataset: Dataset) -> None:
         if self.cache.folder:
             self.cache.put(self.prefix + self.until, _pack(dataset))

@@ -28,6 +28,22 @@ def test_a_functions_story(faultcast, shop):
     assert story["file"] in api.forecast(shop.path).model_dump()["files"]
 
 
+def test_a_functions_story_does_not_wait_for_a_long_history(faultcast, shop, monkeypatch):
+    monkeypatch.setattr("faultcast.bot.commands.explain.MAX_UNMINED_CHANGES", 2)
+    place = f"{SHELF}:7"
+    quick = api.explain(place, repo=shop.path, since="v1.0").model_dump()
+    for form in ("text", "markdown"):
+        out = faultcast("explain", place, "--repo", shop.path, f"--format={form}").out
+        assert "not mined yet" in out
+        assert "Fix an overflow of the shelf" in out
+
+    assert api.explain(SHELF, repo=shop.path).file  # a file's story mines the history
+    whole = api.explain(place, repo=shop.path, since="v1.0").model_dump()
+    assert whole["file"]["path"] == quick["path"] == SHELF
+    fixes = [fix | {"caused_by": []} for fix in whole["fixes"]]
+    assert quick == whole | {"file": None, "files": 0, "fixes": fixes}
+
+
 def test_text_and_markdown(faultcast, shop):
     lines = faultcast("explain", "Shelf.java:2", "--repo", shop.path).out.splitlines()
     assert lines[:2] == [SHELF, "Line 2 is in no function, so this is the whole file's story."]

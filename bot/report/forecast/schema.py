@@ -131,8 +131,9 @@ class Story(Record):
     schema_version: Literal[1] = Field(default=1, serialization_alias="schema")
     at: str
     model: ModelInfo
-    file: FileForecast
-    files: int  # that its rank is among
+    path: str = ""  # empty in older documents, which always have `file`
+    file: FileForecast | None = None  # null if the history is long and is not mined yet
+    files: int = 0  # that its rank is among
     line: int | None = None  # that was asked about
     function: str | None = None  # that holds it
     start: int | None = None

@@ -13,6 +13,7 @@ from faultcast.bot.report.forecast.schema import (
 )
 from faultcast.bot.report.forecast.wording import (
     CAUSES,
+    NOT_MINED,
     SHOWN_FILES,
     SHOWN_MODULES,
     full_name,
@@ -81,16 +82,18 @@ def _file_lines(file: FileForecast, pen: Pen) -> Iterator[str]:
 
 
 def _story_lines(story: Story, pen: Pen) -> Iterator[str]:
-    file = story.file
-    title = f"{file.path}:{story.start} in {story.function}" if story.function else file.path
+    title = f"{story.path}:{story.start} in {story.function}" if story.function else story.path
     yield pen(title, bold=True)
     if story.line and not story.function:
         yield f"Line {story.line} is in no function, so this is the whole file's story."
-    yield (
-        f"The chance that a fix touches this file within a year is {risk_of(file)}. "
-        f"It is number {file.rank:,} of {story.files:,}."
-    )
-    yield from (INDENT + pen.sentence(reason.text) for reason in file.reasons)
+    if file := story.file:
+        yield (
+            f"The chance that a fix touches this file within a year is {risk_of(file)}. "
+            f"It is number {file.rank:,} of {story.files:,}."
+        )
+        yield from (INDENT + pen.sentence(reason.text) for reason in file.reasons)
+    else:
+        yield pen.sentence(NOT_MINED)
     subject = story.function or "this file"
     heading = f"Latest fixes to {subject}" if story.fixes else f"No known fix changed {subject}."
     yield "\n" + pen(heading, bold=True)

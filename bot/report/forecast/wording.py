@@ -14,6 +14,10 @@ from faultcast.mining.history.szz import Known
 
 SHOWN_FILES = 10
 SHOWN_MODULES = 8
+NOT_MINED = (
+    "This long history is not mined yet. Run `faultcast forecast` once, and stories will also give "
+    "the file's risk and the cause of each fix."
+)
 CAUSES = {
     Known.REVERT: "reverts",
     Known.NAMED: "its author names as the cause",
