@@ -16,7 +16,7 @@ from pathlib import Path
 
 import numpy
 
-_LIBRARIES = ("numpy", "onnxruntime", "tokenizers", "tree_sitter", "wcmatch")
+_LIBRARIES = ("numpy", "onnxruntime", "tree_sitter", "wcmatch")
 # Code, syntax queries, and the built-in model's manifest, which holds the digests of its files.
 _SOURCES = (".py", ".scm", "manifest.json")
 _PACKAGE = Path(__file__).parents[2]

@@ -69,7 +69,7 @@ def test_what_was_scored_before_changes_no_bit(exported, scorer, make_file, befo
 def test_windows_hold_every_word_once(trained, make_file, length):
     file = make_file(length, length)
     windows = trained.cutter.cut(file)
-    ids = [it for word in file.words for it in trained.cutter.tokenizer.encode(f" {word}").ids]
+    ids = [it for word in file.words for it in trained.cutter.tokenizer.encode(f" {word}")]
     assert windows.ids[windows.ids != PADDING].tolist() == ids
     assert windows.words.sum() == length
 

@@ -11,6 +11,7 @@ from transformers import AutoConfig, AutoTokenizer, T5Config, T5EncoderModel
 
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.models.scorers.ada4dp.config import EncoderShape
+from faultcast.models.scorers.ada4dp.subwords import Subwords
 from faultcast.models.scorers.ada4dp.windows import spelling
 from faultcast.syntax.languages.source import Tokens
 
@@ -61,6 +62,7 @@ def _load(name: str) -> tuple[T5EncoderModel, Tokenizer]:
         tokenizer = AutoTokenizer.from_pretrained(
             name, additional_special_tokens=[], extra_ids=0, trust_remote_code=False
         )
+        Subwords(tokenizer.backend_tokenizer.to_str())  # scoring must be able to read it
         model = T5EncoderModel.from_pretrained(
             name, dropout_rate=0.0, dtype="float32", attn_implementation="eager"
         )

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
 
 from faultcast.mining.support.environment import lent_environment
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.mining.support.numbers import spread
+from faultcast.models.scorers.ada4dp.subwords import Subwords
 from faultcast.models.scorers.ada4dp.windows import WindowCutter
 from faultcast.syntax.languages.source import Tokens
 
@@ -47,7 +47,7 @@ class Ada4DPScorer:
             self._slopes = np.array(settings["slopes"])
             self._centres = np.array(settings["centres"])
             self._cutter = WindowCutter(
-                Tokenizer.from_file(str(folder / TOKENIZER_FILE)), self._window
+                Subwords((folder / TOKENIZER_FILE).read_text("utf-8")), self._window
             )
             self._session = _open_network(folder / NETWORK_FILE)
         except Exception as error:  # onnxruntime's errors have no narrower common class

@@ -26,6 +26,7 @@ from faultcast.models.scorers.ada4dp.scoring import (
     WEIGHTS_FILE,
 )
 from faultcast.models.scorers.ada4dp.stages import Examples, Stage
+from faultcast.models.scorers.ada4dp.subwords import Subwords
 from faultcast.models.scorers.ada4dp.windows import WindowCutter, Windows
 from faultcast.syntax.languages.source import Tokens
 
@@ -59,7 +60,7 @@ class TrainedAda4DP:
             weights = {name: tensor.numpy() for name, tensor in network.state_dict().items()}
             write_arrays(folder / WEIGHTS_FILE, weights)
         network.to(device)
-        self.cutter.tokenizer.save(str(folder / TOKENIZER_FILE), pretty=False)
+        (folder / TOKENIZER_FILE).write_bytes(self.cutter.tokenizer.stored.encode())
         settings = {
             "window": config.window,
             "token_budget": config.token_budget,
@@ -132,7 +133,7 @@ def prepare(
     if start:
         weights = read_arrays(start / WEIGHTS_FILE)
         network.load_state_dict({name: torch.from_numpy(weights[name]) for name in weights})
-    cutter = WindowCutter(tokenizer, config.window)
+    cutter = WindowCutter(Subwords(tokenizer.to_str()), config.window)
     return (
         TrainedAda4DP(DeviceRunner(network, config, device), cutter),
         Examples([cutter.cut(file) for file in tokens], labels[rows]),

@@ -7,8 +7,8 @@ from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
 
+from faultcast.models.scorers.ada4dp.subwords import Subwords
 from faultcast.syntax.languages.source import Tokens
 
 PADDING = -1
@@ -43,9 +43,8 @@ def spelling(word: str) -> str:
 
 
 class WindowCutter:
-    def __init__(self, tokenizer: Tokenizer, window: int) -> None:
+    def __init__(self, tokenizer: Subwords, window: int) -> None:
         self.tokenizer = tokenizer
-        tokenizer.no_padding()  # a pretrained one may be set to fill up whole sentences
         self._window = window
         self._subwords = lru_cache(maxsize=100_000)(self._encode)
 
@@ -62,7 +61,7 @@ class WindowCutter:
         return Windows(ids, words, lines[borders[:-1]], lines[borders[1:] - 1])
 
     def _encode(self, word: str) -> list[int]:
-        ids: list[int] = self.tokenizer.encode(spelling(word), add_special_tokens=False).ids
+        ids = self.tokenizer.encode(spelling(word))
         return ids[:SUBWORDS_PER_WORD] or [0]
 
     def _borders(self, flat: NDArray[np.int32]) -> NDArray[np.int64]:
