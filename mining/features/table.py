@@ -81,10 +81,11 @@ def feature_rows(
     now = timeline.clock(before).after(traced.change).elapsed
     old_paths = [edit.patch.old_path for edit in traced.edits]
     shares = share_features(traced)
-    most_edited = np.argsort(
-        [-len(each.written) - len(each.removed) for each in traced.edits], kind="stable"
+    most_edited = sorted(
+        range(len(old_paths)),
+        key=lambda at: -len(traced.edits[at].written) - len(traced.edits[at].removed),
     )
-    averaged = () if files_with_fixes is None else set(most_edited[files_with_fixes:].tolist())
+    averaged = () if files_with_fixes is None else set(most_edited[files_with_fixes:])
     activities = activity_features(timeline, old_paths, before, now, averaged)
     rows = []
     for edit, file, share, activity in zip(

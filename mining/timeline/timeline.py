@@ -99,7 +99,8 @@ class Timeline:
 
     def possible_fixes(self, changes: Iterable[int]) -> set[int]:
         """Those whose messages leave it possible that they are fixes. No line is read."""
-        asked = set(changes)
+        verdict_of = self._is_fix
+        asked = {change for change in changes if verdict_of[change] != _NO}
         if unread := sorted(at for at in asked if self._is_fix[at] == _UNREAD):
             verdicts = self.judge.by_messages(self._commits_of(unread))
             for change, is_fix in zip(unread, verdicts, strict=True):
@@ -107,7 +108,8 @@ class Timeline:
                     _UNDECIDED if is_fix is None else is_fix,
                     False,
                 )
-        return {change for change in asked if self._is_fix[change] != _NO}
+            asked -= {change for change in unread if verdict_of[change] == _NO}
+        return asked
 
     def _commits_of(self, changes: Iterable[int]) -> list[list[str]]:
         return [[self.commits[at], *self._merged[at].split()] for at in changes]
