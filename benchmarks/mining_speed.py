@@ -1,4 +1,4 @@
-"""How long `mine`, `train` and `forecast` take: python -m benchmarks.mining_speed --help."""
+"""How long `mine` and `train` take: python -m benchmarks.mining_speed --help."""
 
 import csv
 import filecmp
@@ -75,22 +75,6 @@ def train(repos: tuple[Path, ...], out: Path) -> None:
     for repo in repos:
         timing = time_faultcast("train", repo, "--until", EARLIER, "--out", out / repo.name)
         print_row(repo.name, f"{timing.seconds:.0f}", f"{timing.megabytes:.0f}")
-
-
-@main.command()
-@_repos
-def forecast(repos: tuple[Path, ...]) -> None:
-    """A cold `forecast` 50 changes before HEAD, then one of HEAD."""
-    print_header("Repository", "Cold (s)", "MB", "Warm (s)", "MB")
-    for repo in repos:
-        with tempfile.TemporaryDirectory() as cache:
-            timings = [
-                time_faultcast("forecast", repo, "--at", at, cache=Path(cache))
-                for at in (EARLIER, "HEAD")
-            ]
-        print_row(
-            repo.name, *(it for t in timings for it in (f"{t.seconds:.1f}", f"{t.megabytes:.0f}"))
-        )
 
 
 @main.command()

@@ -74,10 +74,10 @@ def _cases(
     yield "typical, warm", [warm, *rest]
     yield "typical, cold", [cold, *rest]
     for size in SIZES:
-        if head := _undo_files(clone, size):
+        if head := undo_files(clone, size):
             name = f"{size:,} file{'s' * (size > 1)}, warm"
             yield name, side_by_side([("HEAD", head)], ours, *rivals)
-    _git(clone, "read-tree", "refs/undo/1")
+    git_lines(clone, "read-tree", "refs/undo/1")
     staged = ["score", clone, "--base", "HEAD", "--staged", *options]
     yield "1 file, staged", [median([time_faultcast(*staged, cache=kept) for _ in range(3)])]
 
@@ -112,16 +112,16 @@ def enlarge(model: Path, out: Path) -> None:
 
 def _latest_changes(repo: Path) -> list[Range]:
     """The newest changes that edit production code, oldest first, and one before them."""
-    commits = _git(repo, "rev-list", "--first-parent", "-100", "HEAD")
-    edits = [(f"{each}^", each) for each in commits if _edited_files(repo, f"{each}^", each)]
+    commits = git_lines(repo, "rev-list", "--first-parent", "-100", "HEAD")
+    edits = [(f"{each}^", each) for each in commits if edited_files(repo, f"{each}^", each)]
     return edits[TYPICAL_CHANGES::-1]
 
 
-def _undo_files(clone: Path, count: int) -> str | None:
+def undo_files(clone: Path, count: int) -> str | None:
     """A commit on HEAD that puts `count` files back as they were, so that its diffs are real."""
-    commits = _git(clone, "rev-list", "--first-parent", "HEAD")
+    commits = git_lines(clone, "rev-list", "--first-parent", "HEAD")
     for back in (2**power for power in range((len(commits) - 1).bit_length())):
-        if len(files := _edited_files(clone, commits[back], "HEAD")) >= count:
+        if len(files := edited_files(clone, commits[back], "HEAD")) >= count:
             script = [
                 f"commit refs/undo/{count}\ncommitter A <a@example.com> now",
                 f"data 6\nRework\nfrom {commits[0]}",
@@ -129,18 +129,18 @@ def _undo_files(clone: Path, count: int) -> str | None:
             ]
             stdin = encode("\n".join(script) + "\n")
             run_git(clone, "fast-import", "--quiet", "--date-format=now", stdin=stdin)
-            return _git(clone, "rev-parse", f"refs/undo/{count}")[0]
+            return git_lines(clone, "rev-parse", f"refs/undo/{count}")[0]
     return None
 
 
-def _edited_files(repo: Path, old: str, new: str) -> dict[str, str]:
+def edited_files(repo: Path, old: str, new: str) -> dict[str, str]:
     """The old blob of each."""
-    lines = _git(repo, "diff-tree", "-r", "--diff-filter=M", old, new)
+    lines = git_lines(repo, "diff-tree", "-r", "--diff-filter=M", old, new)
     files = {line.partition("\t")[2]: line.split()[2] for line in lines}
     return {path: blob for path, blob in files.items() if not Scope().skip_reason(path)}
 
 
-def _git(repo: Path, *arguments: str) -> list[str]:
+def git_lines(repo: Path, *arguments: str) -> list[str]:
     return decode(run_git(repo, *arguments)).splitlines()
 
 

@@ -25,11 +25,12 @@ class Timing(NamedTuple):
     megabytes: float  # the peak of the process and its children together
 
 
-def time_process(command: Sequence[object], **variables: str) -> Timing:
+def time_process(command: Sequence[object], folder: Path | None = None, **variables: str) -> Timing:
     with tempfile.TemporaryFile() as errors:
         started = time.perf_counter()
         process = psutil.Popen(
             list(map(str, command)),
+            cwd=folder,
             stdout=subprocess.DEVNULL,
             stderr=errors,
             env=os.environ | variables,

@@ -199,7 +199,8 @@ class EditedFile:
         """The best sign of each test that is one of the few to hold a name of the edited lines."""
         signs: dict[str, Sign] = {}
         for name in filter(_is_telling, self.names.all):
-            naming = [test for test, text in texts.items() if holds_word(text, name)]
+            holding = (test for test, text in texts.items() if holds_word(text, name))
+            naming = list(islice(holding, _MAX_NAMING + 1))
             for test in (
                 naming if len(naming) <= _MAX_NAMING and name not in self._functions else ()
             ):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, overload
 
 from faultcast.syntax.languages.facts import FileFacts
 from faultcast.syntax.languages.interface import Language
+from faultcast.syntax.languages.lexing import Lexed
 from faultcast.syntax.languages.parsing import ParsingBudget
 
 if TYPE_CHECKING:
@@ -45,6 +46,10 @@ class SourceFile:
     @cached_property
     def lines(self) -> list[bytes]:
         return self.text.split(b"\n")
+
+    @cached_property
+    def lexed(self) -> Lexed:
+        return self.language.lexer.lex(self.text + b"\n")
 
     @cached_property
     def reading(self) -> "Reading":
@@ -96,7 +101,7 @@ class SourceFile:
             return False
         if reading.text == self.text:
             return True
-        parsed, own = (self.language.lexer.lex(text + b"\n") for text in (reading.text, self.text))
+        parsed, own = self.language.lexer.lex(reading.text + b"\n"), self.lexed
         return parsed.keys == own.keys and parsed.imports == own.imports
 
     @property

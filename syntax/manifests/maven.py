@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from functools import lru_cache
 from xml.etree.ElementTree import Element, fromstring
 
 from faultcast.syntax.languages.skipping import SkipReason
@@ -55,14 +56,19 @@ def _package(path: str, files: Files) -> Package:
 
 def _lineage(path: str, files: Files) -> list[Element]:
     """The POM, and then those of its parents that the repository holds."""
-    lineage = [fromstring(text_of(files, path))]
+    lineage = [_parsed(text_of(files, path))]
     while len(lineage) < _MAX_PARENTS and (parent := lineage[-1].find("{*}parent")) is not None:
         relative = (_text(parent, "relativePath") or "..").removesuffix("pom.xml")
         path = posixpath.normpath(posixpath.join(folder_of(path), relative, "pom.xml"))
         if path not in files:
             break
-        lineage.append(fromstring(text_of(files, path)))
+        lineage.append(_parsed(text_of(files, path)))
     return lineage
+
+
+@lru_cache(maxsize=64)  # all modules of a project share one large parent
+def _parsed(text: str) -> Element:
+    return fromstring(text)
 
 
 def _plugins(poms: list[Element]) -> list[Element]:

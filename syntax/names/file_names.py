@@ -67,7 +67,7 @@ class FileNames:
     @cached_property
     def keys(self) -> list[bytes]:
         """Each line without its comments and layout."""
-        return self.source.language.lexer.lex(self.source.text + b"\n").keys
+        return self.source.lexed.keys
 
     @cached_property
     def imports(self) -> Sequence[Import]:

@@ -20,7 +20,7 @@ def holds_tests(path: str, text: bytes) -> bool:
     return bool(test_names(path, text))
 
 
-@lru_cache(maxsize=64)  # successive changes name the same tests
+@lru_cache(maxsize=256)  # successive changes name the same tests
 def test_names(path: str, text: bytes) -> frozenset[str]:
     """A test's name is taken to be the longest word or string in its header."""
     if is_read(path):

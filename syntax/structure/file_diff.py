@@ -58,7 +58,8 @@ class FileDiff:
     @cached_property
     def squeezed(self) -> tuple[bytes, bytes]:
         """The code of the two versions."""
-        return self.squeeze(self.before.text), self.squeeze(self.after.text)
+        old, new = (b"".join(side.lexed.code.split()) for side in (self.before, self.after))
+        return old, new
 
     def squeeze(self, text: bytes) -> bytes:
         """Code without its comments, its imports and any layout."""
