@@ -15,6 +15,8 @@ from faultcast.mining.git.repository import Repository
 from faultcast.syntax.differences.records import Difference, Lines
 from faultcast.syntax.structure.functions import function_at
 
+_ENTANGLED = ("cannot-alter", "does-not-build")
+
 
 def report_with_tests(
     repository: Repository,
@@ -92,6 +94,9 @@ class ChangeUnderTest:
             differences=differences,
             tested=tested,
             missing_tests=missing_tests(change.evidence.checks, answers, change.commits),
+            entangled=frozenset(
+                key for key, answer in answers.items() if answer.trial.unknown in _ENTANGLED
+            ),
             is_verified=is_verified and not has_failed,
         )
         report = report_on(replace(change, evidence=evidence))

@@ -13,12 +13,14 @@ from faultcast.bot.commands.testing import ChangeUnderTest
 from faultcast.bot.report.schema import Report, Trial
 from faultcast.bot.verify.command import TestCommand
 from faultcast.bot.verify.environment import refuse_privileged_event
+from faultcast.bot.verify.gaps import missing_tests
 from faultcast.bot.verify.results import Answer
 from faultcast.bot.verify.scratch import scratch_copy
 from faultcast.bot.verify.session import Session
 from faultcast.bot.verify.trials import Target, try_targets
+from faultcast.mining.git.records import Change
 from faultcast.mining.support.errors import FaultcastError
-from faultcast.syntax.alterations.crashing import with_crash_in_exit
+from faultcast.syntax.alterations.crashing import probe_of
 from faultcast.syntax.alterations.member_versions import Edit
 from faultcast.syntax.alterations.undoing import FileUndoer
 from faultcast.syntax.differences.merging import REPLACING
@@ -50,7 +52,7 @@ def verify_range(
         under_test = ChangeUnderTest(repository, change)
         not_run = under_test.not_run(coverage, folder)
         checks = [check for check in under_test.in_order() if check.id not in not_run]
-        targets = _targets(under_test, checks)
+        targets = _targets(under_test, checks, change.commits)
         answers = {check.id: Answer(trial=Trial(unknown="cannot-alter")) for check in checks}
         answers |= {
             each.replaces: Answer(trial=Trial(unknown="budget-spent"))
@@ -91,15 +93,20 @@ def _check_request(command: Sequence[str], budget: float) -> None:
         raise FaultcastError("The budget must be a number of minutes above 0.")
 
 
-def _targets(change: ChangeUnderTest, checks: Sequence[Difference]) -> list[Target]:
+def _targets(
+    change: ChangeUnderTest, checks: Sequence[Difference], commits: Change
+) -> list[Target]:
     """Those of the checks whose edit can be undone or disabled."""
     undoer_of = cache(lambda path: FileUndoer(change.files[path]))
+    # Only a check that could rise above the fold is worth a run to see whether the tests reach it.
+    all_unnoticed = {check.id: Answer(tested="unnoticed") for check in checks}
+    could_rise = missing_tests(checks, all_unnoticed, commits)
     targets = []
     for check in checks:
         lines = check.new or (check.start, check.start)
         if new := change.new_code.get(check.id):
-            crash = with_crash_in_exit(new.disabling.code, new.disabling.statement)
-            targets.append(Target(check.id, check.path, lines, new.disabling.alterations, crash))
+            edit, alterations = None, new.disabling.alterations
+            probe = probe_of(new.disabling.code, new.disabling.statement, is_new=True)
         elif _has_effect_alone(check):
             others = [
                 _edit_of(other)
@@ -107,8 +114,11 @@ def _targets(change: ChangeUnderTest, checks: Sequence[Difference]) -> list[Targ
                 if other.path == check.path and other.id not in change.new_code
             ]
             edit, undoer = _edit_of(check), undoer_of(check.path)
-            alterations, crash = undoer.undo(edit, others), undoer.crash_in_new_exit(edit)
-            targets.append(Target(check.id, check.path, lines, alterations, crash, edit))
+            alterations, probe = undoer.undo(edit, others), undoer.probe(edit)
+        else:
+            continue
+        probe = probe if check.id in could_rise else None
+        targets.append(Target(check.id, check.path, lines, alterations, probe, edit))
     return [target for target in targets if target.alterations]
 
 

@@ -75,6 +75,8 @@ class QuietEdit(Record):
 
 
 Tested = Literal["noticed", "unnoticed", "not-run"]
+# The tests run the line, take the new early exit, or never take the new branch.
+Reach = Literal["run", "exit-taken", "never-taken"]
 WhyUnknown = Literal[
     "tests-fail",
     "no-tests-ran",
@@ -95,7 +97,7 @@ class Trial(Record):
 
     # None if no altered file was run. "together" means undone with the edits around it.
     alteration: Literal["undone", "together", "disabled"] | None = None
-    branch: Literal["taken", "never-taken"] | None = None  # by the tests, for a new early exit
+    reach: Reach | None = None  # of the tests, if they did not notice the edit
     tests: Literal["all", "named"] | None = None
     unknown: WhyUnknown | None = None  # why the check's `tested` is None
 

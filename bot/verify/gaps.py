@@ -48,7 +48,11 @@ def missing_tests(
             return False
         if answer.tested == "not-run" or check.kind in EASILY_OVERLOOKED:
             return True
-        if is_tidying or answer.trial.alteration == "together" or answer.trial.branch == "taken":
+        if (
+            is_tidying
+            or answer.trial.alteration == "together"
+            or answer.trial.reach == "exit-taken"
+        ):
             return False
         is_main_edit = bool(check.function) and (check.path, check.function) not in has_main_edit
         return check.kind in _DECIDING or (is_main_edit and len(checks) <= _SMALL_CHANGE)

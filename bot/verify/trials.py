@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from faultcast.bot.report.render.escape import log_line
-from faultcast.bot.report.schema import Tested, Trial, WhyUnknown
+from faultcast.bot.report.schema import Reach, Tested, Trial, WhyUnknown
 from faultcast.bot.verify import outputs
 from faultcast.bot.verify.command import Focus
 from faultcast.bot.verify.proofs import Proofs, Use
@@ -21,6 +21,7 @@ from faultcast.bot.verify.results import Answer
 from faultcast.bot.verify.session import ALL_TESTS, Outcome, OutOfTime, Session, Tests
 from faultcast.mining.support.output import printable
 from faultcast.models.ranker.checks import MAX_CHECKS
+from faultcast.syntax.alterations.crashing import Probe
 from faultcast.syntax.alterations.member_versions import Edit
 from faultcast.syntax.alterations.undoing import Alteration
 from faultcast.syntax.languages.secrets import masked
@@ -44,7 +45,7 @@ class Target:
     path: str
     lines: tuple[int, int]
     alterations: Sequence[Alteration]  # The first one that builds is used.
-    crash_in_exit: bytes | None = None  # For a new early exit: the file with a crash in it.
+    probe: Probe | None = None
     edit: Edit | None = None  # None for new code
 
     @property
@@ -64,7 +65,8 @@ class _Progress:
     failed: Tests | None = None  # These tests failed on it, which is yet to be confirmed.
     focus: Focus | None = None  # the first of those tests that failed
     failed_at: int = 0  # the number of the last run that failed on it
-    branch: Literal["taken", "never-taken"] | None = None
+    reach: Reach | None = None
+    is_never_run: bool = False  # All tests passed with a crash at the edit.
 
     def undid(self, other: "_Progress") -> bool:
         """Whether the altered file that was run for this target lacked the other's edit too."""
@@ -74,10 +76,12 @@ class _Progress:
     def settle(
         self, tested: Tested | None, tests: Tests, unknown: WhyUnknown | None = None
     ) -> None:
+        if tested == "unnoticed" and self.is_never_run and not tests:
+            tested = "not-run"
         scope: Literal["named", "all"] = "named" if tests else "all"
         tried = self.tried
         how = None if tried is None else "together" if tried.takes_along else tried.how
-        trial = Trial(alteration=how, branch=self.branch, tests=scope, unknown=unknown)
+        trial = Trial(alteration=how, reach=self.reach, tests=scope, unknown=unknown)
         self.answer = Answer(tested=tested, trial=trial)
 
 
@@ -125,29 +129,30 @@ class _Trials:
         self.session.reserved_seconds = 0
         survivors = [each for each in self.progress if each.survivor]
         with suppress(OutOfTime):
-            self._follow_exits(survivors)
+            self._probe(survivors)
         self.session.reserved_seconds = 0
         for each in survivors:
             with suppress(OutOfTime):
                 self._prove(each)
 
-    def _follow_exits(self, survivors: Sequence[_Progress]) -> None:
-        """Find out whether the tests take each new early exit, until the comment is full.
-
-        An exit that they take, and do not miss, is most often a shortcut to the same result.
-        """
+    def _probe(self, survivors: Sequence[_Progress]) -> None:
+        """Find out whether the tests reach the unnoticed edits, until the comment is full."""
+        places_left = MAX_CHECKS
         for each in survivors:
             target, tests = each.target, each.passed[-1]
-            never_taken = sum(other.branch == "never-taken" for other in survivors)
-            if target.crash_in_exit and never_taken < MAX_CHECKS:
-                self._reserve_time()
-                log.info("Checking whether a test takes the exit at %s.", target.place)
-                outcome, _ = self.session.attempt_once({target.path: target.crash_in_exit}, tests)
-                if outcome is Outcome.TEST_FAILED:
-                    each.branch = "taken"
-                    self.proofs.note_used(target.path, tests)
-                elif outcome is Outcome.PASSED:
-                    each.branch = "never-taken"
+            if not (target.probe and places_left):
+                continue
+            self._reserve_time()
+            log.info("Checking whether the tests reach %s.", target.place)
+            outcome, _ = self.session.attempt_once({target.path: target.probe.text}, tests)
+            if outcome is Outcome.TEST_FAILED:
+                each.reach = "exit-taken" if target.probe.place == "exit" else "run"
+                self.proofs.note_used(target.path, tests)
+            elif outcome is Outcome.PASSED and target.probe.place == "line":
+                each.is_never_run = not tests
+            elif outcome is Outcome.PASSED:
+                each.reach = "never-taken"
+            places_left -= each.reach != "exit-taken"
 
     def _try_each(self, chosen: Sequence[_Progress], tests: Tests) -> None:
         with suppress(OutOfTime):
@@ -185,12 +190,21 @@ class _Trials:
                 other.failed == tests and other.tried and other.tried.text == alteration.text
                 for other in self.progress
             )
-            seconds = self.session.unchanged(tests).seconds
-            repeats = range(0 if is_repeated else max(1, min(_MAX_REPEATS, int(1 / seconds))))
-            if all(self.session.attempt(files, tests, each.focus) is outcome for _ in repeats):
+            if is_repeated or self._fails_again(each, files, tests):
                 each.failed, each.failed_at = tests, self.session.runs
             else:
                 each.settle(None, tests, "flaky")
+
+    def _fails_again(self, each: _Progress, files: dict[str, bytes], tests: Tests) -> bool:
+        """A test may fail only after other tests have run. Then all of them must fail twice."""
+        repeats = max(1, min(_MAX_REPEATS, int(1 / self.session.unchanged(tests).seconds)))
+        for focus in dict.fromkeys([each.focus, None]):
+            outcomes = (self.session.attempt(files, tests, focus) for _ in range(repeats))
+            if all(outcome is Outcome.TEST_FAILED for outcome in outcomes):
+                each.focus = focus
+                return True
+            repeats += 1
+        return False
 
     def _is_pinned(self, each: _Progress, tests: Tests) -> bool:
         """Whether no edit that was undone with this one could explain the failure without it."""

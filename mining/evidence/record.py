@@ -84,6 +84,7 @@ class ChangeEvidence:
     missing_companions: tuple[MissingCompanion, ...]
     tested: Mapping[str, Tested] = field(default_factory=dict)  # from coverage, or from `verify`
     missing_tests: frozenset[str] = frozenset()  # the checks whose answer calls for a new test
+    entangled: frozenset[str] = frozenset()  # the checks whose edit `verify` could not undo alone
     is_verified: bool = False  # `verify` ran, and the tests passed on the change as it is
 
     @property

@@ -1,16 +1,18 @@
-"""Plants a crash in every function of a file. If the tests still pass, they run none of them."""
+"""Plants crashes in a file. If the tests still pass, they reach none of them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Literal
 
 from tree_sitter import Node
 
-from faultcast.syntax.alterations.text import Code, Splice
+from faultcast.syntax.alterations.text import Code, Splice, is_alternative
 from faultcast.syntax.structure.functions import first_line, last_line
 from faultcast.syntax.structure.statements import Role, Statement, is_comment
 
 _AT_COMPILE_TIME = (b"constexpr", b"consteval", b"const fn", b"const unsafe fn")
 _MUST_COME_FIRST = ("explicit_constructor_invocation",)
+_NOT_RUN_IN_ORDER = (Role.HEADER, Role.ANNOTATION, Role.CASE)
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,14 @@ class Crashing:
 
     def guards(self, first: int, last: int) -> bool:
         return any(first in body and last in body for body in self.bodies)
+
+
+@dataclass(frozen=True)
+class Probe:
+    """A file with one crash, which shows whether the tests reach that place."""
+
+    text: bytes
+    place: Literal["line", "branch", "exit"]  # An exit is a branch that only returns or jumps.
 
 
 def with_crashes(code: Code, at_top_level: bool = False) -> Crashing | None:
@@ -34,20 +44,30 @@ def with_crashes(code: Code, at_top_level: bool = False) -> Crashing | None:
     return Crashing(text, bodies) if text else None
 
 
-def with_crash_in_exit(code: Code, branch: Statement) -> bytes | None:
-    """The file with a crash in this `if`, provided that the `if` only returns or jumps."""
-    if branch.role is not Role.IF or not branch.children:
-        return None
-    if branch.children[0].role not in (Role.RETURN, Role.JUMP):
-        return None
-    node = branch.children[0].node
-    if node.start_byte < branch.tokens[-1].start_byte:
-        return None  # It belongs to a callback in the condition.
+def probe_of(code: Code, statement: Statement, *, is_new: bool) -> Probe | None:
+    """A crash at this statement. In a new `if`, the crash goes into the branch."""
+    vocabulary = code.source.language.vocabulary
+    place: Literal["line", "branch", "exit"] = "line"
+    if is_new and statement.role is Role.IF and statement.children:
+        # A statement before the end of the condition belongs to a callback.
+        first = statement.children[0]
+        if first.node.start_byte > statement.tokens[-1].start_byte and not is_alternative(first):
+            statement = first
+            place = "exit" if first.role in (Role.RETURN, Role.JUMP) else "branch"
+    node = statement.node
     crash = _crash_before(code, node)
-    if node.parent and node.parent.type in code.source.language.vocabulary.blocks:
-        return code.with_splices([crash])
-    braced = b"{ %b%b }" % (crash.text, code.text_of(node))
-    return code.with_splices([Splice(node.start_byte, node.end_byte, braced)])
+    if statement.parent is None or statement.role in _NOT_RUN_IN_ORDER or is_alternative(statement):
+        return None
+    if node.type in vocabulary.functions:  # JavaScript can call it without passing this place.
+        return None
+    if not (node.parent and node.parent.type in vocabulary.blocks):
+        if place == "line":
+            return None
+        crash = crash._replace(
+            end=node.end_byte, text=b"{ %b%b }" % (crash.text, code.text_of(node))
+        )
+    text = code.with_splices([crash])
+    return Probe(text, place) if text else None
 
 
 def _crash_before(code: Code, statement: Node) -> Splice:

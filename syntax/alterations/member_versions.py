@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from faultcast.syntax.alterations.text import Code, Splice, extent, with_condition
+from faultcast.syntax.alterations.text import Code, Splice, extent, is_alternative, with_condition
 from faultcast.syntax.structure.alignment import Alignment, align
 from faultcast.syntax.structure.expressions import BLOCK
 from faultcast.syntax.structure.functions import first_line, last_line
@@ -108,7 +108,7 @@ class MemberVersions:
 
     def _rewritten(self, old: Statement, new: Statement) -> Way:
         """The statement's own words go back, and the statements inside it stay."""
-        if _is_alternative(old) != _is_alternative(new):  # An `elif` must not turn into an `if`.
+        if is_alternative(old) != is_alternative(new):  # An `elif` must not turn into an `if`.
             return Way([])
         before, after = _stretches(old), _stretches(new)
         if len(before) != len(after) or old.has_body != new.has_body or not new.children:
@@ -123,8 +123,8 @@ class MemberVersions:
     def _taken_out(self, new: Statement) -> Iterator[Way]:
         """A new `if` around old code holds always. Any other new `if` never holds, or goes."""
         if new.role is Role.IF:
-            body = [child for child in new.children if not _is_alternative(child)]
-            rest = [child for child in new.children if _is_alternative(child)]
+            body = [child for child in new.children if not is_alternative(child)]
+            rest = [child for child in new.children if is_alternative(child)]
             if any(map(self._keeps_code, body)):
                 if all(map(self._alignment.is_kept, body)):
                     yield Way(with_condition(self.new, new, self.new.snippets.always))
@@ -191,7 +191,7 @@ class MemberVersions:
 
     def _removal(self, new: Statement) -> Splice:
         """A block or an `if` must keep some statement."""
-        is_part = new.role is Role.ANNOTATION or new.role is Role.CASE or _is_alternative(new)
+        is_part = new.role is Role.ANNOTATION or new.role is Role.CASE or is_alternative(new)
         holder = new.node.parent
         is_in_block = holder and holder.type in self.new.source.language.vocabulary.blocks
         needs_filler = not is_part and (not is_in_block or self.new.snippets.nothing != b"{}")
@@ -208,11 +208,11 @@ class MemberVersions:
         peers = [other for other in peers if other.node.parent == old.node.parent] or peers
         above = [other for other in peers if siblings.index(other) < at]
         start, end = extent(old)[0], extent(last or old)[1]
-        if _is_alternative(old) or old.role is Role.ANNOTATION:
+        if is_alternative(old) or old.role is Role.ANNOTATION:
             holder = partner[old.parent]
             indent = self.new.indent_at(holder.node.start_byte)
             later = [partner[other] for other in peers if siblings.index(other) > at]
-            later = [other for other in later if _is_alternative(other)]
+            later = [other for other in later if is_alternative(other)]
             is_first = old.role is Role.ANNOTATION
             place = (
                 holder.node.start_byte if is_first else later[0].node.start_byte if later else None
@@ -232,11 +232,6 @@ class MemberVersions:
         if above:
             return Splice(after, after, b"\n" + indent + text)
         return Splice(first, first, text + b"\n" + indent)
-
-
-def _is_alternative(statement: Statement) -> bool:
-    is_clause = statement.role in (Role.ELSE, Role.CATCH, Role.FINALLY)
-    return is_clause or statement.words[:1] == (b"elif",)
 
 
 def _stretches(statement: Statement) -> list[tuple[int, int]]:

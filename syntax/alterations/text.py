@@ -12,7 +12,7 @@ from faultcast.syntax.languages.interface import Language
 from faultcast.syntax.languages.registry import language_of
 from faultcast.syntax.languages.snippets import Snippets, snippets_of
 from faultcast.syntax.languages.source import SourceFile
-from faultcast.syntax.structure.statements import Statement
+from faultcast.syntax.structure.statements import Role, Statement
 
 
 class Splice(NamedTuple):
@@ -98,6 +98,11 @@ def extent(statement: Statement) -> tuple[int, int]:
     node = statement.node
     last = (node.next_named_sibling if node.type == "else" else None) or node
     return node.start_byte, last.end_byte
+
+
+def is_alternative(statement: Statement) -> bool:
+    is_clause = statement.role in (Role.ELSE, Role.CATCH, Role.FINALLY)
+    return is_clause or statement.words[:1] == (b"elif",)
 
 
 def with_condition(code: Code, branch: Statement, pattern: bytes) -> list[Splice]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
-from faultcast.syntax.alterations.crashing import with_crash_in_exit
+from faultcast.syntax.alterations.crashing import Probe, probe_of
 from faultcast.syntax.alterations.member_versions import Edit, MemberVersions
 from faultcast.syntax.alterations.needs import Needs
 from faultcast.syntax.alterations.text import Code, Splice, with_condition
@@ -56,12 +56,12 @@ class FileUndoer:
                 alterations.setdefault(text, Alteration(text, how="disabled"))
         return sorted(alterations.values(), key=lambda alteration: len(alteration.takes_along))
 
-    def crash_in_new_exit(self, edit: Edit) -> bytes | None:
-        """If the edit adds an early exit: the file with a crash in that exit."""
+    def probe(self, edit: Edit) -> Probe | None:
+        """Code that is gone, or that lies outside functions, has no place for a crash."""
         pair = next((pair for pair in self._pairs if pair.holds(edit)), None)
-        if pair is None or edit.old:
+        if pair is None or not (edit.new and pair.new_member.function):
             return None
-        return with_crash_in_exit(self._new, pair.locate(edit)[-1])
+        return probe_of(self._new, pair.locate(edit)[-1], is_new=not edit.old)
 
     def _restored_lines(self, edit: Edit) -> list[Splice]:
         """For what lies outside the functions and fields that both versions have."""

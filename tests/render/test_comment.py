@@ -111,7 +111,7 @@ def test_code_left_behind_is_linked_and_never_headed_low_risk():
     [
         ("unnoticed", {"tests": "all"}, "**The tests pass either way.**"),
         ("unnoticed", {"tests": "named"}, "**The related tests pass either way.**"),
-        ("unnoticed", {"branch": "never-taken"}, "**No test takes this branch.**"),
+        ("unnoticed", {"reach": "never-taken"}, "**No test takes this branch.**"),
         (
             "noticed",
             {"alteration": "together"},

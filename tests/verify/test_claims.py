@@ -158,6 +158,25 @@ def test_a_module_that_no_test_loads_is_not_run(verify, repo):
     assert answers(verify(RUN_SCRIPT).out) == {"fee": "not-run"}
 
 
+def test_a_line_that_no_test_reaches_is_told_from_one_that_tests_run(verify, repo):
+    before = "def fee(a):\n    return a + 1\n\n\ndef tax(a):\n    return a + 2\n"
+    python_change(repo, "from shop.rules import fee\nfee(1)\n", before, before.replace("+", "-"))
+    assert {
+        check["function"]: (check["tested"], check["trial"]["reach"])
+        for check in checks_of(verify(RUN_SCRIPT).out)
+    } == {"fee": ("unnoticed", "run"), "tax": ("not-run", None)}
+
+
+def test_a_test_that_fails_only_after_others_is_not_flaky(verify, repo):
+    script = (
+        "import os\nfrom shop.rules import fee\n"
+        "if fee(100) and '-k' not in os.environ['PYTEST_ADDOPTS']:\n"
+        "    raise SystemExit('FAILED a.py::test_late')\n"
+    )
+    python_change(repo, script, ONLY_FEE)
+    assert answers(verify(RUN_SCRIPT).out) == {"fee": "noticed"}
+
+
 def test_new_code_is_disabled(verify, repo):
     old = with_both_edits(PYTHON)
     new = (
@@ -182,9 +201,9 @@ def test_a_shortcut_that_the_tests_take_stays_in_the_fold(verify, repo):
     python_change(repo, "from shop.rules import *\nassert total([]) == net([])\n", before, after)
     report = json.loads(verify(RUN_SCRIPT).out)
     assert [
-        [(check["function"], check["tested"], check["trial"]["branch"]) for check in report[group]]
+        [(check["function"], check["tested"], check["trial"]["reach"]) for check in report[group]]
         for group in ("checks", "other_checks")
-    ] == [[("net", "unnoticed", "never-taken")], [("total", "unnoticed", "taken")]]
+    ] == [[("net", "unnoticed", "never-taken")], [("total", "unnoticed", "exit-taken")]]
 
 
 def test_a_runners_own_time_limit_is_not_noticed(verify, repo):

@@ -88,7 +88,7 @@ def tested(check: Check) -> str:
     """What the tests say about the edit, or why they do not. It claims only what was run."""
     trial = check.trial or Trial()
     is_disabled = trial.alteration == "disabled"
-    if check.tested == "unnoticed" and trial.branch == "never-taken":
+    if check.tested == "unnoticed" and trial.reach == "never-taken":
         return f"No {'related ' if trial.tests == 'named' else ''}test takes this branch."
     if check.tested == "noticed" and trial.alteration == "together":
         return "A test fails when it is undone with the edits around it."
