@@ -14,13 +14,16 @@ from faultcast.syntax.languages.name_rules import Declaration, Sort, word_of
 from faultcast.syntax.names.file_names import WORD, FileNames
 from faultcast.syntax.names.places import ancestors, is_name, unwrapped
 from faultcast.syntax.names.results import declared_type, header_of
-from faultcast.syntax.structure.functions import first_line, is_statement, last_line
+from faultcast.syntax.structure.functions import first_line, function_at, is_statement, last_line
 
 _MIN_PEERS = 2  # where they are the cases of a switch
 _MIN_PEERS_ELSEWHERE = 3
 _SWITCH = re.compile(r"(\w+_)?(switch|match|when)_(statement|expression)$")
 _BEFORE_TEST = re.compile(r"(==|\bis|\binstanceof|\.equals\()$")
 _AFTER_TEST = re.compile(r"\]?\s*(==|:(?!:)|=>|to\s)|\]\s*=")
+_DEFAULT = re.compile(r"(?ms)^(?:default|else|_|case_)(?::|->|=>)(.*)")  # in lines without spaces
+_FAILS = re.compile(r"(?i)throw|raise|panic|abort|assert|unreachable|error")
+_PLACEHOLDER = len("returnfalse")  # a default that is no longer than this only satisfies a compiler
 _COUNTER = re.compile(r"(?i).*(count|max|last|end|num|sentinel).*")  # it ends a list in C or Go
 
 
@@ -47,6 +50,8 @@ def new_members(change: Change, changed: ChangedFile) -> Iterator[NewMember]:
             continue
         if declared.sort is Sort.CASE and not _is_counter(new, declared):
             peers = [each for each in _cases_beside(new, declared) if old.declarations(each.name)]
+            if _is_alias(new, declared, peers):
+                continue
             names = tuple(each.name for each in peers if not _is_counter(new, each))
             owner = declared.scope and word_of(new.type_name(declared.scope))
             if len(names) >= _MIN_PEERS:
@@ -114,6 +119,20 @@ def _is_counter(file: FileNames, case: Declaration) -> bool:
     return not case.owner and not later and bool(_COUNTER.fullmatch(case.name))
 
 
+def _is_alias(file: FileNames, case: Declaration, peers: list[Declaration]) -> bool:
+    """Whether it is another name for an old member, as `B = A` is, or `B = 1` beside `A = 1`."""
+    lines = (
+        file.keys[first_line(each.node) - 1].decode(errors="replace") for each in (case, *peers)
+    )
+    own, *others = (
+        found[1]
+        if (found := re.search(rf"{re.escape(each.name)}=([\w\"']+)(?:[,;}}]|$)", line))
+        else ""
+        for each, line in zip((case, *peers), lines, strict=True)
+    )
+    return own not in ("", "iota") and own in (*others, *(each.name for each in peers))
+
+
 def _subtypes(change: Change, member: NewMember) -> tuple[str, ...]:
     """The direct subtypes that the sealed type had before."""
     home = member.changed.new
@@ -143,10 +162,36 @@ def _handlers(
         function = next(
             (s for s in file.scopes_around(handler) if s.type in file.functions), handler
         )
-        if least <= len(nodes) == len(peers) and member.name not in WORD.findall(word_of(function)):
+        if least <= len(nodes) == len(peers) and not _provides_for(
+            change, file, member, handler, function
+        ):
             yield (
                 first_line(handler) if least == _MIN_PEERS else min(map(first_line, nodes.values()))
             )
+
+
+def _provides_for(
+    change: Change, file: FileNames, member: NewMember, handler: Node, function: Node
+) -> bool:
+    """Whether the function deals with the new member without giving it a case."""
+    if member.name in WORD.findall(word_of(function)):
+        return True
+    start, end = first_line(handler), last_line(handler)
+    edited = [line for each in change.files if each.new is file for line in each.edited_lines]
+    if any(first_line(function) < line < start for line in edited):
+        return True  # the change may sort the member out before it gets here
+    above = set(WORD.findall(word_of(function).partition(word_of(handler))[0]))
+    helpers = (function_at(file.source, first_line(node)) for node in file.words(member.name))
+    if any(helper and helper.name in above for helper in helpers):
+        return True
+    # A default that the author has just seen, or that does what a case does, is meant for it.
+    code = b"\n".join(file.keys[start - 1 : end]).decode(errors="replace")
+    default = _DEFAULT.search(code)
+    if not default or _FAILS.search(default[1]):
+        return False
+    action = "".join(default[1].split()).strip("{};,")
+    is_shared = len(action) > _PLACEHOLDER and action in "".join(code[: default.start()].split())
+    return is_shared or any(start <= line <= end for line in edited)
 
 
 def _is_member(change: Change, file: FileNames, node: Node, member: NewMember) -> bool:

@@ -195,3 +195,41 @@ def test_the_search_ends_with_its_budget(told, monkeypatch):
     assert told(JAVA, {"Cart.java": (SIZE, "")})
     monkeypatch.setattr(limits, "MAX_WORK", 3)
     assert told(JAVA, {"Cart.java": (SIZE, "")}) == []
+
+
+SWITCH = """class Pay {
+  int fee(State state) {
+    log(state);
+    switch (state) {
+      case OPEN: return charge(ONE_EURO);
+      case PAID: return 0;
+      %s
+    }
+    return -1;
+  }
+}
+"""
+
+
+@pytest.mark.parametrize(
+    ("default", "edit", "is_told"),
+    [
+        ("", (), True),
+        ("default: throw new IllegalStateException();", (), True),
+        ("default: return 0;", (), True),
+        ("default: return charge(ONE_EURO);", (), False),
+        ("", ("return 0;", "return 0;\n      default: return 1;"), False),
+        ("", ("log(state);", "state = settled(state);"), False),
+    ],
+)
+def test_a_new_member_is_told_unless_the_switch_provides_for_it(told, default, edit, is_told):
+    files = {"State.java": "enum State {\n  OPEN,\n  PAID,\n}\n", "Pay.java": SWITCH % default}
+    sentences = told(files, {"State.java": ("PAID,", "PAID,\n  HELD,"), "Pay.java": edit})
+    assert len(sentences) == is_told
+
+
+@pytest.mark.parametrize(("value", "is_told"), [("2", True), ("1", False), ("PAID", False)])
+def test_another_name_for_an_old_member_needs_no_case(told, value, is_told):
+    user = "int f(enum S s) {\nswitch (s) {\ncase OPEN: return 1;\ncase PAID: return 2;\n}\n}\n"
+    files = {"s.c": "enum S {\n  OPEN = 0,\n  PAID = 1,\n};\n" + user}
+    assert len(told(files, {"s.c": ("= 1,", f"= 1,\n  HELD = {value},")})) == is_told
