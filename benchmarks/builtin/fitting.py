@@ -1,4 +1,4 @@
-"""Fits a whole pooled model: the ranker, the order of checks, the scorers and the forecaster."""
+"""Fits a whole pooled model: the ranker, the scorers and the forecaster."""
 
 import logging
 import shutil
@@ -13,7 +13,6 @@ import numpy as np
 import torch
 
 from benchmarks.builtin.breaking import fit_regression_weights, take_pairs
-from benchmarks.builtin.checks import fit_check_order
 from benchmarks.builtin.forecast import fit_forecaster, fit_scorers
 from benchmarks.builtin.samples import POOL, Clones, keep
 from benchmarks.regressions.data import Regression, read_regressions
@@ -27,7 +26,7 @@ from faultcast.models.ranker.model import Ranker
 from faultcast.models.scorers.interface import Effort
 from faultcast.models.storage.folders import MANIFEST_FILE, write_model
 from faultcast.models.storage.manifest import Kind, Manifest
-from faultcast.models.storage.parts import CHECKS_FILE, FORECASTER_FILE, RANKER_FILE
+from faultcast.models.storage.parts import FORECASTER_FILE, RANKER_FILE
 from faultcast.models.training.pooling import fit_pool
 
 log = logging.getLogger(__name__)
@@ -80,12 +79,10 @@ class Fit:
 
     def write(self, folder: Path, kind: Kind) -> None:
         (ranker, levels), forecaster = self.ranker(), self.forecaster()
-        order = fit_check_order(list(map(self.study.clones.checks, self.pool)))
 
         def write_parts(parts: Path) -> Manifest:
             shutil.copytree(self.out / "scorers", parts, dirs_exist_ok=True)
             write_arrays(parts / RANKER_FILE, ranker.to_arrays())
-            write_arrays(parts / CHECKS_FILE, order.to_arrays())
             write_arrays(parts / FORECASTER_FILE, forecaster.to_arrays())
             return Manifest(kind=kind, levels=levels)
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
-from benchmarks.builtin.checks import Inspected, sample_checks
 from benchmarks.builtin.forecast import VersionSample, sample_versions
 from faultcast.bot.workspace.opening import Source, Workspace, open_workspace
 from faultcast.mining.dataset.building import build_dataset
@@ -69,13 +68,6 @@ class Clones:
             return Mined(dataset, take_sample(opened.repository, dataset, opened.options.scope))
 
         return self.kept("mined", name, mine)
-
-    def checks(self, name: str) -> list[Inspected]:
-        return self.kept(
-            "checks",
-            name,
-            lambda it: sample_checks(it.repository, self.mined(name).dataset, it.options.scope),
-        )
 
     def versions(self, name: str) -> list[VersionSample]:
         return self.kept(

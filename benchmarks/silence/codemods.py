@@ -17,8 +17,6 @@ from benchmarks.silence.texts import compare_texts, production_files
 from faultcast.bot.report.sentences.wording import check_text
 from faultcast.mining.evidence.record import ChangeEvidence
 from faultcast.models.ranker.checks import rank_checks
-from faultcast.models.storage.folders import BUILTIN
-from faultcast.models.storage.loading import load_model
 
 _RULES = "UP,SIM,C4,RET,PIE,PL,RUF,FURB,PERF,B,RSE,E,F,I,COM,Q,ISC"
 
@@ -41,7 +39,7 @@ def modernised(path: str, text: bytes) -> bytes:
 @click.argument("repositories", nargs=-1, type=click.Path(exists=True, path_type=Path))
 @click.option("--files", default=40, help="Files drawn from each repository.")
 def main(repositories: tuple[Path, ...], files: int) -> None:
-    order, rows = load_model(BUILTIN).check_order, []
+    rows = []
     for repository in repositories:
         counts = Counter[str]()
         for path, text in production_files(repository, files, Random(0)):
@@ -49,7 +47,7 @@ def main(repositories: tuple[Path, ...], files: int) -> None:
                 continue
             differences = compare_texts(path, text, fixed).differences
             evidence = ChangeEvidence(0, (), differences, (), (), {}, (), False, ())
-            shown = rank_checks(order, evidence, is_low=True).above_fold
+            shown = rank_checks(evidence, is_low=True).above_fold
             counts.update(edited=1, any_check=bool(evidence.checks), above_fold=bool(shown))
             for check in shown:
                 click.echo(f"{path} {check.kind}: {check_text(check.description, None)}", err=True)

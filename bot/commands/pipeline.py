@@ -22,7 +22,7 @@ from faultcast.mining.history.reading import TracedChange
 from faultcast.mining.lines.edits import FileEdit
 from faultcast.mining.scope.production import Scope
 from faultcast.mining.usage.left_behind import left_behind
-from faultcast.models.ranker.checks import CheckOrder, rank_checks
+from faultcast.models.ranker.checks import rank_checks
 from faultcast.models.scoring.comparison import compare_change
 from faultcast.models.scoring.cursor import Cursor
 from faultcast.models.scoring.files import file_evidence
@@ -43,7 +43,6 @@ class Revisions:
 class ExaminedChange:
     revisions: Revisions
     settings: Settings
-    check_order: CheckOrder
     frame: ReportFrame
     evidence: ChangeEvidence
     edits: Sequence[FileEdit]  # for coverage and `verify`, as is the scope
@@ -90,7 +89,6 @@ def examine(
     return ExaminedChange(
         revisions,
         settings,
-        model.check_order,
         frame,
         evidence,
         traced.edits,
@@ -103,7 +101,5 @@ def report_on(change: ExaminedChange) -> Report:
     """Ranks the checks, and puts everything in words."""
     frame, evidence = change.frame, change.evidence
     is_low = frame.levels.level(evidence.risk) == "low"
-    ranked = rank_checks(
-        change.check_order, evidence, is_low=is_low, is_muted=change.settings.is_muted
-    )
+    ranked = rank_checks(evidence, is_low=is_low, is_muted=change.settings.is_muted)
     return build_report(frame, evidence, ranked)

@@ -119,8 +119,8 @@ def _check(check: Difference, evidence: ChangeEvidence, *, is_muted: bool = Fals
         end=check.end,
         function=check.function,
         kind=check.kind.value,
-        text=check_text(check.description, origin),
-        commits=[origin.fix.commit] if origin and origin.fix else [],
+        text=check_text(check.description, origin, check.facts),
+        commits=[origin.fix.commit] if origin else [],
         id=check.id,
         elsewhere=[
             schema.Place(path=printable(path), start=start, end=end, function=function)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from faultcast.syntax.alterations.disabling import Disabling, disablings
 from faultcast.syntax.alterations.text import Code
-from faultcast.syntax.differences.records import Difference, Kind, Lines, Shape, described
+from faultcast.syntax.differences.records import Difference, Kind, Lines, described
 from faultcast.syntax.structure.file_diff import FileDiff
 from faultcast.syntax.structure.functions import function_at
 from faultcast.syntax.structure.quoting import quoted
@@ -57,6 +57,5 @@ def new_code(checks: Sequence[Difference], files: Mapping[str, FileDiff]) -> Ite
                 id=hashlib.sha256(ascii((identity, seen[identity], "new")).encode()).hexdigest()[
                     :16
                 ],
-                shape=Shape(words_changed=len(statement.words)),
             )
             yield NewCode(check, disabling, replaces)

@@ -11,7 +11,7 @@ from faultcast.bot.verify.results import Answer
 from faultcast.mining.fixes.merges import message_parts
 from faultcast.mining.git.records import Change
 from faultcast.models.ranker.checks import EASILY_OVERLOOKED
-from faultcast.syntax.differences.records import Difference, Kind
+from faultcast.syntax.differences.records import Difference, Kind, Trait
 
 # These choose which code runs, so there is a case that a test could try.
 _DECIDING = EASILY_OVERLOOKED | {
@@ -64,7 +64,7 @@ def _is_minor(check: Difference) -> bool:
     """A declaration, a helping variable, moved code, or the text that describes an object."""
     return (
         check.kind is Kind.DECLARATION_CHANGED
-        or check.pattern.startswith(("variable ", "moved"))
+        or check.trait in (Trait.HELPING_VARIABLE, Trait.ONLY_MOVED, Trait.REARRANGED)
         or bool(_DESCRIBES_AN_OBJECT.fullmatch(check.function or ""))
     )
 

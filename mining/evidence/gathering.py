@@ -1,16 +1,19 @@
 """Gathers the record of one change from the comparison of its files and from the history."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from faultcast.mining.evidence.fix_tests import tests_of_fix
 from faultcast.mining.evidence.mentions import edited_names
 from faultcast.mining.evidence.pasts import Pasts
 from faultcast.mining.evidence.record import (
     ChangeEvidence,
     FileEvidence,
     MissingCompanion,
+    Origin,
     TestToRun,
+    Tie,
 )
 from faultcast.mining.evidence.tests import (
     FILES_WITH_TESTS,
@@ -20,11 +23,12 @@ from faultcast.mining.evidence.tests import (
 )
 from faultcast.mining.history.reading import TracedChange
 from faultcast.mining.timeline.repository_view import RepositoryView
-from faultcast.syntax.differences.records import Comparison, Kind
+from faultcast.syntax.differences.records import Comparison, Difference, Kind
 from faultcast.syntax.languages.registry import stem_of
 from faultcast.syntax.languages.skipping import SkipReason
 
 _FILES_WITH_COMPANIONS = 5
+_MAX_FIXES = 3  # whose tests are looked for
 _MIN_TOGETHER, _MIN_SHARE = 4, 0.7  # for a companion to be missed
 
 
@@ -50,7 +54,6 @@ def gather_evidence(
         for difference in comparison.differences
         if not difference.harmless and (origin := pasts.origin_of(difference))
     }
-    undone = {check_id for check_id, origin in origins.items() if origin.is_undone}
     changed = {file.old_path: file.risk for file in files if edits[file.path].tokens_differ}
     functions = [
         FunctionEvidence(
@@ -68,10 +71,7 @@ def gather_evidence(
     return ChangeEvidence(
         risk=risk,
         files=tuple(files),
-        differences=tuple(
-            replace(difference, kind=Kind.FIX_UNDONE) if difference.id in undone else difference
-            for difference in comparison.differences
-        ),
+        differences=tuple(_with_their_fixes(view, comparison.differences, origins)),
         not_compared=comparison.not_compared,
         pasts=tuple(pasts.summaries()),
         origins=origins,
@@ -79,6 +79,22 @@ def gather_evidence(
         is_usually_tested=bool(changed) and is_usually_tested(view, next(iter(changed))),
         missing_companions=tuple(_missing_companions(view, traced, files)),
     )
+
+
+def _with_their_fixes(
+    view: RepositoryView, differences: Sequence[Difference], origins: Mapping[str, Origin]
+) -> Iterator[Difference]:
+    """Marks the edits that undo a fix. The first edit that endangers each fix names its tests."""
+    named = set[int]()
+    for difference in differences:
+        origin = origins.get(difference.id)
+        if origin and origin.tie in (Tie.UNDOES, Tie.UNDOES_A_PART):
+            difference = replace(difference, kind=Kind.FIX_UNDONE)
+        if origin and origin.is_at_stake and origin.change not in named and len(named) < _MAX_FIXES:
+            named.add(origin.change)
+            if tests := tests_of_fix(view, origin.change):
+                difference = replace(difference, facts=(tests, *difference.facts))
+        yield difference
 
 
 def _missing_companions(

@@ -2,21 +2,25 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from operator import attrgetter
 
-from faultcast.mining.evidence.mentions import calls_function
-from faultcast.mining.evidence.record import Citation, MemberPast, Origin
+from faultcast.mining.evidence.record import Citation, MemberPast, Origin, Tie
 from faultcast.mining.lines.edits import CodeLine, FileEdit
 from faultcast.mining.timeline.function_past import PastEdit, function_past
 from faultcast.mining.timeline.repository_view import RepositoryView
-from faultcast.syntax.differences.records import ChangedMember, Difference, Lines
+from faultcast.syntax.differences.records import ChangedMember, Difference, Kind, Lines
 
 MAX_PASTS = 16  # functions whose past is read
 _CITED_FIXES = 3
 _MAX_FIX_FILES = 12
+_LOSSES = {
+    *(Kind.GUARD_REMOVED, Kind.BRANCH_REMOVED, Kind.VALIDATION_REMOVED, Kind.CLEANUP_REMOVED),
+    *(Kind.LOCK_REMOVED, Kind.EXCEPTION_SWALLOWED, Kind.BOUND_CHANGED, Kind.CONSTANT_CHANGED),
+}
+_TOKEN = re.compile(rb"[A-Z]?[a-z]+|[A-Z]+|\d+|[-+*/%&|^<>=!?]+")  # a key has no spaces
 _DISTINCTIVE = 10  # the length of a line that shows who wrote it
 
 
@@ -35,16 +39,12 @@ class Pasts:
             )
 
     def summaries(self) -> Iterator[MemberPast]:
-        neighbours = cache(self.view.neighbours)
         for member, past in self.of_member.items():
             fixes = [step.change for step in past if self._is_telling_fix(step)]
-            texts = neighbours(self.edits[member.path].patch.old_path) if member.function else {}
             yield MemberPast(
                 member,
-                recent_edits=sum(step.is_recent for step in past),
                 fix_count=len(fixes),
                 latest_fixes=tuple(cite(self.view, fix) for fix in fixes[:_CITED_FIXES]),
-                users=sum(calls_function(text, member.function or "") for text in texts.values()),
             )
 
     def _is_telling_fix(self, step: PastEdit) -> bool:
@@ -53,7 +53,7 @@ class Pasts:
         return step.is_fix and not step.created and not is_sweep
 
     def origin_of(self, difference: Difference) -> Origin | None:
-        """The latest change that wrote one of the lines which the difference replaces."""
+        """The fix that wrote the lines which the difference replaces, if a fix wrote them last."""
         if not (difference.member and difference.old):
             return None
         edit = self.edits[difference.path]
@@ -61,27 +61,51 @@ class Pasts:
         telling = {key for key in old_keys if len(key) >= _DISTINCTIVE}
         past = self.of_member.get(difference.member, [])
         # A change that only moved a line did not write it.
-        writer = next((step for step in past if telling & (step.added - step.removed)), None)
-        if writer is None:
+        fix = next((step for step in past if telling & (step.added - step.removed)), None)
+        if fix is None or not self._is_telling_fix(fix):
             return None
-        citation = cite(self.view, writer.change)
-        if not self._is_telling_fix(writer):
-            return Origin(citation.age, None, is_undone=False)
-        if difference.new:  # the lines are back as the fix found them
-            new_keys = _keys_in(edit.written, difference.new)
-            is_back = bool(new_keys) and new_keys <= writer.removed
+        brought = _tokens(fix.added) - _tokens(fix.removed)
+        brought_here = brought & _tokens(old_keys & fix.added)
+        if brought and not brought_here:
+            return None  # the fix only wrapped these lines anew
+        if _undoes(difference, edit, fix):
+            edited = {each.patch.old_path for each in self.edits.values()}
+            untouched = set(self.view.paths_in(fix.change)) - edited - {fix.path}
+            is_all = all(map(self.view.scope.skip_reason, untouched))
+            tie, is_at_stake = Tie.UNDOES if is_all else Tie.UNDOES_A_PART, True
         else:
-            is_back = not writer.removed
-        # One line of a larger fix may go back while the fix stands.
-        still_there = writer.added - {key for _, key in edit.removed}
-        is_whole = not any(re.search(rb"\w", key) for key in still_there)
-        return Origin(citation.age, citation, is_back and is_whole and old_keys <= writer.added)
+            lost = _tokens(key for _, key in edit.removed) - _tokens(k for _, k in edit.written)
+            new_keys = _keys_in(edit.written, difference.new) if difference.new else set()
+            taken_out = brought_here & (_tokens(old_keys) - _tokens(new_keys))
+            tie = Tie.REWRITES if taken_out and not difference.trait else Tie.SAME_LINE
+            is_at_stake = difference.kind in _LOSSES and bool(taken_out & lost)
+        return Origin(fix.change, cite(self.view, fix.change), tie, is_at_stake)
+
+
+def _undoes(difference: Difference, edit: FileEdit, fix: PastEdit) -> bool:
+    """Whether the edit leaves its function as the fix found it."""
+    if difference.trait or difference.kind is Kind.DECLARATION_CHANGED or not difference.old:
+        return False
+    if difference.new:
+        new_keys = _keys_in(edit.written, difference.new)
+        is_back = bool(new_keys) and new_keys <= fix.removed
+    else:
+        is_back = not fix.removed
+    # One line of a larger fix may go back while the fix stands.
+    still_there = fix.added - {key for _, key in edit.removed}
+    is_whole = not any(re.search(rb"\w", key) for key in still_there)
+    return is_back and is_whole and _keys_in(edit.removed, difference.old) <= fix.added
 
 
 def cite(view: RepositoryView, change: int) -> Citation:
     timeline = view.timeline
     age = timeline.elapsed[view.before - 1] - timeline.elapsed[change]
     return Citation(timeline.commits[change], view.subject(change), age)
+
+
+def _tokens(keys: Iterable[bytes]) -> Counter[bytes]:
+    """The names, numbers and operators in some lines."""
+    return Counter(token for key in keys for token in _TOKEN.findall(key))
 
 
 def _keys_in(lines: Sequence[CodeLine], wanted: Lines) -> set[bytes]:

@@ -6,6 +6,7 @@ New evidence attaches here. What is known of one check goes in a mapping by the 
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Literal, NamedTuple
 
 from faultcast.syntax.differences.records import ChangedMember, Description, Difference, Place
@@ -42,19 +43,27 @@ class MemberPast:
     """What happened to a changed function or field before this change."""
 
     member: ChangedMember
-    recent_edits: int
     fix_count: int
     latest_fixes: tuple[Citation, ...]
-    users: int  # neighbouring files that call it
+
+
+class Tie(StrEnum):
+    """What an edit has to do with an earlier fix."""
+
+    SAME_LINE = "same line"  # the fix changed another part of the line
+    REWRITES = "rewrites"
+    UNDOES_A_PART = "undoes a part"  # the fix also changed files that this change leaves alone
+    UNDOES = "undoes"
 
 
 @dataclass(frozen=True)
 class Origin:
-    """The change that wrote the code which a difference replaces."""
+    """The fix that wrote the code which a difference replaces."""
 
-    age: int  # in seconds
-    fix: Citation | None  # if that change was a fix
-    is_undone: bool
+    change: int  # its number in the timeline
+    fix: Citation
+    tie: Tie
+    is_at_stake: bool  # the edit takes away a protection or a limit that the fix wrote
 
 
 class TestToRun(NamedTuple):

@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from faultcast.mining.evidence.fix_tests import tests_added_to
 from faultcast.mining.evidence.mentions import EditedNames
 from faultcast.mining.evidence.signs import (
     WEIGHTS,
@@ -109,10 +110,7 @@ def _is_enough(best: Sign, signs: Sequence[Sign]) -> bool:
 
 def _added_a_test(view: RepositoryView, fix: int, path: str, text: bytes) -> bool:
     """Whether the fix added a test to the file that is still there."""
-    commit = view.timeline.commits[fix]
-    versions = [view.blobs.find(revision, path) for revision in (f"{commit}^", commit)]
-    before, after = (test_names(path, each or b"") for each in view.blobs.read_small(versions))
-    return not (after - before).isdisjoint(test_names(path, text))
+    return not tests_added_to(view, fix, path).isdisjoint(test_names(path, text))
 
 
 def _reading_order(

@@ -102,7 +102,7 @@ class Replayer:
                     view, files = cursor.view(change.commit), file_evidence(model, found)
                     evidence = gather_evidence(view, traced, comparison, files, found.risk)
                     is_low = levels.level(found.risk) == "low"
-                    shown = rank_checks(model.check_order, evidence, is_low=is_low).above_fold
+                    shown = rank_checks(evidence, is_low=is_low).above_fold
                     stretch.checks[change.commit] = [check.kind.value for check in shown]
                 stretch.features.append(found.features)
                 stretch.rows += _rows(change.commit, found, levels)

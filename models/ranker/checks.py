@@ -1,19 +1,15 @@
-"""Puts a change's checks in order, and chooses the few that stand above the fold."""
+"""Puts a change's checks in order, and chooses the few that stand above the fold.
 
+The order is a plain rule. Models fitted on the lines that later fixes mend did no better.
+"""
+
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
-import numpy as np
-
-from faultcast.mining.evidence.record import ChangeEvidence
-from faultcast.mining.features.table import COLUMN
-from faultcast.mining.support.arrays import Arrays
-from faultcast.mining.support.numbers import sigmoid
-from faultcast.mining.support.times import DAY
-from faultcast.models.trees.arrays import Trees
-from faultcast.syntax.differences.records import Difference, Kind, described
+from faultcast.mining.evidence.record import ChangeEvidence, Tie
+from faultcast.syntax.differences.records import Difference, Kind, Trait
 
 MAX_CHECKS = 3  # above the fold
 # These say something that the diff does not show.
@@ -24,70 +20,10 @@ EASILY_OVERLOOKED = {
     *(Kind.ANNOTATION_REMOVED, Kind.EXCEPTION_SWALLOWED, Kind.ORDER_CHANGED, Kind.BOUND_CHANGED),
     *(Kind.CONSTANT_CHANGED, Kind.DEFAULT_CHANGED, Kind.CONTRACT_CHANGED, Kind.IMPORT_CHANGED),
 }
-_UNKNOWN_AGE_DAYS = 3650.0
-
-
-def check_features(evidence: ChangeEvidence) -> list[dict[str, float]]:
-    """For each of `evidence.checks`, what is known of it, by name. Its kind is one of the names."""
-    files = {file.path: file for file in evidence.files}
-    pasts = {past.member: past for past in evidence.pasts}
-    all_edited = sum(len(file.edited_lines) for file in evidence.files)
-    in_member, seen = Counter(check.member for check in evidence.checks), Counter[object]()
-    rows = []
-    for check in evidence.checks:
-        file, member, origin = files.get(check.path), check.member, evidence.origins.get(check.id)
-        span = sum(check.start <= line <= check.end for line in file.edited_lines) if file else 0
-        row = dict(zip(COLUMN, file.features, strict=True)) if file else {}
-        row |= {check.kind.value: 1, **check.shape._asdict()}
-        row |= {
-            "span_lines": span,
-            "span_share": span / max(1, all_edited),
-            "is_function": check.function is not None,
-            "line_age_days": origin.age / DAY if origin else _UNKNOWN_AGE_DAYS,
-            "line_from_fix": bool(origin and origin.fix),
-            "past_edits": 0,  # the function's count, and not the file's feature of that name
-        }
-        if member:
-            row |= {
-                "member_statements": member.statements,
-                "member_changed": member.statements_changed,
-                "member_branches_changed": member.branches_changed,
-                "member_findings": in_member[member],
-                "place_in_member": seen[member],
-            }
-            seen[member] += 1
-        if member and (past := pasts.get(member)):
-            row |= {
-                "past_edits": past.recent_edits,
-                "past_fixes": past.fix_count,
-                "users": past.users,
-            }
-        rows.append(row)
-    return rows
-
-
-@dataclass(frozen=True)
-class CheckOrder:
-    """Boosted trees over features that it knows by name. A feature that a check lacks is 0."""
-
-    features: tuple[str, ...]
-    trees: Trees
-
-    def chances(self, rows: Sequence[Mapping[str, float]]) -> np.ndarray:
-        """For each check, the chance that a fix will have to mend the code that it is about."""
-        return sigmoid(self.trees.total(as_table(rows, self.features)))
-
-    def to_arrays(self) -> Arrays:
-        return {"features": np.array(self.features), **self.trees.to_arrays()}
-
-    @classmethod
-    def from_arrays(cls, stored: Mapping[str, np.ndarray]) -> Self:
-        return cls(tuple(stored["features"].tolist()), Trees.from_arrays(stored))
-
-
-def as_table(rows: Sequence[Mapping[str, float]], names: Sequence[str]) -> np.ndarray:
-    values = [[row.get(name, 0) for name in names] for row in rows]
-    return np.array(values, np.float32).reshape(len(rows), len(names))
+_DECLARATIONS = {Kind.DECLARATION_CHANGED, Kind.NEW_CODE, Kind.DELETED_CODE}
+_NOVELTY_POWER = 0.25
+_IF_IT_SAYS_LITTLE, _IF_FROM_A_FIX = 0.5, 2.0  # factors of a check's weight
+_IF_IN_THE_SAME_FUNCTION = 0.6  # for each weightier check there
 
 
 class RankedChecks(NamedTuple):
@@ -99,55 +35,61 @@ class RankedChecks(NamedTuple):
 
 
 def rank_checks(
-    order: CheckOrder,
     evidence: ChangeEvidence,
     *,
     is_low: bool,
     is_muted: Callable[[str, str], bool] = lambda kind, path: False,
 ) -> RankedChecks:
-    """If the risk is above low and no tests were asked, the likeliest check is never folded."""
-    checks = evidence.checks
-    chances = order.chances(check_features(evidence)) if checks else np.zeros(0)
-    by_chance = [checks[at] for at in np.argsort(-chances, kind="stable")]
-    muted = [check for check in by_chance if is_muted(check.kind, check.path)]
-    active = [check for check in by_chance if not is_muted(check.kind, check.path)]
+    """If the risk is above low and no tests were asked, the first check is never folded."""
+    weights = _weights(evidence)
+    checks = sorted(evidence.checks, key=lambda check: -weights[check.id])
+    muted = [check for check in checks if is_muted(check.kind, check.path)]
+    active = [check for check in checks if not is_muted(check.kind, check.path)]
     claims = {check.id: _claim(check, evidence) for check in active}
-    open_checks = (check for check in active if claims[check.id] >= 0)
-    leading = min(
-        open_checks,
-        key=lambda check: (_says_little(check), not _rewrites_a_fix(check, evidence)),
-        default=None,
-    )
-    if leading and not is_low and not evidence.is_verified:
-        claims[leading.id] = max(claims[leading.id], 1)
+    if not (is_low or evidence.is_verified):
+        open_checks = (check for check in active if claims[check.id] >= 0)
+        if leading := min(open_checks, key=_says_little, default=None):
+            claims[leading.id] = max(claims[leading.id], 1)
     active.sort(key=lambda check: -claims[check.id])
     distinct, repeats = _set_repeats_apart(active)
+    distinct = sorted(_spread(distinct, weights), key=lambda check: -claims[check.id])
     above_fold = [check for check in distinct[:MAX_CHECKS] if claims[check.id] > 0]
     return RankedChecks(above_fold, [*distinct[len(above_fold) :], *repeats], muted)
 
 
-def _rewrites_a_fix(check: Difference, evidence: ChangeEvidence) -> bool:
-    origin = evidence.origins.get(check.id)
-    return origin is not None and origin.fix is not None
+def _weights(evidence: ChangeEvidence) -> dict[str, float]:
+    """A check weighs more the more lines are edited there, and the more of their code is novel."""
+    edited_lines = {file.path: file.edited_lines for file in evidence.files}
+    weights = {}
+    for check in evidence.checks:
+        edited = edited_lines.get(check.path, ())
+        lines = bisect_right(edited, check.end) - bisect_left(edited, check.start)
+        weight = (1 + lines) * (1 + check.novelty) ** _NOVELTY_POWER
+        weight *= _IF_IT_SAYS_LITTLE if _says_little(check) else 1
+        origin = evidence.origins.get(check.id)
+        is_from_a_fix = origin is not None and origin.tie is not Tie.SAME_LINE
+        weights[check.id] = weight * (_IF_FROM_A_FIX if is_from_a_fix else 1)
+    return weights
+
+
+def _spread(checks: Sequence[Difference], weights: Mapping[str, float]) -> list[Difference]:
+    """Sorts by weight, so that one function does not take all the first places."""
+    earlier, lowered = Counter[tuple[str, str | None]](), {}
+    for check in checks:
+        function = check.path, check.function
+        lowered[check.id] = weights[check.id] * _IF_IN_THE_SAME_FUNCTION ** earlier[function]
+        earlier[function] += 1
+    return sorted(checks, key=lambda check: -lowered[check.id])
 
 
 def _says_little(check: Difference) -> bool:
-    """Whether it says no more than that a declaration, or a line, came or went."""
-    description = check.description or described("", "")
-    is_plain = check.kind in (Kind.DECLARATION_CHANGED, Kind.NEW_CODE, Kind.DELETED_CODE)
-    is_plain &= not check.pattern.startswith("override ")
-    is_store = check.kind is Kind.STATEMENT_ADDED and "(" not in str(description.values[0])
-    return (
-        is_plain
-        or is_store
-        or _is_bookkeeping(check)
-        or (check.kind is Kind.CODE_CHANGED and check.pattern in ("new", "gone"))
-    )
-
-
-def _is_bookkeeping(check: Difference) -> bool:
-    """Tests rarely notice a helping variable, or code that only moved."""
-    return check.pattern.startswith("variable ") or check.pattern == "moved"
+    """Whether it says no more than that a declaration or a line came, went or moved."""
+    if check.trait:
+        return check.trait is not Trait.OVERRIDE
+    code = check.description.values[0] if check.description else ""
+    is_store = check.kind is Kind.STATEMENT_ADDED and "(" not in str(code)
+    is_unexplained = check.kind is Kind.CODE_CHANGED and not (check.old and check.new)
+    return check.kind in _DECLARATIONS or is_store or is_unexplained
 
 
 def _claim(check: Difference, evidence: ChangeEvidence) -> int:
@@ -158,9 +100,11 @@ def _claim(check: Difference, evidence: ChangeEvidence) -> int:
     if tested == "noticed":
         return -1
     is_overlooked = check.kind in EASILY_OVERLOOKED
-    if tested:
+    if tested or (check.id in evidence.entangled and check.kind is not Kind.CONTRACT_CHANGED):
         return 2 + is_overlooked if check.id in evidence.missing_tests else 0
-    return 1 + _rewrites_a_fix(check, evidence) if is_overlooked else 0
+    if check.facts:
+        return 2
+    return int(is_overlooked)
 
 
 def _set_repeats_apart(checks: Sequence[Difference]) -> tuple[list[Difference], list[Difference]]:

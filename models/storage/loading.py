@@ -11,14 +11,12 @@ from faultcast.mining.history.state import History
 from faultcast.mining.support.arrays import Arrays
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.mining.timeline.timeline import Timeline
-from faultcast.models.ranker.checks import CheckOrder
 from faultcast.models.ranker.model import Ranker
 from faultcast.models.scorers.registry import SCORERS, ModelScorers
 from faultcast.models.storage.folders import BUILTIN, ModelError, damaged, read_manifest
 from faultcast.models.storage.manifest import Manifest
 from faultcast.models.storage.migrations import migrate
 from faultcast.models.storage.parts import (
-    CHECKS_FILE,
     HISTORY_FILE,
     PLACES_FILE,
     RANKER_FILE,
@@ -88,10 +86,6 @@ class Model:
     def parts_with(self, name: str) -> StoredParts:
         """The model's own files if they include this one, and else the built-in model's."""
         return self.parts if name in self.manifest.digests else builtin_parts()
-
-    @cached_property
-    def check_order(self) -> CheckOrder:
-        return CheckOrder.from_arrays(self.parts_with(CHECKS_FILE).arrays(CHECKS_FILE))
 
 
 @cache

@@ -39,20 +39,7 @@ def _from_1(manifest: Manifest, parts: StoredParts) -> Manifest:
 
 
 def _from_2(manifest: Manifest, parts: StoredParts) -> Manifest:
-    """In format 2 the order of checks took its features by position. Format 3 names them."""
-    names = """
-        guard-removed validation-removed lock-removed cleanup-removed annotation-removed
-        branch-removed statement-removed condition-changed bound-changed constant-changed
-        argument-changed return-changed value-changed call-changed exit-added condition-added
-        branch-added statement-added exception-swallowed order-changed fix-undone copy-missed
-        words_changed follows_declaration span_lines span_share depth in_loop member_statements
-        member_changed member_branches_changed member_findings place_in_member is_function
-        past_edits past_fixes line_age_days line_from_fix users code_added code_deleted
-        inner_lines inner_branches change_inner_lines change_files change_is_fix change_is_tidying
-        test_files busy_with_fixes usual_fix_share
-    """
-    if "checks.npz" in manifest.digests:
-        parts.arrays("checks.npz")["features"] = np.array(names.split())
+    """Format 2 also held a model of the order of checks. That file is no longer read."""
     return manifest
 
 

@@ -9,7 +9,6 @@ RANKER_FILE = "ranker.npz"
 HISTORY_FILE = "summary.npz"
 TIMELINE_FILE = "timeline.npz"
 PLACES_FILE = "places.npz"
-CHECKS_FILE = "checks.npz"
 FORECASTER_FILE = "forecaster.npz"
 SNAPSHOT_FILE = "snapshot.npz"
 

@@ -114,7 +114,6 @@ class Trainer:
             names.PLACES_FILE: self._places(parts, versions[-1], data),
         }.items():
             write_arrays(parts / name, arrays)
-        write_arrays(parts / names.CHECKS_FILE, self.base.check_order.to_arrays())
         return Manifest(
             kind="trained",
             levels=_recent_levels(dataset, ranker),

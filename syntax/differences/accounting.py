@@ -5,6 +5,7 @@ time. Where none has an answer, the statement is quoted as gone, new or changed.
 """
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 
 from faultcast.syntax.differences import idioms
 from faultcast.syntax.differences.additions import describe_addition
@@ -13,10 +14,11 @@ from faultcast.syntax.differences.findings import Answer, Finding, Told, told
 from faultcast.syntax.differences.member_pair import MemberPair
 from faultcast.syntax.differences.moves import moved_statements
 from faultcast.syntax.differences.order import reorderings
-from faultcast.syntax.differences.records import Harmless, Kind
+from faultcast.syntax.differences.records import Harmless, Kind, Trait, described
 from faultcast.syntax.differences.removals import describe_removal
 from faultcast.syntax.differences.rewrites import rewrite
 from faultcast.syntax.differences.surroundings import Surroundings
+from faultcast.syntax.structure.alignment import Alignment
 from faultcast.syntax.structure.quoting import quoted
 from faultcast.syntax.structure.statements import Role, Statement
 
@@ -49,7 +51,16 @@ def member_findings(pair: MemberPair, around: Surroundings) -> list[Finding]:
             findings.append(Finding(Harmless.MOVED, old, new))
         else:
             findings.append(rewrite(old, new, pair, around))
-    return [*findings, *reorderings(pair, findings)]
+    findings += reorderings(pair, findings[:])
+    if idioms.only_declares(found.old[0]) and idioms.only_declares(found.new[0]):
+        return list(map(_as_declaration, findings))
+    return findings
+
+
+def _as_declaration(finding: Finding) -> Finding:
+    if not isinstance(finding.answer, Told):
+        return finding
+    return replace(finding, answer=finding.answer._replace(kind=Kind.DECLARATION_CHANGED))
 
 
 def _of_unpaired(
@@ -73,12 +84,24 @@ def _of_unpaired(
             answer = _plain_answer(pair, statement, is_new)
         if answer is None:
             continue
-        inner = [each for each in statement.walk() if each not in found.partner]
+        inner = _covered_by(statement, found)
         if isinstance(answer, Told) or statement not in known:
             covered.update(inner)
         old, new = (None, statement) if is_new else (statement, None)
-        size = sum(len(each.words) for each in inner)
-        yield Finding(answer, old, new, tuple(inner[1:]) if statement in covered else (), size)
+        yield Finding(answer, old, new, tuple(inner[1:]) if statement in covered else ())
+
+
+def _covered_by(statement: Statement, found: Alignment) -> list[Statement]:
+    """The statement, and those that came or went with it.
+
+    Where it holds code that stays, each inner `if` may change what that code does, and is told too.
+    """
+    inner = [each for each in statement.walk() if each not in found.partner]
+    if any(each in found.partner for each in statement.walk()):
+        branches = (each for each in inner[1:] if each.role is Role.IF)
+        apart = {each for branch in branches for each in branch.walk()}
+        return [each for each in inner if each not in apart]
+    return inner
 
 
 def _plain_answer(pair: MemberPair, statement: Statement, is_new: bool) -> Answer:
@@ -89,14 +112,19 @@ def _plain_answer(pair: MemberPair, statement: Statement, is_new: bool) -> Answe
     if statement.children or statement.role is not Role.PLAIN:
         return told(Kind.CODE_CHANGED, "new" if is_new else "gone", quoted(statement))
     kind, pattern = (Kind.STATEMENT_ADDED, "new") if is_new else (Kind.STATEMENT_REMOVED, "gone")
-    return told(
-        kind, f"variable {pattern}" if statement in pair.lone else pattern, quoted(statement)
-    )
+    trait = Trait.HELPING_VARIABLE if statement in pair.lone else None
+    return Told(kind, described(pattern, quoted(statement)), trait)
 
 
 def _why_harmless(pair: MemberPair, statement: Statement) -> Harmless | None:
     """For a statement that only one version has."""
-    if idioms.does_nothing(statement):
+    words = pair.found.words[statement]
+    sets_itself = words == (*statement.target, b"=", *statement.target)  # as around a cast
+    if (
+        idioms.does_nothing(statement)
+        or idioms.is_needless_continue(statement)
+        or (sets_itself and not statement.is_declaration)
+    ):
         return Harmless.SAME_LOGIC
     if _is_in_logging(statement):
         return Harmless.LOGGING

@@ -5,7 +5,7 @@ from faultcast.syntax.differences.findings import Answer, told
 from faultcast.syntax.differences.member_pair import MemberPair
 from faultcast.syntax.differences.records import Description, Harmless, Kind, described
 from faultcast.syntax.structure.alignment import Alignment
-from faultcast.syntax.structure.expressions import names_in
+from faultcast.syntax.structure.expressions import calls, names_in
 from faultcast.syntax.structure.quoting import quoted
 from faultcast.syntax.structure.statements import EXITS, Role, Statement
 
@@ -63,6 +63,8 @@ def _describe_branch(pair: MemberPair, branch: Statement) -> Answer:
     elif shown and branch.role is Role.LOOP:
         return told(Kind.BRANCH_ADDED, "inside new loop", quoted(shown), code)
     last = idioms.exit_of(branch) if branch.role is Role.IF else None
+    if last and (cleanup := _skipped_cleanup(found, last, branch)):
+        return told(Kind.CLEANUP_REMOVED, "skips cleanup", code, quoted(last), quoted(cleanup))
     if last and (effect := _effect_of(found, last, branch)):
         # `if err != nil` says nothing without the call before it.
         if call := idioms.checked_call(branch, found.words[branch]):
@@ -71,6 +73,31 @@ def _describe_branch(pair: MemberPair, branch: Statement) -> Answer:
     if any(inner in found.partner for inner in body if inner.role not in EXITS):
         return None
     return _leads_to(pair, branch, code)
+
+
+def _skipped_cleanup(found: Alignment, leaving: Statement, branch: Statement) -> Statement | None:
+    """An old clean-up or unlock below a new exit, of something that is taken above the exit."""
+    if leaving.role is Role.JUMP or branch.parent is None:
+        return None
+    siblings = branch.parent.children
+    at = siblings.index(branch)
+    taken = {
+        word
+        for each in siblings[:at]
+        if each.role is Role.PLAIN and any(calls(each.words))
+        for word in (each.words if idioms.is_lock(each) else each.target)
+    }
+    # A branch that names the resource tests whether it was had, or lets go of it by itself.
+    named = {word for each in branch.walk() for word in each.words}
+    if branch.habits.error_variable in named:
+        return None
+    for later in siblings[at + 1 :]:
+        is_release = idioms.is_cleanup(later) or idioms.is_unlock(later)
+        if later.role is Role.PLAIN and is_release and found.is_kept(later):
+            resources = idioms.resources_of(later)
+            if resources and resources <= taken - named:
+                return later
+    return None
 
 
 def _leads_to(pair: MemberPair, branch: Statement, code: str | Description) -> Answer:

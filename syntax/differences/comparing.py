@@ -17,6 +17,7 @@ from faultcast.syntax.differences.lone_members import lone_members, reordered_me
 from faultcast.syntax.differences.member_pair import MemberPair, pair_members
 from faultcast.syntax.differences.merging import merged
 from faultcast.syntax.differences.moves import note_loose
+from faultcast.syntax.differences.novelty import Novelty
 from faultcast.syntax.differences.placing import FileLedger
 from faultcast.syntax.differences.records import (
     ChangedMember,
@@ -53,8 +54,9 @@ def compare(files: Sequence[FileDiff]) -> Comparison:
     # A member is judged only when all are lined up, since code may move between them.
     pairs = {file: list(_lined_up(file, changes[file], around)) for file in changes}
     ledgers = [FileLedger(file) for file in changes]
+    novelty = Novelty(around)
     members = [
-        member for ledger in ledgers for member in _judge(ledger, pairs[ledger.file], around)
+        member for ledger in ledgers for member in _judge(ledger, pairs[ledger.file], novelty)
     ]
     for ledger in ledgers:
         _account_for_the_rest(ledger, changes[ledger.file], around)
@@ -105,11 +107,11 @@ def _lined_up(file: FileDiff, changes: MemberChanges, around: Surroundings) -> I
 
 
 def _judge(
-    ledger: FileLedger, pairs: Sequence[MemberPair], around: Surroundings
+    ledger: FileLedger, pairs: Sequence[MemberPair], novelty: Novelty
 ) -> Iterator[ChangedMember]:
     for pair in pairs:
         with suppress(RecursionError):
-            findings = member_findings(pair, around)
+            findings = list(map(novelty.weighed, member_findings(pair, novelty.around)))
             member = _as_record(pair)
             for finding in (each for each in findings if _is_parsed(each, pair.file)):
                 ledger.add_finding(finding, pair.new, member)
@@ -139,15 +141,11 @@ def _as_record(pair: MemberPair) -> ChangedMember:
         member.function and function_around(member.function, vocabulary)
         for member in (pair.old, pair.new)
     )
-    edited = [*found.added, *found.removed, *(statement for _, statement in found.changed)]
     return ChangedMember(
         pair.file.path,
         function=new.name if new else None,
         old_line=old.name_line if old else found.old[0].start,
         has_own_past=bool(old) or found.old[0].role is not Role.HEADER,
-        statements=len(found.old),
-        statements_changed=len(edited),
-        branches_changed=sum(each.role in (Role.IF, Role.LOOP, Role.CASE) for each in edited),
     )
 
 

@@ -6,7 +6,7 @@ often as before has only moved, whatever they conclude.
 
 from typing import NamedTuple
 
-from faultcast.syntax.differences.findings import Told, told
+from faultcast.syntax.differences.findings import Told, only_moved, told
 from faultcast.syntax.differences.records import Kind
 from faultcast.syntax.structure.file_diff import FileDiff
 
@@ -37,7 +37,7 @@ def cross_checked(answer: Told, file: FileDiff, gone: Claimed, fresh: Claimed) -
         return told(Kind.CODE_CHANGED, "new", fresh.quote)
     if is_lost:
         return told(Kind.CODE_CHANGED, "gone", gone.quote)
-    return told(Kind.CODE_CHANGED, "moved", fresh.quote or gone.quote)
+    return only_moved(fresh.quote or gone.quote)
 
 
 def _is_rarer(code: bytes, side: Claimed, own: bytes, other: bytes) -> bool:

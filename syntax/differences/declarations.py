@@ -32,7 +32,7 @@ def redeclaration(
     answer = lost_protection(old, new, pair) or _other_declaration(old, new, pair)
     if not answer and new.parent is None and _has_other_types(old, new, around):
         answer = Told(Kind.DECLARATION_CHANGED, _types_became(old, new))
-    yield Finding(answer or _why_alike(old, new, pair), old, new, words_changed=1)
+    yield Finding(answer or _why_alike(old, new, pair), old, new)
 
 
 def lost_protection(old: Statement, new: Statement, pair: MemberPair) -> Answer:
@@ -43,6 +43,8 @@ def lost_protection(old: Statement, new: Statement, pair: MemberPair) -> Answer:
     was_managed = old.is_declaration and idioms.is_cleanup(old) and not idioms.is_cleanup(new)
     if was_managed and not any(map(idioms.is_cleanup, pair.found.added)):
         return told(Kind.CLEANUP_REMOVED, "no longer closed", whole_became(old, new))
+    if old.words.count(b"=>") != new.words.count(b"=>"):
+        return None  # the word may belong to an inner function that now stands elsewhere
     for word in sorted(_CONTRACT_WORDS):
         before, after = old.words.count(word), new.words.count(word)
         is_alone = [w for w in old.words if w != word] == [w for w in new.words if w != word]

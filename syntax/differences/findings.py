@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from faultcast.syntax.differences.records import Description, Harmless, Kind, described
+from faultcast.syntax.differences.records import Description, Harmless, Kind, Trait, described
 from faultcast.syntax.structure.statements import Statement
 
 
@@ -12,6 +12,7 @@ class Told(NamedTuple):
 
     kind: Kind
     description: Description
+    trait: Trait | None = None
 
 
 # None stands for "no sentence of this rule fits". The edit then gets a plain one.
@@ -22,14 +23,21 @@ def told(kind: Kind, pattern: str, *values: str | int | Description) -> Told:
     return Told(kind, described(pattern, *values))
 
 
+def only_moved(code: str) -> Told:
+    return Told(Kind.CODE_CHANGED, described("moved", code), Trait.ONLY_MOVED)
+
+
 @dataclass(frozen=True)
 class Finding:
     answer: Told | Harmless
     old: Statement | None
     new: Statement | None
     inner: tuple[Statement, ...] = ()  # that came or went with the statement
-    words_changed: int = 0
-    follows_declaration: bool = False
+    novelty: int = 0
+
+    @property
+    def kind(self) -> Kind | None:
+        return self.answer.kind if isinstance(self.answer, Told) else None
 
     @property
     def is_told(self) -> bool:

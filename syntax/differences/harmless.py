@@ -30,7 +30,7 @@ def why_harmless(
     old: Statement, new: Statement, pieces: list[DifferingParts], pair: MemberPair
 ) -> Harmless | None:
     """`pieces` are the smallest differences between the two."""
-    if pair.new.function is None and _is_release_number(old, new):
+    if (pair.new.function is None and _is_release_number(old, new)) or _is_next_version(old, new):
         return Harmless.RELEASE_NUMBER
     if _is_message(old, new, pieces) or all(map(_is_reworded, pieces)):
         return Harmless.MESSAGE
@@ -51,6 +51,13 @@ def _is_release_number(old: Statement, new: Statement) -> bool:
     before, after = (_RELEASE.fullmatch(side.words[-1]) for side in (old, new))
     # Other code may act on a new major version.
     return len(name) <= 2 and before is not None and after is not None and before[1] == after[1]
+
+
+def _is_next_version(old: Statement, new: Statement) -> bool:
+    """As `Version version(3, 7, 0)` to `Version version(3, 7, 1)`."""
+    pattern = rb"(.* (?i:version) (?:= (?:new )?\w+ )?[({] \d+ , )\d+ , \d+( .*)"
+    before, after = (re.fullmatch(pattern, b" ".join(side.words)) for side in (old, new))
+    return before is not None and after is not None and before.groups() == after.groups()
 
 
 def _is_reworded(piece: DifferingParts) -> bool:

@@ -129,6 +129,10 @@ def is_lock(statement: Statement) -> bool:
     )
 
 
+def is_unlock(statement: Statement) -> bool:
+    return any(name[-1].endswith(b"unlock") for name in _called(statement))
+
+
 def is_cleanup(statement: Statement) -> bool:
     if statement.role in (Role.DEFER, Role.FINALLY, Role.HOLD):
         return True
@@ -155,6 +159,11 @@ def is_prose(word: bytes) -> bool:
     """A string of several words that is no query."""
     is_long = is_text(word) and b" " in word and len(word) > _MIN_PROSE
     return is_long and not _FOR_MACHINES.search(word)
+
+
+def is_long_text(word: bytes) -> bool:
+    """A string of several lines that is no query, such as a template or a page of help."""
+    return b"\n" in word and is_text(word) and not _FOR_MACHINES.search(word.replace(b"\3", b" "))
 
 
 def is_sentence(word: bytes) -> bool:
@@ -220,8 +229,32 @@ def body_of(statement: Statement) -> list[Statement]:
 def does_nothing(statement: Statement) -> bool:
     """An empty statement, or one that only gives a local variable's type."""
     words = statement.words
-    is_annotation = statement.parent is not None and set(words[1:]) == {INERT}
+    is_typed_name = INERT in words and all(is_name(word) or word in (b".", INERT) for word in words)
+    is_field = words[:2] == (b"self", b".") and is_typed_name
+    is_annotation = statement.parent is not None and (set(words[1:]) == {INERT} or is_field)
     return (words in ((), (b"pass",)) or is_annotation) and not statement.children
+
+
+def is_needless_continue(statement: Statement) -> bool:
+    """Whether it is a bare `continue` after which the loop would do nothing more anyway."""
+    if statement.words != (b"continue",):
+        return False
+    for above in statement.ancestors():
+        later = above.children[above.children.index(statement) + 1 :]
+        is_an_arm = statement.role in (Role.ELSE, Role.CASE) and not next_case(statement)
+        if not is_an_arm and any(each.role is not Role.ELSE for each in later):
+            return False
+        if above.role not in (Role.IF, Role.ELSE, Role.CASE, Role.SWITCH):
+            return above.role is Role.LOOP
+        statement = above
+    return False
+
+
+def only_declares(member: Statement) -> bool:
+    """Whether the member gives types or passes names on, and runs no code of its own."""
+    marks = (each for each in member.children if each.role is Role.ANNOTATION)
+    starts = (b" ".join(each.words[:_TELLING_WORDS]) for each in (member, *marks))
+    return any(re.match(member.habits.declaring, start) for start in starts)
 
 
 def is_work(statement: Statement) -> bool:

@@ -13,6 +13,7 @@ from faultcast.syntax.languages.name_rules import Import
 from faultcast.syntax.languages.source import SourceFile
 from faultcast.syntax.structure.file_diff import FileDiff
 
+_MODULE_PART = re.compile(r"[^./:<>@~#]+")
 _OWN_MODULE = re.compile(r"[.~#]|@/|(?:crate|super|self)\b")
 
 
@@ -66,7 +67,7 @@ def _is_import(source: SourceFile, line: int) -> bool:
     node = source.tree.root_node.descendant_for_point_range(place, place)
     while node and node.type not in source.language.vocabulary.imports:
         node = node.parent
-    return node is not None and not node.has_error
+    return node is not None and not node.has_error and line not in source.masked_lines
 
 
 def _lines_naming(source: SourceFile, lines: list[int], imported: Import | None) -> list[int]:
@@ -120,7 +121,7 @@ def _rebinding(file: FileDiff, old: Import, new: Import, around: Surroundings) -
     """None if both are spellings of one module, or if the change itself moved the name."""
     noise = file.language.habits.module_noise
     shorter, longer = sorted(
-        (re.findall(r"\w+", re.sub(noise, "", each.module)) for each in (old, new)), key=len
+        (_MODULE_PART.findall(re.sub(noise, "", each.module)) for each in (old, new)), key=len
     )
     is_same = shorter == longer or (bool(shorter) and longer[-len(shorter) :] == shorter)
     if (is_same and old.name == new.name) or around.is_relocated(new.name, new.module):

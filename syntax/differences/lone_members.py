@@ -6,10 +6,10 @@ from itertools import pairwise
 
 from faultcast.syntax.differences import idioms
 from faultcast.syntax.differences.accounting import member_findings
-from faultcast.syntax.differences.findings import Finding, Told, told
+from faultcast.syntax.differences.findings import Finding, Told, only_moved, told
 from faultcast.syntax.differences.member_pair import pair_members
 from faultcast.syntax.differences.moves import only_took_over
-from faultcast.syntax.differences.records import Harmless, Kind
+from faultcast.syntax.differences.records import Harmless, Kind, Trait, described
 from faultcast.syntax.differences.surroundings import Surroundings
 from faultcast.syntax.structure.expressions import INERT
 from faultcast.syntax.structure.file_diff import FileDiff
@@ -31,7 +31,7 @@ def lone_members(
             statement = member.statement
             old, new = (None, statement) if is_new else (statement, None)
             answer = _answer(file, member, around, is_new)
-            yield member, Finding(answer, old, new, (), member.node.descendant_count // 2)
+            yield member, Finding(answer, old, new)
 
 
 def _answer(file: FileDiff, member: Member, around: Surroundings, is_new: bool) -> Told | Harmless:
@@ -65,8 +65,8 @@ def _new_or_deleted(file: FileDiff, member: Member, is_new: bool) -> Told:
     statement, other_version = member.statement, file.before if is_new else file.after
     kind, pattern = (Kind.NEW_CODE, "new") if is_new else (Kind.DELETED_CODE, "gone")
     if member.function and member.owner and _overrides(member):
-        pattern = f"override {pattern}"
-    elif member.header in b"".join(other_version.text.split()):
+        return Told(kind, described(f"override {pattern}", quoted(statement)), Trait.OVERRIDE)
+    if member.header in b"".join(other_version.text.split()):
         pattern = f"twin {pattern}"
     return told(kind, pattern, quoted(statement))
 
@@ -95,7 +95,7 @@ def _moved_function(
         return Harmless.MOVED
     name = new.name.decode(errors="replace")
     if edit is None:
-        return told(Kind.CODE_CHANGED, "moved", name)
+        return only_moved(name)
     return told(edit.kind, "moved and edited", name, edit.description)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from faultcast.syntax.differences.records import Difference, Harmless, Kind, Lines
+from faultcast.syntax.differences.records import Difference, Harmless, Kind, Lines, Trait
 
 REPLACING = ("gave way", "in its place", "failure ignored")
 _PLAIN_KINDS = (Kind.STATEMENT_ADDED, Kind.BRANCH_ADDED, Kind.CODE_CHANGED)
@@ -59,7 +59,7 @@ def _told_once(checks: list[Difference]) -> list[Difference]:
 
 def _without_departures(checks: list[Difference]) -> list[Difference]:
     """Code that moved is told where it arrives. The place that it left becomes a quiet edit."""
-    arrivals = {check.description for check in checks if check.new and check.pattern == "moved"}
+    arrivals = {each.description for each in checks if each.new and each.trait is Trait.ONLY_MOVED}
     return [
         replace(check, description=None, harmless=Harmless.MOVED)
         if check.description in arrivals and not check.new
@@ -70,9 +70,9 @@ def _without_departures(checks: list[Difference]) -> list[Difference]:
 
 def _without_helping_variables(checks: list[Difference]) -> list[Difference]:
     """A variable that comes or goes within the lines of another check is a part of that edit."""
-    others = [check for check in checks if not check.pattern.startswith("variable ")]
+    others = [check for check in checks if check.trait is not Trait.HELPING_VARIABLE]
     lines = {line for check in others for line in range(check.start, check.end + 1)}
-    variables = (check for check in checks if check.pattern.startswith("variable "))
+    variables = (check for check in checks if check.trait is Trait.HELPING_VARIABLE)
     return others + [check for check in variables if not {check.start, check.end} <= lines]
 
 

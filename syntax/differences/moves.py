@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from faultcast.syntax.differences.findings import Told, told
 from faultcast.syntax.differences.member_pair import MemberPair
-from faultcast.syntax.differences.records import Harmless, Kind
+from faultcast.syntax.differences.records import Harmless, Kind, Trait, described
 from faultcast.syntax.differences.surroundings import Surroundings
 from faultcast.syntax.languages.habits import word_set
 from faultcast.syntax.structure.expressions import (
@@ -109,7 +109,11 @@ def _in_another_member(
     if pair.file.squeezed[is_new].count(pair.file.squeeze(statement.opening_text)) > 1:
         return None  # common code may come and go in two places by chance
     name = other.name.decode(errors="replace")
-    return told(Kind.CODE_CHANGED, "moved from" if is_new else "moved to", quoted(statement), name)
+    return _rearranged("moved from" if is_new else "moved to", quoted(statement), name)
+
+
+def _rearranged(pattern: str, *values: str) -> Told:
+    return Told(Kind.CODE_CHANGED, described(pattern, *values), Trait.REARRANGED)
 
 
 def _through_calls(
@@ -136,7 +140,7 @@ def _through_calls(
             moves[statement] = Harmless.MOVED
         elif len(work & there) >= _MOST * len(work):
             pattern = "moved with changes" if is_new else "inlined with changes"
-            moves[statement] = told(Kind.CODE_CHANGED, pattern, quoted(statement))
+            moves[statement] = _rearranged(pattern, quoted(statement))
     here = _work(found.words[statement] for statement in own)
     any_went = any(_work([found.words[statement]]) for statement in moves)
     if not any_went:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence, Set
 from itertools import takewhile
 
 from faultcast.syntax.differences import idioms
-from faultcast.syntax.differences.findings import Answer, Finding, Told, told
+from faultcast.syntax.differences.findings import Answer, Finding, Told, only_moved, told
 from faultcast.syntax.differences.member_pair import MemberPair
 from faultcast.syntax.differences.records import Description, Harmless, Kind, described
 from faultcast.syntax.structure.alignment import Alignment
@@ -42,7 +42,7 @@ def reorderings(pair: MemberPair, others: Sequence[Finding]) -> Iterator[Finding
         if isinstance(answer, Told):
             blocks_told.add(new.parent)
         if answer:
-            yield Finding(answer, old, new, tuple(new.walk())[1:], len(new.words))
+            yield Finding(answer, old, new, tuple(new.walk())[1:])
 
 
 def _only_follows_its_block(
@@ -145,7 +145,7 @@ def _other_block(pair: MemberPair, old: Statement, new: Statement) -> Answer:
                 return told(kind, pattern, quoted(new), quoted(scope))
     blocks = [_block_around(side) for side in (old, new)]
     if blocks[0] == blocks[1]:
-        return told(Kind.CODE_CHANGED, "moved", quoted(new))
+        return only_moved(quoted(new))
     kind = Kind.ORDER_CHANGED if new.role in (Role.ELSE, Role.IF) else Kind.CODE_CHANGED
     return told(kind, "moved between", quoted(new), *blocks)
 

@@ -1,5 +1,7 @@
 """Chooses what to quote of a statement that changed: the parts that differ, and their place."""
 
+import re
+
 from faultcast.syntax.differences.records import Description, described
 from faultcast.syntax.structure.differing_parts import Differ, DifferingParts, Spell
 from faultcast.syntax.structure.expressions import (
@@ -8,6 +10,7 @@ from faultcast.syntax.structure.expressions import (
     OR,
     Span,
     Words,
+    is_name,
     is_wrapped,
     loosest,
     spans_between,
@@ -21,6 +24,7 @@ _LONGEST = 120  # of a value that is quoted whole, when many of its parts differ
 _MIN_PIECE = 3  # characters of a part that came or went, and can be told by itself
 _MAX_PIECES = 2
 _MAX_OPERANDS = 3  # that a sentence lists
+_OPEN_TYPE_LIST = re.compile(r"\w<\w[^>]*$|^[^<]*\w>(?:\s|$)")  # a part cuts through `List<T>`
 _VERBS = {AND: "needs", OR: "covers"}
 
 
@@ -69,6 +73,8 @@ def operand_change(old: Statement, new: Statement, differ: Differ) -> Descriptio
     ones = _operands(before, signs, differ.spell_old)
     others = _operands(after, signs, differ.spell_new)
     shorter, longer = sorted((ones, others), key=len)
+    if any(len(key) <= 2 and not is_name(key[0]) and key[0] != b"!" for key, _ in longer if key):
+        return None  # `a or ""` chooses a value, and is no condition
     kept = [key for key, _ in shorter]
     extra = [_bare(part) for key, part in longer if key not in kept]
     keeps_order = [key for key, _ in longer if key in kept] == kept
@@ -115,6 +121,7 @@ def became(old: Statement, new: Statement, differ: Differ) -> Description:
         for gone, fresh in pieces
         if not (gone.words and fresh.words)
     )
+    is_scrap |= any(_OPEN_TYPE_LIST.search(part.text) for piece in pieces for part in piece)
     if not pieces or is_scrap or pieces == [(one, other)]:
         return _edits([(one, other)])
     if is_framed and new.target:

@@ -1,6 +1,7 @@
 """Turns the findings of one file into differences, and keeps track of the lines that they cover."""
 
 import hashlib
+import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
@@ -14,18 +15,20 @@ from faultcast.syntax.differences.records import (
     Harmless,
     Kind,
     Lines,
-    Shape,
+    Trait,
 )
-from faultcast.syntax.structure.file_diff import FileDiff
+from faultcast.syntax.differences.twins import twin_of
+from faultcast.syntax.structure.file_diff import CodeHunk, FileDiff
 from faultcast.syntax.structure.functions import first_line, function_around, last_line
 from faultcast.syntax.structure.members import Member
 from faultcast.syntax.structure.quoting import quoted
-from faultcast.syntax.structure.statements import Role, Statement
+from faultcast.syntax.structure.statements import Statement
 
 MAX_SPAN = 15  # lines, up to which a check takes in the edits beside it
 # These sentences allow for the same code in another place.
 _TRUE_OF_ANY_PLACE = {
     *("moved to", "moved from", "moved and edited", "moved with changes", "inlined with changes"),
+    *("rearranged", "new form", "form gone"),
     *("twin new", "twin gone", "override new", "override gone", "gave way", "failure ignored"),
 }
 _GAP = 4  # lines between two edits that a reader takes in at once
@@ -74,7 +77,6 @@ class FileLedger:
             lines = [side.own_lines if side else set() for side in (finding.old, finding.new)]
             lines[bool(finding.new)].update(*(inner.own_lines for inner in finding.inner))
         function = function_around(statement.node, member.language.vocabulary)
-        above = [each.role for each in statement.ancestors()]
         difference = Difference(
             Kind.CODE_CHANGED,
             self.file.path,
@@ -84,9 +86,7 @@ class FileLedger:
             old=old,
             new=new,
             member=changed,
-            shape=Shape(
-                finding.words_changed, finding.follows_declaration, len(above), Role.LOOP in above
-            ),
+            novelty=finding.novelty,
         )
         quotes = [quoted(each) for each in (finding.old, finding.new, *finding.inner) if each]
         within = member.lines if changed else None
@@ -99,6 +99,8 @@ class FileLedger:
                 for side, edited in zip(sides, self.file.changed_lines, strict=True)
             )
             answer = cross_checked(answer, self.file, *claimed)
+        if changed and answer is finding.answer and (twin := twin_of(finding, self.file)):
+            difference = replace(difference, facts=(twin,))
         self.add(difference, answer, lines, quotes if finding.is_told else (), within)
 
     def add(
@@ -114,6 +116,9 @@ class FileLedger:
         `quotes` tell it from other edits. Its span takes in the edits nearby that lie `within`.
         """
         file = self.file
+        is_move = isinstance(answer, Told) and answer.trait is Trait.ONLY_MOVED
+        if is_move and self._is_rewrapped(lines):
+            answer = Harmless.LAYOUT  # the grammar reads the two layouts differently
         old, new = (
             changed.intersection(own)
             for changed, own in zip(file.changed_lines, lines, strict=True)
@@ -139,12 +144,19 @@ class FileLedger:
         identity = (file.path, difference.function, *quotes)
         self._ids[identity] += 1
         digest = hashlib.sha256(ascii((identity, self._ids[identity])).encode()).hexdigest()
-        kind, description = answer
-        self.differences.append(
-            replace(
-                difference, kind=kind, description=description, start=start, end=end, id=digest[:16]
-            )
-        )
+        placed = replace(difference, start=start, end=end, id=digest[:16])
+        kind, description, trait = answer
+        self.differences.append(replace(placed, kind=kind, description=description, trait=trait))
+
+    def _is_rewrapped(self, lines: Sequence[Collection[int]]) -> bool:
+        """Whether the hunks at these lines only put the same code on other lines."""
+        hunks = [
+            hunk
+            for hunk in self.file.hunks
+            for is_new in (False, True)
+            if not set(lines[is_new]).isdisjoint(hunk.code_lines(is_new=is_new))
+        ]
+        return bool(hunks) and all(is_rewrapped(hunk, self.file) for hunk in hunks)
 
     def _with_nearest_edit(self, lines: set[int]) -> set[int]:
         line = min(lines, default=1)
@@ -163,6 +175,13 @@ class FileLedger:
                 break
             start = earlier
         return Lines(start, end)
+
+
+def is_rewrapped(hunk: CodeHunk, file: FileDiff) -> bool:
+    """Whether only line breaks differ which the language's habits know to have no meaning."""
+    idle = file.language.habits.idle_breaks
+    old, new = (b"\n".join(filter(None, side.keys)) for side in (hunk.old, hunk.new))
+    return old != new and re.sub(idle, rb"\1", old) == re.sub(idle, rb"\1", new)
 
 
 def _extent(statement: Statement | None, *, is_whole: bool) -> Lines | None:

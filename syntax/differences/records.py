@@ -1,6 +1,6 @@
 """What the comparison of a change finds, as plain data. Lines count from 1."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -77,6 +77,15 @@ def described(pattern: str, *values: "str | int | Description") -> Description:
     return Description(pattern, values)
 
 
+class Trait(StrEnum):
+    """What sets a check apart from the others of its kind."""
+
+    HELPING_VARIABLE = "helping variable"  # a local that only one version has
+    ONLY_MOVED = "only moved"  # the same code stands in another place
+    REARRANGED = "rearranged"  # the other version has its calls and tests in another form
+    OVERRIDE = "override"  # a method that came or went, and that existing calls reach
+
+
 class Lines(NamedTuple):
     """Both ends are included."""
 
@@ -91,15 +100,6 @@ class Place(NamedTuple):
     function: str | None = None
 
 
-class Shape(NamedTuple):
-    """How large a difference is, and where it lies in its function."""
-
-    words_changed: int = 0
-    follows_declaration: bool = False  # it uses something that the change declares
-    depth: int = 0
-    in_loop: bool = False
-
-
 @dataclass(frozen=True)
 class ChangedMember:
     """A function, field or type header that is in both versions of its file, and differs."""
@@ -108,9 +108,6 @@ class ChangedMember:
     function: str | None
     old_line: int  # where it is declared in the old file
     has_own_past: bool  # a type's header has none apart from that of its members
-    statements: int
-    statements_changed: int
-    branches_changed: int
 
 
 @dataclass(frozen=True)
@@ -129,7 +126,9 @@ class Difference:
     id: str = ""  # it stays the same while the edit does
     elsewhere: tuple[Place, ...] = ()  # unchanged code that it concerns
     member: ChangedMember | None = None
-    shape: Shape = field(default_factory=Shape)
+    novelty: int = 0  # how many of its names and signs the whole change loses or gains
+    trait: Trait | None = None
+    facts: tuple[Description, ...] = ()  # what is known about the edit beyond the diff
 
     @property
     def pattern(self) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from faultcast.syntax.differences.cross_checking import Claimed, cross_checked
 from faultcast.syntax.differences.findings import Told, told
-from faultcast.syntax.differences.placing import FileLedger
+from faultcast.syntax.differences.placing import FileLedger, is_rewrapped
 from faultcast.syntax.differences.records import Difference, Harmless, Kind, Lines
 from faultcast.syntax.languages.lexing import Lexed
 from faultcast.syntax.languages.secrets import masked
@@ -75,6 +75,9 @@ def account_for_telling_layout(ledger: FileLedger) -> None:
         b"".join(b"".join(_side(hunk, is_new)[1].keys) for hunk in file.hunks)
         for is_new in (False, True)
     )
+    in_code = [hunk for hunk in file.hunks if any(hunk.old.keys) or any(hunk.new.keys)]
+    if in_code and all(is_rewrapped(hunk, file) for hunk in in_code):
+        return
     if old != new or mean_the_same(file.before, file.after) is not False:
         return
     ledger.differences.clear()

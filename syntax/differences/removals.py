@@ -1,7 +1,9 @@
 """Guards, locks, clean-ups and other statements that are gone."""
 
+from itertools import takewhile
+
 from faultcast.syntax.differences import idioms
-from faultcast.syntax.differences.findings import Answer, told
+from faultcast.syntax.differences.findings import Answer, only_moved, told
 from faultcast.syntax.differences.member_pair import MemberPair
 from faultcast.syntax.differences.records import Harmless, Kind, described
 from faultcast.syntax.languages.habits import word_set
@@ -60,7 +62,7 @@ def _describe_lock(found: Alignment, lock: Statement) -> Answer:
     code = quoted(lock)
     if other := next(filter(idioms.is_lock, _added_or_changed(found)), None):
         if found.words[other] == found.words[lock]:
-            return told(Kind.CODE_CHANGED, "moved", code)
+            return only_moved(code)
         return told(Kind.LOCK_REMOVED, "gave way", code, quoted(other))
     if kept := _kept(found, lock):
         return told(Kind.LOCK_REMOVED, "no longer inside", quoted(kept[0]), code)
@@ -78,7 +80,10 @@ def _describe_exit(found: Alignment, leaving: Statement, branch: Statement) -> A
             return told(Kind.GUARD_REMOVED, "falls through", quoted(branch))
         return Harmless.SAME_LOGIC if not idioms.next_case(branch) else None
     if all(inner in found.partner for inner in exits):
-        return told(Kind.GUARD_REMOVED, "no longer ends with", quoted(branch), quoted(leaving))
+        # If an exit is new or rewritten too, the function may only leave in another place.
+        is_restructured = any(each.role is leaving.role for each in _added_or_changed(found))
+        kind = Kind.CODE_CHANGED if is_restructured else Kind.GUARD_REMOVED
+        return told(kind, "no longer ends with", quoted(branch), quoted(leaving))
     return None
 
 
@@ -92,8 +97,9 @@ def _replacement(pair: MemberPair, gone: Statement, fresh: list[Statement]) -> S
     if len(pair.in_place_of(gone, filter(idioms.is_work, pair.found.removed))) > 1:
         candidates = []  # which of them it replaces is not known
     if not candidates and gone.role is Role.PLAIN and b"(" in gone.words:
-        call = gone.words[: gone.words.index(b"(") + 1]
-        candidates = [new for new in fresh if new.words[: len(call)] == call]
+        words = pair.found.words  # in these, a renamed function has its old name
+        call = (*takewhile(lambda word: word != b"(", words[gone]), b"(")
+        candidates = [new for new in fresh if words[new][: len(call)] == call]
     return candidates[0] if len(candidates) == 1 else None
 
 
@@ -112,6 +118,8 @@ def _describe_branch(pair: MemberPair, branch: Statement, fresh: list[Statement]
             return told(Kind.GUARD_REMOVED, "no longer in else", *values)
         if is_bare and shown and branch.role is Role.IF:
             return told(Kind.GUARD_REMOVED, "unguarded", quoted(found.partner[shown]), code)
+        if now and now.role is branch.role is Role.IF and now not in found.partner:
+            return told(Kind.CODE_CHANGED, "gave way", code, quoted(now))
         return None
     if branch.role is Role.IF and (last := idioms.exit_of(branch)):
         if call := _unchecked_call(found, branch):
@@ -138,7 +146,7 @@ def _unchecked_call(found: Alignment, guard: Statement) -> Statement | None:
     """The call whose result the guard tested, if that stays."""
     words = found.words[guard]
     for added in found.added:
-        value = found.words[added][2:] if added.target == (b"_",) else found.words[added]
+        value = found.words[added]
         if added.role is Role.PLAIN and b"(" in value and holds(words, value):
             return added
     call = idioms.checked_call(guard, words)

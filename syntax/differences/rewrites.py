@@ -33,6 +33,7 @@ from faultcast.syntax.structure.statements import Role, Statement
 _CONSTANT = re.compile(
     rb"-?\.?\d.*|\w{0,2}[\"'`].*|/.+/\w*|(?i:true|false|null|nil|none)|[A-Z][A-Z0-9_]+", re.DOTALL
 )
+_SHOWN_VARIABLE = re.compile(rb"\{([a-z_]\w*)[}:.]")  # in a string
 _RANGES = ORDERINGS | word_set(b".. ..= ..< until range")
 _SIGNS = word_set(b"- . * , ::")
 _TESTS = (Role.IF, Role.LOOP, Role.CASE, Role.SWITCH, Role.CATCH)
@@ -62,9 +63,7 @@ def rewrite(old: Statement, new: Statement, pair: MemberPair, around: Surroundin
             or why_harmless(old, new, pieces, pair)
             or _describe(old, new, pieces, pair)
         )
-    fresh = {word for _, part in pieces for word in part.words}
-    size = sum(len(part.words) for piece in pieces for part in piece)
-    return Finding(answer, old, new, (), size, not fresh.isdisjoint(around.own_names[True]))
+    return Finding(answer, old, new)
 
 
 def _lost_check(old: Statement, new: Statement, pair: MemberPair) -> Answer:
@@ -173,6 +172,8 @@ def _is_other_constant(gone: set[bytes], fresh: set[bytes]) -> bool:
     """A literal that gets a name, or loses it, may well keep its value."""
     are_named = [any(is_name(word) and word.isupper() for word in side) for side in (gone, fresh)]
     are_constant = bool(gone and fresh) and all(map(_CONSTANT.fullmatch, gone | fresh))
+    shown = [set(_SHOWN_VARIABLE.findall(b" ".join(side))) for side in (gone, fresh)]
+    are_constant &= shown[0] == shown[1] and not any(map(idioms.is_long_text, gone | fresh))
     return are_constant and are_named[0] == are_named[1]
 
 

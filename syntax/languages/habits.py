@@ -4,7 +4,8 @@ Each language's folder has a `habits.py`. Habits that all languages share, such 
 method named `close`, are in `syntax/differences/idioms.py`.
 """
 
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -20,7 +21,7 @@ class Respelling(NamedTuple):
 
     sign: bytes  # text without which the pattern cannot match, for speed
     pattern: bytes
-    replacement: bytes
+    replacement: bytes | Callable[[re.Match[bytes]], bytes]
 
 
 CLASS_CAST = Respelling(
@@ -42,9 +43,12 @@ class Habits:
     locking: bytes = NEVER
     cleaning_up: bytes = NEVER
 
+    declaring: bytes = NEVER  # the first words, with spaces, of a member that runs no code
     remarks: bytes = NEVER  # the names of annotations that only a compiler or a reader sees
     annotations_wrap: bool = False  # each wraps the next, so their order matters
     module_noise: str = "(?!)"  # parts of a module's name without which it is the same module
+    # Line breaks without a meaning, for a grammar that is misled by them. Group 1 is what stays.
+    idle_breaks: bytes = rb"((?!))"
     respellings: tuple[Respelling, ...] = ()
     throwing_words: frozenset[bytes] = frozenset()  # besides `throw` and `raise`
     falling_cases: frozenset[str] = frozenset()  # types of node that run on into the next case

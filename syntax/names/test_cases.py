@@ -2,6 +2,8 @@
 
 import re
 from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
 
 from faultcast.syntax.languages.imports import code_of, name_rules
 from faultcast.syntax.languages.registry import is_read
@@ -13,7 +15,17 @@ _IN_ANY_LANGUAGE = (
     r"[\"'] (in|should) [{\"]|\bdone_testing\b"
 )
 _HEADER = re.compile(r".{0,300}?(?=[{:]\s*\n|\n\n)|.{0,300}", re.DOTALL)
-_TITLE = re.compile(r"\"[^\"\n]+\"|'[^'\n]+'|`[^`\n]+`|\w+")
+_STRING = r"\"[^\"\n]+\"|'[^'\n]+'|`[^`\n]+`"
+_ANNOTATION = re.compile(r"@[\w.]+(?:\((?:[^()]|\([^()]*\))*\))?|(?m:^\s*#?\[.*?\](?=\s))")
+# A test's name, as in `it("name"`, `TEST(Suite, Name)` or `void name(`.
+_TITLE = re.compile(
+    rf"\(\s*({_STRING})|\b[A-Z_]+\(\s*(\w[\w, ]*)\)|(?!func\b)\b(\w+) ?\((?!\s*[\"'`])|({_STRING})"
+)
+
+
+class TestCase(NamedTuple):
+    line: int
+    code: str  # up to the next test, without comments and layout
 
 
 def holds_tests(path: str, text: bytes) -> bool:
@@ -22,11 +34,30 @@ def holds_tests(path: str, text: bytes) -> bool:
 
 @lru_cache(maxsize=256)  # successive changes name the same tests
 def test_names(path: str, text: bytes) -> frozenset[str]:
-    """A test's name is taken to be the longest word or string in its header."""
-    if is_read(path):
-        pattern, code = name_rules(path).test_case, code_of(path, text)
-    else:
-        pattern, code = _IN_ANY_LANGUAGE, text.decode(errors="replace")
+    return frozenset(_starts(path, _code(path, text)).values())
+
+
+def test_cases(path: str, text: bytes) -> dict[str, TestCase]:
+    """By name. Of several tests with one name, the last is given."""
+    code = _code(path, text)
+    names, cases, line, counted = _starts(path, code), {}, 1, 0
+    for start, end in pairwise([*names, len(code)]):
+        line, counted = line + code.count("\n", counted, start), start
+        cases[names[start]] = TestCase(line, "".join(code[start:end].split()))
+    return cases
+
+
+def _code(path: str, text: bytes) -> str:
+    return code_of(path, text) if is_read(path) else text.decode(errors="replace")
+
+
+def _starts(path: str, code: str) -> dict[int, str]:
+    """The name of each test, by its place in the code."""
+    pattern = name_rules(path).test_case if is_read(path) else _IN_ANY_LANGUAGE
     starts = (found.start() for found in re.finditer(pattern, code, re.MULTILINE))
-    headers = (header[0] for start in starts if (header := _HEADER.match(code, start)))
-    return frozenset(max(_TITLE.findall(header), key=len, default="") for header in headers)
+    return {start: _name(header[0]) for start in starts if (header := _HEADER.match(code, start))}
+
+
+def _name(header: str) -> str:
+    title = _TITLE.search(_ANNOTATION.sub("", header))
+    return title[title.lastindex or 0].strip("\"'`") if title else " ".join(header.split())

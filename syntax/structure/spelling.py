@@ -28,6 +28,7 @@ MAX_WORDS = 400  # of a statement whose spelling is worked out
 # Spellings that make no difference in any language. Each language's habits add its own.
 _RESPELLINGS = (
     Respelling(b"null ", rb"\bnull ([=!]=) (\w+)(?! [.(\[])", rb"\2 \1 null"),
+    Respelling(b"_ = ", rb"^(?:let )?_(?: , _)* = (?=.*\()", b""),  # a result that is dropped
     Respelling(b" = ", rb"^([\w .]+) = \1 ([-+*|&]) ([\w .]+)$", rb"\1 \2= \3"),
     Respelling(b"= 1", rb"^([\w .]+) ([-+])= 1$", rb"\1 \2\2"),
     Respelling(b"++ ", rb"(^|; )\+\+ (\w+)(?= \)$|$)", rb"\1\2 ++"),

@@ -18,4 +18,6 @@ def differences(files):
 def findings(files):
     """The kind and the text of each check."""
     checks = (each for each in differences(files) if not each.harmless)
-    return [(check.kind.value, check_text(check.description, None)) for check in checks]
+    return [
+        (check.kind.value, check_text(check.description, None, check.facts)) for check in checks
+    ]

@@ -176,7 +176,7 @@ def test_a_function_that_moves_to_another_file_is_compared_with_itself():
 def test_a_call_that_moves_to_a_fields_value_is_not_called_gone():
     old = "class A {\nMap m;\nA() {\nm = load(a, b);\nstart();\n}\n}\n"
     new = "class A {\nMap m = load(a, b);\nA() {\nstart();\n}\n}\n"
-    assert "`m = load(a, b)` moved to `m`." in dict(findings({"A.java": (old, new)})).values()
+    assert ("code-changed", "`m = load(a, b)` moved to `m`.") in findings({"A.java": (old, new)})
 
 
 @pytest.mark.parametrize(

@@ -109,3 +109,16 @@ def test_a_new_log_line_is_less_risky_than_a_lost_check(repo, fix):
 
     logged = FIXED.replace("ledger.d", 'log.info("Paying {}", amount);\n        ledger.d')
     assert risk(logged) < risk(FIXED.replace("checkFunds(amount.plus(fee));", ""))
+
+
+@pytest.mark.parametrize(
+    ("test_edit", "sentence"),
+    [
+        ({}, "That fix came with the test `refuses`, at `FeeTest.java` line 2."),
+        (a_test("FeeTest", "skip();", "refuses"), "also edits that fix's test `refuses`"),
+        (a_test("FeeTest"), "also removes or renames that fix's test `refuses`"),
+    ],
+)
+def test_an_undone_fix_names_its_test(repo, fix, test_edit, sentence):
+    repo.commit("Simplify", {ACCOUNT: SOURCE} | test_edit)
+    assert sentence in score_last(repo).checks[0].text

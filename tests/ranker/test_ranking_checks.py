@@ -1,15 +1,10 @@
 """Which checks stand above the fold, and in what order."""
 
 from dataclasses import replace
-from types import SimpleNamespace
-
-import numpy as np
 
 from faultcast.mining.evidence.record import ChangeEvidence
-from faultcast.models.ranker.checks import CheckOrder, rank_checks
-from faultcast.models.storage.folders import BUILTIN
-from faultcast.models.storage.loading import load_model
-from faultcast.syntax.differences.records import Difference, Kind, Place, described
+from faultcast.models.ranker.checks import rank_checks
+from faultcast.syntax.differences.records import Difference, Kind, Place, Trait, described
 
 
 def check(line, kind=Kind.VALUE_CHANGED, **more):
@@ -18,12 +13,11 @@ def check(line, kind=Kind.VALUE_CHANGED, **more):
 
 
 def ranked(*checks, is_low, tested=None, **options):
-    """The lines above the fold, below it and muted. The model finds earlier checks likelier."""
+    """The lines above the fold, below it and muted."""
     evidence = ChangeEvidence(0.1, (), checks, (), (), {}, (), False, (), tested or {})
     unnoticed = (key for key, answer in evidence.tested.items() if answer == "unnoticed")
     evidence = replace(evidence, missing_tests=frozenset(unnoticed))
-    order = SimpleNamespace(chances=lambda rows: -np.arange(len(rows)))
-    groups = rank_checks(order, evidence, is_low=is_low, **options)
+    groups = rank_checks(evidence, is_low=is_low, **options)
     return [[each.start for each in group] for group in groups]
 
 
@@ -56,8 +50,16 @@ def test_a_muted_check_is_kept_apart():
     ]
 
 
-def test_a_new_kind_of_check_shifts_no_column_of_a_stored_order():
-    order = CheckOrder.from_arrays(load_model(BUILTIN).check_order.to_arrays())
-    row = {"guard-removed": 1, "span_lines": 4, "member_statements": 30}
-    assert order.chances([row]) == order.chances([{"kind-of-tomorrow": 1} | row])
-    assert order.chances([row]) != order.chances([{}])
+def test_the_edit_that_brings_most_new_code_leads_and_rearranged_code_does_not():
+    rearranged = check(1, trait=Trait.REARRANGED, novelty=900)
+    assert ranked(rearranged, check(2), check(3, novelty=4), is_low=False)[0] == [3]
+
+
+def test_the_first_checks_are_spread_over_functions():
+    checks = [replace(check(line, novelty=4 - line), function="f") for line in (1, 2, 3)]
+    assert ranked(*checks, check(4), is_low=True)[1] == [1, 4, 2, 3]
+
+
+def test_a_fact_beyond_the_diff_earns_a_place_in_a_low_risk_change():
+    known = check(2, facts=(described("old condition stays", 9),))
+    assert ranked(check(1), known, is_low=True) == [[2], [1], []]

@@ -60,7 +60,7 @@ def risky_report(**fields):
             places={"ldfr": 0.93, "ada4dp": 0.8},
             reasons=[
                 Reason(text="2 fixes changed `read`, most recently `a1b2c3d`", commits=[FIX]),
-                Reason(text="The new code deals with locks, threads or waiting"),
+                Reason(text="The new code mentions locks, threads or waiting"),
             ],
             hotspots=[Hotspot(start=210, end=224, method="read"), Hotspot(start=240, end=240)],
         ),
@@ -70,7 +70,7 @@ def risky_report(**fields):
             0.12,
             "medium",
             scores={"ldfr": 0.4, "ada4dp": 0.3},
-            reasons=[Reason(text="The new code deals with locks, threads or waiting")],
+            reasons=[Reason(text="The new code mentions locks, threads or waiting")],
         ),
         file_report("src/a/Node.java", 3, lines_added=145, scores={"ldfr": 0.1, "ada4dp": 0.2}),
     ]

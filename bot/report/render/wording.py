@@ -20,6 +20,10 @@ _WHY_NOT_TESTED = {
     "timed-out": "the tests did not end without this edit",
     "budget-spent": "the time ran out",
 }
+_HOW_ALTERED = {
+    "disabled": "with it disabled",
+    "together": "when it is undone with the edits around it",
+}
 _COMMON_NAME = re.compile(r"(__init__|index|mod|main|lib|utils?|types)\.\w+")
 
 
@@ -94,7 +98,7 @@ def tested(check: Check) -> str:
         return "A test fails when it is undone with the edits around it."
     if check.tested == "unnoticed":
         tests = "The related tests" if trial.tests == "named" else "The tests"
-        return f"{tests} pass {'with it disabled' if is_disabled else 'either way'}."
+        return f"{tests} pass {_HOW_ALTERED.get(trial.alteration or '', 'either way')}."
     if check.tested == "noticed":
         return f"A test fails {'with it disabled' if is_disabled else 'without this edit'}."
     if check.tested == "not-run":
@@ -102,9 +106,15 @@ def tested(check: Check) -> str:
     return f"No answer from the tests: {_WHY_NOT_TESTED[trial.unknown]}." if trial.unknown else ""
 
 
+def missing_test(check: Check) -> str:
+    """What to add, if the tests are known to run an edit that they do not notice."""
+    is_run = check.tested == "unnoticed" and check.trial and check.trial.reach == "run"
+    return "They run this code, so it needs another case or a stricter assertion." if is_run else ""
+
+
 def check_text(check: Check) -> str:
     """The check's sentences and the tests' answer, for formats with no markup."""
-    return f"{check.text} {tested(check)}".rstrip()
+    return f"{check.text} {tested(check)} {missing_test(check)}".rstrip()
 
 
 def folded_summary(checks: FoldedChecks) -> str:

@@ -6,8 +6,6 @@
 PATTERNS = {
     "new": "{0:120} is new",
     "gone": "{0:120} is gone",
-    "variable new": "{0:120} is new",
-    "variable gone": "{0:120} is gone",
     "twin new": "One more definition of {0:120} is new",
     "twin gone": "One definition of {0:120} is gone, and another stays",
     "override new": "{0:120} is new. It overrides a method, so existing calls may now reach it",
@@ -65,6 +63,7 @@ PATTERNS = {
     "inside new loop": "{0} now runs inside the new loop {1:120}",
     "stops falling through": "{0} no longer falls through to the next case",
     "new exit": "The new {0:120} {1}",
+    "skips cleanup": "The new {0:120} leaves with {1}, and so skips {2} below",
     "failure now": "A failure of {0} now {1}",
     "now exits": "{0:120} now {1}",
     "leaves before": "leaves with {0}, before {1}",
@@ -88,6 +87,9 @@ PATTERNS = {
     "moved to": "{0} moved to {1}",
     "moved from": "{0} moved here from {1}",
     "moved and edited": "{0} moved, and changed on the way. {1}",
+    "rearranged": "{0:120} was rearranged, and {1:120} now stands there",
+    "new form": "{0:120} is new in this form, but the old code had the same names",
+    "form gone": "{0:120} is gone in this form, but the new code has the same names",
     "moved with changes": "{0} went into a new function, in another form",
     "inlined with changes": "{0} takes the place of a deleted function, in another form",
 }

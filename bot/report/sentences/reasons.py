@@ -19,7 +19,7 @@ def reasons_for(file: FileEvidence, evidence: ChangeEvidence) -> list[Reason]:
     pasts.sort(key=lambda past: -past.fix_count)
     reasons = [reason for past in pasts for reason in _fixes(past)][:_MAX_FUNCTIONS]
     if file.features[COLUMN["concurrency"]] > file.features[COLUMN["removed_concurrency"]] + 1:
-        reasons.append(Reason(text="The new code deals with locks, threads or waiting"))
+        reasons.append(Reason(text="The new code mentions locks, threads or waiting"))
     return reasons
 
 

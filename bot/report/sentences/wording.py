@@ -1,10 +1,10 @@
 """Puts a description in words. Quoted code stands between backticks, and is short."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from faultcast.bot.report.sentences import differences, left_behind, tests
-from faultcast.mining.evidence.record import Citation, Origin
+from faultcast.bot.report.sentences import differences, facts, left_behind, tests
+from faultcast.mining.evidence.record import Citation, Origin, Tie
 from faultcast.mining.support.output import printable
 from faultcast.mining.support.sequences import shared_start
 from faultcast.syntax.differences.records import Description, described
@@ -12,7 +12,13 @@ from faultcast.syntax.differences.records import Description, described
 _LONGEST = 72  # characters of code that says where an edit is
 _LONGEST_EDIT = 120  # of the code that changed
 _CONTEXT = 24  # characters kept before the place where two long quotations differ
-_PATTERNS = differences.PATTERNS | left_behind.PATTERNS | tests.PATTERNS
+_TIES = {
+    Tie.SAME_LINE: "These lines were also changed by",
+    Tie.REWRITES: "The old code came from",
+    Tie.UNDOES_A_PART: "That undoes a part of",
+    Tie.UNDOES: "That undoes",
+}
+_PATTERNS = differences.PATTERNS | facts.PATTERNS | left_behind.PATTERNS | tests.PATTERNS
 
 
 def in_words(description: Description) -> str:
@@ -22,12 +28,13 @@ def in_words(description: Description) -> str:
     return printable(_PATTERNS[description.pattern].format(*map(_Value, description.values)))
 
 
-def check_text(description: Description, origin: Origin | None) -> str:
+def check_text(
+    description: Description, origin: Origin | None, known: Sequence[Description] = ()
+) -> str:
     text = f"{in_words(description)}."
-    if origin and origin.fix:
-        lead = "That undoes" if origin.is_undone else "The old code came from"
-        text += f" {lead} {cited(origin.fix)}."
-    return text
+    if origin:
+        text += f" {_TIES[origin.tie]} {cited(origin.fix)}."
+    return " ".join([text, *(f"{in_words(fact)}." for fact in known)])
 
 
 def cited(fix: Citation) -> str:
@@ -71,4 +78,8 @@ def _fix(commit: str, subject: str) -> str:
     return f"fix {quote(commit[:7])}" + (f", {quote(subject)}" if subject else "")
 
 
-_SPECIAL_PATTERNS: dict[str, Callable[..., str]] = {"became": _became, "list": _listed, "fix": _fix}
+_SPECIAL_PATTERNS: dict[str, Callable[..., str]] = {
+    "became": _became,
+    "list": _listed,
+    "fix": _fix,
+}

@@ -24,6 +24,7 @@ HABITS = Habits(
     respellings=(
         _MACRO_LAYOUT,
         JOINED_STRINGS,
+        Respelling(b"( void )", rb"^\( void \) (?=\w+ \()", b""),
         Respelling(b"nullptr", rb"\bnullptr\b", b"NULL"),
     ),
     falling_cases=kinds("case_statement"),

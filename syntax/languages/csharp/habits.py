@@ -18,6 +18,7 @@ HABITS = Habits(
     respellings=(
         CLASS_CAST,
         NOT_NULL_PROMISE,
+        Respelling(b" . Empty", rb"(?<!\. )\b[sS]tring \. Empty\b", b'""'),
         Respelling(b" null", rb" is not null\b", b" != null"),
         Respelling(b" null", rb" is null\b", b" == null"),
     ),

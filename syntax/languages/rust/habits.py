@@ -1,12 +1,30 @@
 """The habits of Rust programmers."""
 
-from faultcast.syntax.languages.habits import Habits, word_set
+import re
+
+from faultcast.syntax.languages.habits import Habits, Respelling, word_set
+
+
+def _inline_arguments(call: re.Match[bytes]) -> bytes:
+    """Rewrites `"{} {:?}", a, b` as `"{a} {b:?}"`."""
+    names, gap = call[2].split(b" , ")[1:], rb"(?<!\{)\{(?=[:}])"
+    if len(re.findall(gap, call[1])) != len(names):
+        return call[0]
+    return re.sub(gap, lambda _: b"{" + names.pop(0), call[1])
+
 
 HABITS = Habits(
     logging=rb"(?:\w+::)?(?:trace|debug|info|warn|error|event|eprint(?:ln)?)!\(",
     cleaning_up=rb"(?:\w+::)*drop\(",
     remarks=rb"inline|allow|expect|warn|doc|must_use|deprecated|cold|track_caller",
     module_noise=r"^(?:std|core|alloc)\b",
+    respellings=(
+        # A pattern borrows its parts with `ref`, or because what it matches is borrowed.
+        Respelling(b"ref ", rb"\bref (?:mut )?", b""),
+        Respelling(b"match ", rb"\bmatch (?:& (?:mut )?|\* )", b"match "),
+        Respelling(b" let ", rb"^((?:if|while) let .*? = )(?:& (?:mut )?|\* )", rb"\1"),
+        Respelling(b"! (", rb'(?<![^ ])("[^ ]*")((?: , \w+)+)(?= \))', _inline_arguments),
+    ),
     throwing_words=word_set(b"panic bail"),
     number_widths={
         b"%b%d" % (kind, bits): bits for kind in (b"i", b"u", b"f") for bits in (8, 16, 32, 64)

@@ -1,0 +1,94 @@
+"""Code that only takes another form, and what the rest of a file adds to a check."""
+
+import pytest
+
+from tests.checks.edits import findings
+
+FRAMES = {
+    "rs": "fn f(a: i32) {\n%s\n}\n",
+    "go": "package a\nfunc f(a int) {\n%s\n}\n",
+    "c": "void f(int a) {\n%s\n}\n",
+    "cs": "class A {\nvoid F(int a) {\n%s\n}\n}\n",
+    "py": "def f(self, a):\n    %s\n",
+    "kt": "%s\n",
+    "ts": "%s\n",
+}
+ARM = "loop {\nmatch a {\n1 => { g(); %s }\n_ => { h(); }\n}\n%s}"
+
+
+def said(extension, old, new):
+    return findings({f"a.{extension}": (FRAMES[extension] % old, FRAMES[extension] % new)})
+
+
+@pytest.mark.parametrize(
+    ("extension", "old", "new"),
+    [
+        ("rs", ARM % ("continue;", ""), ARM % ("", "")),
+        ("rs", "match self.k {\nA(ref b) => g(b),\n}", "match &self.k {\nA(b) => g(b),\n}"),
+        ("rs", 'g(format!("{} {:?}", a, b));', 'g(format!("{a} {b:?}"));'),
+        ("go", "g(a)", "_, _ = g(a)"),
+        ("ts", 'const a = require("./a");', 'const a = require("./a/index.cjs");'),
+        ("c", "Version version = make(3, 7, 0);", "Version version = make(3, 7, 1);"),
+        ("c", "g(a);", "(void) g(a);"),
+        ("cs", 'G("");', "G(string.Empty);"),
+        ("py", "g(a)", "a = cast(T, a)\n    self.b: int\n    g(a)"),
+        ("kt", "@Target(FUNCTION)\nannotation class A", "@Target(FUNCTION) annotation class A"),
+    ],
+)
+def test_another_spelling_is_no_check(extension, old, new):
+    assert said(extension, old, new) == []
+
+
+@pytest.mark.parametrize(
+    ("extension", "old", "new"),
+    [
+        ("rs", ARM % ("continue;", "done();\n"), ARM % ("", "done();\n")),
+        ("rs", 'g(format!("{} {}", a, b));', 'g(format!("{b} {a}"));'),
+        ("go", "err = g(a)", "_ = g(a)"),
+        ("ts", 'import { a } from "x-y";\na();', 'import { a } from "x+y";\na();'),
+        ("ts", 'import {\na,\n} from "x";\na();', 'import {\na,\nbreak;\n} from "x";\na();'),
+    ],
+)
+def test_a_similar_edit_that_changes_behaviour_is_a_check(extension, old, new):
+    assert said(extension, old, new)
+
+
+def test_a_guard_that_went_into_another_condition_is_not_called_lost():
+    old = "if (is_full(a)) return;\nput(a);\n}\nvoid g(int b) {\nif (b) f(b);"
+    new = "put(a);\n}\nvoid g(int b) {\nif (b && !is_full(b)) f(b);\nuse(a);"
+    kinds, texts = zip(*said("c", old, new), strict=True)
+    assert "guard-removed" not in kinds
+    assert "`if (is_full(a))` is gone in this form, but the new code has the same names." in texts
+
+
+def test_a_guard_is_lost_although_another_name_is_newly_tested():
+    old = "if (p == NULL) return;\nput(p);\n}\nvoid g(int b) {\nuse(q);"
+    new = "put(p);\n}\nvoid g(int b) {\nif (q == NULL) return;\nuse(q);"
+    assert "guard-removed" in dict(said("c", old, new))
+
+
+def test_a_new_condition_inside_a_rearranged_choice_is_told():
+    new = "if (utc.Value) t = t.ToUtc();\nelse if (t.Kind == Utc) t = t.ToLocal();"
+    texts = [text for _, text in said("cs", "t = utc.Value ? t.ToUtc() : t.ToLocal();", new)]
+    assert any("if (t.Kind == Utc)" in text for text in texts)
+
+
+@pytest.mark.parametrize(
+    ("guard", "kind"),
+    [
+        ("if (a < 0) return;", "cleanup-removed"),
+        ("if (!buffer) return;", "exit-added"),
+        ("if (a < 0) { free(buffer); return; }", "exit-added"),
+    ],
+)
+def test_a_new_exit_that_skips_a_clean_up_is_a_lost_protection(guard, kind):
+    body = "char *buffer = malloc(a);\n%s\nfill(buffer);\nfree(buffer);"
+    [(found, text)] = said("c", body % "", body % guard)
+    assert (found, "skips `free(buffer)`" in text) == (kind, kind == "cleanup-removed")
+
+
+def test_the_other_place_with_the_whole_old_condition_is_named():
+    test = "!done && error() != PENDING"
+    body = "if (%s) {\nfail();\n}\n}\nvoid g(int a) {\nif (" + test + ") {\nstop();\n}"
+    [(_, text)] = said("c", body % test, body % "!succeeded(done)")
+    assert "The old condition still stands at line 7 (in `g`)" in text
