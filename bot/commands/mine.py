@@ -1,6 +1,7 @@
 """`faultcast mine`."""
 
 import logging
+from importlib.util import find_spec
 from pathlib import Path
 
 from faultcast.bot.workspace.opening import Source, open_workspace
@@ -16,6 +17,8 @@ log = logging.getLogger(__name__)
 
 
 def mine_repository(source: Source, out: Path, pydriller: bool = False) -> None:
+    if pydriller and not find_spec("pydriller"):  # say so before the long wait
+        raise ModuleNotFoundError(name="pydriller")
     with open_workspace(source) as workspace, staged(out) as stage:
         repository, options = workspace.repository, workspace.options
         store = FactStore(repository, options)

@@ -7,7 +7,10 @@ from contextlib import contextmanager
 from faultcast.mining.support.errors import FaultcastError
 
 _EXTRAS = dict.fromkeys(
-    ("torch", "transformers", "sklearn", "scipy", "onnx", "safetensors", "matplotlib", "lightgbm"),
+    (
+        *("torch", "transformers", "tokenizers", "onnx", "safetensors"),
+        *("sklearn", "scipy", "lightgbm", "matplotlib", "pydriller"),
+    ),
     "train",
 ) | {"distributed": "cluster", "mcp": "mcp"}
 

@@ -1,6 +1,6 @@
 """How busy a file has been, from the timeline alone."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from itertools import chain, islice
 from operator import mul
 from typing import NamedTuple
@@ -28,28 +28,27 @@ class ActivityFeatures(NamedTuple):
 
 
 def activity_features(
-    timeline: Timeline, paths: Sequence[str], before: int, now: int, averaged: Container[int] = ()
+    timeline: Timeline, paths: Sequence[str], before: int, now: int, average_fixes: bool = False
 ) -> list[ActivityFeatures]:
     """The features of each path, from the first `before` changes of the timeline.
 
-    The files at the places `averaged` are given the repository's usual share of fixes in place of
-    their own. That saves reading their earlier changes.
+    With `average_fixes`, each file is given the repository's usual share of fixes in place of its
+    own. That saves reading the file's earlier changes.
     """
     latest = range(max(0, before - RECENT_CHANGES), before)
     pasts = [
         [timeline.change[edit] for edit in islice(timeline.past(path, before), RECENT_EDITS)]
         for path in paths
     ]
-    own = (past for place, past in enumerate(pasts) if place not in averaged)
-    fixes = timeline.fixes_among(chain(latest, *own))
+    fixes = timeline.fixes_among(latest if average_fixes else chain(latest, *pasts))
     usual = len(fixes.intersection(latest)) + _USUAL_FIX_SHARE * _USUAL_WEIGHT
     usual /= len(latest) + _USUAL_WEIGHT
 
-    def describe(place: int, changes: list[int]) -> ActivityFeatures:
+    def describe(changes: list[int]) -> ActivityFeatures:
         if not changes:
             return ActivityFeatures(0, NO_AGE, NO_AGE, NO_AGE, 0, 0, 1, usual)
         weights = [0.5 ** ((now - timeline.elapsed[change]) / _HALF_LIFE) for change in changes]
-        as_fix = [usual if place in averaged else change in fixes for change in changes]
+        as_fix = [usual if average_fixes else change in fixes for change in changes]
         return ActivityFeatures(
             len(changes),
             (now - timeline.elapsed[changes[-1]]) / DAY,
@@ -61,4 +60,4 @@ def activity_features(
             usual,
         )
 
-    return [describe(place, changes) for place, changes in enumerate(pasts)]
+    return list(map(describe, pasts))

@@ -68,12 +68,11 @@ def feature_rows(
     timeline: Timeline,
     before: int,
     history: History | None,
-    files_with_fixes: int | None = None,
+    average_fixes: bool = False,
 ) -> np.ndarray:
     """A row of features for each edit, from the first `before` changes of the timeline.
 
-    `history` stands just before the change. Without it, TRACED_FEATURES are 0. With
-    `files_with_fixes`, the past fixes of only that many files are read, the most edited first.
+    `history` stands just before the change. Without it, TRACED_FEATURES are 0.
     """
     if not traced.edits or traced.change.joins:
         return np.zeros((len(traced.edits), len(FEATURES)), np.float32)
@@ -81,12 +80,7 @@ def feature_rows(
     now = timeline.clock(before).after(traced.change).elapsed
     old_paths = [edit.patch.old_path for edit in traced.edits]
     shares = share_features(traced)
-    most_edited = sorted(
-        range(len(old_paths)),
-        key=lambda at: -len(traced.edits[at].written) - len(traced.edits[at].removed),
-    )
-    averaged = () if files_with_fixes is None else set(most_edited[files_with_fixes:])
-    activities = activity_features(timeline, old_paths, before, now, averaged)
+    activities = activity_features(timeline, old_paths, before, now, average_fixes)
     rows = []
     for edit, file, share, activity in zip(
         traced.edits, traced.files, shares, activities, strict=True

@@ -68,6 +68,6 @@ def subject_of(message: str) -> str:
     subject = split_message(message)[0].strip()
     return (
         ""
-        if subject.startswith(("Merge pull", "Merge branch", "Merge remote"))
+        if subject.startswith(("Merge pull request #", "Merge branch", "Merge remote"))
         else masked(subject)
     )

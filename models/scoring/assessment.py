@@ -8,6 +8,7 @@ import numpy as np
 from faultcast.mining.features.table import COLUMN, feature_rows
 from faultcast.mining.history.reading import TracedChange
 from faultcast.mining.history.state import History
+from faultcast.mining.history.szz import SWEEP_FILES
 from faultcast.mining.lines.edits import FileEdit
 from faultcast.mining.timeline.timeline import Timeline
 from faultcast.mining.versions.metrics.process import Revision, revisions_in_year
@@ -22,7 +23,6 @@ _NO_LOGIC = {
     *(Harmless.LAYOUT, Harmless.IMPORTS),
 }
 _NEW_AUTHOR = -1
-_FILES_WITH_FIXES = 50  # of a larger change, the other files count as fixed as often as is usual
 _MAX_ESTIMATED = 50  # files that get the scorers' estimates, unless the risk depends on those
 
 
@@ -51,7 +51,11 @@ def assess(
     """
     ranker, trained = model.ranker, model.trained
     places = np.flatnonzero([edit.is_read for edit in traced.edits])
-    features = feature_rows(traced, timeline, len(timeline), history, _FILES_WITH_FIXES)[places]
+    # Reading the past fixes of all the files of a sweep would take longer than all the rest.
+    is_sweep = len(traced.edits) >= SWEEP_FILES
+    features = feature_rows(traced, timeline, len(timeline), history, average_fixes=is_sweep)[
+        places
+    ]
     risks, scores = ranker.risks(features), {}
     if trained and history and len(places):
         riskiest_first = np.argsort(-risks, kind="stable")

@@ -48,7 +48,7 @@ def _score_changes(ranker: Ranker, cursor: HistoryCursor, numbers: list[int]) ->
     # Asking about all recent fixes at once saves starting git for each change.
     timeline.fixes_among(range(max(0, numbers[0] - activity.RECENT_CHANGES), numbers[-1]))
     for number, traced in zip(numbers, changes, strict=True):
-        rows = feature_rows(traced, timeline, number, None, files_with_fixes=0)
+        rows = feature_rows(traced, timeline, number, None, average_fixes=True)
         rows = rows[[edit.is_read for edit in traced.edits]]
         risk = ranker.change_risk(rows, ranker.risks(rows)) if len(rows) else _NOTHING_SCORED
         timeline.risk[number], timeline.is_saved = risk, False

@@ -38,7 +38,7 @@ def read_candidates(cursor: Cursor, changes: Sequence[Change]) -> list[Candidate
     candidates = []
     for traced in progress(cursor.read_earlier(own), "Reading changes", len(own)):
         number = numbers[traced.change.commit]
-        rows = feature_rows(traced, timeline, number, None, files_with_fixes=0)
+        rows = feature_rows(traced, timeline, number, None, average_fixes=True)
         rows = rows[[edit.is_read for edit in traced.edits]]
         candidates.append(
             Candidate(

@@ -16,6 +16,7 @@ from faultcast.mining.git.commits import walk_as_one
 from faultcast.mining.git.patches import stream_patches
 from faultcast.mining.git.repository import open_repository
 from faultcast.mining.history.rules import Rules
+from faultcast.mining.history.szz import SWEEP_FILES
 from faultcast.mining.scope.production import Scope
 from faultcast.mining.scope.survey import KEPT_SURVEYS
 from faultcast.mining.support.cache import Cache
@@ -154,3 +155,24 @@ def test_runs_at_once_agree(history):
     runs = [subprocess.Popen(command, stdout=subprocess.PIPE) for _ in range(2)]
     printed = [json.loads(run.communicate()[0]) for run in runs]
     assert printed == [json.loads(report(history, "main").model_dump_json())] * 2
+
+
+@pytest.mark.parametrize(
+    ("files", "reads_old_fix"), [(SWEEP_FILES - 1, True), (SWEEP_FILES, False)]
+)
+def test_a_sweep_does_not_read_the_old_fixes_of_its_files(repo, monkeypatch, files, reads_old_fix):
+    monkeypatch.setattr("faultcast.mining.features.activity.RECENT_CHANGES", 0)
+    paths = [f"shop/part{number}.py" for number in range(files)]
+    repo.commit("Start", dict.fromkeys(paths, "def total():\n    return 1\n"))
+    repo.commit("Fix a crash", {paths[0]: "def total():\n    return 2\n"})
+    repo.commit(
+        "Sweep", {path: repo.git("show", f"HEAD:{path}") + "\nlimit = 3\n" for path in paths}
+    )
+    judged, by_lines = [], cursor.HistoryCursor.by_lines
+    monkeypatch.setattr(
+        cursor.HistoryCursor,
+        "by_lines",
+        lambda own, changes: judged.extend(changes) or by_lines(own, changes),
+    )
+    assert len(report(repo, "HEAD").files) == files
+    assert bool(judged) == reads_old_fix
