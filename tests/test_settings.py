@@ -16,7 +16,7 @@ from faultcast.mining.support.errors import FaultcastError
 
 DOCS = Path(__file__).parents[1] / "docs"
 PAGE = (DOCS / "settings.md").read_text("utf-8")
-EXAMPLE = re.search(r"```yaml\n(.*?)```", PAGE, re.S)[1]
+EXAMPLE = "".join(re.findall(r"```yaml\n(.*?)```", PAGE, re.S))
 
 
 @pytest.mark.parametrize(
