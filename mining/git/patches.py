@@ -10,7 +10,7 @@ from faultcast.mining.git.patch_parser import BINARY, Patch, parse_patches
 from faultcast.mining.git.process import GitError, encode, git_command, git_environment, run_git
 from faultcast.mining.git.repository import Repository
 from faultcast.mining.support.errors import FaultcastError
-from faultcast.syntax.languages.registry import SOURCE_GLOBS, is_read
+from faultcast.syntax.languages.registry import is_read
 
 MAX_CHANGE_FILES = 100_000
 MAX_CHANGE_BYTES = 256 << 20
@@ -40,15 +40,16 @@ def stream_patches(
 def read_listings(repository: Repository, pairs: Sequence[Pair]) -> list[list[Patch]]:
     """The source files that `stream_patches` gives for each pair, with no lines.
 
-    Matching paths against globs takes git three times as long as comparing the trees. So it gets
-    the globs only for the changes in which it has to look for renamed source files.
+    Matching paths against all source globs takes git three times as long as comparing the trees.
+    So it gets only the globs that occur, and only where it has to look for renamed files.
     """
     listings = [
         [patch for patch in patches if is_read(patch.path)]
         for patches in _stream(repository, pairs, is_limited=False)
     ]
     again = [at for at, patches in enumerate(listings) if _needs_second_look(patches)]
-    with_renames = _stream_all(repository, [pairs[at] for at in again], _RENAMES, SOURCE_GLOBS)
+    globs = sorted({"*." + patch.path.rpartition(".")[2] for at in again for patch in listings[at]})
+    with_renames = _stream_all(repository, [pairs[at] for at in again], _RENAMES, globs)
     for at, patches in zip(again, with_renames, strict=True):
         listings[at] = patches
     return listings
