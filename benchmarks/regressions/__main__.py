@@ -1,23 +1,16 @@
 """python -m benchmarks.regressions CLONES REGRESSIONS --out DIR"""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
 
 import click
 import numpy as np
 
 from benchmarks.builtin.fitting import Study, study_command
 from benchmarks.markdown import table
-from benchmarks.regressions.advice import Case, read_case
 from benchmarks.regressions.data import Scored
-from faultcast.bot.commands.score import Scoring
-from faultcast.bot.workspace.opening import Workspace
 from faultcast.mining.features.table import COLUMN, columns_of
-from faultcast.models.storage.loading import load_model
 
 Results = Mapping[str, Sequence[Mapping[str, float]]]  # by repository: each case, by method
-_PLACES = {"The first place": 1, "The first three places": 3}
 
 
 def ranks(study: Study, name: str) -> Iterator[dict[str, float]]:
@@ -36,11 +29,6 @@ def ranks(study: Study, name: str) -> Iterator[dict[str, float]]:
             method: (1 + np.sign(scores[place] - scores[scored.around(place)]).mean()) / 2
             for method, scores in methods.items()
         }
-
-
-def cases(study: Study, name: str, opened: Workspace) -> list[Case]:
-    scoring = Scoring(opened.repository, load_model(study.without(name).model()))
-    return [case for it in study.regressions[name] if (case := read_case(scoring, it))]
 
 
 def compare(title: str, results: Results) -> str:
@@ -63,20 +51,9 @@ def compare(title: str, results: Results) -> str:
 
 @study_command
 def main(study: Study) -> None:
-    """Risk, checks and tests to run, each from a model that has not seen the repository."""
+    """The risk of inducing changes, each from a model that has not seen the repository."""
     names = [name for name in study.names if name in study.regressions]
     click.echo(compare("AUC of inducing changes", {it: list(ranks(study, it)) for it in names}))
-    results: defaultdict[str, defaultdict[str, list]] = defaultdict(lambda: defaultdict(list))
-    for name in names:
-        for case in study.clones.kept("cases", name, partial(cases, study, name)):
-            places = case.places()
-            for title, count in _PLACES.items() if places else ():
-                hits = {method: any(own[:count]) for method, own in places.items()}
-                results[title][name].append(hits)
-            if tests := case.tests():
-                results["A failing test among the first five"][name].append(tests)
-    for title, own in sorted(results.items(), reverse=True):
-        click.echo(compare(title, own))
 
 
 if __name__ == "__main__":

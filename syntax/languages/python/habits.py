@@ -18,6 +18,9 @@ HABITS = Habits(
     annotations_wrap=True,
     module_noise=r"^(?:typing(?:_extensions)?|collections(?:\.abc)?|contextlib|re)$",
     respellings=(
+        # Python 2 needed the `u` before a string, and `object` as a base class.
+        Respelling(b"u", rb"""(?<![^ ])u(?=["'])""", b""),
+        Respelling(b"( object )", rb"^(class \w+) \( object \)", rb"\1"),
         SINGLE_QUOTES,
         JOINED_STRINGS,
         # `typing.cast(T, value)` is its value.
