@@ -15,7 +15,16 @@ import click
 
 from benchmarks.markdown import table
 from benchmarks.silence.texts import compare_texts, production_files
-from faultcast.syntax.languages.registry import folder_of_language, language_of
+from faultcast.mining.git.patches import stream_patches
+from faultcast.mining.git.process import run_git
+from faultcast.mining.git.records import Change
+from faultcast.mining.git.repository import open_repository
+from faultcast.mining.history.reading import ChangeReader
+from faultcast.mining.history.rules import Rules
+from faultcast.mining.history.state import History
+from faultcast.mining.scope.production import Scope
+from faultcast.mining.usage.left_behind import left_behind
+from faultcast.syntax.languages.registry import SOURCE_GLOBS, folder_of_language, language_of
 from faultcast.syntax.languages.source import SourceFile
 
 _RULES = {"typescript": "javascript", "kotlin": "java", "csharp": "java"}  # it lacks these three
@@ -49,6 +58,23 @@ def mutants_of(path: str, text: bytes, random: Random) -> Iterator[bytes]:
     return (mutant for mutant, _ in zip(valid, range(_MUTANTS), strict=False))
 
 
+def _leaves_code_behind(clone: Path, path: str, mutant: bytes) -> bool:
+    """Whether `score` finds that the rest of the repository no longer fits the mutant."""
+    with open_repository(clone) as repository:
+        base, index = repository.default_branch(), {"GIT_INDEX_FILE": f"{repository.scratch}/index"}
+        blob = repository.write("hash-object", "-w", "--stdin", stdin=mutant)
+        run_git(repository.scratch, "read-tree", base, env=index)
+        run_git(repository.scratch, "update-index", "--cacheinfo", "100644", blob, path, env=index)
+        tree = repository.write("write-tree", "--missing-ok", env=index)
+        head = repository.commit_tree(tree, [base])
+        [patches] = stream_patches(repository, [(head, base)], SOURCE_GLOBS)
+        reader = ChangeReader(repository, History(), Rules(Scope()))
+        edits = reader.read(Change(head, 0, "", ""), patches).edits
+        return bool(
+            left_behind(repository, Scope(), edits, (), base=base, head=head, base_tip=base)
+        )
+
+
 @click.command()
 @click.argument("repositories", nargs=-1, type=click.Path(exists=True, path_type=Path))
 @click.option("--files", default=6, help="Files drawn from each repository.")
@@ -59,7 +85,8 @@ def main(repositories: tuple[Path, ...], files: int) -> None:
         for path, text in production_files(repository, files, random):
             for mutant in mutants_of(path, text, random):
                 reasons = {each.harmless for each in compare_texts(path, text, mutant).differences}
-                outcome = "check" if None in reasons else ", ".join(sorted(map(str, reasons)))
+                is_told = None in reasons or _leaves_code_behind(repository, path, mutant)
+                outcome = "check" if is_told else ", ".join(sorted(map(str, reasons)))
                 for group in ("All", language_of(path).name):
                     counts[group][outcome or "nothing"] += 1
                 if outcome != "check":

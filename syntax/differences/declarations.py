@@ -32,7 +32,18 @@ def redeclaration(
     answer = lost_protection(old, new, pair) or _other_declaration(old, new, pair)
     if not answer and new.parent is None and _has_other_types(old, new, around):
         answer = Told(Kind.DECLARATION_CHANGED, _types_became(old, new))
+    if not answer and _is_renamed_alone(new, pair, around):
+        answer = Told(Kind.DECLARATION_CHANGED, whole_became(old, new))
     yield Finding(answer or _why_alike(old, new, pair), old, new)
+
+
+def _is_renamed_alone(new: Statement, pair: MemberPair, around: Surroundings) -> bool:
+    """Whether a prototype has a new name that no definition or call in the change has."""
+    is_prototype = not (new.parent or new.has_body or new.operator_at) and b"(" in new.words
+    if not is_prototype or pair.old.name == pair.new.name:
+        return False
+    hunks = (hunk for edit in around.edits for hunk in edit.hunks)
+    return sum(hunk.new.code.count(pair.new.name) for hunk in hunks) == 1
 
 
 def lost_protection(old: Statement, new: Statement, pair: MemberPair) -> Answer:

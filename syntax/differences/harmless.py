@@ -23,6 +23,7 @@ from faultcast.syntax.structure.statements import Role, Statement
 _RELEASE = re.compile(rb"""["']v?(\d+)\.\d+\.\d+[\w.+-]*["']""")
 _LIMITS = word_set(b"min minimum max maximum required default api protocol schema")
 _NAMED_CONSTANT = re.compile(rb"[A-Z][A-Z0-9_]+")
+_NAME = re.compile(rb"[\w$@.\x80-\xff]+")  # text that the grammar cannot read may stand as a name
 _GAP = re.compile(rb"%\w|\$?\{[^{}]*\}|\$\w+")  # where a message shows a value
 
 
@@ -77,7 +78,7 @@ def _is_message(old: Statement, new: Statement, pieces: list[DifferingParts]) ->
     if new.role in (Role.IF, Role.LOOP) or new.role is not old.role:
         return False
     starts = [_message_start(statement) for statement in (old, new)]
-    if None in starts:
+    if None in starts or any(is_name(word) and not _NAME.fullmatch(word) for word in new.words):
         return False
     old_texts, new_texts = (
         [word for piece in pieces for word in piece[is_new].words if is_text(word)]

@@ -284,6 +284,8 @@ class _Reader:
             elif child.child_count and child_kind not in vocabulary.literals:
                 self._take_parts(child, statement, words)
             elif (text := text_of(child)).strip() and child_kind != "line_continuation":
+                if child_kind == "!is":
+                    text = b"!is"  # the node of Kotlin's `!is` leaves out the `!`
                 ends_list = text in CLOSING or text == b"->"
                 if ends_list and words[-1:] == [b","] and not self._makes_tuple(tokens[-1]):
                     del words[-1], tokens[-1]

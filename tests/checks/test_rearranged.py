@@ -46,6 +46,7 @@ def test_another_spelling_is_no_check(extension, old, new):
         ("rs", ARM % ("continue;", "done();\n"), ARM % ("", "done();\n")),
         ("rs", 'g(format!("{} {}", a, b));', 'g(format!("{b} {a}"));'),
         ("go", "err = g(a)", "_ = g(a)"),
+        ("kt", "val a = b !is C && d\nval e = 1", "val a = b is C && d\nval e = 1"),
         ("ts", 'import { a } from "x-y";\na();', 'import { a } from "x+y";\na();'),
         ("ts", 'import {\na,\n} from "x";\na();', 'import {\na,\nbreak;\n} from "x";\na();'),
     ],
@@ -93,3 +94,11 @@ def test_the_other_place_with_the_whole_old_condition_is_named():
     body = "if (%s) {\nfail();\n}\n}\nvoid g(int a) {\nif (" + test + ") {\nstop();\n}"
     [(_, text)] = said("c", body % test, body % "!succeeded(done)")
     assert "The old condition still stands at line 7 (in `g`)" in text
+
+
+def test_a_prototype_that_is_renamed_without_its_function_is_a_check():
+    header, source = "double real(void);\n", "double real(void) {\n  return next(1) / 2;\n}\n"
+    both = {"a.h": header, "a.c": source}
+    renamed = {path: (text, text.replace("real", "unit")) for path, text in both.items()}
+    assert findings(renamed) == []
+    assert findings({"a.h": renamed["a.h"]})[0][0] == "declaration-changed"
