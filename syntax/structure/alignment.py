@@ -46,8 +46,10 @@ class Alignment:
     def digest(self) -> dict[Statement, int]:
         """Equal for statements that are equal with all that they hold."""
         digests: dict[Statement, int] = {}
-        for it in reversed([*self.old, *self.new]):
-            digests[it] = hash((self.words[it], *map(digests.__getitem__, it.children)))
+        for statement in reversed([*self.old, *self.new]):
+            digests[statement] = hash(
+                (self.words[statement], *map(digests.__getitem__, statement.children))
+            )
         return digests
 
     def is_kept(self, statement: Statement) -> bool:
@@ -64,7 +66,7 @@ class Alignment:
         """Where each unpaired statement lies, if its parent is paired."""
         spots: dict[Statement, Spot] = {}
         for is_new, side in enumerate((self.old, self.new)):
-            for parent in (it for it in side if it.children and it in self.partner):
+            for parent in (each for each in side if each.children and each in self.partner):
                 home = self.partner[parent] if is_new else parent
                 last = None
                 for child in parent.children:
@@ -84,12 +86,12 @@ def align(
     """Each list starts with the member itself. `loners` pair only with their equals."""
     found = Alignment(old, new, words)
     _descend(found, old[0], new[0])
-    _pair_equal(found, lambda it: bool(it.children and names_in(words[it])))
+    _pair_equal(found, lambda each: bool(each.children and names_in(words[each])))
     for _ in range(_ROUNDS):
-        if not _pair_alike(found, lambda it: bool(it.children) and not loners(it)):
+        if not _pair_alike(found, lambda each: bool(each.children) and not loners(each)):
             break
-    _pair_equal(found, lambda it: not it.children)
-    _pair_alike(found, lambda it: not loners(it))
+    _pair_equal(found, lambda each: not each.children)
+    _pair_alike(found, lambda each: not loners(each))
     found.changed.sort(key=lambda pair: pair[1].start)
     return found
 
@@ -101,14 +103,15 @@ def _descend(found: Alignment, before: Statement, after: Statement) -> None:
         found.pair(one, other)
         if one.children and other.children:
             ones, others = (
-                [it for it in side.children if it not in found.partner] for side in (one, other)
+                [each for each in side.children if each not in found.partner]
+                for side in (one, other)
             )
             pairs = _in_order(ones, others, (found.digest, found.words))
             pending += [pair for pair in pairs if _is_else_if(pair[0]) == _is_else_if(pair[1])]
 
 
 def _is_else_if(statement: Statement) -> bool:
-    return statement.role is Role.ELSE and [it.role for it in statement.children] == [Role.IF]
+    return statement.role is Role.ELSE and [each.role for each in statement.children] == [Role.IF]
 
 
 def _in_order(
@@ -117,7 +120,7 @@ def _in_order(
     """Pairs that are equal by the first key, and between those by the next."""
     if not (ones and others and keys):
         return
-    first, second = ([keys[0][it] for it in side] for side in (ones, others))
+    first, second = ([keys[0][each] for each in side] for side in (ones, others))
     for is_equal, old, new in runs(first, second):
         if is_equal:
             yield from zip(ones[old], others[new], strict=True)
@@ -149,11 +152,13 @@ def _pair_equal(found: Alignment, wanted: Callable[[Statement], bool]) -> None:
     for other in filter(wanted, found.added):
         waiting[found.words[other]].append(other)
     for one in filter(wanted, found.removed) if waiting else ():
-        others = [it for it in waiting[found.words[one]][:_MAX_EQUALS] if it not in found.partner]
+        others = [
+            each for each in waiting[found.words[one]][:_MAX_EQUALS] if each not in found.partner
+        ]
         if one.role in EXITS and len(found.words[one]) <= _SHORT_EXIT:
-            others = [it for it in others if _changed_depth(found, one, it)]
+            others = [each for each in others if _changed_depth(found, one, each)]
         if others and one not in found.partner:
-            other = max(others, key=lambda it: found.digest[it] == found.digest[one])
+            other = max(others, key=lambda each: found.digest[each] == found.digest[one])
             waiting[found.words[one]].remove(other)
             _descend(found, one, other)
             found.moved.append((one, other))
@@ -161,7 +166,9 @@ def _pair_equal(found: Alignment, wanted: Callable[[Statement], bool]) -> None:
 
 def _changed_depth(found: Alignment, one: Statement, other: Statement) -> bool:
     """Whether the same block holds both, and one of them directly."""
-    homes = [next(it for it in side.ancestors() if it in found.partner) for side in (one, other)]
+    homes = [
+        next(each for each in side.ancestors() if each in found.partner) for side in (one, other)
+    ]
     is_direct = one.parent is homes[0] or other.parent is homes[1]
     return is_direct and found.partner[homes[0]] is homes[1]
 
@@ -171,8 +178,8 @@ def _pair_alike(found: Alignment, wanted: Callable[[Statement], bool]) -> bool:
     if not (ones and others):
         return False
     spots = found.spots()
-    rivals = [Counter((spots.get(it), _sort(it)) for it in side) for side in (ones, others)]
-    names = {it: names_in(found.words[it]) for it in (*ones, *others)}
+    rivals = [Counter((spots.get(each), _sort(each)) for each in side) for side in (ones, others)]
+    names = {each: names_in(found.words[each]) for each in (*ones, *others)}
     scored = []
     for one, other in _candidates(ones, others, spots):
         spot = spots.get(one)
@@ -181,7 +188,7 @@ def _pair_alike(found: Alignment, wanted: Callable[[Statement], bool]) -> bool:
         if not in_block and one in spots and other in spots:
             continue  # in two blocks that both stay
         likeness = _likeness(found, one, other, _dice(names[one], names[other]), in_spot)
-        is_alone = in_spot and all(it[spot, _sort(one)] == 1 for it in rivals)
+        is_alone = in_spot and all(counts[spot, _sort(one)] == 1 for counts in rivals)
         least = _IN_SPOT if in_spot else _IN_BLOCK if in_block else _ANYWHERE
         if likeness >= least or (is_alone and _may_differ_wholly(one, other)):
             scored.append((likeness + in_spot / 4, one, other))
@@ -204,15 +211,15 @@ def _candidates(
     is_crowded = len(ones) * len(others) > _MAX_PAIRS
     groups: defaultdict[Hashable, tuple[list[Statement], ...]] = defaultdict(lambda: ([], []))
     for is_new, side in enumerate((ones, others)):
-        for it in side:
-            groups[_sort(it), is_crowded and spots.get(it)][is_new].append(it)
+        for statement in side:
+            groups[_sort(statement), is_crowded and spots.get(statement)][is_new].append(statement)
     for old, new in groups.values():
         if len(old) * len(new) <= _MAX_PAIRS:
             yield from ((one, other) for one in old for other in new)
 
 
 def _dice(one: set[bytes] | set[int], other: set[bytes] | set[int]) -> float:
-    return 2 * sum(it in other for it in one) / (len(one) + len(other) or 1)
+    return 2 * sum(word in other for word in one) / (len(one) + len(other) or 1)
 
 
 def _likeness(
@@ -248,7 +255,7 @@ def _body(found: Alignment, statement: Statement, with_short_exits: bool) -> set
 def _may_differ_wholly(one: Statement, other: Statement) -> bool:
     """The only `return` or call in one spot is the same one, however much it changed."""
     if one.role is Role.PLAIN:
-        return not any(it.target or it.is_declaration or it.children for it in (one, other))
+        return not any(each.target or each.is_declaration or each.children for each in (one, other))
     return one.role in EXITS and (
         one.role is other.role or b"break" not in (*one.words, *other.words)
     )

@@ -37,7 +37,7 @@ class Differ:
             return
         if not (is_enough(old) and is_enough(new)) and (inner := self._inside(old, new)):
             for pair in inner:
-                if all(it.words for it in pair) and pair != (old, new):
+                if all(part.words for part in pair) and pair != (old, new):
                     yield from self.between(*pair, is_enough)
                 else:
                     yield pair
@@ -46,7 +46,7 @@ class Differ:
 
     def _inside(self, old: Part, new: Part) -> list[DifferingParts]:
         for separators in _SEPARATORS:
-            ones, others = (_items(it, separators) for it in (old, new))
+            ones, others = (_items(part, separators) for part in (old, new))
             if len(ones) > 1 or len(others) > 1:
                 return self._among(ones, others, separators)
         (old_head, old_rest), (new_head, new_rest) = _last_group(old), _last_group(new)
@@ -59,8 +59,8 @@ class Differ:
         self, ones: list[Part], others: list[Part], separators: frozenset[bytes]
     ) -> list[DifferingParts]:
         """Operands stand at even places, and the operators between them at odd ones."""
-        first = [self.spell_old(it.words) or it.words for it in ones]
-        second = [self.spell_new(it.words) or it.words for it in others]
+        first = [self.spell_old(part.words) or part.words for part in ones]
+        second = [self.spell_new(part.words) or part.words for part in others]
         is_chain = b"." in separators
         if is_chain and first[0] != second[0]:  # another receiver, which means little alone
             return [_around_change(ones, others, first, second, 2)]
@@ -106,9 +106,12 @@ def _around_change(
     differing = [(old, new) for is_equal, old, new in runs(first, second) if not is_equal]
     start = differing[0][0].start if differing else 0
     tail = max(0, len(ones) - differing[-1][0].stop - more) if differing else 0
-    start, tail = (min(it - it % 2, min(len(ones), len(others)) - 1) for it in (start, tail))
+    start, tail = (
+        min(place - place % 2, min(len(ones), len(others)) - 1) for place in (start, tail)
+    )
     one, other = (
-        it[start]._replace(end=max(it[start].end, it[-1 - tail].end)) for it in (ones, others)
+        items[start]._replace(end=max(items[start].end, items[-1 - tail].end))
+        for items in (ones, others)
     )
     return one, other
 

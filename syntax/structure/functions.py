@@ -149,7 +149,9 @@ def node_at(source: SourceFile, line: int) -> Node | None:
     place = (line - 1, len(text) - len(text.lstrip()))
     node = source.tree.root_node.descendant_for_point_range(place, place)
     # The line may start with a macro that was hidden from the grammar, and is in no leaf.
-    while node and (child := next((it for it in node.children if first_line(it) == line), None)):
+    while node and (
+        child := next((inner for inner in node.children if first_line(inner) == line), None)
+    ):
         node = child
     if not node or not node.parent:
         return None

@@ -56,8 +56,10 @@ class Reach:
             if statement in side.own:
                 later = side.effects[side.skipped.get(statement, slice(0))]
                 effects = side.effects[side.own[statement]]
-                effects += [it for it in later if it in other.runs]
-                return bool(effects) and all(side.runs[it] == other.runs.get(it) for it in effects)
+                effects += [effect for effect in later if effect in other.runs]
+                return bool(effects) and all(
+                    side.runs[effect] == other.runs.get(effect) for effect in effects
+                )
         return False
 
     def is_choice(self, statement: Statement) -> bool:
@@ -136,13 +138,15 @@ class Reach:
         self, side: _Side, branch: Statement, when: int, place: Hashable, leaving: list[Statement]
     ) -> int:
         others = [
-            it for it in branch.children if it.role is Role.ELSE or it.words[:1] == (b"elif",)
+            child
+            for child in branch.children
+            if child.role is Role.ELSE or child.words[:1] == (b"elif",)
         ]
         after = 0
         for arm in (branch, *others):
             start, is_else = len(side.effects), arm.role is Role.ELSE
             taken = when & (ALWAYS if is_else else self._tables.of(tested(self.found.words[arm])))
-            body = [it for it in arm.children if it not in others]
+            body = [child for child in arm.children if child not in others]
             after |= self._block(side, body, taken, place, leaving)
             when ^= taken
             side.own[arm] = slice(start, len(side.effects))

@@ -35,7 +35,7 @@ def read_chains(code: bytes) -> set[bytes]:
 def called_names(code: bytes, chains: set[bytes]) -> set[bytes]:
     """A constructor goes by its class's name, and the superclass's by `super`."""
     called = chains - {b"yield("}  # with no dot before it, that is the statement
-    names = {it[it.rfind(_DOT) + 1 : -1] for it in called if it[-1] == _PARENTHESIS}
+    names = {call[call.rfind(_DOT) + 1 : -1] for call in called if call[-1] == _PARENTHESIS}
     names.update(map(last_word, _GENERIC_CREATION.findall(code)))
     for found in _REFERENCE.finditer(code):
         before = code[max(0, found.start() - _LOOK_BACK) : found.start()]

@@ -97,14 +97,18 @@ def _simplified(code: bytes) -> bytes:
     if b"when" in code:
         code = _GUARD.sub(rb"\1 ", code.replace(b"  when", b" when"))
     if labels := set(_JUMP_LABEL.findall(code)):
-        code = _LABEL.sub(lambda it: b"" if it[1] in labels else it[0], _JUMP_LABEL.sub(b"", code))
+        code = _LABEL.sub(
+            lambda label: b"" if label[1] in labels else label[0], _JUMP_LABEL.sub(b"", code)
+        )
     return code
 
 
 def _annotation_types(annotations: bytes, types: list[TypeOutline]) -> set[bytes]:
     """Their names, and in their values the `A` of `A.class` and of `A.CONSTANT`."""
     names = _IN_ANNOTATIONS.findall(annotations)
-    return {name or qualifier for name, qualifier in names} - {it.simple_name for it in types}
+    return {name or qualifier for name, qualifier in names} - {
+        each.simple_name for each in types
+    }
 
 
 def _declared_types(types: list[TypeOutline]) -> Iterator[DeclaredType]:

@@ -55,7 +55,7 @@ def used_types(top: TypeOutline, imported: set[bytes], alone: Set[bytes]) -> set
     pending = [(top, set[bytes](), imported)]
     for declared, outer_types, outer_fields in pending:  # grows as we go
         parameters = _type_parameters(declared.header)
-        own = outer_types | parameters | {it.simple_name for it in declared.nested}
+        own = outer_types | parameters | {inner.simple_name for inner in declared.nested}
         fields = outer_fields | declared.fields | declared.constants
         if declared.header.startswith(b"record "):
             used |= named_types(declared.header, fields, alone) - own
@@ -113,4 +113,6 @@ def _type_parameters(header: bytes) -> set[bytes]:
 
 def _first_words(parameters: bytes) -> set[bytes]:
     """`K` and `V` from `K extends A<B,C>,V>`."""
-    return {it.partition(b" ")[0] for it in outside_brackets(parameters[:-1]).split(b",")}
+    return {
+        parameter.partition(b" ")[0] for parameter in outside_brackets(parameters[:-1]).split(b",")
+    }

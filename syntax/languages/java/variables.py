@@ -157,7 +157,7 @@ class _Scopes:
             self.declare_passing(name)
             return
         if outlives_test:  # `if(!(a instanceof B b))return;`
-            top = next((it for it in self._outer[:-9:-1] if it.is_brace), top)
+            top = next((scope for scope in self._outer[:-9:-1] if scope.is_brace), top)
         else:
             top.declares = True
         top.lasting.append(name)
