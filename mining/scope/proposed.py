@@ -76,8 +76,15 @@ class Proposal:
             for path in self._new
             if not self._reasons[path] and self.scope.skip_reason(path) and not self._is_test(path)
         }
-        found = self._self_excused | helpers
-        return {path: reason for path, reason in found.items() if path not in self.scope.used}
+        return {
+            path: reason
+            for path, reason in (self._self_excused | helpers).items()
+            if path not in self.scope.used and not self._was_left_out(self._patches[path])
+        }
+
+    def _was_left_out(self, patch: Patch) -> bool:
+        """Whether the file is only renamed, from a path that the base branch leaves out too."""
+        return bool(patch.old_blob and self._base_scope.skip_reason(patch.old_path))
 
     @cached_property
     def _reasons(self) -> dict[str, SkipReason | None]:

@@ -67,6 +67,13 @@ def test_a_new_file_that_only_its_name_or_header_excuses_is_named(shop):
     assert said(report)["src/billing/tax.py"].endswith("marks it as generated code")
 
 
+def test_a_renamed_file_that_was_left_out_before_is_not_called_new(shop):
+    shop.commit("Add", {"eslint.config.js": TS})
+    shop.commit("Rename", {"eslint.config.js": None, "eslint.config.cjs": TS})
+    report = last(shop)
+    assert (said(report), [file.path for file in report.skipped]) == ({}, ["eslint.config.cjs"])
+
+
 def test_it_is_scored_where_production_code_uses_it(shop):
     shop.commit("Add", FILES | USERS)
     assert (scored(last(shop)), said(last(shop))) == ({*FILES, *USERS}, {})

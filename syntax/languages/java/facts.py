@@ -106,9 +106,7 @@ def _simplified(code: bytes) -> bytes:
 def _annotation_types(annotations: bytes, types: list[TypeOutline]) -> set[bytes]:
     """Their names, and in their values the `A` of `A.class` and of `A.CONSTANT`."""
     names = _IN_ANNOTATIONS.findall(annotations)
-    return {name or qualifier for name, qualifier in names} - {
-        each.simple_name for each in types
-    }
+    return {name or qualifier for name, qualifier in names} - {each.simple_name for each in types}
 
 
 def _declared_types(types: list[TypeOutline]) -> Iterator[DeclaredType]:
