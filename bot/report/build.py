@@ -14,7 +14,7 @@ from faultcast.models.ranker.levels import Levels
 from faultcast.models.storage.loading import Model
 from faultcast.syntax.differences.records import Description, Difference
 
-_NOT_COMPARED = "too large to compare; only its risk is known"
+_NOT_COMPARED = "past the limits of the comparison; only its risk is known"
 
 
 @dataclass(frozen=True)

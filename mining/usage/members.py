@@ -21,8 +21,8 @@ _MIN_PEERS_ELSEWHERE = 3
 _SWITCH = re.compile(r"(\w+_)?(switch|match|when)_(statement|expression)$")
 _BEFORE_TEST = re.compile(r"(==|\bis|\binstanceof|\.equals\()$")
 _AFTER_TEST = re.compile(r"\]?\s*(==|:(?!:)|=>|to\s)|\]\s*=")
-_DEFAULT = re.compile(r"(?ms)^(?:default|else|_|case_)(?::|->|=>)(.*)")  # in lines without spaces
-_FAILS = re.compile(r"(?i)throw|raise|panic|abort|assert|unreachable|error")
+_DEFAULT = re.compile(r"(?ms)^(?:default|else|_|case_)(?::|->|=>)(?P<action>.*)")  # with no spaces
+_FAILS = re.compile(r"(?i)throw|raise|panic|abort|assert|unreachable|error|todo")
 _PLACEHOLDER = len("returnfalse")  # a default that is no longer than this only satisfies a compiler
 _COUNTER = re.compile(r"(?i).*(count|max|last|end|num|sentinel).*")  # it ends a list in C or Go
 
@@ -184,14 +184,15 @@ def _provides_for(
     helpers = (function_at(file.source, first_line(node)) for node in file.words(member.name))
     if any(helper and helper.name in above for helper in helpers):
         return True
-    # A default that the author has just seen, or that does what a case does, is meant for it.
     code = b"\n".join(file.keys[start - 1 : end]).decode(errors="replace")
     default = _DEFAULT.search(code)
-    if not default or _FAILS.search(default[1]):
+    if not default or _FAILS.search(default["action"]):
         return False
-    action = "".join(default[1].split()).strip("{};,")
+    # A `default` may be only for the compiler, unless it was just seen or acts as a case does.
+    action = "".join(default["action"].split()).strip("{};,")
     is_shared = len(action) > _PLACEHOLDER and action in "".join(code[: default.start()].split())
-    return is_shared or any(start <= line <= end for line in edited)
+    is_wildcard = not default[0].startswith("default")
+    return is_wildcard or is_shared or any(start <= line <= end for line in edited)
 
 
 def _is_member(change: Change, file: FileNames, node: Node, member: NewMember) -> bool:

@@ -21,6 +21,10 @@ EASILY_OVERLOOKED = {
     *(Kind.CONSTANT_CHANGED, Kind.DEFAULT_CHANGED, Kind.CONTRACT_CHANGED, Kind.IMPORT_CHANGED),
 }
 _DECLARATIONS = {Kind.DECLARATION_CHANGED, Kind.NEW_CODE, Kind.DELETED_CODE}
+_CHOOSING = EASILY_OVERLOOKED | {
+    *(Kind.CONDITION_CHANGED, Kind.CONDITION_ADDED, Kind.EXIT_ADDED),
+    *(Kind.BRANCH_ADDED, Kind.BRANCH_REMOVED),
+}
 _NOVELTY_POWER = 0.25
 _IF_IT_SAYS_LITTLE, _IF_FROM_A_FIX = 0.5, 2.0  # factors of a check's weight
 _IF_IN_THE_SAME_FUNCTION = 0.6  # for each weightier check there
@@ -48,7 +52,7 @@ def rank_checks(
     claims = {check.id: _claim(check, evidence) for check in active}
     if not (is_low or evidence.is_verified):
         open_checks = (check for check in active if claims[check.id] >= 0)
-        if leading := min(open_checks, key=_says_little, default=None):
+        if leading := min(open_checks, key=_is_no_leader, default=None):
             claims[leading.id] = max(claims[leading.id], 1)
     active.sort(key=lambda check: -claims[check.id])
     distinct, repeats = _set_repeats_apart(active)
@@ -80,6 +84,11 @@ def _spread(checks: Sequence[Difference], weights: Mapping[str, float]) -> list[
         lowered[check.id] = weights[check.id] * _IF_IN_THE_SAME_FUNCTION ** earlier[function]
         earlier[function] += 1
     return sorted(checks, key=lambda check: -lowered[check.id])
+
+
+def _is_no_leader(check: Difference) -> tuple[bool, bool]:
+    """An edit to which code runs is more often the point of a change than an edit to a value."""
+    return _says_little(check), not (check.novelty and check.kind in _CHOOSING)
 
 
 def _says_little(check: Difference) -> bool:

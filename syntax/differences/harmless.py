@@ -125,14 +125,16 @@ def _message_start(statement: Statement) -> int | None:
 
 
 def _names_a_literal(piece: DifferingParts, source: bytes) -> bool:
-    """A literal and a constant's name, where the file shows that their values are equal."""
-    for literal, name in (piece, piece[::-1]):
-        value = b"".join(literal.words)
-        is_literal = 0 < len(literal.words) <= 2 and not is_name(value)
-        if is_literal and len(name.words) == 1 and _NAMED_CONSTANT.fullmatch(name.words[0]):
-            declaration = rb"\b%b\b(?: *:[ \w&]+)?(?: *= *| +)([-\d\"'][^;\n]*)" % name.words[0]
-            return [known.strip() for known in re.findall(declaration, source)] == [value]
-    return False
+    """A constant, and a literal or another constant that the file shows to have the same value."""
+    values = []
+    for text in (b"".join(part.words) for part in piece):
+        if _NAMED_CONSTANT.fullmatch(text):
+            declaration = rb"\b%b\b(?: *:[ \w&]+)?(?: *= *| +)([-\d\"'].*)" % text
+            declared = re.findall(declaration, source)
+            text = declared[0].partition(b";")[0].strip() if len(declared) == 1 else text
+        values.append(text)
+    has_a_name = any(_NAMED_CONSTANT.fullmatch(b"".join(part.words)) for part in piece)
+    return has_a_name and values[0] == values[1]
 
 
 def _is_split_off(new: Statement, pieces: list[DifferingParts], pair: MemberPair) -> bool:

@@ -45,6 +45,10 @@ def _answer(file: FileDiff, member: Member, around: Surroundings, is_new: bool) 
         return Harmless.MOVED
     if other := around.counterpart(member, is_new):
         return _moved_function(file, member, other, around, is_new)
+    namesakes = around.namesakes(member, not is_new) if member.function else []
+    if any(other.owner == member.owner for other in namesakes):
+        pattern = "namesake new" if is_new else "namesake gone"
+        return told(Kind.NEW_CODE if is_new else Kind.DELETED_CODE, pattern, quoted(statement))
     if is_header:
         return _new_or_deleted(file, member, is_new)
     if idioms.does_nothing(statement):

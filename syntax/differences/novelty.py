@@ -13,13 +13,17 @@ from functools import cached_property
 from faultcast.syntax.differences.findings import Finding, Told
 from faultcast.syntax.differences.records import Kind, Trait, described
 from faultcast.syntax.differences.surroundings import Surroundings
-from faultcast.syntax.structure.expressions import INERT, KEYWORDS
+from faultcast.syntax.languages.habits import word_set
+from faultcast.syntax.structure.expressions import INERT, KEYWORDS, is_name
 from faultcast.syntax.structure.quoting import quoted
 from faultcast.syntax.structure.statements import Role, Statement
 
 # A term is a name, a number or a sign. `&&` and `!` are none, since nesting can say as much.
 _TERM = re.compile(rb"[\w$]+|[=!]==?|(?<![-=<>])[<>]=?(?![<>])|[-+*/%]=?(?!>)")
-_CALLED_OR_MEMBER = re.compile(rb"([\w$]+) ?!? ?\(|(?:\.|->|::) ?([\w$]+)")
+_CALLED = re.compile(rb"([\w$]+) (?:! )?\(")  # in words that are joined by spaces
+_CALLED_OR_MEMBER = re.compile(_CALLED.pattern + rb"|(?:\.|->|::) ([\w$]+)")
+_EXITS = word_set(b"return throw raise break continue")
+_NO_TERMS = KEYWORDS - _EXITS
 _WINDOW = 3  # lines in which the terms of one statement are looked for together
 _MAX_LINES = 5000  # on one side of a change
 # The place of such code is what matters, or its sentence claims nothing about behaviour.
@@ -37,50 +41,56 @@ class Novelty:
 
     def weighed(self, finding: Finding) -> Finding:
         """The finding with its novelty, and with a plainer sentence if it has none."""
-        if not isinstance(finding.answer, Told):
+        if not isinstance(answer := finding.answer, Told):
             return finding
         old, new = (
             self._terms_of([side, *finding.inner] if side else [], is_new)
             for is_new, side in ((False, finding.old), (True, finding.new))
         )
         own = old - new, new - old
-        if novelty := sum(len(own[side] & self._net[side]) for side in (False, True)):
-            return replace(finding, novelty=novelty)
-        if all(own) or not self._is_rearranged(finding, own[True] or own[False]):
+        finding = replace(finding, novelty=sum(len(own[side] & self._net[side]) for side in (0, 1)))
+        if answer.trait or answer.kind in _ABOUT_THE_PLACE or all(own):
+            return finding
+        is_new = bool(own[True])
+        if not self._is_rearranged(finding, set(own[is_new]), is_new):
             return finding
         quotes = [quoted(side) for side in (finding.old, finding.new) if side]
         pattern = "rearranged" if quotes[1:] else "new form" if finding.new else "form gone"
-        sentence = finding.answer.description
+        sentence = answer.description
         if sentence.pattern != "gave way":  # that one claims no loss either
             sentence = described(pattern, *quotes)
-        answer = Told(Kind.CODE_CHANGED, sentence, Trait.REARRANGED)
-        return replace(finding, answer=answer)
+        return replace(finding, answer=Told(Kind.CODE_CHANGED, sentence, Trait.REARRANGED))
 
-    def _is_rearranged(self, finding: Finding, terms: Counter[bytes]) -> bool:
-        """Whether the terms that came or went stand together on the other side of the change."""
-        answer, old, new = finding.answer, finding.old, finding.new
-        if not isinstance(answer, Told) or answer.trait or answer.kind in _ABOUT_THE_PLACE:
+    def _is_rearranged(self, finding: Finding, terms: set[bytes], is_new: bool) -> bool:
+        """Whether the other side of the change also has the `terms` that only this side has."""
+        statement = finding.new if is_new else finding.old
+        if statement is None or statement.role in (Role.CASE, Role.TRY):
             return False
-        statement = new if new and (not old or len(new.words) > len(old.words)) else old
-        assert statement
-        is_new = statement is new
-        if not (old and new):
-            terms = self._terms_of([statement], is_new)
-        # Variables are named anew in a refactoring, so they count only where nothing else does.
-        found = _CALLED_OR_MEMBER.findall(b" ".join(statement.words))
-        names = self._renamed((called or member for called, member in found), is_new)
-        wanted = set(terms).intersection(names) or set(terms)
-        is_telling = statement.role not in (Role.CASE, Role.TRY) and any(
-            term[:1].isalpha() for term in wanted
-        )
-        return is_telling and any(wanted <= window for window in self._windows[not is_new])
+        inner = (word for each in finding.inner for word in each.words)
+        called = terms & self._found(_CALLED, (*statement.words, *inner), is_new)
+        if not self._net[is_new].keys().isdisjoint((called or terms) | (terms & _EXITS)):
+            return False
+        # Variables are named anew in a refactoring, so they count only where no other name does.
+        wanted = terms.intersection(self._terms_of([statement], is_new))
+        if names := wanted & self._found(_CALLED_OR_MEMBER, statement.words, is_new):
+            wanted = names | {term for term in wanted if not is_name(term)}
+        has_a_name = any(map(is_name, wanted - _EXITS))
+        return has_a_name and any(wanted <= window for window in self._windows[not is_new])
+
+    def _found(
+        self, pattern: re.Pattern[bytes], words: Iterable[bytes], is_new: bool
+    ) -> set[bytes]:
+        matches = pattern.finditer(b" ".join(word for word in words if word != INERT))
+        return set(self._renamed((match[match.lastindex or 0] for match in matches), is_new))
 
     def _terms_of(self, statements: Iterable[Statement], is_new: bool) -> Counter[bytes]:
         words = (word for each in statements for word in each.words if word != INERT)
         return Counter(self._terms(b" ".join(words), is_new))
 
     def _terms(self, code: bytes, is_new: bool) -> list[bytes]:
-        return self._renamed((term for term in _TERM.findall(code) if term not in KEYWORDS), is_new)
+        return self._renamed(
+            (term for term in _TERM.findall(code) if term not in _NO_TERMS), is_new
+        )
 
     def _renamed(self, terms: Iterable[bytes], is_new: bool) -> list[bytes]:
         """An old name is counted under its new one."""

@@ -88,14 +88,16 @@ def _describe_exit(found: Alignment, leaving: Statement, branch: Statement) -> A
 
 
 def _replacement(pair: MemberPair, gone: Statement, fresh: list[Statement]) -> Statement | None:
-    """The one new statement in its place, or else one that makes the same call."""
+    """The one new statement in its place, or else one with the same variable or call."""
     candidates = [
         new
         for new in pair.in_place_of(gone, fresh)
-        if new.role not in (Role.PLAIN, Role.ELSE) or pair.does_something(new)
+        if new.role not in (Role.PLAIN, Role.ELSE, Role.TRY) or pair.does_something(new)
     ]
     if len(pair.in_place_of(gone, filter(idioms.is_work, pair.found.removed))) > 1:
         candidates = []  # which of them it replaces is not known
+    if not candidates and gone.is_declaration and gone.target:
+        candidates = [new for new in _added_or_changed(pair.found) if new.target == gone.target][:1]
     if not candidates and gone.role is Role.PLAIN and b"(" in gone.words:
         words = pair.found.words  # in these, a renamed function has its old name
         call = (*takewhile(lambda word: word != b"(", words[gone]), b"(")
@@ -116,7 +118,8 @@ def _describe_branch(pair: MemberPair, branch: Statement, fresh: list[Statement]
         if shown and is_else and parent and _follows_same_if(found, shown, parent):
             values = quoted(found.partner[shown]), quoted(found.partner[parent])
             return told(Kind.GUARD_REMOVED, "no longer in else", *values)
-        if is_bare and shown and branch.role is Role.IF:
+        has_else = any(child.role is Role.ELSE for child in branch.children)
+        if is_bare and shown and branch.role is Role.IF and not has_else:
             return told(Kind.GUARD_REMOVED, "unguarded", quoted(found.partner[shown]), code)
         if now and now.role is branch.role is Role.IF and now not in found.partner:
             return told(Kind.CODE_CHANGED, "gave way", code, quoted(now))

@@ -28,7 +28,7 @@ from faultcast.syntax.structure.expressions import (
     unwrapped,
 )
 from faultcast.syntax.structure.quoting import Part, quoted
-from faultcast.syntax.structure.statements import Role, Statement
+from faultcast.syntax.structure.statements import EXITS, Role, Statement
 
 _CONSTANT = re.compile(
     rb"-?\.?\d.*|\w{0,2}[\"'`].*|/.+/\w*|(?i:true|false|null|nil|none)|[A-Z][A-Z0-9_]+", re.DOTALL
@@ -38,6 +38,7 @@ _RANGES = ORDERINGS | word_set(b".. ..= ..< until range")
 _SIGNS = word_set(b"- . * , ::")
 _TESTS = (Role.IF, Role.LOOP, Role.CASE, Role.SWITCH, Role.CATCH)
 _STEPS = _RANGES | word_set(b"+ - 1")
+_NEAR = 4  # statements
 _MAX_WORDS = 3000  # of two statements that are compared part by part
 
 
@@ -104,7 +105,19 @@ def _describe(
         return told(Kind.BOUND_CHANGED, "differs when equal", sentence, *sides)
     if kind in (Kind.VALUE_CHANGED, Kind.CONSTANT_CHANGED) and (test := _bounded(new, pair)):
         return told(Kind.BOUND_CHANGED, "changes limit", sentence, quoted(test))
+    if guard := _new_guard_before(new, pair):
+        return told(kind, "unless guarded", sentence, quoted(guard))
     return Told(kind, sentence)
+
+
+def _new_guard_before(leaving: Statement, pair: MemberPair) -> Statement | None:
+    """A new `if` just above an exit, which may keep the old result for some of the cases."""
+    if leaving.role not in EXITS or leaving.parent is None:
+        return None
+    siblings = leaving.parent.children
+    above = siblings[: siblings.index(leaving)][-_NEAR:]
+    new_ifs = (each for each in above[::-1] if each.role is Role.IF and each in pair.found.added)
+    return next(filter(idioms.exit_of, new_ifs), None)
 
 
 def _is_in_arrow_body(pieces: list[DifferingParts]) -> bool:

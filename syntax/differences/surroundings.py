@@ -101,7 +101,7 @@ class Surroundings:
         for members in self.changes:
             for side, lone in zip(sides, (members.removed, members.added), strict=True):
                 for member in lone:
-                    side.setdefault(member.name, []).append(member)
+                    side.setdefault(_unspaced(member.name), []).append(member)
         return sides
 
     @cached_property
@@ -118,12 +118,16 @@ class Surroundings:
 
     def counterpart(self, member: Member, is_new: bool) -> Member | None:
         """For a function that came or went, the same one in another file or type."""
-        namesakes = list(self.functions(member.name, not is_new))
+        namesakes = self.namesakes(member, not is_new)
         lone = [other for same in self._lone[not is_new].values() for other in same]
         others = namesakes or [other for other in lone[:_MAX_COUNTERPARTS] if other.function]
         others = [other for other in others if other.language is member.language]
         best = max(others, key=member.likeness, default=None) if member.function else None
         return best if best and member.likeness(best) >= MIN_LIKENESS else None
+
+    def namesakes(self, function: Member, is_new: bool) -> list[Member]:
+        """The functions of the same name that only that side of the change has."""
+        return list(self.functions(_unspaced(function.name), is_new))
 
     def functions(self, name: bytes, is_new: bool) -> Iterator[Member]:
         """Those of this name that only one side of the change has."""
@@ -145,6 +149,11 @@ class Surroundings:
             with suppress(RecursionError):
                 members += members_of(edit.before if edit.is_deleted else edit.after)
         return self._whole_files.get(id(edit), [])
+
+
+def _unspaced(name: bytes) -> bytes:
+    """C++ may write `operator|` with a space."""
+    return b"".join(name.split())
 
 
 def _is_constant(member: Member) -> bool:

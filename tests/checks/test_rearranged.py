@@ -102,3 +102,28 @@ def test_a_prototype_that_is_renamed_without_its_function_is_a_check():
     renamed = {path: (text, text.replace("real", "unit")) for path, text in both.items()}
     assert findings(renamed) == []
     assert findings({"a.h": renamed["a.h"]})[0][0] == "declaration-changed"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "sentence"),
+    [
+        (
+            "return min(a, 255);",
+            "if (a > 0) return 42;\nreturn 0;",
+            "Where the new `if (a > 0)` does not leave first, `return min(a, 255)` became",
+        ),
+        (
+            "int n = count(a);\nlog_it();\nuse(n);",
+            "log_it();\nstart();\nlong n = width(b) * 2;\nuse(n);",
+            "long n = width(b) * 2",
+        ),
+    ],
+)
+def test_a_sentence_names_what_took_over(old, new, sentence):
+    texts = [text for _, text in said("c", old, new)]
+    assert any(sentence in text for text in texts) and not any("is gone" in text for text in texts)
+
+
+def test_a_statement_that_ran_in_both_branches_has_lost_no_guard():
+    old = "if (!set) {\nset = make();\nadd(set, a);\n} else {\nappend(set, a);\n}"
+    assert "guard-removed" not in dict(said("c", old, "set = get();\nadd(set, a);"))

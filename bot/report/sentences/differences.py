@@ -6,6 +6,8 @@
 PATTERNS = {
     "new": "{0:120} is new",
     "gone": "{0:120} is gone",
+    "namesake new": "{0:120} takes the place of a function of the same name",
+    "namesake gone": "{0:120} gave way to a function of the same name",
     "twin new": "One more definition of {0:120} is new",
     "twin gone": "One definition of {0:120} is gone, and another stays",
     "override new": "{0:120} is new. It overrides a method, so existing calls may now reach it",
@@ -26,6 +28,7 @@ PATTERNS = {
     "no longer covers": "{0} no longer covers {1}",
     "differs when equal": "{0}. The two differ only when {1} equals {2}",
     "changes limit": "{0}, which changes the limit in {1}",
+    "unless guarded": "Where the new {1:120} does not leave first, {0}",
     "skips call": "{0} no longer goes through {1}",
     # A declaration changed.
     "no longer": "{0} is no longer {1}",

@@ -13,7 +13,7 @@ _BRACKETS = rb"\[(?:[^][]|\[(?:[^][]|\[[^][]*\])*\])*\]"
 HABITS = Habits(
     logging=rb"warnings\.warn\(|print\(.*file=sys\.stderr|traceback\.print_",
     locking=rb"(?:async)?with[\w.]*(?i:lock|mutex)\b",
-    declaring=rb"(?:@ |\w+ = )(?:\w+ \. )?(?:overload$|(?:TypeVar|ParamSpec) \()",
+    declaring=rb"__all__ |(?:@ |\w+ = )(?:\w+ \. )?(?:overload$|(?:TypeVar|ParamSpec) \()",
     remarks=rb"override|final|no_type_check",
     annotations_wrap=True,
     module_noise=r"^(?:typing(?:_extensions)?|collections(?:\.abc)?|contextlib|re)$",
