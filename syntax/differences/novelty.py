@@ -68,13 +68,15 @@ class Novelty:
             return False
         inner = (word for each in finding.inner for word in each.words)
         called = terms & self._found(_CALLED, (*statement.words, *inner), is_new)
-        if not self._net[is_new].keys().isdisjoint((called or terms) | (terms & _EXITS)):
+        # A further exit is new behaviour, but a guard may lose its exit by joining another test.
+        counted = ((called or terms) - _EXITS) | (terms & _EXITS if is_new else set())
+        if not self._net[is_new].keys().isdisjoint(counted):
             return False
         # Variables are named anew in a refactoring, so they count only where no other name does.
-        wanted = terms.intersection(self._terms_of([statement], is_new))
+        wanted = terms.intersection(self._terms_of([statement], is_new)) - _EXITS
         if names := wanted & self._found(_CALLED_OR_MEMBER, statement.words, is_new):
             wanted = names | {term for term in wanted if not is_name(term)}
-        has_a_name = any(map(is_name, wanted - _EXITS))
+        has_a_name = any(map(is_name, wanted))
         return has_a_name and any(wanted <= window for window in self._windows[not is_new])
 
     def _found(

@@ -26,6 +26,8 @@ def twin_of(finding: Finding, file: FileDiff) -> Description | None:
     words = condition.words
     if (AND | OR).isdisjoint(words) or len(b"".join(words)) not in _LENGTHS:
         return None
+    if len(old.words) == len(new.words) and finding.kind is not Kind.BOUND_CHANGED:
+        return None  # one name took the place of another, which is seldom meant for other places
     if file.squeeze(b"".join(words)) not in file.squeezed[True]:
         return None
     text = file.after.text

@@ -10,8 +10,8 @@ LONGEST = 240
 PLAIN_WORD = re.compile(
     r"\(?(?![0-9a-fA-F]{7})(?:[A-Za-z]+(?:['-][A-Za-z]+)*|[0-9]+(?:[,.][0-9]+)*%?)\)?[,.;:]?"
 )
-QUOTATION = re.compile(r"`([^`]+)`([,.;:]?)")
-WORD_OR_QUOTATION = re.compile(r"`[^`]+`[,.;:]?(?!\S)|\S+")
+QUOTATION = re.compile(r"`([^`]+)`(\)?[,.;:]?)")
+WORD_OR_QUOTATION = re.compile(r"`[^`]+`\)?[,.;:]?(?!\S)|\S+")
 
 
 def visible(text: str) -> str:
