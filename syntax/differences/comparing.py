@@ -35,7 +35,7 @@ from faultcast.syntax.differences.signatures import note_signature
 from faultcast.syntax.differences.surroundings import Surroundings
 from faultcast.syntax.structure.file_diff import FileDiff
 from faultcast.syntax.structure.functions import function_around
-from faultcast.syntax.structure.members import MemberChanges, changed_members
+from faultcast.syntax.structure.members import Member, MemberChanges, changed_members
 from faultcast.syntax.structure.statements import Role
 
 MAX_FILES = 50
@@ -138,7 +138,9 @@ def _is_parsed(finding: Finding, file: FileDiff) -> bool:
 def _as_record(pair: MemberPair) -> ChangedMember:
     found, vocabulary = pair.found, pair.file.language.vocabulary
     old, new = (
-        member.function and function_around(member.function, vocabulary)
+        function_around(member.function, vocabulary)
+        if member.function and _is_one_function(member)
+        else None
         for member in (pair.old, pair.new)
     )
     return ChangedMember(
@@ -147,6 +149,13 @@ def _as_record(pair: MemberPair) -> ChangedMember:
         old_line=old.name_line if old else found.old[0].start,
         has_own_past=bool(old) or found.old[0].role is not Role.HEADER,
     )
+
+
+def _is_one_function(member: Member) -> bool:
+    """An object with several methods is one member, which must not be named after its last."""
+    start = member.function.start_byte if member.function else 0
+    inner = (each for each in member.statement.children if each.role is not Role.ANNOTATION)
+    return all(each.node.end_byte > start for each in inner)
 
 
 def _account_for_the_rest(ledger: FileLedger, changes: MemberChanges, around: Surroundings) -> None:

@@ -33,6 +33,11 @@ _ABOUT_THE_PLACE = {
 }
 
 
+def _are_tests(*versions: Statement) -> bool:
+    """A test can be split or merged. A list or a text that loses a name has really changed."""
+    return any(each.condition or b"?" in each.words for each in versions if each.parent)
+
+
 @dataclass
 class Novelty:
     """Where a method takes `is_new`, it looks at the code after the change, and else before."""
@@ -66,6 +71,10 @@ class Novelty:
         statement = finding.new if is_new else finding.old
         if statement is None or statement.role in (Role.CASE, Role.TRY):
             return False
+        if finding.old and finding.new and not _are_tests(finding.old, finding.new):
+            return False
+        if not finding.new and self.around.went_to_new_function(statement):
+            return True
         inner = (word for each in finding.inner for word in each.words)
         called = terms & self._found(_CALLED, (*statement.words, *inner), is_new)
         # A further exit is new behaviour, but a guard may lose its exit by joining another test.

@@ -25,9 +25,13 @@ def reorderings(pair: MemberPair, others: Sequence[Finding]) -> Iterator[Finding
         if finding.is_told
         for statement in (finding.old, finding.new, *finding.inner)
     }
+    # Such a statement now calls a new function, so it is not the old one in another place.
+    taken_over = {finding.new for finding in others if finding.answer is Harmless.MOVED}
     blocks_told = set[Statement]()
     for old, new in found.moved:
         if old.parent is None or new.parent is None or new in explained:
+            continue
+        if new in taken_over:
             continue
         if not idioms.is_work(new):
             answer: Answer = Harmless.LOGGING if new.words else Harmless.LAYOUT

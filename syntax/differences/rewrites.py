@@ -98,6 +98,8 @@ def _describe(
 ) -> Told:
     if new.role is Role.HEADER and not _is_in_arrow_body(pieces):
         return changed_header(old, new, pair)
+    if _are_unrelated(old, new, pair):
+        return told(Kind.CODE_CHANGED, "gave way", quoted(old), quoted(new))
     if operands := operand_change(old, new, pair.differ):
         return Told(Kind.CONDITION_CHANGED, operands)
     kind, sentence = _kind(old, new, pieces, pair.differ), became(old, new, pair.differ)
@@ -108,6 +110,15 @@ def _describe(
     if guard := _new_guard_before(new, pair):
         return told(kind, "unless guarded", sentence, quoted(guard))
     return Told(kind, sentence)
+
+
+def _are_unrelated(old: Statement, new: Statement, pair: MemberPair) -> bool:
+    """Whether the two were paired for some shared words, although they do different jobs."""
+    if idioms.is_logging(old) != idioms.is_logging(new):
+        return True
+    before, after = (list(side.walk())[1:] for side in (old, new))
+    has_long_bodies = new.role is Role.IF and max(len(before), len(after)) > 2
+    return has_long_bodies and {pair.found.partner.get(each) for each in before}.isdisjoint(after)
 
 
 def _new_guard_before(leaving: Statement, pair: MemberPair) -> Statement | None:

@@ -11,6 +11,7 @@ from faultcast.syntax.structure.file_diff import FileDiff
 from faultcast.syntax.structure.functions import text_of
 from faultcast.syntax.structure.identity import MIN_LIKENESS
 from faultcast.syntax.structure.members import Member, MemberChanges, members_of
+from faultcast.syntax.structure.statements import Role, Statement
 
 _MAX_LINES = 20_000  # of a change that are searched for declarations
 _MAX_FILES = 10  # new or deleted ones that are parsed
@@ -124,6 +125,16 @@ class Surroundings:
         others = [other for other in others if other.language is member.language]
         best = max(others, key=member.likeness, default=None) if member.function else None
         return best if best and member.likeness(best) >= MIN_LIKENESS else None
+
+    def went_to_new_function(self, branch: Statement) -> bool:
+        """Whether a function that the change adds has an `if` with the same words."""
+        return branch.role is Role.IF and branch.words in self._tests_in_new_functions
+
+    @cached_property
+    def _tests_in_new_functions(self) -> set[Words]:
+        added = (member for members in self.changes for member in members.added if member.function)
+        statements = (each for member in added for each in member.statement.walk())
+        return {each.words for each in statements if each.role is Role.IF}
 
     def namesakes(self, function: Member, is_new: bool) -> list[Member]:
         """The functions of the same name that only that side of the change has."""

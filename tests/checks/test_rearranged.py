@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.checks.edits import findings
+from tests.checks.edits import differences, findings
 
 FRAMES = {
     "rs": "fn f(a: i32) {\n%s\n}\n",
@@ -127,3 +127,15 @@ def test_a_sentence_names_what_took_over(old, new, sentence):
 def test_a_statement_that_ran_in_both_branches_has_lost_no_guard():
     old = "if (!set) {\nset = make();\nadd(set, a);\n} else {\nappend(set, a);\n}"
     assert "guard-removed" not in dict(said("c", old, "set = get();\nadd(set, a);"))
+
+
+def test_a_list_that_loses_a_name_is_not_called_rearranged():
+    old = "const flags = make(a, hidden, b);\nfunction f() {\ng();\n}"
+    new = "const flags = make(a, b);\nfunction f() {\ng(hidden);\n}"
+    assert not any("rearranged" in text for _, text in said("ts", old, new))
+
+
+def test_an_object_is_not_named_after_its_last_method():
+    text = "export const hooks = {\nmounted(%s) {\nstart(a);\n},\nupdated(a) {\nstop(a);\n},\n};\n"
+    [check] = differences({"a.ts": (text % "a", text % "a, b")})
+    assert "updated" not in (check.function, check.member.function)

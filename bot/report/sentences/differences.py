@@ -11,7 +11,7 @@ PATTERNS = {
     "twin new": "One more definition of {0:120} is new",
     "twin gone": "One definition of {0:120} is gone, and another stays",
     "override new": "{0:120} is new. It overrides a method, so existing calls may now reach it",
-    "override gone": "{0:120} is gone, so calls of it now reach any inherited method",
+    "override gone": "{0:120} is gone. It overrode a method of a base type",
     "lines replaced": "Where the file had {0:120}, it now has {1:120}",
     "moved": "{0} moved",
     "syntax error": "The file no longer parses. The first error is at line {0}: {1}",
