@@ -77,7 +77,7 @@ def _describe_branch(pair: MemberPair, branch: Statement) -> Answer:
 
 def _skipped_cleanup(found: Alignment, leaving: Statement, branch: Statement) -> Statement | None:
     """An old clean-up or unlock below a new exit, of something that is taken above the exit."""
-    if leaving.role is Role.JUMP or branch.parent is None:
+    if leaving.role is Role.JUMP or branch.parent is None or branch.habits.cleans_up_on_exit:
         return None
     siblings = branch.parent.children
     at = siblings.index(branch)
@@ -86,6 +86,7 @@ def _skipped_cleanup(found: Alignment, leaving: Statement, branch: Statement) ->
         for each in siblings[:at]
         if each.role is Role.PLAIN and any(calls(each.words))
         for word in (each.words if idioms.is_lock(each) else each.target)
+        if not (each.is_declaration and idioms.is_lock(each))  # such a guard unlocks by itself
     }
     # A branch that names the resource tests whether it was had, or lets go of it by itself.
     named = {word for each in branch.walk() for word in each.words}

@@ -57,7 +57,8 @@ def _answer(file: FileDiff, member: Member, around: Surroundings, is_new: bool) 
         return Harmless.LOGGING
     if name in around.named_values:
         return Harmless.NAMED_VALUE
-    if statement.is_declaration or statement.target or INERT in statement.words[1:2]:
+    is_declaration = statement.is_declaration or idioms.only_declares(statement)
+    if is_declaration or statement.target or INERT in statement.words[1:2]:
         return told(Kind.DECLARATION_CHANGED, "new" if is_new else "gone", quoted(statement))
     if is_new:
         return told(Kind.STATEMENT_ADDED, "new", quoted(statement))

@@ -118,6 +118,7 @@ def became(old: Statement, new: Statement, differ: Differ) -> Description:
     pieces = [(gone, fresh) for gone, fresh in pieces if gone.text != fresh.text]
     is_scrap = any(
         len(gone.text + fresh.text) < _MIN_PIECE
+        or (gone.text + fresh.text) in (other if gone.words else one).text
         for gone, fresh in pieces
         if not (gone.words and fresh.words)
     )

@@ -79,7 +79,7 @@ def _describe_exit(found: Alignment, leaving: Statement, branch: Statement) -> A
         if idioms.next_case(branch) and not exits:
             return told(Kind.GUARD_REMOVED, "falls through", quoted(branch))
         return Harmless.SAME_LOGIC if not idioms.next_case(branch) else None
-    if all(inner in found.partner for inner in exits):
+    if found.is_kept(branch) and all(inner in found.partner for inner in exits):
         # If an exit is new or rewritten too, the function may only leave in another place.
         is_restructured = any(each.role is leaving.role for each in _added_or_changed(found))
         kind = Kind.CODE_CHANGED if is_restructured else Kind.GUARD_REMOVED

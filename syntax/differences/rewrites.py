@@ -38,6 +38,7 @@ _RANGES = ORDERINGS | word_set(b".. ..= ..< until range")
 _SIGNS = word_set(b"- . * , ::")
 _TESTS = (Role.IF, Role.LOOP, Role.CASE, Role.SWITCH, Role.CATCH)
 _STEPS = _RANGES | word_set(b"+ - 1")
+_FAR = 8  # lines
 _NEAR = 4  # statements
 _MAX_WORDS = 3000  # of two statements that are compared part by part
 
@@ -99,7 +100,7 @@ def _describe(
     if new.role is Role.HEADER and not _is_in_arrow_body(pieces):
         return changed_header(old, new, pair)
     if _are_unrelated(old, new, pair):
-        return told(Kind.CODE_CHANGED, "gave way", quoted(old), quoted(new))
+        return told(Kind.CODE_CHANGED, "gone and new", quoted(old), quoted(new))
     if operands := operand_change(old, new, pair.differ):
         return Told(Kind.CONDITION_CHANGED, operands)
     kind, sentence = _kind(old, new, pieces, pair.differ), became(old, new, pair.differ)
@@ -115,6 +116,8 @@ def _describe(
 def _are_unrelated(old: Statement, new: Statement, pair: MemberPair) -> bool:
     """Whether the two were paired for some shared words, although they do different jobs."""
     if idioms.is_logging(old) != idioms.is_logging(new):
+        return True
+    if (old, new) in pair.found.moved and abs(pair.file.line_now(old.start) - new.start) > _FAR:
         return True
     before, after = (list(side.walk())[1:] for side in (old, new))
     has_long_bodies = new.role is Role.IF and max(len(before), len(after)) > 2

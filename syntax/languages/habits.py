@@ -45,6 +45,7 @@ class Habits:
 
     declaring: bytes = NEVER  # the first words, with spaces, of a member that runs no code
     remarks: bytes = NEVER  # the names of annotations that only a compiler or a reader sees
+    cleans_up_on_exit: bool = False  # leaving a block releases all that it took
     annotations_wrap: bool = False  # each wraps the next, so their order matters
     module_noise: str = "(?!)"  # parts of a module's name without which it is the same module
     # Line breaks without a meaning, for a grammar that is misled by them. Group 1 is what stays.

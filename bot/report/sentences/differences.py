@@ -40,6 +40,7 @@ PATTERNS = {
     "narrows": "{0} narrows from {1} to {2}",
     # Code is gone.
     "gave way": "{0:120} gave way to {1:120}",
+    "gone and new": "{0:120} is gone, and {1:120} is new",
     "in its place": "{0}. In its place is {1:120}",
     "guard gone": "The guard {0:120} is gone, with its {1}",
     "branch gone": "{0:120} is gone, with its {1}",

@@ -9,6 +9,7 @@ HABITS = Habits(
     cleaning_up=rb".*\.use\b",
     remarks=JAVA.remarks + rb"|OptIn|SinceKotlin",
     idle_breaks=rb"(@[\w.:]+(?:\([^()\n]*\))?|[(,=]|->)\n|\n(?=\w*constructor\(|[.)])",
+    declaring=rb"@ file : ",
     constructor_calls=word_set(b"this super"),
     number_widths={name.title(): bits for name, bits in NUMBER_WIDTHS.items()},
     error_discards=word_set(b"runCatching getOrNull"),

@@ -16,6 +16,7 @@ def _inline_arguments(call: re.Match[bytes]) -> bytes:
 HABITS = Habits(
     logging=rb"(?:\w+::)?(?:trace|debug|info|warn|error|event|eprint(?:ln)?)!\(",
     cleaning_up=rb"(?:\w+::)*drop\(",
+    cleans_up_on_exit=True,
     remarks=rb"inline|allow|expect|warn|doc|must_use|deprecated|cold|track_caller",
     module_noise=r"^(?:std|core|alloc)\b",
     respellings=(
