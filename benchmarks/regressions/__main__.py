@@ -1,16 +1,14 @@
 """python -m benchmarks.regressions CLONES REGRESSIONS --out DIR"""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 
 import click
 import numpy as np
 
 from benchmarks.builtin.fitting import Study, study_command
-from benchmarks.markdown import table
+from benchmarks.regressions.checks import compare
 from benchmarks.regressions.data import Scored
 from faultcast.mining.features.table import COLUMN, columns_of
-
-Results = Mapping[str, Sequence[Mapping[str, float]]]  # by repository: each case, by method
 
 
 def ranks(study: Study, name: str) -> Iterator[dict[str, float]]:
@@ -29,24 +27,6 @@ def ranks(study: Study, name: str) -> Iterator[dict[str, float]]:
             method: (1 + np.sign(scores[place] - scores[scored.around(place)]).mean()) / 2
             for method, scores in methods.items()
         }
-
-
-def compare(title: str, results: Results) -> str:
-    """Each method beside the first, with an interval from resampling the cases."""
-    found = [[list(case.values()) for case in own] for own in results.values() if own]
-    every = np.concatenate(found).astype(float)
-    drawn = every[np.random.default_rng(0).integers(len(every), size=(1000, len(every)))].mean(
-        axis=1
-    )
-    low, high = np.quantile(drawn - drawn[:, :1], [0.025, 0.975], axis=0)
-    methods = next(own[0] for own in results.values() if own)
-    by_repository = np.mean([np.mean(own, axis=0) for own in found], axis=0)
-    leads = [f"{one:+.2f} to {other:+.2f}" for one, other in zip(low, high, strict=True)]
-    return table(
-        f"{title}: {len(every)} in {len(found)} repositories",
-        ["Method", "All", "Lead, 95% interval", "Mean over repositories"],
-        zip(methods, every.mean(axis=0), ["", *leads[1:]], by_repository, strict=True),
-    )
 
 
 @study_command

@@ -7,14 +7,15 @@ each figure is also given without them.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from random import Random
 
 import click
+import numpy as np
 
 from benchmarks.builtin.samples import POOL
-from benchmarks.regressions.__main__ import compare
+from benchmarks.markdown import table
 from benchmarks.regressions.advice import read_case
 from benchmarks.regressions.data import Regression, read_regressions
 from benchmarks.timing import FOLDER
@@ -23,6 +24,7 @@ from faultcast.mining.git.repository import open_repository
 from faultcast.models.storage.folders import BUILTIN
 from faultcast.models.storage.loading import load_model
 
+Results = Mapping[str, Sequence[Mapping[str, float]]]  # by repository: each case, by method
 _PLACES = {"A hit at the first place": 1, "A hit among the first three": 3}
 
 
@@ -42,6 +44,24 @@ def outcomes(
             if regression in drawn and (tests := case.tests()):
                 yield "A failing test among the first five", tests
         scoring.save()
+
+
+def compare(title: str, results: Results) -> str:
+    """Each method beside the first, with an interval from resampling the cases."""
+    found = [[list(case.values()) for case in own] for own in results.values() if own]
+    every = np.concatenate(found).astype(float)
+    drawn = every[np.random.default_rng(0).integers(len(every), size=(1000, len(every)))].mean(
+        axis=1
+    )
+    low, high = np.quantile(drawn - drawn[:, :1], [0.025, 0.975], axis=0)
+    methods = next(own[0] for own in results.values() if own)
+    by_repository = np.mean([np.mean(own, axis=0) for own in found], axis=0)
+    leads = [f"{one:+.2f} to {other:+.2f}" for one, other in zip(low, high, strict=True)]
+    return table(
+        f"{title}: {len(every)} in {len(found)} repositories",
+        ["Method", "All", "Lead, 95% interval", "Mean over repositories"],
+        zip(methods, every.mean(axis=0), ["", *leads[1:]], by_repository, strict=True),
+    )
 
 
 @click.command()

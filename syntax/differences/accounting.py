@@ -92,16 +92,27 @@ def _of_unpaired(
 
 
 def _covered_by(statement: Statement, found: Alignment) -> list[Statement]:
-    """The statement, and those that came or went with it.
+    """The statement and those that came or went with it, but for the `if`s that are told apart.
 
-    Where it holds code that stays, each inner `if` may change what that code does, and is told too.
+    Those are each `else if`, and any inner `if` where the statement holds code that stays.
     """
     inner = [each for each in statement.walk() if each not in found.partner]
-    if any(each in found.partner for each in statement.walk()):
-        branches = (each for each in inner[1:] if each.role is Role.IF)
-        apart = {each for branch in branches for each in branch.walk()}
-        return [each for each in inner if each not in apart]
-    return inner
+    holds_old_code = any(each in found.partner for each in statement.walk())
+    branches = (
+        each
+        for each in inner[1:]
+        if each.role is Role.IF and (holds_old_code or _is_alternative_of(each, statement))
+    )
+    apart = {each for branch in branches for each in branch.walk()}
+    return [each for each in inner if each not in apart]
+
+
+def _is_alternative_of(branch: Statement, first: Statement) -> bool:
+    parent = branch.parent
+    if parent is first:
+        return branch.words[0] == b"elif"
+    is_in_else = parent is not None and parent.role is Role.ELSE and len(parent.children) == 1
+    return is_in_else and parent is not None and parent.parent is first
 
 
 def _plain_answer(pair: MemberPair, statement: Statement, is_new: bool) -> Answer:

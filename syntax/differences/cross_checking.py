@@ -4,12 +4,14 @@ The rules see one member at a time, and may pair the wrong statements. Code that
 often as before has only moved, whatever they conclude.
 """
 
+import re
 from typing import NamedTuple
 
-from faultcast.syntax.differences.findings import Told, only_moved, told
-from faultcast.syntax.differences.records import Kind
+from faultcast.syntax.differences.findings import Told, told
+from faultcast.syntax.differences.records import Kind, Trait, described
 from faultcast.syntax.structure.file_diff import FileDiff
 
+_COMPARED_TOKENS = 5
 _MIN_LENGTH = 10  # shorter code recurs by chance
 
 
@@ -25,8 +27,10 @@ def cross_checked(answer: Told, file: FileDiff, gone: Claimed, fresh: Claimed) -
     """The answer, or a plainer one if the file contradicts it. One side may be empty."""
     old, new = file.squeeze(gone.text), file.squeeze(fresh.text)
     before, after = file.squeezed
-    is_lost = bool(old) and _is_rarer(old, gone, before, after)
-    is_gained = bool(new) and _is_rarer(new, fresh, after, before)
+    is_lost = bool(old) and (_is_rarer(old, gone, before, after) or _lacks(file.after.text, gone))
+    is_gained = bool(new) and (
+        _is_rarer(new, fresh, after, before) or _lacks(file.before.text, fresh)
+    )
     # Code that only grew, or only shrank, is still found inside its other version.
     is_part = bool(old and new) and (old in new or new in old)
     if old == new or (is_part and (is_lost or is_gained)):
@@ -37,7 +41,15 @@ def cross_checked(answer: Told, file: FileDiff, gone: Claimed, fresh: Claimed) -
         return told(Kind.CODE_CHANGED, "new", fresh.quote)
     if is_lost:
         return told(Kind.CODE_CHANGED, "gone", gone.quote)
-    return only_moved(fresh.quote or gone.quote)
+    sentence = described("as often as before", fresh.quote or gone.quote)
+    return Told(Kind.CODE_CHANGED, sentence, Trait.ONLY_MOVED)
+
+
+def _lacks(text: bytes, side: Claimed) -> bool:
+    """Whether the code stands in the text only as the end of a longer name, or not at all."""
+    tokens = re.findall(rb"\w+|\S", side.text)[:_COMPARED_TOKENS]
+    pattern = rb"(?<![\w.>])" + rb"\s*".join(map(re.escape, tokens))
+    return side.is_in_patch and side.text[:1].isalpha() and re.search(pattern, text) is None
 
 
 def _is_rarer(code: bytes, side: Claimed, own: bytes, other: bytes) -> bool:

@@ -42,12 +42,19 @@ def describe_removal(pair: MemberPair, statement: Statement, fresh: list[Stateme
         return told(Kind.EXCEPTION_SWALLOWED, "rethrow gone", quoted(catch), code)
     if role in EXITS and parent and parent.role in _BRANCHES and parent in found.partner:
         if replacement := _replacement(pair, statement, fresh):
-            return told(Kind.CODE_CHANGED, "gave way", code, quoted(replacement))
+            return _replaced(Kind.CODE_CHANGED, statement, replacement)
         return _describe_exit(found, statement, found.partner[parent])
     kind = Kind.VALIDATION_REMOVED if idioms.is_validation(statement) else Kind.STATEMENT_REMOVED
     if role is Role.PLAIN and (replacement := _replacement(pair, statement, fresh)):
-        return told(kind, "gave way", code, quoted(replacement))
+        return _replaced(kind, statement, replacement)
     return told(kind, "gone", code) if kind is Kind.VALIDATION_REMOVED else None
+
+
+def _replaced(kind: Kind, gone: Statement, fresh: Statement) -> Answer:
+    """Two statements with no name in common may only stand in the same place."""
+    if names_in(gone.words).isdisjoint(fresh.words):
+        return told(kind, "in its place", described("gone", quoted(gone)), quoted(fresh))
+    return told(kind, "gave way", quoted(gone), quoted(fresh))
 
 
 def _kept(found: Alignment, statement: Statement) -> list[Statement]:

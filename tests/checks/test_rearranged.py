@@ -139,3 +139,8 @@ def test_an_object_is_not_named_after_its_last_method():
     text = "export const hooks = {\nmounted(%s) {\nstart(a);\n},\nupdated(a) {\nstop(a);\n},\n};\n"
     [check] = differences({"a.ts": (text % "a", text % "a, b")})
     assert "updated" not in (check.function, check.member.function)
+
+
+def test_each_branch_of_a_chain_that_is_gone_is_told():
+    old = "if (a == FADE) fade();\nelse if (a == SLIDE) slide();\nshow();"
+    assert [kind for kind, _ in said("c", old, "show();")] == ["branch-removed"] * 2
