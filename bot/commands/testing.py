@@ -81,14 +81,13 @@ class ChangeUnderTest:
         answers = {key: answer for key, answer in answers.items() if key in self.checks}
         tested = {key: answer.tested for key, answer in answers.items() if answer.tested}
         # New code is worth a check of its own only if something was learned about it.
-        change = self._with_checks(
-            {key for key, answer in answers.items() if answer.tested or answer.trial.alteration}
-        )
+        failed = {key for key, answer in answers.items() if answer.trial.unknown in NO_BASELINE}
+        altered = {key for key, answer in answers.items() if answer.trial.alteration}
+        change = self._with_checks({*tested, *altered, *failed})
         differences = tuple(
             _without_neighbours(each) if tested.get(each.id) == "not-run" else each
             for each in change.evidence.differences
         )
-        has_failed = any(answer.trial.unknown in NO_BASELINE for answer in answers.values())
         evidence = replace(
             change.evidence,
             differences=differences,
@@ -97,7 +96,7 @@ class ChangeUnderTest:
             entangled=frozenset(
                 key for key, answer in answers.items() if answer.trial.unknown in _ENTANGLED
             ),
-            is_verified=is_verified and not has_failed,
+            is_verified=is_verified and not failed,
         )
         report = report_on(replace(change, evidence=evidence))
         if not is_verified:

@@ -54,11 +54,6 @@ def verify_range(
         checks = [check for check in under_test.in_order() if check.id not in not_run]
         targets = _targets(under_test, checks, change.commits)
         answers = {check.id: Answer(trial=Trial(unknown="cannot-alter")) for check in checks}
-        answers |= {
-            each.replaces: Answer(trial=Trial(unknown="budget-spent"))
-            for each in under_test.new_code.values()
-            if each.replaces
-        }
         if not targets:
             log.info("This change has no edit to try, so no tests were run.")
             return under_test.report(answers | not_run, is_verified=True)
@@ -80,6 +75,12 @@ def verify_range(
                 session, reachable, named, lambda path: not change.scope.skip_reason(path)
             )
             log.info("Runs of the command: %d.", session.runs)
+        # A check that only says that code is new gives the reason why its branch was not tried.
+        answers |= {
+            each.replaces: Answer(trial=Trial(unknown=answers[key].trial.unknown))
+            for key, each in under_test.new_code.items()
+            if each.replaces and key in answers and answers[key].trial.unknown
+        }
         return under_test.report(answers | not_run, is_verified=True)
 
 

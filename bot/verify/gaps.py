@@ -13,19 +13,17 @@ from faultcast.mining.git.records import Change
 from faultcast.models.ranker.checks import EASILY_OVERLOOKED
 from faultcast.syntax.differences.records import Difference, Kind, Trait
 
-# These choose which code runs, so there is a case that a test could try.
-_DECIDING = EASILY_OVERLOOKED | {
-    *(Kind.CONDITION_CHANGED, Kind.CONDITION_ADDED, Kind.EXIT_ADDED),
-    *(Kind.BRANCH_ADDED, Kind.BRANCH_REMOVED, Kind.NEW_CODE),
-}
-# In a change with more checks, most rewritten statements only follow from other edits.
-_SMALL_CHANGE = 6
+# With these edits, some input is sure to take another way, so there is a case to test.
+_ADDED_CASES = (Kind.CONDITION_ADDED, Kind.EXIT_ADDED, Kind.BRANCH_ADDED, Kind.NEW_CODE)
+_CHANGED_OPERANDS = ("also needs", "also covers", "no longer needs", "no longer covers")
+# Any other edit may only say the same in other words. With more checks than this, most do.
+_SMALL_CHANGE = 4
 _DESCRIBES_AN_OBJECT = re.compile(r"__(?:repr|str)__|[tT]oString|String|Error|fmt|what")
 _TIDYING = re.compile(
     r"\b(?:refactor|clean(?:ed|ing|s)?[ -]?up|tid(?:y|ie)|simplif|renam|moderni[sz]|optimi[sz]"
     r"|speed[ -]?up|faster|perf(?:ormance)?\b|lint|clippy|ruff|mypy|pyright|pyupgrade|typing"
     r"|type (?:hint|annotation)|unused|unnecessary|redundant|dead code|duplicat(?:ed code|ion))"
-    r"|^\W*(?:chore|style|types?|docs?)\b",
+    r"|^\W*drop\b|^\W*(?:chore|style|types?|docs?)\b",
     re.IGNORECASE,
 )
 
@@ -35,29 +33,31 @@ def missing_tests(
 ) -> frozenset[str]:
     """The ids of the checks whose answer shows that a test is missing."""
     answered = [(check, answers[check.id]) for check in checks if check.id in answers]
-    # Beside a tested edit or a decision, a plain statement most often only helps that one.
+    # Beside a tested edit or a new case, a plain statement most often only helps that one.
     has_main_edit = {
         (check.path, check.function)
         for check, answer in answered
-        if answer.tested == "noticed" or (answer.tested and check.kind in _DECIDING)
+        if answer.tested == "noticed" or (answer.tested and _changes_a_case(check))
     }
     is_tidying = _is_tidying(change)
 
     def wants_a_test(check: Difference, answer: Answer) -> bool:
         if answer.tested in (None, "noticed") or _is_minor(check):
             return False
-        if answer.tested == "not-run" or check.kind in EASILY_OVERLOOKED:
+        if answer.tested == "not-run":
             return True
-        if (
-            is_tidying
-            or answer.trial.alteration == "together"
-            or answer.trial.reach == "exit-taken"
-        ):
+        if answer.trial.alteration == "together" or answer.trial.reach == "exit-taken":
             return False
+        if is_tidying:
+            return check.kind in EASILY_OVERLOOKED
         is_main_edit = bool(check.function) and (check.path, check.function) not in has_main_edit
-        return check.kind in _DECIDING or (is_main_edit and len(checks) <= _SMALL_CHANGE)
+        return _changes_a_case(check) or (is_main_edit and len(checks) <= _SMALL_CHANGE)
 
     return frozenset(check.id for check, answer in answered if wants_a_test(check, answer))
+
+
+def _changes_a_case(check: Difference) -> bool:
+    return check.kind in (*EASILY_OVERLOOKED, *_ADDED_CASES) or check.pattern in _CHANGED_OPERANDS
 
 
 def _is_minor(check: Difference) -> bool:

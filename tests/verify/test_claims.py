@@ -85,6 +85,14 @@ def test_tests_that_fail_unchanged_answer_nothing(verify, repo):
     assert "hunter2" not in err
 
 
+def test_tests_that_fail_unchanged_are_told_for_new_code_too(verify, repo):
+    python_change(
+        repo, "raise SystemExit(1)", PYTHON, PYTHON + "\n\ndef tax(a):\n    return a * 2\n"
+    )
+    code, out, _ = verify(RUN_SCRIPT)
+    assert (code, set(answers(out).values())) == (2, {"tests-fail"})
+
+
 @pytest.mark.parametrize("fails", ["run == 2", "run % 2 == 0", "run > 1"])
 def test_a_flaky_failure_is_not_noticed(verify, repo, tmp_path, fails):
     counter = f"file = open('{tmp_path}/runs', 'a'); file.write('.'); run = file.tell()\n"

@@ -42,16 +42,16 @@ def test_a_refactoring_raises_only_a_changed_bound_or_code_that_never_runs(
     assert rising(*edits, message=message, merged=merged) == ([1, 2] if is_tidying else [1, 2, 3])
 
 
-def test_a_helping_statement_stays_folded_but_an_untested_decision_rises():
+def test_a_helping_statement_stays_folded_but_an_untested_case_rises():
     pinned = (Kind.CALL_CHANGED, "f", Answer(tested="noticed"))
     helping = (Kind.STATEMENT_ADDED, "f", UNNOTICED)
     assert rising(helping) == [1]
     assert rising(helping, pinned) == []
-    assert rising(helping, pinned, (Kind.CONDITION_CHANGED, "f", UNNOTICED)) == [3]
+    assert rising(helping, pinned, (Kind.CONDITION_ADDED, "f", UNNOTICED)) == [3]
 
 
-def test_a_large_change_raises_only_decisions():
-    rewrites = [(Kind.VALUE_CHANGED, f"f{number}", UNNOTICED) for number in range(6)]
+def test_a_large_change_raises_only_new_cases():
+    rewrites = [(Kind.VALUE_CHANGED, f"f{number}", UNNOTICED) for number in range(4)]
     assert rising((Kind.EXIT_ADDED, "g", UNNOTICED), *rewrites) == [1]
 
 
