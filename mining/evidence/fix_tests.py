@@ -34,7 +34,7 @@ def tests_of_fix(view: RepositoryView, fix: int) -> Description | None:
             continue
         if dropped := [name for name in names if name not in after]:
             return described("fix test dropped", masked(dropped[0]), file)
-        edited = [name for name in names if _differ(before[name].code, after[name].code)]
+        edited = [name for name in names if before[name].code != after[name].code]
         name = (edited or names)[0]
         place = described("line of file", file, after[name].line)
         if edited:
@@ -43,9 +43,3 @@ def tests_of_fix(view: RepositoryView, fix: int) -> Description | None:
             return described("fix tests", masked(name), place)
         return described("fix test", masked(name), place)
     return None
-
-
-def _differ(old: str, new: str) -> bool:
-    """A test's code runs up to the next test, so other code may have come or gone at its end."""
-    shorter, longer = sorted((old, new), key=len)
-    return not longer.startswith(shorter.rstrip("});"))

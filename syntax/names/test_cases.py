@@ -25,7 +25,7 @@ _TITLE = re.compile(
 
 class TestCase(NamedTuple):
     line: int
-    code: str  # up to the next test, without comments and layout
+    code: str  # without comments, layout and closing brackets
 
 
 def holds_tests(path: str, text: bytes) -> bool:
@@ -43,7 +43,10 @@ def test_cases(path: str, text: bytes) -> dict[str, TestCase]:
     names, cases, line, counted = _starts(path, code), {}, 1, 0
     for start, end in pairwise([*names, len(code)]):
         line, counted = line + code.count("\n", counted, start), start
-        cases[names[start]] = TestCase(line, "".join(code[start:end].split()))
+        # A test ends at an empty line before code that is not indented further than its start.
+        indent = len(re.findall(r"^[ \t]*", code[code.rfind("\n", 0, start + 1) + 1 : end])[0])
+        body = re.split(rf"\n\s*\n[ \t]{{0,{indent}}}(?=\S)", code[start:end], maxsplit=1)[0]
+        cases[names[start]] = TestCase(line, "".join(body.split()).rstrip("});"))
     return cases
 
 

@@ -27,6 +27,7 @@ def said(extension, old, new):
         ("rs", "match self.k {\nA(ref b) => g(b),\n}", "match &self.k {\nA(b) => g(b),\n}"),
         ("rs", 'g(format!("{} {:?}", a, b));', 'g(format!("{a} {b:?}"));'),
         ("go", "g(a)", "_, _ = g(a)"),
+        ("py", "for b in a, c: g(zip(a, b))", "for b in (a, c): g(zip(a, b, strict=False))"),
         ("py", "class A(object):\n        b = u'c'", "class A:\n        b = 'c'"),
         ("ts", 'const a = require("./a");', 'const a = require("./a/index.cjs");'),
         ("c", "Version version = make(3, 7, 0);", "Version version = make(3, 7, 1);"),

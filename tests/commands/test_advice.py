@@ -10,6 +10,7 @@ from faultcast.bot.commands.pipeline import report_on
 from faultcast.bot.commands.score import examine_range
 from faultcast.mining.evidence.mentions import calls_function
 from faultcast.mining.evidence.record import ChangeEvidence
+from faultcast.syntax.names.test_cases import test_cases as cases_in
 from tests.support.shop import ACCOUNT, SOURCE, score_last
 
 TESTS = "src/test/java/shop/"
@@ -122,3 +123,9 @@ def test_a_new_log_line_is_less_risky_than_a_lost_check(repo, fix):
 def test_an_undone_fix_names_its_test(repo, fix, test_edit, sentence):
     repo.commit("Simplify", {ACCOUNT: SOURCE} | test_edit)
     assert sentence in score_last(repo).checks[0].text
+
+
+def test_the_marker_of_the_next_test_is_no_part_of_a_test():
+    text = b"def test_a():\n    one()\n\n    two()\n\n\n@mark.%b\ndef test_b():\n    three()\n"
+    before, after = (cases_in("test_x.py", text % marker) for marker in (b"skip", b"xfail"))
+    assert before["test_a"] == after["test_a"] == (1, "deftest_a():one()two(")

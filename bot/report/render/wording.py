@@ -109,7 +109,8 @@ def tested(check: Check) -> str:
 def missing_test(check: Check) -> str:
     """What to add, if the tests are known to run an edit that they do not notice."""
     is_run = check.tested == "unnoticed" and check.trial and check.trial.reach == "run"
-    return "They run this code, so it needs another case or a stricter assertion." if is_run else ""
+    advice = "They do run this code, so if it now behaves differently, a test of that is missing."
+    return advice if is_run else ""
 
 
 def check_text(check: Check) -> str:

@@ -21,6 +21,8 @@ HABITS = Habits(
         # Python 2 needed the `u` before a string, and `object` as a base class.
         Respelling(b"u", rb"""(?<![^ ])u(?=["'])""", b""),
         Respelling(b"( object )", rb"^(class \w+) \( object \)", rb"\1"),
+        Respelling(b"for ", rb"^(for [\w ,]+ in )\( ([\w ,.]+ , [\w ,.]+) \)( :)?$", rb"\1\2\3"),
+        Respelling(b"strict = False", rb"(\bzip \( [^()]*) , strict = False \)", rb"\1 )"),
         SINGLE_QUOTES,
         JOINED_STRINGS,
         # `typing.cast(T, value)` is its value.
