@@ -19,7 +19,7 @@ _BUILD_FAILURE = _any_of(
     r"\berror:? (?:TS|CS|C|LNK)\d{4}\b",
     r"^e: \S+\.kts?\b|COMPILATION ERROR|Compilation (?:failed|failure|error)",
     r"undefined reference to|Undefined symbols|linker command failed|ld returned",
-    r"Transform failed|Build failed with|\[PARSE_ERROR\]|Failed to parse source",
+    r"Transform failed|Build failed with \d+ error|\[PARSE_ERROR\]|Failed to parse source",
     # In Python and JavaScript these are found only when the code runs.
     r"^(?:E +|\W*)(?:Syntax|Indentation|Tab|Import|ModuleNotFound)Error\b",
     r"^(?:E +|\W*)(?:Name|UnboundLocal|Reference)Error\b",
