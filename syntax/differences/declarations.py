@@ -57,13 +57,20 @@ def lost_protection(old: Statement, new: Statement, pair: MemberPair) -> Answer:
     if old.words.count(b"=>") != new.words.count(b"=>"):
         return None  # the word may belong to an inner function that now stands elsewhere
     for word in sorted(_CONTRACT_WORDS):
-        before, after = old.words.count(word), new.words.count(word)
+        before, after = (_count_own(side, word) for side in (old, new))
         is_alone = [w for w in old.words if w != word] == [w for w in new.words if w != word]
         if before > after and (is_alone or new.role is Role.HEADER):
             return told(Kind.CONTRACT_CHANGED, "loses word", quoted(new), word.decode())
         if after > before and new.role is Role.HEADER:
             return told(Kind.CONTRACT_CHANGED, "gains word", quoted(new), word.decode())
     return None
+
+
+def _count_own(statement: Statement, word: bytes) -> int:
+    """In a header, a word between brackets belongs to a parameter."""
+    if statement.role is Role.HEADER and b"=>" not in statement.words:
+        return len(list(outermost(statement.words, (word,))))
+    return statement.words.count(word)
 
 
 def changed_header(old: Statement, new: Statement, pair: MemberPair) -> Told:

@@ -20,7 +20,7 @@ from faultcast.syntax.structure.logic import relation
 from faultcast.syntax.structure.reach import tested
 from faultcast.syntax.structure.statements import Role, Statement
 
-_RELEASE = re.compile(rb"""["']v?(\d+)\.\d+\.\d+[\w.+-]*["']""")
+_RELEASE = re.compile(rb"""["']?v?(\d+)(?:\.\d+\.\d+[\w.+-]*["']|\d{4})""")  # "1.2.3" or 10203
 _LIMITS = word_set(b"min minimum max maximum required default api protocol schema")
 _NAMED_CONSTANT = re.compile(rb"[A-Z][A-Z0-9_]+")
 _NAME = re.compile(rb"[\w$@.\x80-\xff]+")  # text that the grammar cannot read may stand as a name

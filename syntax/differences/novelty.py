@@ -73,7 +73,7 @@ class Novelty:
             return False
         if finding.old and finding.new and not _are_tests(finding.old, finding.new):
             return False
-        if not finding.new and self.around.went_to_new_function(statement):
+        if not finding.new and self.around.is_written_elsewhere(statement):
             return True
         inner = (word for each in finding.inner for word in each.words)
         called = terms & self._found(_CALLED, (*statement.words, *inner), is_new)

@@ -28,9 +28,9 @@ def describe_removal(pair: MemberPair, statement: Statement, fresh: list[Stateme
         return told(Kind.ANNOTATION_REMOVED, "gone", code) if parent in found.partner else None
     if role is Role.CATCH and _is_merged(found, statement):
         return Harmless.SAME_LOGIC
-    if replacement := _same_job(pair, statement, fresh):
+    if replacement := _same_job(pair, statement, fresh) or _same_call(found, statement):
         return told(Kind.CODE_CHANGED, "gave way", code, quoted(replacement))
-    if idioms.is_cleanup(statement):
+    if idioms.is_cleanup(statement) and not _frees_what_is_gone(found, statement):
         if kept := _kept(found, statement):
             return told(Kind.CLEANUP_REMOVED, "no longer inside", quoted(kept[0]), code)
         if role is Role.DEFER and (effect := pair.first_effect(statement)):
@@ -63,6 +63,14 @@ def _kept(found: Alignment, statement: Statement) -> list[Statement]:
 
 def _added_or_changed(found: Alignment) -> list[Statement]:
     return [*found.added, *(new for _, new in found.changed)]
+
+
+def _frees_what_is_gone(found: Alignment, cleanup: Statement) -> bool:
+    """Whether its resource was a local variable that the function no longer has."""
+    declared = {word for each in found.removed if each.is_declaration for word in each.words}
+    remaining = {word for each in found.new for word in each.words}
+    resources = idioms.resources_of(cleanup) if cleanup.role is Role.PLAIN else set()
+    return bool(resources) and not cleanup.target and resources <= declared - remaining
 
 
 def _describe_lock(found: Alignment, lock: Statement) -> Answer:
@@ -110,6 +118,15 @@ def _replacement(pair: MemberPair, gone: Statement, fresh: list[Statement]) -> S
         call = (*takewhile(lambda word: word != b"(", words[gone]), b"(")
         candidates = [new for new in fresh if words[new][: len(call)] == call]
     return candidates[0] if len(candidates) == 1 else None
+
+
+def _same_call(found: Alignment, gone: Statement) -> Statement | None:
+    """New code that makes the same call with the same first argument, within a larger statement."""
+    words = found.words[gone]
+    if gone.role is not Role.PLAIN or gone.target or b"," not in words:
+        return None
+    call = words[: words.index(b",") + 1]
+    return next((new for new in found.added if holds(found.words[new], call)), None)
 
 
 def _describe_branch(pair: MemberPair, branch: Statement, fresh: list[Statement]) -> Answer:

@@ -119,9 +119,12 @@ def _are_unrelated(old: Statement, new: Statement, pair: MemberPair) -> bool:
         return True
     if (old, new) in pair.found.moved and abs(pair.file.line_now(old.start) - new.start) > _FAR:
         return True
-    before, after = (list(side.walk())[1:] for side in (old, new))
-    has_long_bodies = new.role is Role.IF and max(len(before), len(after)) > 2
-    return has_long_bodies and {pair.found.partner.get(each) for each in before}.isdisjoint(after)
+    before, after = (
+        [each for part in idioms.body_of(side) for each in part.walk()] for side in (old, new)
+    )
+    is_turned = {b"<", b">"} <= {word[:1] for word in set(old.words) ^ set(new.words)}
+    body_tells = new.role is Role.IF and (is_turned or max(len(before), len(after)) > 2)
+    return body_tells and {pair.found.partner.get(each) for each in before}.isdisjoint(after)
 
 
 def _new_guard_before(leaving: Statement, pair: MemberPair) -> Statement | None:

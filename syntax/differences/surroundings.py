@@ -126,15 +126,17 @@ class Surroundings:
         best = max(others, key=member.likeness, default=None) if member.function else None
         return best if best and member.likeness(best) >= MIN_LIKENESS else None
 
-    def went_to_new_function(self, branch: Statement) -> bool:
-        """Whether a function that the change adds has an `if` with the same words."""
-        return branch.role is Role.IF and branch.words in self._tests_in_new_functions
+    def is_written_elsewhere(self, branch: Statement) -> bool:
+        """Whether the change writes the same `if` in a place that had none."""
+        if branch.role is not Role.IF:
+            return False
+        test = b"".join(branch.opening_text.split())
+        return any(test in new and test not in old for old, new in self._hunks_without_layout)
 
     @cached_property
-    def _tests_in_new_functions(self) -> set[Words]:
-        added = (member for members in self.changes for member in members.added if member.function)
-        statements = (each for member in added for each in member.statement.walk())
-        return {each.words for each in statements if each.role is Role.IF}
+    def _hunks_without_layout(self) -> list[tuple[bytes, bytes]]:
+        hunks = (hunk for edit in self.edits for hunk in edit.hunks)
+        return [(b"".join(h.old.code.split()), b"".join(h.new.code.split())) for h in hunks]
 
     def namesakes(self, function: Member, is_new: bool) -> list[Member]:
         """The functions of the same name that only that side of the change has."""

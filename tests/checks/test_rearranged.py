@@ -145,3 +145,21 @@ def test_an_object_is_not_named_after_its_last_method():
 def test_each_branch_of_a_chain_that_is_gone_is_told():
     old = "if (a == FADE) fade();\nelse if (a == SLIDE) slide();\nshow();"
     assert [kind for kind, _ in said("c", old, "show();")] == ["branch-removed"] * 2
+
+
+@pytest.mark.parametrize(
+    ("extension", "old", "new", "false_claim"),
+    [
+        ("kt", "fun f(g: () -> A) = g", "fun f(g: suspend () -> A) = g", "newly"),
+        ("c", "flush(a, 1);\nstop();", "if (flush(a, ALL)) reply();\nstop();", "is gone"),
+        ("c", "if (a > t) stop();\ngo();", "if (a < t) go();\nstop();", "became"),
+    ],
+)
+def test_no_sentence_claims_more_than_the_text_shows(extension, old, new, false_claim):
+    texts = [text for _, text in said(extension, old, new)]
+    assert texts and not any(false_claim in text for text in texts)
+
+
+def test_a_clean_up_goes_with_its_resource():
+    old = "dict *sums = make();\nadd(a);\nrelease(sums);"
+    assert "cleanup-removed" not in dict(said("c", old, "add(a);"))

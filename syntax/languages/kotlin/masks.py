@@ -2,7 +2,7 @@
 
 import re
 
-from faultcast.syntax.languages.masking import Mask
+from faultcast.syntax.languages.masking import NAME, Mask
 
 # The first group of each is hidden.
 _UNKNOWN = [
@@ -18,10 +18,13 @@ _UNKNOWN = [
         rb"((?:@?[\w.]++\s++){0,4}?constructor\((?:[^()]|\([^()]*+\)){0,2000}+\))",
     )
 ]
+# The grammar may take an annotation's argument for a statement, so the two are read as one name.
+_ANNOTATION = re.compile(rb"\n[ \t]*+@([\w.]++\([\w.]++::class\))")
 # Before a string, dollars say how a template starts in it.
 _DOLLARS = re.compile(rb'(?<!\$)\$\$++(?=")')
 
 
 def kotlin_masks(_: bytes, code: bytes) -> list[Mask]:
     masks = [Mask(*found.span(1)) for pattern in _UNKNOWN for found in pattern.finditer(code)]
+    masks += [Mask(*found.span(1), NAME) for found in _ANNOTATION.finditer(code)]
     return masks + [Mask(*found.span()) for found in _DOLLARS.finditer(code)]
