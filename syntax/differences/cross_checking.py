@@ -41,7 +41,7 @@ def cross_checked(answer: Told, file: FileDiff, gone: Claimed, fresh: Claimed) -
         return told(Kind.CODE_CHANGED, "new", fresh.quote)
     if is_lost:
         return told(Kind.CODE_CHANGED, "gone", gone.quote)
-    sentence = described("as often as before", fresh.quote or gone.quote)
+    sentence = described("may have moved", fresh.quote or gone.quote)
     return Told(Kind.CODE_CHANGED, sentence, Trait.ONLY_MOVED)
 
 

@@ -21,7 +21,7 @@ from faultcast.syntax.structure.expressions import (
 from faultcast.syntax.structure.members import Member
 from faultcast.syntax.structure.quoting import quoted
 from faultcast.syntax.structure.spelling import Spelling, plain
-from faultcast.syntax.structure.statements import Role, Statement
+from faultcast.syntax.structure.statements import EXITS, Role, Statement
 
 _TELLING = (
     ORDERINGS
@@ -136,6 +136,9 @@ def _through_calls(
     moves: Moves = {}
     for statement in (each for each in own if each not in found.partner):
         work = _work(found.words[inner] for inner in statement.walk() if inner not in found.partner)
+        is_plain_exit = statement.role in EXITS and not work - _TELLING
+        if is_plain_exit and statement.parent in found.partner and statement.parent.role is Role.IF:
+            continue  # any function may have a `return false`
         if work <= there:
             moves[statement] = Harmless.MOVED
         elif len(work & there) >= _MOST * len(work):
@@ -151,6 +154,8 @@ def _through_calls(
         is_one_of_several = list(bodies.values()).count(body) > 1
         if not other and is_one_of_several and not pair.in_place_of(call, went):
             continue  # a further call, where the work was not done before
+        if other and set(found.words[other]) <= set(found.words[call]):
+            continue  # the statement only gains the call, and hands nothing over to it
         lost = _work([found.words[other]]) - _work([found.words[call]]) if other else set()
         if lost <= body and (any_went or (body and body <= here and (lost or not other))):
             moves |= dict.fromkeys(filter(None, (call, other)), Harmless.MOVED)

@@ -35,6 +35,7 @@ _CONSTANT = re.compile(
 )
 _SHOWN_VARIABLE = re.compile(rb"\{([a-z_]\w*)[}:.]")  # in a string
 _RANGES = ORDERINGS | word_set(b".. ..= ..< until range")
+_NO_VALUES = word_set(b"false 0 null NULL nullptr") | {b""}  # a field has these anyway
 _SIGNS = word_set(b"- . * , ::")
 _TESTS = (Role.IF, Role.LOOP, Role.CASE, Role.SWITCH, Role.CATCH)
 _STEPS = _RANGES | word_set(b"+ - 1")
@@ -97,6 +98,8 @@ def _value(words: Words) -> Words:
 def _describe(
     old: Statement, new: Statement, pieces: list[DifferingParts], pair: MemberPair
 ) -> Told:
+    if _has_other_initial_value(old, new):
+        return Told(Kind.DEFAULT_CHANGED, whole_became(old, new))
     if new.role is Role.HEADER and not _is_in_arrow_body(pieces):
         return changed_header(old, new, pair)
     if _are_unrelated(old, new, pair):
@@ -113,6 +116,19 @@ def _describe(
     return Told(kind, sentence)
 
 
+def _has_other_initial_value(old: Statement, new: Statement) -> bool:
+    """Whether a field gains or loses a literal value, or a property has another one."""
+    values = [
+        side.words[-1]
+        if side.words[-2:-1] == (b"=",) and _CONSTANT.fullmatch(side.words[-1])
+        else b""
+        for side in (old, new)
+    ]
+    is_set_once = (b"=" in old.words) != (b"=" in new.words)
+    is_member = new.parent is None and (is_set_once or new.role is Role.HEADER)
+    return is_member and values[0] != values[1] and not set(values) <= _NO_VALUES
+
+
 def _are_unrelated(old: Statement, new: Statement, pair: MemberPair) -> bool:
     """Whether the two were paired for some shared words, although they do different jobs."""
     if idioms.is_logging(old) != idioms.is_logging(new):
@@ -123,7 +139,9 @@ def _are_unrelated(old: Statement, new: Statement, pair: MemberPair) -> bool:
         [each for part in idioms.body_of(side) for each in part.walk()] for side in (old, new)
     )
     is_turned = {b"<", b">"} <= {word[:1] for word in set(old.words) ^ set(new.words)}
-    body_tells = new.role is Role.IF and (is_turned or max(len(before), len(after)) > 2)
+    has_other_end = bool(idioms.exit_of(old)) != bool(idioms.exit_of(new))
+    is_long = max(len(before), len(after)) > 2
+    body_tells = new.role is Role.IF and (is_turned or has_other_end or is_long)
     return body_tells and {pair.found.partner.get(each) for each in before}.isdisjoint(after)
 
 

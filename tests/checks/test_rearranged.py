@@ -163,3 +163,24 @@ def test_no_sentence_claims_more_than_the_text_shows(extension, old, new, false_
 def test_a_clean_up_goes_with_its_resource():
     old = "dict *sums = make();\nadd(a);\nrelease(sums);"
     assert "cleanup-removed" not in dict(said("c", old, "add(a);"))
+
+
+def test_a_further_test_is_told_although_other_code_went_into_its_function():
+    old = "if a == nil {\nreturn false\n}\nif b == nil {\nskip()\n}"
+    new = (
+        "if b == nil || same(a, b) {\nskip()\n}\n}\nfunc same(a, b T) bool {\n"
+        + old.partition("\nif b")[0]
+        + "\nreturn a == b"
+    )
+    assert any("`same(a, b)`" in text for _, text in said("go", old, new))
+
+
+def test_a_property_that_gets_a_first_value_has_another_default():
+    text = "class A {\npublic bool Quote { get; set; }%s\n}\n"
+    assert findings({"A.cs": (text % "", text % " = true;")})[0][0] == "default-changed"
+
+
+def test_each_method_of_an_extension_block_has_its_own_name():
+    methods = "int One() => Add(%d);\nint Two() {\nreturn Add(2);\n}\n"
+    text = "static class A {\nextension(Cart cart) {\n" + methods + "}\n}\n"
+    assert [each.function for each in differences({"A.cs": (text % 1, text % 3)})] == ["One"]

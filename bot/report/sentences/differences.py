@@ -14,7 +14,7 @@ PATTERNS = {
     "override gone": "{0:120} is gone. It overrode a method of a base type",
     "lines replaced": "Where the file had {0:120}, it now has {1:120}",
     "moved": "{0} moved",
-    "as often as before": "{0} may have moved: the file has it as often as before",
+    "may have moved": "{0} may have moved: both versions of the file have it",
     "syntax error": "The file no longer parses. The first error is at line {0}: {1}",
     "sentence": "{0}",
     # One statement was rewritten.

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from faultcast.syntax.languages.csharp.habits import HABITS
+from faultcast.syntax.languages.csharp.masks import csharp_masks
 from faultcast.syntax.languages.gaps import MISSING_SEMICOLON, SURE_MISTAKES, GrammarGaps
 from faultcast.syntax.languages.interface import Language
 from faultcast.syntax.languages.java.language import TYPED_DECLARATION, TYPED_FUNCTION
@@ -16,7 +17,6 @@ from faultcast.syntax.languages.lexing import (
     braced_code,
 )
 from faultcast.syntax.languages.paths import PathRules
-from faultcast.syntax.languages.preprocessor import misplaced_directives, without_directives
 from faultcast.syntax.languages.tokens import token_kinds
 from faultcast.syntax.languages.vocabulary import Vocabulary, kinds
 
@@ -97,7 +97,7 @@ LANGUAGE = Language(
     ),
     habits=HABITS,
     gaps=GrammarGaps(
-        lambda _, code: misplaced_directives(code, without_directives(code)),
+        csharp_masks,
         SURE_MISTAKES + b"|" + MISSING_SEMICOLON,
         has_preprocessor=True,
     ),

@@ -24,6 +24,12 @@ HABITS = Habits(
         Respelling(b"ref ", rb"\bref (?:mut )?", b""),
         Respelling(b"match ", rb"\bmatch (?:& (?:mut )?|\* )", b"match "),
         Respelling(b" let ", rb"^((?:if|while) let .*? = )(?:& (?:mut )?|\* )", rb"\1"),
+        # What Clippy asks for.
+        Respelling(b"map_or ( false", rb"\bmap_or \( false , ", b"is_some_and ( "),
+        Respelling(b"is_some_and", rb"\bok \( \) \. is_some_and\b", b"is_ok_and"),
+        Respelling(
+            b"assert_eq", rb"^(\w*assert)_eq ! \( ([^,]+) , ([^,]+) \)$", rb"\1 ! ( \2 == \3 )"
+        ),
         Respelling(b"! (", rb'(?<![^ ])("[^ ]*")((?: , \w+)+)(?= \))', _inline_arguments),
     ),
     throwing_words=word_set(b"panic bail"),
