@@ -77,7 +77,7 @@ def change_features(traced: TracedChange) -> ChangeFeatures:
     shape, change = traced.shape, traced.change
     paths = [edit.patch.path for edit in traced.edits if edit.changes_code]
     churn = [len(edit.written) + len(edit.removed) for edit in traced.edits if edit.changes_code]
-    total = shape.code_added + shape.code_deleted
+    total = sum(churn)
     messages = [change.message, *(inner.message for inner in change.merged)]
     subjects = [text.partition("\n")[0] for text in messages if not text.startswith("Merge ")]
     return ChangeFeatures(

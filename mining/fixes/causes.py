@@ -36,7 +36,8 @@ _ABOUT_TROUBLE = (
 )
 # Each claim stands under the verbs that it needs, which are much quicker to look for.
 _CLAIMS = {
-    ("fixe",): rf"\bfixe[sd]:? ?{_OPENING}{_COMMIT}",  # "Fixes #12" names an issue, and no cause
+    # "Fixes #12" names a report and no cause. So does a link to a comment on a commit.
+    ("fixe",): rf"\bfixe[sd]:? ?{_OPENING}{_COMMIT}(?!#commitcomment|#r\d)",
     ("regress", "broke", "breakage", "caused"): (
         rf"\b(?:regress(?:ions?|ed)|broken?|breakage|caused)(?: landed| made)?{_BY}{_CAUSE}"
     ),
@@ -47,7 +48,7 @@ _CLAIMS = {
         rf"(?:broke\b|regressed|(?:introduced|caused) an? (?:\w+ )?{_TROUBLE})"
     ),
 }
-# This is also said of a function that is being removed, so the text must tell of trouble too.
+# This is also said of a function that is being removed, so the subject must tell of trouble.
 _BARE_CLAIM = (
     rf"(?:^|[.:] |\b(?:this|it) (?:was|got|has been) )introduced{_BY}(?:{_COMMIT}|{_PULL}|{_KEY})"
 )
@@ -69,7 +70,7 @@ def named_causes(text: str) -> tuple[str, ...]:
         line = " ".join(paragraph.split())
         lower = line.lower()
         claims = [claim for verbs, claim in _CLAIMS.items() if any(verb in lower for verb in verbs)]
-        if "introduced" in lower and _tells_of_trouble(text):
+        if "introduced" in lower and _tells_of_trouble(text.lstrip().partition("\n")[0]):
             claims.append(_BARE_CLAIM)
         found = (match for claim in claims for match in re.finditer(claim, line, re.I))
         causes += [_spelled(match) for match in found if not _is_denied(line, match.start())]

@@ -33,7 +33,8 @@ def test_a_claim_of_cause(text, cause):
     "text",
     [
         f"Follow-up to {ID}",
-        f"Remove the unused helper\n\nIt was introduced in {ID}.",
+        f"Remove the unused helper\n\nIt was introduced in {ID} to prevent a crash.",
+        f"Fixes https://example.com/acme/shop/commit/{ID}#commitcomment-7",
         "Add leakdetection for the methods introduced by #7",
         "This test is easily broken, like the one introduced by #7",
         "A rare failure mode of a new feature of the shop introduced in #7",
