@@ -32,19 +32,25 @@ class Project:
                 self.clues.append(clue_table(history, traced, suspects))
                 self.plain.append(latest_origin(history, traced))
 
-    def guesses(self, weights: Clues, least: float) -> list[set[int]]:
+    def guesses(self, weights: Clues, least: float, most: int | None = 1) -> list[set[int]]:
+        """For each fix, its `most` likeliest suspects that have at least this chance."""
         found = []
         for suspects, clues in zip(self.suspects, self.clues, strict=True):
             own = chances(clues, weights)
-            found.append({suspects[own.argmax()]} if own.max(initial=0) >= least else set())
+            likeliest = np.argsort(-own, kind="stable")[:most]
+            found.append({suspects[place] for place in likeliest if own[place] >= least})
         return found
 
     def judge(self, guesses: list[set[int]]) -> list[float]:
-        """Recall and precision. As in `links.csv`, a discounted change is not blamed."""
+        """Recall of all listed links, recall where the fix changes code, and precision.
+
+        As in `links.csv`, a discounted change is not blamed.
+        """
         discounted = self.collected.history.changes.discounted
         kept = [{change for change in guess if not discounted[change]} for guess in guesses]
         right = sum(map(len, map(set.intersection, kept, self.causes)))
-        return [right / sum(map(len, self.causes)), right / max(1, sum(map(len, kept)))]
+        totals = self.collected.listed, sum(map(len, self.causes)), max(1, sum(map(len, kept)))
+        return [right / total for total in totals]
 
     def share_linked(self) -> tuple[int, int]:
         """How many of the listed links between changes to production files mining finds."""
@@ -104,19 +110,29 @@ def load(tables: list[Path], clones: Path, work: Path) -> dict[str, Project]:
 
 
 def report(title: str, projects: dict[str, Project], weights: dict[str, Clues]) -> None:
-    figures = {
-        name: [
-            *project.judge(project.plain),
-            *project.judge(project.guesses(weights[name], LEAST_CHANCE)),
-            *project.judge(project.guesses(weights[name], LIKELY_CHANCE)),
+    def judged(least: float, most: int | None = 1) -> list[list[float]]:
+        return [
+            project.judge(project.guesses(weights[name], least, most))
+            for name, project in projects.items()
         ]
-        for name, project in projects.items()
+
+    figures = {
+        "R-SZZ": [project.judge(project.plain) for project in projects.values()],
+        "Faultcast": judged(LEAST_CHANCE),
+        "Its likely guesses": judged(LIKELY_CHANCE),
+        "Every suspect with a chance of 0.2": judged(0.2, None),
+        "Every suspect with a chance of 0.1": judged(0.1, None),
     }
-    rows = [[name, len(projects[name].causes), *own] for name, own in figures.items()]
-    rows.append(["Mean", "", *np.mean(list(figures.values()), axis=0)])
-    methods = ("R-SZZ", "Faultcast", "Likely")
-    columns = [f"{method}: {measure}" for method in methods for measure in ("recall", "precision")]
-    print(table(title, ["Repository", "Fixes", *columns], rows))
+    measures = ["Recall, all links", "Recall, fixes to code", "Precision"]
+    means = ([method, *np.mean(own, axis=0)] for method, own in figures.items())
+    print(table(f"{title}: means of {len(projects)}", ["Method", *measures], means))
+    rows = (
+        [name, project.collected.listed, *ours, *theirs[1:]]
+        for (name, project), ours, theirs in zip(
+            projects.items(), figures["Faultcast"], figures["R-SZZ"], strict=True
+        )
+    )
+    print(table(title, ["Repository", "Links", *measures, "R-SZZ: recall", "Precision"], rows))
 
 
 @click.command()
