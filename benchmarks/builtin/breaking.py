@@ -18,7 +18,7 @@ from faultcast.mining.support.numbers import sigmoid, signed_log
 from faultcast.models.training.pooling import POOLED_FEATURES, RISING
 
 # A regression is only known if a test caught it, so tests would seem to cause them. All are Java.
-_UNUSED = ("test_files", "test_lines", "own_test_changed", *LANGUAGE_FEATURES)
+UNUSED = ("test_files", "test_lines", "own_test_changed", *LANGUAGE_FEATURES)
 _PENALTY = 8.0
 
 
@@ -64,6 +64,6 @@ def fit_regression_weights(repositories: Sequence[Pairs]) -> np.ndarray:
         return loss, rows.T @ ((by_change / totals)[change] * odds) + _PENALTY * slopes
 
     bounds = [
-        (0, 0) if it in _UNUSED else (0 if it in RISING else None, None) for it in POOLED_FEATURES
+        (0, 0) if it in UNUSED else (0 if it in RISING else None, None) for it in POOLED_FEATURES
     ]
     return minimize(loss_and_gradient, np.zeros(len(spread)), jac=True, bounds=bounds).x / spread

@@ -1,1 +1,1 @@
-"""How well changed files are ranked, each repository left out of the model that it starts from."""
+"""How well changed files are ranked in repositories that the built-in model has not seen."""

@@ -1,26 +1,32 @@
-"""python -m benchmarks.ranking CLONES REGRESSIONS --out DIR"""
+"""python -m benchmarks.ranking CLONE... --out DIR"""
+
+from pathlib import Path
 
 import click
 
-from benchmarks.builtin.fitting import Study, study_command
-from benchmarks.builtin.samples import NINE, keep
 from benchmarks.ranking.tables import tables
-from faultcast.bot.commands.backtest import backtest_repository
+from benchmarks.ranking.votes import JudgedRows
+from benchmarks.timing import FOLDER
+from faultcast.bot.commands.backtest import SUMMARY_FILE, backtest_repository
 from faultcast.bot.workspace.opening import Source
 from faultcast.models.backtest.summary import BacktestSummary
 from faultcast.models.training.options import TrainOptions
 
 
-def backtest(study: Study, name: str) -> BacktestSummary:
-    source, out = Source(study.clones.folder / name), study.clones.out / "backtests" / name
-    options = TrainOptions(start_from=study.without(name).model())
-    return keep(out / "summary.pickle", lambda: backtest_repository(source, out, options))
-
-
-@study_command
-def main(study: Study) -> None:
-    """Backtest the nine, each from a pooled model that has not seen it."""
-    click.echo("\n".join(tables({name: backtest(study, name) for name in NINE})))
+@click.command()
+@click.argument("clones", type=FOLDER, nargs=-1, required=True)
+@click.option("--out", required=True, type=click.Path(path_type=Path))
+def main(clones: tuple[Path, ...], out: Path) -> None:
+    """Backtest each clone, unless the folder `--out` already holds its results."""
+    summaries, gains = {}, {}
+    for clone in clones:
+        results = out / clone.name / "results"
+        if not (results / SUMMARY_FILE).exists():
+            backtest_repository(Source(clone), results, TrainOptions(device="cpu"))
+        name = clone.name.replace("+", "/")
+        summaries[name] = BacktestSummary.model_validate_json((results / SUMMARY_FILE).read_bytes())
+        gains[name] = list(map(JudgedRows(results).gain_of, ("ldfr", "ada4dp")))
+    click.echo("\n".join(tables(summaries, gains)))
 
 
 if __name__ == "__main__":

@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 
 from faultcast.mining.dataset.records import Dataset
-from faultcast.models.ranker.model import Ranker
 
 AROUND = 200  # changes that an inducing one is compared with
 
@@ -43,9 +42,7 @@ class Scored:
     def __init__(self, dataset: Dataset) -> None:
         self.table = dataset.features[dataset.reviewable]
         made_in = np.array(dataset.history.edits.change)[dataset.reviewable]
-        numbers, self.starts, self.place = np.unique(
-            made_in, return_index=True, return_inverse=True
-        )
+        numbers, self.place = np.unique(made_in, return_inverse=True)
         self.changes = [dataset.changes[number] for number in numbers]
         self.place_of = {
             commit: place
@@ -61,13 +58,6 @@ class Scored:
     def around(self, place: int) -> list[int]:
         start = max(0, min(place - AROUND // 2, len(self.changes) - AROUND - 1))
         return [it for it in range(start, len(self.changes))[: AROUND + 1] if it != place]
-
-    def risks(self, ranker: Ranker) -> np.ndarray:
-        files = (np.split(it, self.starts[1:]) for it in (self.table, ranker.risks(self.table)))
-        return np.array(list(map(ranker.change_risk, *files)))
-
-    def rows(self, place: int) -> np.ndarray:
-        return self.table[slice(*np.searchsorted(self.place, [place, place + 1]))]
 
 
 def _rows(path: Path) -> list[dict[str, str]]:

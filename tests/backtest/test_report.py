@@ -109,9 +109,8 @@ def test_markdown_sets_faultcast_beside_lines_added(backtest):
     lines = render_markdown(summary).splitlines()
     assert "| Lines added | 0.500 | 0.300 | 0.200 | n/a | 0.500 | 0.200 |" in lines
     assert "| high | 10 (25%) | 10 (100%) |" in lines
-    assert "| Plain | The nine (only 1) | +0.500 | 3.33 times |" in next(
-        tables({"jhy+jsoup": summary})
-    )
+    means = next(tables({"shop": summary}, {"shop": [0, 0]}))
+    assert "| Lines added | 0.500 | 0.300 | 0.200 | nan | 0.500 | 0.200 |" in means
 
 
 @given(st.text(st.characters(codec="utf-8", exclude_characters="\0")))
