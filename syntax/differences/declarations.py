@@ -19,6 +19,7 @@ from faultcast.syntax.structure.statements import Role, Statement
 
 # Callers must treat a function differently when one of these comes or goes.
 _CONTRACT_WORDS = word_set(b"async suspend await")
+_FOR_OTHER_CODE = word_set(b"public pub export override")
 _SHORT = 64  # characters
 _FIXED = word_set(b"const final readonly val")
 
@@ -38,9 +39,13 @@ def redeclaration(
 
 
 def _is_renamed_alone(new: Statement, pair: MemberPair, around: Surroundings) -> bool:
-    """Whether a prototype has a new name that no definition or call in the change has."""
-    is_prototype = not (new.parent or new.has_body or new.operator_at) and b"(" in new.words
-    if not is_prototype or pair.old.name == pair.new.name:
+    """Whether other code relies on a member's name, and nothing else in the change follows it."""
+    if new.parent or pair.old.name == pair.new.name:
+        return False
+    is_prototype = not (new.has_body or new.operator_at) and b"(" in new.words
+    words = {word.lower() for each in (new, *new.children[:1]) for word in each.words}
+    is_left_in_file = re.search(rb"\b%b\b" % re.escape(pair.old.name), pair.file.after.text)
+    if not (is_prototype or words & _FOR_OTHER_CODE or is_left_in_file):
         return False
     hunks = (hunk for edit in around.edits for hunk in edit.hunks)
     return sum(hunk.new.code.count(pair.new.name) for hunk in hunks) == 1

@@ -184,3 +184,9 @@ def test_each_method_of_an_extension_block_has_its_own_name():
     methods = "int One() => Add(%d);\nint Two() {\nreturn Add(2);\n}\n"
     text = "static class A {\nextension(Cart cart) {\n" + methods + "}\n}\n"
     assert [each.function for each in differences({"A.cs": (text % 1, text % 3)})] == ["One"]
+
+
+@pytest.mark.parametrize(("modifier", "is_told"), [("override", True), ("private", False)])
+def test_a_lone_rename_is_a_check_if_other_code_relies_on_the_name(modifier, is_told):
+    text = "class A : B {\n" + modifier + " fun %s(a: Int) {\nsink.put(a, 1)\n}\n}"
+    assert bool(said("kt", text % "write", text % "store")) == is_told
