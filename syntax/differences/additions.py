@@ -127,7 +127,7 @@ def _describe_exit(found: Alignment, leaving: Statement) -> Answer:
     branch = leaving.parent
     if branch is None or branch not in found.partner or idioms.exit_of(found.partner[branch]):
         return None
-    if branch.role is Role.CASE and leaving.words == (b"break",):
+    if idioms.ends_case(leaving, branch):
         if not idioms.next_case(found.partner[branch]):
             return Harmless.SAME_LOGIC
         return told(Kind.EXIT_ADDED, "stops falling through", quoted(branch))
@@ -151,7 +151,7 @@ def _effect_of(found: Alignment, leaving: Statement, branch: Statement) -> Descr
                 return described("ends this loop", quoted(above), code)
             return described("ends the loop", code)
         is_left = leaving.role is Role.JUMP and keyword != b"goto" and is_loop
-        if is_left or above.role in _FUNCTIONS or (keyword == b"break" and above.role is Role.CASE):
+        if is_left or above.role in _FUNCTIONS or idioms.ends_case(leaving, above):
             break
         below = above
     while skipped and skipped.role is Role.TRY and skipped.children:

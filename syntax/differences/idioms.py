@@ -279,6 +279,11 @@ def checked_call(guard: Statement, words: Words) -> Statement | None:
     )
 
 
+def ends_case(leaving: Statement, block: Statement) -> bool:
+    """Whether it is a `break` that leaves only this case, and not the loop around it."""
+    return leaving.words == (b"break",) and block.role is Role.CASE and block.habits.break_ends_case
+
+
 def next_case(case: Statement) -> Statement | None:
     """The one that it falls through to, unless it breaks."""
     later = case.parent.children[case.parent.children.index(case) + 1 :] if case.parent else []

@@ -90,7 +90,7 @@ def _describe_lock(found: Alignment, lock: Statement) -> Answer:
 def _describe_exit(found: Alignment, leaving: Statement, branch: Statement) -> Answer:
     """`branch` is the new version of the branch that the exit was in."""
     exits = [inner for inner in branch.walk() if inner.role in EXITS]
-    if branch.role is Role.CASE and leaving.words == (b"break",):
+    if idioms.ends_case(leaving, branch):
         if idioms.next_case(branch) and not exits:
             return told(Kind.GUARD_REMOVED, "falls through", quoted(branch))
         return Harmless.SAME_LOGIC if not idioms.next_case(branch) else None

@@ -52,6 +52,7 @@ class Habits:
     idle_breaks: bytes = rb"((?!))"
     respellings: tuple[Respelling, ...] = ()
     throwing_words: frozenset[bytes] = frozenset()  # besides `throw` and `raise`
+    break_ends_case: bool = True  # or else it ends the loop around the case
     falling_cases: frozenset[str] = frozenset()  # types of node that run on into the next case
 
     constructors: frozenset[bytes] = frozenset()  # their names, besides that of the type

@@ -47,6 +47,8 @@ def test_another_spelling_is_no_check(extension, old, new):
         ("rs", ARM % ("continue;", "done();\n"), ARM % ("", "done();\n")),
         ("rs", 'g(format!("{} {}", a, b));', 'g(format!("{b} {a}"));'),
         ("go", "err = g(a)", "_ = g(a)"),
+        ("rs", ARM % ("", ""), ARM % ("break;", "")),
+        ("rs", ARM % ("break;", ""), ARM % ("", "")),
         ("kt", "val a = b !is C && d\nval e = 1", "val a = b is C && d\nval e = 1"),
         ("ts", 'import { a } from "x-y";\na();', 'import { a } from "x+y";\na();'),
         ("ts", 'import {\na,\n} from "x";\na();', 'import {\na,\nbreak;\n} from "x";\na();'),

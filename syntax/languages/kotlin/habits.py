@@ -7,6 +7,7 @@ HABITS = Habits(
     logging=JAVA.logging,
     locking=rb"synchronized\(",
     cleaning_up=rb".*\.use\b",
+    break_ends_case=False,
     remarks=JAVA.remarks + rb"|OptIn|SinceKotlin",
     idle_breaks=rb"(@[\w.:]+(?:\([^()\n]*\))?|[(,=]|->)\n|\n(?=\w*constructor\(|[.)])",
     declaring=rb"@ file : ",

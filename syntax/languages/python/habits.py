@@ -14,6 +14,7 @@ HABITS = Habits(
     logging=rb"warnings\.warn\(|print\(.*file=sys\.stderr|traceback\.print_",
     locking=rb"(?:async)?with[\w.]*(?i:lock|mutex)\b",
     declaring=rb"__all__ |(?:@ |\w+ = )(?:\w+ \. )?(?:overload$|(?:TypeVar|ParamSpec) \()",
+    break_ends_case=False,
     remarks=rb"override|final|no_type_check",
     annotations_wrap=True,
     module_noise=r"^(?:typing(?:_extensions)?|collections(?:\.abc)?|contextlib|re)$",

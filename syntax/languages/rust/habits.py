@@ -17,6 +17,7 @@ HABITS = Habits(
     logging=rb"(?:\w+::)?(?:trace|debug|info|warn|error|event|eprint(?:ln)?)!\(",
     cleaning_up=rb"(?:\w+::)*drop\(",
     cleans_up_on_exit=True,
+    break_ends_case=False,
     remarks=rb"inline|allow|expect|warn|doc|must_use|deprecated|cold|track_caller",
     module_noise=r"^(?:std|core|alloc)\b",
     respellings=(
