@@ -1,11 +1,11 @@
 """File contents and sizes, each served by one long-lived git process."""
 
 import subprocess
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import IO
 
-from faultcast.mining.git.process import encode, git_command, git_environment
+from faultcast.mining.git.process import encode, git_command, git_environment, widen_pipe
 from faultcast.mining.support.errors import FaultcastError
 
 MAX_FILE_BYTES = 1 << 20
@@ -24,8 +24,11 @@ class BlobReader:
         self._processes: dict[str, subprocess.Popen[bytes]] = {}
         self._recent: dict[str, bytes] = {}
         self._recent_bytes = 0
+        self._expected: list[str] = []  # asked for, with the replies still to be taken
 
     def read(self, blob: str) -> bytes:
+        if blob in self._expected:
+            self._take_expected()
         if (content := self._recent.get(blob)) is None:
             [(size, replies)] = self._ask_sizes("--batch", [blob])
             if size is None:
@@ -56,6 +59,14 @@ class BlobReader:
             )
         contents = (found[blob] if blob else None for blob in blobs)
         return [None if text is None or len(text) > MAX_FILE_BYTES else text for text in contents]
+
+    def expect(self, blobs: Iterable[str]) -> None:
+        """Lets git unpack the first of these while the caller works. None may be too large."""
+        self._take_expected()
+        if wanted := [blob for blob in dict.fromkeys(blobs) if blob not in self._recent]:
+            del wanted[_REQUEST_BYTES // (len(wanted[0]) + 1) :]
+            self._send("--batch", [encode(f"{blob}\n") for blob in wanted])
+            self._expected = wanted
 
     def size(self, blob: str) -> int | None:
         """None if the repository lacks the object."""
@@ -99,7 +110,17 @@ class BlobReader:
 
     def _ask(self, mode: str, names: Sequence[str]) -> Iterator[tuple[list[bytes], IO[bytes]]]:
         """Each object's id, kind and size, and the stream that holds the rest of its reply."""
-        if names and mode not in self._processes:
+        lines = [encode(f"{name}\n") for name in names]
+        at_once = max(1, _REQUEST_BYTES // max(map(len, lines), default=1))
+        for start in range(0, len(lines), at_once):
+            replies = self._send(mode, batch := lines[start : start + at_once])
+            for _ in batch:
+                yield replies.readline().split(), replies
+
+    def _send(self, mode: str, lines: Sequence[bytes]) -> IO[bytes]:
+        """Returns the stream of replies."""
+        self._take_expected()
+        if mode not in self._processes:
             self._processes[mode] = subprocess.Popen(
                 git_command(self._git_dir, "cat-file", mode),
                 stdin=subprocess.PIPE,
@@ -107,16 +128,20 @@ class BlobReader:
                 stderr=subprocess.DEVNULL,
                 env=git_environment(),
             )
-        lines = [encode(f"{name}\n") for name in names]
-        at_once = max(1, _REQUEST_BYTES // max(map(len, lines), default=1))
-        for start in range(0, len(lines), at_once):
-            requests, replies = self._processes[mode].stdin, self._processes[mode].stdout
-            assert requests and replies
-            batch = lines[start : start + at_once]
-            requests.writelines(batch)
-            requests.flush()
-            for _ in batch:
-                yield replies.readline().split(), replies
+            widen_pipe(self._processes[mode].stdout)
+        requests, replies = self._processes[mode].stdin, self._processes[mode].stdout
+        assert requests and replies
+        requests.writelines(lines)
+        requests.flush()
+        return replies
+
+    def _take_expected(self) -> None:
+        expected, self._expected = self._expected, []
+        for blob in expected:
+            replies = self._processes["--batch"].stdout
+            assert replies
+            if len(header := replies.readline().split()) == 3:
+                self._take(blob, int(header[2]), replies)
 
 
 def _unreadable(blob: str) -> FaultcastError:

@@ -44,6 +44,11 @@ class Patch(NamedTuple):
         return self.body.startswith(BINARY, self.body.rfind(b"\n", 0, -1))
 
     @property
+    def has_lines(self) -> bool:
+        """If so, git has read both versions, so they are there and small enough."""
+        return bool(self.body) and not self.is_binary
+
+    @property
     def lines_added(self) -> int:
         return self.body.count(b"\n+", max(0, self.body.find(b"\n@@")))
 

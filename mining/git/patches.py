@@ -7,7 +7,15 @@ from collections.abc import Iterator, Sequence
 
 from faultcast.mining.git.blobs import MAX_FILE_BYTES, MISSING_OBJECTS
 from faultcast.mining.git.patch_parser import BINARY, Patch, parse_patches
-from faultcast.mining.git.process import GitError, encode, git_command, git_environment, run_git
+from faultcast.mining.git.process import (
+    PIPE_BYTES,
+    GitError,
+    encode,
+    git_command,
+    git_environment,
+    run_git,
+    widen_pipe,
+)
 from faultcast.mining.git.repository import Repository
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.syntax.languages.registry import is_read
@@ -24,7 +32,6 @@ _DIFF_TREE = (
 _RENAMES = ("-M", "-l3000")
 _PATCHES = (*_RENAMES, "-p", "-U0", "--full-index")
 _END_OF_COMMIT = b"\n=\n"  # diff-tree echoes an input line that names no commit
-_PIPE_BYTES = 1 << 20
 
 
 Pair = tuple[str, str | None]  # a commit, and what it is compared with
@@ -115,9 +122,9 @@ def _stream(
             stdout=subprocess.PIPE,
             stderr=errors,
             env=git_environment({"GIT_FLUSH": "0"}),
-            pipesize=_PIPE_BYTES,
         ) as process:
             assert process.stdout
+            widen_pipe(process.stdout)
             yield from map(parse_patches, _split_commits(process.stdout.fileno(), is_limited))
         if process.returncode:
             errors.seek(0)
@@ -127,7 +134,7 @@ def _stream(
 
 def _split_commits(descriptor: int, is_limited: bool) -> Iterator[bytes]:
     pending = bytearray()
-    while chunk := os.read(descriptor, _PIPE_BYTES):
+    while chunk := os.read(descriptor, PIPE_BYTES):
         searched = max(0, len(pending) - len(_END_OF_COMMIT))
         pending += chunk
         while (end := pending.find(_END_OF_COMMIT, searched)) >= 0:

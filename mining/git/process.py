@@ -2,8 +2,11 @@
 
 import os
 import subprocess
+import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
 from faultcast.mining.support.errors import FaultcastError
 
@@ -18,6 +21,7 @@ ISOLATION = {
     "GIT_TERMINAL_PROMPT": "0",
     "LC_ALL": "C",
 }
+PIPE_BYTES = 1 << 20
 
 
 class GitError(FaultcastError):
@@ -45,6 +49,15 @@ def git_command(folder: Path, *arguments: str) -> list[str]:
     is_bare = (folder / "HEAD").is_file() and not (folder / ".git").exists()
     explicit = ["--git-dir=."] if is_bare and (folder / "objects").is_dir() else []
     return ["git", "-C", str(folder), *explicit, *arguments]
+
+
+def widen_pipe(output: IO[bytes] | None) -> None:
+    """Lets git work further ahead of its reader. Linux refuses once a user has many wide pipes."""
+    if output and sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(output, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
 
 
 def run_git(

@@ -152,7 +152,7 @@ class ChangeReader:
         if file and file.exists and file.blob == patch.old_blob:
             return True
         blobs = self.repository.blobs
-        if patch.body and not patch.is_binary:  # git has read it, so it is there and small enough
+        if patch.has_lines:
             return not text_skip_reason(scope, patch.old_path, blobs.read(patch.old_blob))
         return not blob_skip_reason(blobs, scope, patch.old_path, patch.old_blob)
 

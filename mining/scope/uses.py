@@ -7,6 +7,7 @@ tests, and that only tests import, is a test.
 import re
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache, lru_cache
+from itertools import islice
 
 from faultcast.mining.git.tree import Tree
 from faultcast.syntax.languages.imports import code_of, imports_of, name_rules, submodule
@@ -34,6 +35,7 @@ _HELPER_FOLDER = re.compile(r"(?i)test[-_]?(?:util|helper|support|kit)s?|mocks?|
 _MAY_IMPORT = re.compile(
     rb"import|require\s*\(|include|from\s*[\"']|\n[ \t]*(?:pub\S* )?(?:use|mod) "
 )
+_FILES_AT_ONCE = 50
 _LONGEST_IMPORT = 4000  # bytes
 _REMEMBERED = 1 << 16  # answers, since `score --each` asks about the same paths for each change
 
@@ -135,9 +137,11 @@ class Uses:
 
     def _read(self, paths: Collection[str]) -> None:
         blobs, reader = self._tree.blobs, self._tree.repository.blobs
-        for path in paths:
-            if (blob := blobs[path]) not in self._known:
-                self._known[blob] = _references(path, reader.read_small([blob])[0] or b"")
+        unread = iter([path for path in paths if blobs[path] not in self._known])
+        while batch := list(islice(unread, _FILES_AT_ONCE)):
+            texts = reader.read_small([blobs[path] for path in batch])
+            for path, text in zip(batch, texts, strict=True):
+                self._known.setdefault(blobs[path], _references(path, text or b""))
 
 
 def _implementations(paths: Iterable[str]) -> Iterator[str]:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
-from itertools import chain
+from itertools import chain, pairwise
 
 from faultcast.mining.fixes.verdict import NO_CODE, SMALL_TESTED_EDIT, DiffShape
 from faultcast.mining.git.commits import walk_changes
@@ -100,7 +100,7 @@ class HistoryCursor:
         reader = _RememberingReader(self.repository, History(), self.rules)
         pairs = [(change.commit, change.parent) for change in changes]
         patches = stream_patches(self.repository, pairs, SOURCE_GLOBS)
-        for traced in map(reader.read, changes, patches):
+        for traced in map(reader.read, changes, self._with_files_ahead(patches)):
             reader.marks.update(
                 (edit.patch.blob, edit.marks) for edit in traced.edits if edit.stays
             )
@@ -123,6 +123,17 @@ class HistoryCursor:
         for _ in self.read_earlier([each for each in read if each.commit not in self._shapes]):
             pass
         return [self._judge(change, self._shapes[change.commit]).is_fix for change in read]
+
+    def _with_files_ahead(self, changes: Iterator[list[Patch]]) -> Iterator[list[Patch]]:
+        """While one change is read, git unpacks the old files of the next one."""
+        skip_reason = self.rules.scope.skip_reason
+        for current, following in pairwise(chain(changes, [[]])):
+            self.repository.blobs.expect(
+                patch.old_blob
+                for patch in following
+                if patch.old_blob and patch.has_lines and not skip_reason(patch.old_path)
+            )
+            yield current
 
     def _with_messages(self, changes: Sequence[Sequence[str]]) -> list[Change]:
         """The changes with all that a verdict depends on, and so with no time and no author."""

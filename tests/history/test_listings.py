@@ -62,3 +62,16 @@ def test_a_message_reads_the_same_by_its_id_as_in_the_log(repo, tmp_path, encodi
         read = list(read_messages(repository.blobs, [head, first]))
     assert read == [(first, logged[0]), (None, "Start")]
     assert logged[0].startswith("修复崩溃")
+
+
+def test_files_that_are_asked_for_ahead_disturb_no_other_answer(history):
+    path, commits = history
+    chance = random.Random(3)
+    with open_repository(path) as repository:
+        blobs = sorted({blob for each in commits for blob in repository.files_at(each).values()})
+        texts = {blob: repository.git("cat-file", "blob", blob).encode() + b"\n" for blob in blobs}
+        for _ in range(20):
+            repository.blobs.expect([*chance.sample(blobs, 3), "0" * 40])
+            one, other = chance.sample(blobs, 2)
+            assert repository.blobs.read(one) == texts[one]
+            assert repository.blobs.read_small([other, "1" * 40]) == [texts[other], None]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from faultcast.syntax.languages.name_rules import (
@@ -37,11 +38,18 @@ def _imports(code: str) -> Iterator[Import]:
 
 def _locate(importer: str, module: str, files: Files) -> list[str]:
     for path in sorted(files.named("go.mod"), key=len, reverse=True):
-        declared = re.search(r"^module\s+(\S+)", files.read(path).decode(errors="replace"), re.M)
-        if declared and f"{module}/".startswith(f"{declared[1]}/"):
-            folder = (folder_of(path) + module.removeprefix(declared[1])).strip("/")
-            return [file for file in files.in_folder(folder) if re.search(r"(?<!_test)\.go$", file)]
+        declared = _module_name(files.read(path))
+        if declared and f"{module}/".startswith(f"{declared}/"):
+            folder = (folder_of(path) + module.removeprefix(declared)).strip("/")
+            sources = (file for file in files.in_folder(folder) if file.endswith(".go"))
+            return [file for file in sources if not file.endswith("_test.go")]
     return []
+
+
+@lru_cache(maxsize=256)  # every import of every file asks
+def _module_name(manifest: bytes) -> str | None:
+    declared = re.search(r"^module\s+(\S+)", manifest.decode(errors="replace"), re.MULTILINE)
+    return declared[1] if declared else None
 
 
 def _bases(node: "Node") -> Iterator["Node"]:
