@@ -104,7 +104,14 @@ def _may_interfere(one: Statement, other: Statement) -> bool:
     shares_target = any(
         a.target and holds(b.words, a.target) for a, b in ((one, other), (other, one))
     )
-    return shares_target or not all(are_plain)
+    return shares_target or not all(are_plain) or _set_properties_of_one_object(one, other)
+
+
+def _set_properties_of_one_object(one: Statement, other: Statement) -> bool:
+    """One setter may overrule the other. An object's stores into itself are mostly plain fields."""
+    owner, other_owner = ((each.target or ())[:-1] for each in (one, other))
+    is_another_object = owner[-1:] == (b".",) and owner[:-1] not in ((b"self",), (b"this",))
+    return one.habits.has_properties and is_another_object and owner == other_owner
 
 
 def _interfere(one: Statement, other: Statement) -> bool:

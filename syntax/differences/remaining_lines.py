@@ -14,7 +14,7 @@ from faultcast.syntax.differences.records import Difference, Harmless, Kind, Lin
 from faultcast.syntax.languages.lexing import Lexed
 from faultcast.syntax.languages.secrets import masked
 from faultcast.syntax.languages.source import SourceFile
-from faultcast.syntax.structure.file_diff import CodeHunk
+from faultcast.syntax.structure.file_diff import CodeHunk, FileDiff
 from faultcast.syntax.structure.functions import function_at
 from faultcast.syntax.structure.sameness import mean_the_same
 
@@ -69,21 +69,54 @@ def account_for_broken_file(ledger: FileLedger, error_line: int) -> None:
 def account_for_telling_layout(ledger: FileLedger) -> None:
     """Layout has a meaning where the grammar finds two versions of the same code to differ."""
     file = ledger.file
-    if any(each.harmless is not Harmless.LAYOUT for each in ledger.differences):
-        return
+    others = [each for each in ledger.differences if each.harmless is not Harmless.LAYOUT]
+    hunks = file.hunks
+    if others:  # A line break can then matter only where it may end a statement.
+        if file.language.gaps.needs_semicolons:
+            return
+        hunks = [
+            hunk
+            for hunk in hunks
+            if _only_breaks_lines(hunk) and not any(_lies_in(each, hunk) for each in others)
+        ]
     old, new = (
-        b"".join(b"".join(_side(hunk, is_new)[1].keys) for hunk in file.hunks)
+        b"".join(b"".join(_side(hunk, is_new)[1].keys) for hunk in hunks)
         for is_new in (False, True)
     )
-    in_code = [hunk for hunk in file.hunks if any(hunk.old.keys) or any(hunk.new.keys)]
-    if in_code and all(is_rewrapped(hunk, file) for hunk in in_code):
+    in_code = [hunk for hunk in hunks if any(hunk.old.keys) or any(hunk.new.keys)]
+    if old != new or not hunks or (in_code and all(is_rewrapped(hunk, file) for hunk in in_code)):
         return
-    if old != new or mean_the_same(file.before, file.after) is not False:
+    if mean_the_same(file.before, _with_only(hunks, file) if others else file.after) is not False:
         return
-    ledger.differences.clear()
-    for hunk in ledger.file.hunks:
+    ledger.differences[:] = [
+        each
+        for each in ledger.differences
+        if others and not any(_lies_in(each, hunk) for hunk in hunks)
+    ]
+    for hunk in hunks:
         if any(lines := [hunk.code_lines(is_new=is_new) for is_new in (False, True)]):
             _compare_tokens(ledger, hunk, lines, layout_counts=True)
+
+
+def _only_breaks_lines(hunk: CodeHunk) -> bool:
+    old, new = ([key for key in side.keys if key] for side in (hunk.old, hunk.new))
+    return old != new and b"".join(old) == b"".join(new)
+
+
+def _lies_in(difference: Difference, hunk: CodeHunk) -> bool:
+    return hunk.new_start < difference.end and difference.start <= hunk.new_start + len(
+        hunk.new.keys
+    )
+
+
+def _with_only(hunks: Sequence[CodeHunk], file: FileDiff) -> SourceFile:
+    """The old version with these hunks applied, and no others."""
+    lines = list(file.before.lines)
+    for old_start, new_start, old, new, _ in reversed(hunks):
+        lines[old_start : old_start + len(old.keys)] = file.after.lines[
+            new_start : new_start + len(new.keys)
+        ]
+    return SourceFile(file.language, lambda: b"\n".join(lines), file.before.budget)
 
 
 def _side(hunk: CodeHunk, is_new: bool) -> tuple[int, Lexed]:

@@ -47,6 +47,7 @@ class Habits:
     remarks: bytes = NEVER  # the names of annotations that only a compiler or a reader sees
     cleans_up_on_exit: bool = False  # leaving a block releases all that it took
     annotations_wrap: bool = False  # each wraps the next, so their order matters
+    has_properties: bool = False  # a store into an object may run a setter
     module_noise: str = "(?!)"  # parts of a module's name without which it is the same module
     # Line breaks without a meaning, for a grammar that is misled by them. Group 1 is what stays.
     idle_breaks: bytes = rb"((?!))"

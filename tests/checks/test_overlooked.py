@@ -301,3 +301,30 @@ def test_another_form_of_one_import_is_no_other_source():
 def test_a_line_that_starts_with_a_hidden_macro_belongs_to_its_function():
     text = b"namespace a {\nLIB_INLINE std::vector<int> shelf::get(int at) {\n  return at;\n}\n}\n"
     assert function_at(SourceFile.of(language_of("a.h"), text), 2).name == "get"
+
+
+@pytest.mark.parametrize(
+    ("path", "frame", "is_told"),
+    [
+        ("A.cs", "class A {{\nvoid F(H h) {{\n{};\n{};\n}}\n}}\n", True),
+        ("A.kt", "fun f(h: H) {{\n{}\n{}\n}}\n", True),
+        ("a.py", "def f(h):\n    {}\n    {}\n", True),
+        ("a.ts", "function f(h: H) {{\n{}\n{}\n}}\n", True),
+        ("a.go", "package a\n\nfunc f(h *H) {{\n{}\n{}\n}}\n", False),
+    ],
+)
+def test_two_stores_into_one_object_may_run_setters(path, frame, is_told):
+    stores = "h.user = x", "h.useDefault = y"
+    found = findings({path: (frame.format(*stores), frame.format(*reversed(stores)))})
+    assert [text for _, text in found] == [
+        "`h.useDefault = y` now runs before `h.user = x`."
+    ] * is_told
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "checks"),
+    [("a -\n b", "a\n - b", 2), ("a.abs().min(b)", "a.abs()\n .min(b)", 1)],
+)
+def test_a_line_break_with_a_meaning_is_told_beside_other_edits(old, new, checks):
+    text = "fun f(a: Int, b: Int): Int {{\nval c = {}\nreturn c\n}}\nfun g() = {}\n"
+    assert len(findings({"A.kt": (text.format(old, 1), text.format(new, 2))})) == checks

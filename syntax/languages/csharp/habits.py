@@ -10,6 +10,7 @@ from faultcast.syntax.languages.habits import (
 )
 
 HABITS = Habits(
+    has_properties=True,
     logging=rb"(?:Debug|Trace|Console\.Error)\.Write",
     locking=rb"lock\(|Monitor\.(?:Enter|Exit)",
     cleaning_up=rb"(?:await)?using",
