@@ -14,7 +14,7 @@ Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
-class Results(Generic[Result]):
+class JobResults(Generic[Result]):
     by_name: dict[str, Result]  # a lone repository's name is empty
     failed: list[str] = field(default_factory=list)
 
@@ -33,13 +33,13 @@ class Batch:
     fixes: Path | None
     scheduler: str | None
 
-    def run(self, work: Callable[[Source, Any], Result], out: Path | None) -> Results[Result]:
+    def run(self, work: Callable[[Source, Any], Result], out: Path | None) -> JobResults[Result]:
         """Call `work` with each repository and its folder, which is `out` or a subfolder of it."""
         repos = self.repos or [Path()]
         source = Source(repos[0], self.until, self.issues, self.fixes, is_workflows_own=False)
         if len(repos) == 1:
             with self._workers(repos, out=None):
-                return Results({"": work(source, out)})
+                return JobResults({"": work(source, out)})
         from faultcast.bot.batch.fleet import name_sources, run_all
 
         jobs = {
@@ -47,7 +47,7 @@ class Batch:
             for name, named in name_sources(repos, source).items()
         }
         with self._workers(repos, out):
-            return Results(*run_all(jobs))
+            return JobResults(*run_all(jobs))
 
     def _workers(self, repos: Sequence[Path], out: Path | None) -> AbstractContextManager[None]:
         if self.scheduler is None:

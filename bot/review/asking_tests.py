@@ -28,7 +28,7 @@ DEFAULT_MINUTES = 5.0
 MAX_RESULT_BYTES = 100_000  # GitHub's results travel in a variable, and Linux allows 128 KiB
 
 
-class Plan(Record):
+class JobPlan(Record):
     clone: Path
     base: str
     head: str
@@ -43,7 +43,7 @@ def leave_plan(forge: Forge, options: Options, folder: Path, out: Path, results:
     """Fetch the change, and write into `out` what the second step is to do."""
     change = forge.fetch()
     reports = re.split(r"\s*[,\n]\s*", options.coverage or "")
-    plan = Plan(
+    plan = JobPlan(
         clone=change.clone.folder,
         base=change.base,
         head=change.head,
@@ -56,7 +56,7 @@ def leave_plan(forge: Forge, options: Options, folder: Path, out: Path, results:
     (out / PLAN_FILE).write_text(plan.model_dump_json(), encoding="utf-8")
 
 
-def carry_out(plan: Plan, job_log: JobLog) -> int:
+def carry_out(plan: JobPlan, job_log: JobLog) -> int:
     report = _ask_tests(plan)
     job_log.write(render(report, "text"))
     results = results_of(report)
@@ -67,7 +67,7 @@ def carry_out(plan: Plan, job_log: JobLog) -> int:
     return FAILED if problems & {"tests-fail", "no-tests-ran"} else DONE
 
 
-def _ask_tests(plan: Plan) -> Report:
+def _ask_tests(plan: JobPlan) -> Report:
     """The built-in model orders the checks, whose ids are the same under every model."""
     if plan.command:
         return verify_range(
@@ -90,7 +90,9 @@ def main(folder: Path) -> int:
     LOGGER.setLevel(logging.INFO)
     with job_log.owning_the_log():
         try:
-            return carry_out(Plan.model_validate_json((folder / PLAN_FILE).read_bytes()), job_log)
+            return carry_out(
+                JobPlan.model_validate_json((folder / PLAN_FILE).read_bytes()), job_log
+            )
         except Exception as error:
             job_log.write(f"Error: {describe(error)}")
             return FAILED

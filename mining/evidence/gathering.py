@@ -10,8 +10,8 @@ from faultcast.mining.evidence.pasts import Pasts
 from faultcast.mining.evidence.record import (
     ChangeEvidence,
     FileEvidence,
+    FixOrigin,
     MissingCompanion,
-    Origin,
     TestToRun,
     Tie,
 )
@@ -82,7 +82,7 @@ def gather_evidence(
 
 
 def _with_their_fixes(
-    view: RepositoryView, differences: Sequence[Difference], origins: Mapping[str, Origin]
+    view: RepositoryView, differences: Sequence[Difference], origins: Mapping[str, FixOrigin]
 ) -> Iterator[Difference]:
     """Marks the edits that undo a fix. The first edit that endangers each fix names its tests."""
     named = set[int]()

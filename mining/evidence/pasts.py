@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
 
-from faultcast.mining.evidence.record import Citation, MemberPast, Origin, Tie
+from faultcast.mining.evidence.record import Citation, FixOrigin, MemberPast, Tie
 from faultcast.mining.lines.edits import CodeLine, FileEdit
 from faultcast.mining.timeline.function_past import PastEdit, function_past
 from faultcast.mining.timeline.repository_view import RepositoryView
@@ -52,7 +52,7 @@ class Pasts:
         is_sweep = len(self.view.timeline.edits_of(step.change)) > _MAX_FIX_FILES
         return step.is_fix and not step.created and not is_sweep
 
-    def origin_of(self, difference: Difference) -> Origin | None:
+    def origin_of(self, difference: Difference) -> FixOrigin | None:
         """The fix that wrote the lines which the difference replaces, if a fix wrote them last."""
         if not (difference.member and difference.old):
             return None
@@ -79,7 +79,7 @@ class Pasts:
             taken_out = brought_here & (_tokens(old_keys) - _tokens(new_keys))
             tie = Tie.REWRITES if taken_out and not difference.trait else Tie.SAME_LINE
             is_at_stake = difference.kind in _LOSSES and bool(taken_out & lost)
-        return Origin(fix.change, cite(self.view, fix.change), tie, is_at_stake)
+        return FixOrigin(fix.change, cite(self.view, fix.change), tie, is_at_stake)
 
 
 def _undoes(difference: Difference, edit: FileEdit, fix: PastEdit) -> bool:

@@ -57,7 +57,7 @@ class Tie(StrEnum):
 
 
 @dataclass(frozen=True)
-class Origin:
+class FixOrigin:
     """The fix that wrote the code which a difference replaces."""
 
     change: int  # its number in the timeline
@@ -87,7 +87,7 @@ class ChangeEvidence:
     differences: tuple[Difference, ...]  # harmless ones too
     not_compared: tuple[str, ...]  # edited files that are past the limits of the comparison
     pasts: tuple[MemberPast, ...]
-    origins: Mapping[str, Origin]
+    origins: Mapping[str, FixOrigin]
     tests: tuple[TestToRun, ...]
     is_usually_tested: bool  # most changes to the riskiest file come with a change to a test
     missing_companions: tuple[MissingCompanion, ...]

@@ -46,7 +46,7 @@ WEIGHTS = Clues(0.99, 3.67, 0.3, 0.95, 1.07, -0.65, -0.37, -0.28, 0.1, -2.09)
 
 
 @dataclass
-class Suspect:
+class SzzSuspect:
     edits: dict[int, int] = field(default_factory=dict)  # its edit, by the place of the fix's file
     removed: int = 0
     nearness: float = 0.0
@@ -54,11 +54,11 @@ class Suspect:
     restored: float = 0.0
 
 
-def find_suspects(history: History, fix: TracedChange) -> dict[int, Suspect]:
+def find_suspects(history: History, fix: TracedChange) -> dict[int, SzzSuspect]:
     """The suspects of a fix, by the number of their change."""
-    suspects: defaultdict[int, Suspect] = defaultdict(Suspect)
+    suspects: defaultdict[int, SzzSuspect] = defaultdict(SzzSuspect)
 
-    def suspect(place: int, edit_id: int) -> Suspect:
+    def suspect(place: int, edit_id: int) -> SzzSuspect:
         found = suspects[history.edits.change[edit_id]]
         found.edits.setdefault(place, edit_id)
         return found
@@ -90,7 +90,7 @@ def find_suspects(history: History, fix: TracedChange) -> dict[int, Suspect]:
     return suspects
 
 
-def clue_table(history: History, fix: TracedChange, suspects: dict[int, Suspect]) -> np.ndarray:
+def clue_table(history: History, fix: TracedChange, suspects: dict[int, SzzSuspect]) -> np.ndarray:
     """A row of clues for each suspect, in the order of the dictionary."""
     removed = max(1, sum(len(edit.removed) for edit in fix.edits))
     files, oldest_first, rows = fix.changed_files, sorted(suspects), []

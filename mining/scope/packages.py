@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator, Mapping
 
 from faultcast.mining.scope.production import Scope
 from faultcast.syntax.languages.skipping import SkipReason
-from faultcast.syntax.manifests.package import Files, Package, folder_of
+from faultcast.syntax.manifests.package import ManifestFiles, Package, folder_of
 from faultcast.syntax.manifests.registry import read_package
 
 _SUPPORTING = re.compile(
@@ -23,7 +23,7 @@ _APPLICATION_HOMES = re.compile(r"(^|/)(apps|services|functions)/")
 
 
 def places_set_apart(
-    manifests: Collection[str], sources: Collection[str], files: Files
+    manifests: Collection[str], sources: Collection[str], files: ManifestFiles
 ) -> dict[str, SkipReason | None]:
     """Entries for `Scope.set_apart`.
 
@@ -58,7 +58,7 @@ def _slashes(path: str) -> Iterator[int]:
 
 
 def _own_reason(
-    folder: str, package: Package, published: set[str], files: Files
+    folder: str, package: Package, published: set[str], files: ManifestFiles
 ) -> SkipReason | None:
     """Why a package is no part of the product, unless the product depends on it."""
     if not (folder and package.is_private):

@@ -18,7 +18,7 @@ from faultcast.mining.timeline.timeline import NONE, Timeline
 from faultcast.syntax.languages.registry import language_of
 from faultcast.syntax.languages.source import SourceFile
 from faultcast.syntax.structure.identity import (
-    Declaration,
+    MemberText,
     declaration_at,
     find_again,
     find_in_tree,
@@ -55,8 +55,8 @@ class _Reach(NamedTuple):
 class _Step(NamedTuple):
     edit: int
     is_recent: bool
-    before: Declaration | None
-    after: Declaration
+    before: MemberText | None
+    after: MemberText
 
 
 def function_past(
@@ -104,7 +104,7 @@ def edits_since(timeline: Timeline, path: str, end: int, since: int) -> Iterator
 
 
 def _steps(
-    view: RepositoryView, known: Declaration, seen_in: bytes, path: str, end: int, reach: _Reach
+    view: RepositoryView, known: MemberText, seen_in: bytes, path: str, end: int, reach: _Reach
 ) -> Iterator[_Step]:
     """The edits before change number `end` to the text of `known`, which stands in `seen_in`."""
     timeline, thorough = view.timeline, reach.thorough or reach.since is not None
@@ -146,15 +146,15 @@ def _possible_fixes(timeline: Timeline, edits: Iterator[int]) -> Iterator[int]:
 
 @lru_cache(maxsize=4096)  # successive changes to a function ask about the same earlier edits
 def _version_before(
-    reader: BlobReader, blobs: tuple[str | None, str | None], after: Declaration
-) -> Declaration | None:
+    reader: BlobReader, blobs: tuple[str | None, str | None], after: MemberText
+) -> MemberText | None:
     old, new = reader.read_small(blobs)
     return find_again(after, new or b"", old or b"")
 
 
 def _moved_from(
-    view: RepositoryView, edit: int, function: Declaration, thorough: bool
-) -> tuple[Declaration, bytes, str] | None:
+    view: RepositoryView, edit: int, function: MemberText, thorough: bool
+) -> tuple[MemberText, bytes, str] | None:
     """The function as it stood in another file of the same change, that version, and its path."""
     timeline, language = view.timeline, function.language
     if len(function.fingerprint) < _MIN_MOVED_WORDS:

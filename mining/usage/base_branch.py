@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import islice
 
 from faultcast.mining.usage.callers import namesakes, touched_declarations
-from faultcast.mining.usage.change import Change, ChangedFile, Finding, Spot
+from faultcast.mining.usage.change import ChangedCode, FilePair, Leftover, Spot
 from faultcast.mining.usage.limits import MAX_NAMES
 from faultcast.mining.usage.meanings import declared_in
-from faultcast.mining.usage.snapshot import Snapshot
+from faultcast.mining.usage.snapshot import SourceTree
 from faultcast.syntax.languages.name_rules import Declaration, Sort
 from faultcast.syntax.languages.secrets import masked
 from faultcast.syntax.names.file_names import FileNames
@@ -16,7 +16,7 @@ from faultcast.syntax.structure.functions import first_line, last_line
 _MIN_QUOTED = 6  # characters of a line that shows what changed
 
 
-def changed_on_base(change: Change, tip: Snapshot) -> Iterator[Finding]:
+def changed_on_base(change: ChangedCode, tip: SourceTree) -> Iterator[Leftover]:
     """One finding for all functions that both sides edit, and one for all that this side calls."""
     edited = [each for changed in change.files for each in _edited_on_both(changed, tip)]
     called = [each for changed in change.files for each in _callees_changed(change, changed, tip)]
@@ -24,7 +24,7 @@ def changed_on_base(change: Change, tip: Snapshot) -> Iterator[Finding]:
         yield findings[0]._replace(elsewhere=[each.elsewhere[0] for each in findings])
 
 
-def _edited_on_both(changed: ChangedFile, tip: Snapshot) -> Iterator[Finding]:
+def _edited_on_both(changed: FilePair, tip: SourceTree) -> Iterator[Leftover]:
     old, new = changed.old, changed.new
     theirs = tip.file(old.path)
     if not theirs or theirs is old:
@@ -40,10 +40,12 @@ def _edited_on_both(changed: ChangedFile, tip: Snapshot) -> Iterator[Finding]:
             edit = next((line for line in changed.edited_lines if line >= first), first)
             pattern, quoted = difference
             spots = [Spot(new, first_line(own.node))]
-            yield Finding(f"both edit, {pattern}", (declared.name, *quoted), Spot(new, edit), spots)
+            yield Leftover(
+                f"both edit, {pattern}", (declared.name, *quoted), Spot(new, edit), spots
+            )
 
 
-def _callees_changed(change: Change, changed: ChangedFile, tip: Snapshot) -> Iterator[Finding]:
+def _callees_changed(change: ChangedCode, changed: FilePair, tip: SourceTree) -> Iterator[Leftover]:
     """Only calls that the change adds count. The base branch has met the others already."""
     new, written = changed.new, set(changed.new_lines)
     names = (name for name in changed.new_words if name not in changed.old_words)
@@ -63,7 +65,7 @@ def _callees_changed(change: Change, changed: ChangedFile, tip: Snapshot) -> Ite
         if not is_ours_too and (difference := _what_they_did(home, declared, theirs, home)):
             pattern, quoted = difference
             spots = [Spot(home, first_line(declared.node))]
-            yield Finding(f"callee, {pattern}", (name, *quoted), Spot(new, call.line), spots)
+            yield Leftover(f"callee, {pattern}", (name, *quoted), Spot(new, call.line), spots)
 
 
 def _what_they_did(

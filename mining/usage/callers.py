@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from faultcast.mining.usage.change import Change, ChangedFile, Finding, Spot, references
+from faultcast.mining.usage.change import ChangedCode, FilePair, Leftover, Spot, references
 from faultcast.mining.usage.meanings import Declared, declared_in, surely_declared_in
 from faultcast.mining.usage.removed import is_private
 from faultcast.syntax.languages.name_rules import Declaration, Sort, word_of
@@ -37,7 +37,7 @@ _WAITS = ("then", "catch", "finally", "await", "Wait", "Result", "GetAwaiter", "
 class Contract(NamedTuple):
     """A function, or a type's constructors, that callers may have to treat in a new way."""
 
-    changed: ChangedFile
+    changed: FilePair
     old: Declaration
     new: Declaration
     parameters_changed: bool
@@ -49,7 +49,7 @@ class Contract(NamedTuple):
         return is_private(self.changed.old, self.old)
 
 
-def touched_declarations(changed: ChangedFile) -> list[Declaration]:
+def touched_declarations(changed: FilePair) -> list[Declaration]:
     """The functions and types of the old file that the change edits."""
     old = changed.old
     nodes = old.outline(changed.old_touched) if changed.edit.patch.old_blob else ()
@@ -64,7 +64,7 @@ def namesakes(file: FileNames, declared: Declaration) -> list[Declaration]:
     return [e for e in file.declarations(declared.name) if (e.owner, e.sort, e.is_local) == key]
 
 
-def changed_contracts(changed: ChangedFile) -> Iterator[Contract]:
+def changed_contracts(changed: FilePair) -> Iterator[Contract]:
     old, new = changed.old, changed.new
     for declared in {(e.owner, e.name): e for e in touched_declarations(changed)}.values():
         before, after = namesakes(old, declared), namesakes(new, declared)
@@ -86,7 +86,7 @@ def changed_contracts(changed: ChangedFile) -> Iterator[Contract]:
             yield contract
 
 
-def unfit_calls(change: Change, contract: Contract) -> Iterator[Finding]:
+def unfit_calls(change: ChangedCode, contract: Contract) -> Iterator[Leftover]:
     changed, name = contract.changed, contract.old.name
     users = change.users(name, changed.new, contract.old.owner)
     found: defaultdict[Misfit, list[Spot]] = defaultdict(list)
@@ -99,10 +99,10 @@ def unfit_calls(change: Change, contract: Contract) -> Iterator[Finding]:
     for misfit, spots in {each[0].problem: each for each in commonest}.values():
         edit = Spot(changed.new, first_line(contract.new.node))
         pattern = "call too few" if misfit[:2] == ("missing", "") else f"call {misfit.problem}"
-        yield Finding(pattern, (name, *misfit[1:]), edit, spots)
+        yield Leftover(pattern, (name, *misfit[1:]), edit, spots)
 
 
-def _became_asynchronous(changed: ChangedFile, old: Declaration, new: Declaration) -> bool:
+def _became_asynchronous(changed: FilePair, old: Declaration, new: Declaration) -> bool:
     return (
         is_asynchronous(changed.new, new.holder)
         and not is_asynchronous(changed.old, old.holder)
@@ -111,7 +111,7 @@ def _became_asynchronous(changed: ChangedFile, old: Declaration, new: Declaratio
     )
 
 
-def _misfit(change: Change, contract: Contract, file: FileNames, use: Use) -> Misfit | None:
+def _misfit(change: ChangedCode, contract: Contract, file: FileNames, use: Use) -> Misfit | None:
     if not use.call:
         return None
     now = declared_in(change.after.of_use(file, use))
@@ -133,7 +133,7 @@ def _misfit(change: Change, contract: Contract, file: FileNames, use: Use) -> Mi
 
 
 def _callees_before(
-    change: Change, contract: Contract, file: FileNames, call: Node, name: str
+    change: ChangedCode, contract: Contract, file: FileNames, call: Node, name: str
 ) -> list[Declared]:
     """What the call led to, if it stood there before and led to the changed function."""
     old = change.old_version(file)

@@ -18,7 +18,7 @@ from faultcast.mining.usage.limits import (
 )
 from faultcast.mining.usage.lookup import Lookup
 from faultcast.mining.usage.meanings import Meaning
-from faultcast.mining.usage.snapshot import Search, Snapshot
+from faultcast.mining.usage.snapshot import Search, SourceTree
 from faultcast.syntax.languages.name_rules import Import, word_of
 from faultcast.syntax.languages.registry import stem_of
 from faultcast.syntax.languages.skipping import SkipReason
@@ -32,7 +32,7 @@ class Spot(NamedTuple):
     line: int
 
 
-class Finding(NamedTuple):
+class Leftover(NamedTuple):
     pattern: str  # the name of its sentence
     values: tuple[str | int, ...]  # for its gaps, after the one for the places
     edit: Spot
@@ -63,7 +63,7 @@ class Reference(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class ChangedFile:
+class FilePair:
     edit: FileEdit
     old: FileNames
     new: FileNames
@@ -108,7 +108,7 @@ def _words(pieces: Iterable[bytes]) -> dict[str, None]:
     return dict.fromkeys(WORD.findall(b"\n".join(pieces).decode(errors="replace")))
 
 
-class Change:
+class ChangedCode:
     def __init__(
         self, repository: Repository, scope: Scope, edits: Sequence[FileEdit], base: str, head: str
     ) -> None:
@@ -151,7 +151,7 @@ class Change:
         likely = sum(each.path == home.path or each.mentions(clue) for each in files)
         return files[: min(MAX_USER_FILES, likely + MAX_UNLIKELY_FILES if owner else len(files))]
 
-    def _open(self, edit: FileEdit) -> ChangedFile:
+    def _open(self, edit: FileEdit) -> FilePair:
         patch = edit.patch
         old, new = (
             FileNames(patch.old_path, edit.before, self._spend),
@@ -159,11 +159,13 @@ class Change:
         )
         self._opened[patch.old_path, patch.old_blob or ""] = old
         new = self._opened.setdefault((patch.path, patch.blob or ""), new)
-        return ChangedFile(edit, old, new)
+        return FilePair(edit, old, new)
 
     def _lookup(self, tree: Tree) -> Lookup:
         changed = sorted({*self._old_paths, *self._old_paths.values()})
-        return Lookup(Snapshot(tree, self.scope, self._search, self._opened, changed, self._spend))
+        return Lookup(
+            SourceTree(tree, self.scope, self._search, self._opened, changed, self._spend)
+        )
 
 
 def references(file: FileNames, name: str) -> list[Reference]:

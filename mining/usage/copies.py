@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from faultcast.mining.usage.change import Change, ChangedFile, Finding, Spot
+from faultcast.mining.usage.change import ChangedCode, FilePair, Leftover, Spot
 from faultcast.mining.usage.limits import MAX_NEIGHBOURS
 from faultcast.syntax.differences.records import Difference, Kind
 from faultcast.syntax.languages.name_rules import folder_of
@@ -31,7 +31,7 @@ _MENDING = {
 class _Edit(NamedTuple):
     """Lines are compared without their layout."""
 
-    changed: ChangedFile
+    changed: FilePair
     old: tuple[bytes, ...]
     new: tuple[bytes, ...]
     old_start: int  # counted from 0
@@ -40,7 +40,7 @@ class _Edit(NamedTuple):
     is_mending: bool
 
 
-def missed_copies(change: Change, checks: Sequence[Difference]) -> Iterator[Finding]:
+def missed_copies(change: ChangedCode, checks: Sequence[Difference]) -> Iterator[Leftover]:
     """Only the edits that `checks` tell are looked for, since the others change no behaviour."""
     groups: defaultdict[object, list[_Edit]] = defaultdict(list)
     for changed in change.files:
@@ -58,10 +58,10 @@ def missed_copies(change: Change, checks: Sequence[Difference]) -> Iterator[Find
         if quoted := tuple(filter(None, (old, new))):
             count = () if len(edits) == 1 else (len(edits),)
             pattern += " often" if count else ""
-            yield Finding(pattern, (*quoted, *count), Spot(first.changed.new, first.line), copies)
+            yield Leftover(pattern, (*quoted, *count), Spot(first.changed.new, first.line), copies)
 
 
-def _edits(changed: ChangedFile, checks: Sequence[Difference]) -> Iterator[_Edit]:
+def _edits(changed: FilePair, checks: Sequence[Difference]) -> Iterator[_Edit]:
     for hunk in changed.edit.hunks if changed.edit.patch.old_blob else ():
         old_end, new_end = hunk.old_start + len(hunk.old.keys), hunk.new_start + len(hunk.new.keys)
         told = {e.kind for e in checks if e.start <= new_end + 1 and hunk.new_start <= e.end}
@@ -76,7 +76,7 @@ def _edits(changed: ChangedFile, checks: Sequence[Difference]) -> Iterator[_Edit
             yield _Edit(changed, old, new, hunk.old_start, old_end, line, is_mending)
 
 
-def _copies(change: Change, edits: list[_Edit]) -> Iterator[Spot]:
+def _copies(change: ChangedCode, edits: list[_Edit]) -> Iterator[Spot]:
     """Places that read as the edited ones did before, with much the same lines around them."""
     first = edits[0]
     home, keys = first.changed.new, first.changed.old.keys
@@ -127,7 +127,7 @@ def _shared(runs: list[list[bytes]]) -> list[bytes]:
     return same
 
 
-def _fits(change: Change, edit: _Edit, copy: Spot) -> bool:
+def _fits(change: ChangedCode, edit: _Edit, copy: Spot) -> bool:
     """Whether the edit could be made in the copy, and the change does nothing else there."""
     function = function_at(copy.file.source, copy.line)
     home = function_at(edit.changed.new.source, edit.line)

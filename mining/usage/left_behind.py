@@ -10,7 +10,7 @@ from faultcast.mining.lines.edits import FileEdit
 from faultcast.mining.scope.production import Scope
 from faultcast.mining.usage.base_branch import changed_on_base
 from faultcast.mining.usage.callers import changed_contracts, unfit_calls
-from faultcast.mining.usage.change import Change, Finding, Spot
+from faultcast.mining.usage.change import ChangedCode, Leftover, Spot
 from faultcast.mining.usage.copies import missed_copies
 from faultcast.mining.usage.limits import MAX_NAMES, MAX_PLACES, OutOfWork
 from faultcast.mining.usage.members import new_members, unhandled
@@ -35,7 +35,7 @@ def left_behind(
     `base` is the commit where the change parted from its base branch, `base_tip` is where that
     branch is now, and `head` holds the files as changed.
     """
-    change = Change(repository, scope, edits, base, head)
+    change = ChangedCode(repository, scope, edits, base, head)
     checks = [difference for difference in differences if not difference.harmless]
     found: dict[str, Difference] = {}
     with suppress(OutOfWork):
@@ -46,8 +46,8 @@ def left_behind(
 
 
 def _findings(
-    change: Change, checks: Sequence[Difference], moved_base: str | None
-) -> Iterator[tuple[Kind, Finding]]:
+    change: ChangedCode, checks: Sequence[Difference], moved_base: str | None
+) -> Iterator[tuple[Kind, Leftover]]:
     """The surest come first, in case the budget ends."""
     told = set()
     for kind, finding in _users_left_behind(change):
@@ -62,7 +62,7 @@ def _findings(
         yield from ((Kind.BASE_CHANGED, finding) for finding in changed_on_base(change, tip))
 
 
-def _users_left_behind(change: Change) -> Iterator[tuple[Kind, Finding]]:
+def _users_left_behind(change: ChangedCode) -> Iterator[tuple[Kind, Leftover]]:
     """First collects what gives a reason to search, so that one search serves all of it."""
     files = change.files
     moved = [(each, word) for each in files if (word := moved_module_name(each))][:MAX_NAMES]
@@ -88,7 +88,7 @@ def _users_left_behind(change: Change) -> Iterator[tuple[Kind, Finding]]:
         yield Kind.MEMBER_UNHANDLED, finding
 
 
-def _as_check(kind: Kind, finding: Finding) -> Difference:
+def _as_check(kind: Kind, finding: Leftover) -> Difference:
     """The sentence's first gap holds the places. A deleted file's check stands at its user."""
     spots = list(dict.fromkeys(finding.elsewhere))
     places = tuple(map(_place, spots[:MAX_PLACES]))

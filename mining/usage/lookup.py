@@ -21,7 +21,7 @@ from faultcast.mining.usage.meanings import (
     is_found,
     only_perhaps,
 )
-from faultcast.mining.usage.snapshot import Snapshot
+from faultcast.mining.usage.snapshot import SourceTree
 from faultcast.syntax.languages.imports import submodule
 from faultcast.syntax.languages.name_rules import (
     EVERY_NAME,
@@ -40,7 +40,7 @@ _MAX_DEPTH = 40  # of questions that wait for each other
 
 
 class Lookup:
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: SourceTree) -> None:
         self.snapshot = snapshot
         self._answers: dict[Hashable, list[Meaning]] = {}
         self._depth = 0

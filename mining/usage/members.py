@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from faultcast.mining.usage.change import Change, ChangedFile, Finding, Spot
+from faultcast.mining.usage.change import ChangedCode, FilePair, Leftover, Spot
 from faultcast.mining.usage.meanings import declared_in
 from faultcast.syntax.languages.name_rules import Declaration, Sort, word_of
 from faultcast.syntax.names.file_names import WORD, FileNames
@@ -28,7 +28,7 @@ _COUNTER = re.compile(r"(?i).*(count|max|last|end|num|sentinel).*")  # it ends a
 
 
 class NewMember(NamedTuple):
-    changed: ChangedFile
+    changed: FilePair
     name: str
     line: int
     owner: str  # the enum's name, if it has one
@@ -41,7 +41,7 @@ class NewMember(NamedTuple):
         return max(self.peers, key=len, default=self.owner)
 
 
-def new_members(change: Change, changed: ChangedFile) -> Iterator[NewMember]:
+def new_members(change: ChangedCode, changed: FilePair) -> Iterator[NewMember]:
     old, new = changed.old, changed.new
     yield from _new_strings(changed)
     for declared in new.declared_on(changed.new_lines):
@@ -63,7 +63,7 @@ def new_members(change: Change, changed: ChangedFile) -> Iterator[NewMember]:
                         yield NewMember(changed, declared.name, line, sealed.name, ())
 
 
-def _new_strings(changed: ChangedFile) -> Iterator[NewMember]:
+def _new_strings(changed: FilePair) -> Iterator[NewMember]:
     """TypeScript's usual enum is a union of strings, as in `type State = "open" | "paid"`."""
     new = changed.new
     for node in new.outline(changed.new_lines) if new.rules.exporter else ():
@@ -85,7 +85,7 @@ def _strings(alias: Node) -> list[str]:
     return [each[1] for each in found if each] if all(found) else []
 
 
-def unhandled(change: Change, member: NewMember) -> Finding | None:
+def unhandled(change: ChangedCode, member: NewMember) -> Leftover | None:
     home = member.changed.new
     peers = member.peers or _subtypes(change, member)
     if len(peers) < _MIN_PEERS:
@@ -97,7 +97,7 @@ def unhandled(change: Change, member: NewMember) -> Finding | None:
         for line in _handlers(change, file, member, peers)
     ]
     return (
-        Finding("member unhandled", (member.name, len(peers)), Spot(home, member.line), spots)
+        Leftover("member unhandled", (member.name, len(peers)), Spot(home, member.line), spots)
         if spots
         else None
     )
@@ -133,7 +133,7 @@ def _is_alias(file: FileNames, case: Declaration, peers: list[Declaration]) -> b
     return own not in ("", "iota") and own in (*others, *(each.name for each in peers))
 
 
-def _subtypes(change: Change, member: NewMember) -> tuple[str, ...]:
+def _subtypes(change: ChangedCode, member: NewMember) -> tuple[str, ...]:
     """The direct subtypes that the sealed type had before."""
     home = member.changed.new
     found = []
@@ -147,7 +147,7 @@ def _subtypes(change: Change, member: NewMember) -> tuple[str, ...]:
 
 
 def _handlers(
-    change: Change, file: FileNames, member: NewMember, peers: tuple[str, ...]
+    change: ChangedCode, file: FileNames, member: NewMember, peers: tuple[str, ...]
 ) -> Iterator[int]:
     """The first line of each switch, `if` or table that names all peers but not the member."""
     named: defaultdict[Node, dict[str, Node]] = defaultdict(dict)
@@ -171,7 +171,7 @@ def _handlers(
 
 
 def _provides_for(
-    change: Change, file: FileNames, member: NewMember, handler: Node, function: Node
+    change: ChangedCode, file: FileNames, member: NewMember, handler: Node, function: Node
 ) -> bool:
     """Whether the function deals with the new member without giving it a case."""
     if member.name in WORD.findall(word_of(function)):
@@ -195,7 +195,7 @@ def _provides_for(
     return is_wildcard or is_shared or any(start <= line <= end for line in edited)
 
 
-def _is_member(change: Change, file: FileNames, node: Node, member: NewMember) -> bool:
+def _is_member(change: ChangedCode, file: FileNames, node: Node, member: NewMember) -> bool:
     """Not a declaration, and not a member of the same name in another enum."""
     if member.is_string or not is_name(node):  # a string counts only as a case of a switch
         return (

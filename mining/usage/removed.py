@@ -7,7 +7,14 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from faultcast.mining.usage.change import Change, ChangedFile, Finding, Reference, Spot, references
+from faultcast.mining.usage.change import (
+    ChangedCode,
+    FilePair,
+    Leftover,
+    Reference,
+    Spot,
+    references,
+)
 from faultcast.mining.usage.lookup import is_exported, is_top_level
 from faultcast.mining.usage.meanings import (
     Meaning,
@@ -35,7 +42,7 @@ _FOLDER_STEMS = ("__init__", "index", "mod")
 
 
 class Removal(NamedTuple):
-    changed: ChangedFile
+    changed: FilePair
     name: str
     line: int  # in the old file
     declaration: Declaration | None  # None where the file only passed the name on
@@ -53,7 +60,7 @@ def is_private(file: FileNames, declared: Declaration) -> bool:
     return bool(re.search(file.rules.private, before_name)) and not file.hides_names
 
 
-def removals(changed: ChangedFile) -> Iterator[Removal]:
+def removals(changed: FilePair) -> Iterator[Removal]:
     old, new = changed.old, changed.new
     if not changed.edit.patch.old_blob:
         return
@@ -75,7 +82,7 @@ def removals(changed: ChangedFile) -> Iterator[Removal]:
             yield Removal(changed, imported.alias, old.line_of(imported), None)
 
 
-def still_used(change: Change, removal: Removal) -> Finding | None:
+def still_used(change: ChangedCode, removal: Removal) -> Leftover | None:
     changed, name, declared = removal.changed, removal.name, removal.declaration
     if _may_have_moved(change, removal):
         return None
@@ -91,19 +98,19 @@ def still_used(change: Change, removal: Removal) -> Finding | None:
     edit = Spot(changed.new, changed.line_now(removal.line))
     if successor := _successor(removal):
         edit = Spot(changed.new, first_line(successor.node))
-        return Finding("renamed", (name, successor.name), edit, spots)
+        return Leftover("renamed", (name, successor.name), edit, spots)
     if not declared or any(
         is_top_level(changed.new, each) for each in changed.new.declarations(name)
     ):
-        return Finding("out of reach", (name, changed.old.path), edit, spots)
+        return Leftover("out of reach", (name, changed.old.path), edit, spots)
     if not changed.edit.patch.blob:
-        return Finding(
+        return Leftover(
             "removed with file", (name, changed.old.path.rpartition("/")[2]), edit, spots
         )
-    return Finding("removed", (name,), edit, spots)
+    return Leftover("removed", (name,), edit, spots)
 
 
-def moved_module_name(changed: ChangedFile) -> str | None:
+def moved_module_name(changed: FilePair) -> str | None:
     """The word by which imports name a file that is deleted or has a new path."""
     patch, rules = changed.edit.patch, changed.old.rules
     if not patch.old_blob or (patch.blob and patch.path == patch.old_path):
@@ -115,7 +122,7 @@ def moved_module_name(changed: ChangedFile) -> str | None:
     return folder_of(patch.old_path).rpartition("/")[2] if is_folder else stem
 
 
-def still_imported(change: Change, changed: ChangedFile, word: str) -> Finding | None:
+def still_imported(change: ChangedCode, changed: FilePair, word: str) -> Leftover | None:
     def leads_nowhere(file: FileNames, imported: Import) -> bool:
         old, locate = change.old_version(file), file.rules.locate
         if not old or all(each.module != imported.module for each in old.imports):
@@ -134,7 +141,7 @@ def still_imported(change: Change, changed: ChangedFile, word: str) -> Finding |
         if word in f"{imported.module} {imported.name}" and leads_nowhere(file, imported)
     ]
     pattern = "file moved" if changed.edit.patch.blob else "file deleted"
-    return Finding(pattern, (changed.old.path,), Spot(changed.new, 1), spots) if spots else None
+    return Leftover(pattern, (changed.old.path,), Spot(changed.new, 1), spots) if spots else None
 
 
 def _is_same(old: FileNames, declared: Declaration, new: FileNames, other: Declaration) -> bool:
@@ -147,7 +154,7 @@ def _is_same(old: FileNames, declared: Declaration, new: FileNames, other: Decla
     )
 
 
-def _may_have_moved(change: Change, removal: Removal) -> bool:
+def _may_have_moved(change: ChangedCode, removal: Removal) -> bool:
     """To a base class, an extension, a header or another place that lookups may not reach."""
     name, declared, old = removal.name, removal.declaration, removal.changed.old
     if not declared:
@@ -170,7 +177,7 @@ def _may_have_moved(change: Change, removal: Removal) -> bool:
     )
 
 
-def _is_set_from_outside(change: Change, removal: Removal) -> bool:
+def _is_set_from_outside(change: ChangedCode, removal: Removal) -> bool:
     """In Python and JavaScript, any assignment gives an object a member."""
     name, old = removal.name, removal.changed.old
     assigned = re.compile(
@@ -183,7 +190,7 @@ def _is_set_from_outside(change: Change, removal: Removal) -> bool:
     )
 
 
-def _is_broken(change: Change, removal: Removal, reference: Reference) -> bool:
+def _is_broken(change: ChangedCode, removal: Removal, reference: Reference) -> bool:
     file, at = reference
     is_bare = isinstance(at, Use) and not at.qualifier
     has_builtin_members = file.rules.implicit_self or file.rules.adds_to_type != NEVER
@@ -199,7 +206,7 @@ def _is_broken(change: Change, removal: Removal, reference: Reference) -> bool:
 
 
 def _led_to(
-    change: Change, removal: Removal, reference: Reference, meanings: list[Meaning]
+    change: ChangedCode, removal: Removal, reference: Reference, meanings: list[Meaning]
 ) -> bool:
     if removal.declaration:
         return any(each.declaration == removal.declaration for each in surely_declared_in(meanings))

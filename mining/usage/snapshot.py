@@ -34,7 +34,7 @@ class Search:
         return self._hits.get(word, [])
 
 
-class Snapshot:
+class SourceTree:
     """Snapshots of several commits share `opened`, so that a file is parsed once."""
 
     def __init__(

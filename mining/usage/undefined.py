@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from faultcast.mining.usage.change import Change, ChangedFile, Finding, Spot
+from faultcast.mining.usage.change import ChangedCode, FilePair, Leftover, Spot
 from faultcast.mining.usage.limits import MAX_NAMES, MAX_USES
 from faultcast.mining.usage.lookup import Lookup
 from faultcast.mining.usage.meanings import Declared, Module
@@ -16,7 +16,7 @@ from faultcast.syntax.structure.functions import first_line
 _MAX_UNKNOWN = 3  # with more such names in one file, they come from somewhere out of sight
 
 
-def undefined_names(change: Change, changed: ChangedFile) -> Iterator[Finding]:
+def undefined_names(change: ChangedCode, changed: FilePair) -> Iterator[Leftover]:
     """Looks at the names that the change writes, and at those that lost a declaration."""
     new = changed.new
     if not changed.edit.patch.blob or not new.source.is_parsed_whole:
@@ -25,7 +25,7 @@ def undefined_names(change: Change, changed: ChangedFile) -> Iterator[Finding]:
     for name, old_line in lost.items():
         uses = [use for use in new.uses(name)[:MAX_USES] if _is_unknown(change.after, new, use)]
         if spots := _confirmed(change, changed, uses):
-            yield Finding("removed", (name,), Spot(new, changed.line_now(old_line)), spots)
+            yield Leftover("removed", (name,), Spot(new, changed.line_now(old_line)), spots)
     added = (name for name in changed.new_words if name not in changed.old_words)
     unknown = [
         uses
@@ -34,11 +34,11 @@ def undefined_names(change: Change, changed: ChangedFile) -> Iterator[Finding]:
     ]
     if 0 < len(unknown) <= _MAX_UNKNOWN and not _takes_unseen_names(change, changed.old):
         for spots, name in ((_confirmed(change, changed, uses), uses[0].name) for uses in unknown):
-            yield from [Finding("undefined", (name,), spots[0], spots)] if spots else []
+            yield from [Leftover("undefined", (name,), spots[0], spots)] if spots else []
     yield from _undefined_imports(change, changed)
 
 
-def _unknown_new_uses(change: Change, changed: ChangedFile, name: str) -> list[Use]:
+def _unknown_new_uses(change: ChangedCode, changed: FilePair, name: str) -> list[Use]:
     new, written = changed.new, set(changed.new_lines)
     uses = [use for use in new.uses(name) if use.line in written][:MAX_USES]
     members = [] if changed.old.mentions(name) else [use for use in uses if use.qualifier]
@@ -47,14 +47,14 @@ def _unknown_new_uses(change: Change, changed: ChangedFile, name: str) -> list[U
     ]
 
 
-def _takes_unseen_names(change: Change, old: FileNames) -> bool:
+def _takes_unseen_names(change: ChangedCode, old: FileNames) -> bool:
     """Whether the file already used names that nothing defines, as a build step may add them."""
     names = islice(dict.fromkeys(WORD.findall(old.code)), 4 * MAX_NAMES)
     uses = (use for name in names for use in old.uses(name)[:1])
     return any(_is_undefined(change.before, old, use) for use in uses)
 
 
-def _confirmed(change: Change, changed: ChangedFile, uses: list[Use]) -> list[Spot]:
+def _confirmed(change: ChangedCode, changed: FilePair, uses: list[Use]) -> list[Spot]:
     is_confirmed = (
         uses
         and not _was_so_before(change, changed.old, uses[0].name)
@@ -63,7 +63,7 @@ def _confirmed(change: Change, changed: ChangedFile, uses: list[Use]) -> list[Sp
     return [Spot(changed.new, use.line) for use in uses] if is_confirmed else []
 
 
-def _lost_names(changed: ChangedFile) -> dict[str, int]:
+def _lost_names(changed: FilePair) -> dict[str, int]:
     """Imports and local names that the removed lines declared, each with its old line."""
     old, new, lines = changed.old, changed.new, set(changed.old_lines)
     lost = {}
@@ -119,7 +119,7 @@ def _may_start_a_path(file: FileNames, use: Use) -> bool:
     return use.name.islower() and bool(rest.startswith("::") or is_qualified)
 
 
-def _is_unknown_member(change: Change, file: FileNames, use: Use) -> bool:
+def _is_unknown_member(change: ChangedCode, file: FileNames, use: Use) -> bool:
     assert use.qualifier
     rules = file.rules
     if re.fullmatch(rules.builtins, use.name) and rules.implicit_self:
@@ -137,13 +137,13 @@ def _is_unknown_member(change: Change, file: FileNames, use: Use) -> bool:
     return bool(owners) and all(map(is_closed, owners)) and not change.after.of_use(file, use)
 
 
-def _was_so_before(change: Change, old: FileNames, name: str) -> bool:
+def _was_so_before(change: ChangedCode, old: FileNames, name: str) -> bool:
     """Then the name comes from somewhere that the code does not show."""
     bare = (use for use in old.uses(name)[:MAX_USES] if not use.qualifier)
     return any(not change.before.of_use(old, use) for use in bare)
 
 
-def _no_file_explains(change: Change, file: FileNames, use: Use) -> bool:
+def _no_file_explains(change: ChangedCode, file: FileNames, use: Use) -> bool:
     """The last test, and the only one that searches the repository."""
     name = use.name
     change.search([name])
@@ -170,7 +170,7 @@ def _no_file_explains(change: Change, file: FileNames, use: Use) -> bool:
     return True
 
 
-def _undefined_imports(change: Change, changed: ChangedFile) -> Iterator[Finding]:
+def _undefined_imports(change: ChangedCode, changed: FilePair) -> Iterator[Leftover]:
     """A new import of a name from one of the repository's files, which lacks it."""
     old, new = changed.old, changed.new
     if new.rules.package != NEVER:
@@ -190,4 +190,4 @@ def _undefined_imports(change: Change, changed: ChangedFile) -> Iterator[Finding
         )
         if (home := change.after.snapshot.file(path)) and not is_built and not home.mentions(name):
             spot = Spot(new, new.line_of(imported))
-            yield Finding("undefined import", (name, path), spot, [spot])
+            yield Leftover("undefined import", (name, path), spot, [spot])

@@ -11,7 +11,7 @@ WALKS_AT_ONCE = 1 << 15  # (row, tree) pairs; keeps the working arrays in the pr
 LEVELS_AT_ONCE = 6  # levels walked before the finished pairs are dropped
 
 
-class Tree(NamedTuple):
+class DecisionTree(NamedTuple):
     """One tree's nodes, root first. A leaf has a negative `left`, as in scikit-learn."""
 
     feature: np.ndarray
@@ -33,7 +33,7 @@ class Trees:
     roots: np.ndarray
 
     @classmethod
-    def join(cls, trees: Sequence[Tree]) -> Self:
+    def join(cls, trees: Sequence[DecisionTree]) -> Self:
         feature, threshold, left, right, value = map(np.concatenate, zip(*trees, strict=True))
         sizes = [len(tree[0]) for tree in trees]
         roots = np.cumsum([0, *sizes[:-1]])

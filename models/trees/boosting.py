@@ -6,7 +6,7 @@ from typing import Any
 import lightgbm
 import numpy as np
 
-from faultcast.models.trees.arrays import Tree, Trees
+from faultcast.models.trees.arrays import DecisionTree, Trees
 
 _REPEATABLE = {"deterministic": True, "force_col_wise": True, "seed": 0, "verbose": -1}
 
@@ -25,7 +25,7 @@ def boost(
     return Trees.join([_flatten(tree["tree_structure"]) for tree in dumped["tree_info"]])
 
 
-def _flatten(root: dict[str, Any]) -> Tree:
+def _flatten(root: dict[str, Any]) -> DecisionTree:
     nodes, rows = [root], []
     for node in nodes:  # grows as we go
         if "leaf_value" in node:
@@ -33,4 +33,4 @@ def _flatten(root: dict[str, Any]) -> Tree:
         else:
             rows.append((node["split_feature"], node["threshold"], len(nodes), len(nodes) + 1, 0.0))
             nodes += [node["left_child"], node["right_child"]]
-    return Tree(*map(np.array, zip(*rows, strict=True)))
+    return DecisionTree(*map(np.array, zip(*rows, strict=True)))

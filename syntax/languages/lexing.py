@@ -41,7 +41,7 @@ class Lexed(NamedTuple):
 NOTHING = Lexed(b"", [], [])
 
 
-class Span(NamedTuple):
+class Resumable(NamedTuple):
     """A comment or literal that lexing can resume inside."""
 
     start: bytes
@@ -68,7 +68,7 @@ def braced_code(literal: bytes, depth: int = 3) -> bytes:
 class Lexer:
     pattern: bytes  # matches each comment and literal
     comment_starts: tuple[bytes, ...]
-    spans: tuple[Span, ...]  # state n lies inside spans[n - 1]
+    spans: tuple[Resumable, ...]  # state n lies inside spans[n - 1]
     imports: bytes  # matches an import on one line
     import_words: tuple[bytes, ...]  # one of these is in every import
     directives: tuple[bytes, ...] = ()  # starts of comments that a compiler obeys

@@ -14,7 +14,7 @@ from faultcast.syntax.languages.masking import (
 )
 from faultcast.syntax.languages.parsing import parse
 from faultcast.syntax.languages.preprocessor import DIRECTIVE
-from faultcast.syntax.languages.recovery import Recovery, Span
+from faultcast.syntax.languages.recovery import ByteRange, Recovery
 
 if TYPE_CHECKING:
     from tree_sitter import Node, Tree
@@ -85,7 +85,7 @@ def _first_error(node: "Node") -> int:
     return node.start_byte
 
 
-def _first_mistake(pattern: bytes, code: bytes, statements: list[Span]) -> int | None:
+def _first_mistake(pattern: bytes, code: bytes, statements: list[ByteRange]) -> int | None:
     mistake = re.compile(pattern, re.MULTILINE)
     for start, end in sorted(statements):
         line_start = code.rfind(b"\n", 0, start) + 1

@@ -38,7 +38,7 @@ _END_WITHOUT_SEMICOLONS = re.compile(
 )
 
 
-class Span(NamedTuple):
+class ByteRange(NamedTuple):
     start: int
     end: int
 
@@ -59,13 +59,13 @@ class Recovery:
     parses: Callable[[bytes], bool]
     needs_semicolons: bool
     masks: list[Mask] = field(default_factory=list)
-    unread: list[Span] = field(default_factory=list)  # the statements that failed, in order
+    unread: list[ByteRange] = field(default_factory=list)  # the statements that failed, in order
     _deadline: float = field(default_factory=lambda: thread_time() + _SECONDS)
 
     def run(self) -> None:
-        self._mend_block(Span(0, len(self.text)), _Context(b"", b"\n"), 0)
+        self._mend_block(ByteRange(0, len(self.text)), _Context(b"", b"\n"), 0)
 
-    def _mend_block(self, block: Span, context: _Context, depth: int) -> None:
+    def _mend_block(self, block: ByteRange, context: _Context, depth: int) -> None:
         for statement in self._statements(block):
             if thread_time() > self._deadline or depth > _MAX_NESTING:
                 return
@@ -75,7 +75,7 @@ class Recovery:
             ):
                 self._mend_statement(statement, context, depth)
 
-    def _mend_statement(self, statement: Span, context: _Context, depth: int) -> None:
+    def _mend_statement(self, statement: ByteRange, context: _Context, depth: int) -> None:
         blocks = list(self._blocks(statement))
         masks: list[Mask] = []
         if not self._parses_in(context, b"\n".join(self._outline(statement, blocks, masks))):
@@ -105,7 +105,7 @@ class Recovery:
             b"%b;%b%b" % (context.before, text, context.after)
         )
 
-    def _statements(self, block: Span) -> Iterator[Span]:
+    def _statements(self, block: ByteRange) -> Iterator[ByteRange]:
         boundary = _END_WITH_SEMICOLONS if self.needs_semicolons else _END_WITHOUT_SEMICOLONS
         start = place = block.start
         while start < block.end:
@@ -116,17 +116,19 @@ class Recovery:
             place = found.end() if found else block.end
             code = self.code[start:place]
             if code.strip():
-                yield Span(place - len(code.lstrip()), start + len(code.rstrip()))
+                yield ByteRange(place - len(code.lstrip()), start + len(code.rstrip()))
             start = place
 
-    def _blocks(self, statement: Span) -> Iterator[Span]:
+    def _blocks(self, statement: ByteRange) -> Iterator[ByteRange]:
         """What stands inside each of the statement's outermost braces."""
         place = statement.start
         while (brace := self.code.find(b"{", place, statement.end)) >= 0:
             place = self.closer_of[brace]
-            yield Span(brace + 1, place)
+            yield ByteRange(brace + 1, place)
 
-    def _outline(self, statement: Span, blocks: list[Span], masks: list[Mask]) -> list[bytes]:
+    def _outline(
+        self, statement: ByteRange, blocks: list[ByteRange], masks: list[Mask]
+    ) -> list[bytes]:
         """The masked text before, between and after the blocks."""
         edges = [statement.start, *(edge for block in blocks for edge in block), statement.end]
         return [
@@ -141,7 +143,7 @@ class Recovery:
             for start, end in zip(edges[::2], edges[1::2], strict=True)
         ]
 
-    def _candidates(self, statement: Span, blocks: list[Span]) -> Iterator[list[Mask]]:
+    def _candidates(self, statement: ByteRange, blocks: list[ByteRange]) -> Iterator[list[Mask]]:
         """Ways to mask the statement. Those that hide least, and keep its name, come first."""
         edges = [statement.start, *(edge for block in blocks for edge in block), statement.end]
         parts = list(zip(edges[::2], edges[1::2], strict=True))
@@ -153,7 +155,7 @@ class Recovery:
         )
         called_macros = [self._with_arguments(word) for word in macros if self._has_arguments(word)]
         insides = [
-            Span(opener.end(), self.closer_of[opener.start()])
+            ByteRange(opener.end(), self.closer_of[opener.start()])
             for part in parts
             for opener in _OPENER.finditer(self.code, *part)
             if opener[0] != b"{"
@@ -179,7 +181,7 @@ class Recovery:
         bracket = _BEFORE_ARGUMENTS.match(self.code, word.end())
         return Mask(word.start(), self.closer_of[bracket.end() - 1] + 1 if bracket else word.end())
 
-    def _items(self, inside: Span) -> Iterator[Mask]:
+    def _items(self, inside: ByteRange) -> Iterator[Mask]:
         """Each argument or parameter that stands on one line, masked as a name."""
         for item in _ITEM.finditer(self.code, *inside):
             yield Mask(*item.span(), NAME)

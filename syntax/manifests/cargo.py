@@ -3,10 +3,17 @@
 import tomllib
 from typing import Any
 
-from faultcast.syntax.manifests.package import BuildTool, Files, Package, folder_of, table, text_of
+from faultcast.syntax.manifests.package import (
+    BuildTool,
+    ManifestFiles,
+    Package,
+    folder_of,
+    table,
+    text_of,
+)
 
 
-def _package(path: str, files: Files) -> Package:
+def _package(path: str, files: ManifestFiles) -> Package:
     manifest, folder = tomllib.loads(text_of(files, path)), folder_of(path)
     package = table(manifest, "package")
     publish = package.get("publish", True)

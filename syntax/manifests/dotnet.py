@@ -4,10 +4,10 @@ import re
 from xml.etree.ElementTree import fromstring
 
 from faultcast.syntax.languages.skipping import SkipReason
-from faultcast.syntax.manifests.package import BuildTool, Files, Package, text_of
+from faultcast.syntax.manifests.package import BuildTool, ManifestFiles, Package, text_of
 
 
-def _package(path: str, files: Files) -> Package:
+def _package(path: str, files: ManifestFiles) -> Package:
     text = text_of(files, path)
     project, libraries = fromstring(text), _versions(text)
 

@@ -6,7 +6,7 @@ A build script is a program, so only what it says in plain sight is read.
 import re
 
 from faultcast.syntax.languages.skipping import SkipReason
-from faultcast.syntax.manifests.package import BuildTool, Files, Package, folder_of, text_of
+from faultcast.syntax.manifests.package import BuildTool, ManifestFiles, Package, folder_of, text_of
 
 _PROJECT = re.compile(
     r"\b(\w++)[\s(]++(?:\w+\()?(?:project\s*\((?:path\s*[:=]\s*)?[\"']([\w:.-]+)|projects\.([\w.]+))"
@@ -20,7 +20,7 @@ _NAMED_VERSION = re.compile(
 )
 
 
-def _package(path: str, files: Files) -> Package:
+def _package(path: str, files: ManifestFiles) -> Package:
     script, folder = text_of(files, path), folder_of(path)
     uses = [(how, _key(named or typed)) for how, named, typed in _PROJECT.findall(script)]
     # A parent's script or a convention plugin may publish a module whose own script is silent.

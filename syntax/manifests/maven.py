@@ -6,7 +6,7 @@ from functools import lru_cache
 from xml.etree.ElementTree import Element, fromstring
 
 from faultcast.syntax.languages.skipping import SkipReason
-from faultcast.syntax.manifests.package import BuildTool, Files, Package, folder_of, text_of
+from faultcast.syntax.manifests.package import BuildTool, ManifestFiles, Package, folder_of, text_of
 
 _MAX_PARENTS = 8
 _DEPLOYING_PLUGINS = {"maven-deploy-plugin", "maven-install-plugin"}
@@ -15,7 +15,7 @@ _APPLICATION_PLUGIN = re.compile(r"spring-boot|quarkus|micronaut|jib|docker|appa
 _BENCHMARK_HARNESSES = {"jmh-core", "caliper"}
 
 
-def _package(path: str, files: Files) -> Package:
+def _package(path: str, files: ManifestFiles) -> Package:
     lineage = _lineage(path, files)
     pom = lineage[0]
     properties = {
@@ -54,7 +54,7 @@ def _package(path: str, files: Files) -> Package:
     )
 
 
-def _lineage(path: str, files: Files) -> list[Element]:
+def _lineage(path: str, files: ManifestFiles) -> list[Element]:
     """The POM, and then those of its parents that the repository holds."""
     lineage = [_parsed(text_of(files, path))]
     while len(lineage) < _MAX_PARENTS and (parent := lineage[-1].find("{*}parent")) is not None:

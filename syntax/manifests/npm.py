@@ -6,7 +6,14 @@ import re
 from typing import Any
 
 from faultcast.syntax.languages.skipping import SkipReason
-from faultcast.syntax.manifests.package import BuildTool, Files, Package, folder_of, table, text_of
+from faultcast.syntax.manifests.package import (
+    BuildTool,
+    ManifestFiles,
+    Package,
+    folder_of,
+    table,
+    text_of,
+)
 
 _AT_RUN_TIME = ("dependencies", "peerDependencies", "optionalDependencies")
 _RUNS_IT = re.compile(r"(start|serve|deploy|dev)(:.*)?")
@@ -15,7 +22,7 @@ _DOCUMENTATION_SITE = re.compile(
 )
 
 
-def _package(path: str, files: Files) -> Package:
+def _package(path: str, files: ManifestFiles) -> Package:
     manifest, folder = json.loads(text_of(files, path)), folder_of(path)
     needs = {name: str(wish) for key in _AT_RUN_TIME for name, wish in table(manifest, key).items()}
     tools, scripts = table(manifest, "devDependencies"), table(manifest, "scripts")

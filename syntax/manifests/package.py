@@ -7,7 +7,7 @@ from typing import Any, Protocol
 from faultcast.syntax.languages.skipping import SkipReason
 
 
-class Files(Protocol):
+class ManifestFiles(Protocol):
     """The files of one commit."""
 
     def __contains__(self, path: object) -> bool: ...
@@ -34,10 +34,10 @@ class BuildTool:
     """Both functions may raise ValueError, TypeError or the like if a manifest is malformed."""
 
     versions: Callable[[str], Mapping[str, str]]  # the version of each dependency in a manifest
-    package: Callable[[str, Files], Package | None] | None = None
+    package: Callable[[str, ManifestFiles], Package | None] | None = None
 
 
-def text_of(files: Files, path: str) -> str:
+def text_of(files: ManifestFiles, path: str) -> str:
     return files.read(path).decode("utf-8-sig", "replace")
 
 

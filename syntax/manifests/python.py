@@ -3,7 +3,14 @@
 import re
 import tomllib
 
-from faultcast.syntax.manifests.package import BuildTool, Files, Package, folder_of, table, text_of
+from faultcast.syntax.manifests.package import (
+    BuildTool,
+    ManifestFiles,
+    Package,
+    folder_of,
+    table,
+    text_of,
+)
 
 _REQUIREMENT = re.compile(
     r"(?:^[ \t]*+|[\"'])([A-Za-z][\w.-]*)(?:\[[^\]\n]{0,200}\])? ?(?:[=~>]=|>) ?(\d[\w.]*)",
@@ -11,7 +18,7 @@ _REQUIREMENT = re.compile(
 )
 
 
-def _package(path: str, files: Files) -> Package | None:
+def _package(path: str, files: ManifestFiles) -> Package | None:
     text, folder = text_of(files, path), folder_of(path)
     manifest = tomllib.loads(text)
     project = table(manifest, "project") or table(manifest, "tool", "poetry")

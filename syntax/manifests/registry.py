@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from importlib import import_module
 
-from faultcast.syntax.manifests.package import BuildTool, Files, Package
+from faultcast.syntax.manifests.package import BuildTool, ManifestFiles, Package
 
 # Each pattern with the module that reads such a file, and the name of its BuildTool there.
 _READERS = {
@@ -32,7 +32,7 @@ def is_manifest(path: str) -> bool:
     return _reader_of(path) is not None
 
 
-def read_package(path: str, files: Files) -> Package | None:
+def read_package(path: str, files: ManifestFiles) -> Package | None:
     if (tool := _tool_of(path)) and tool.package:
         with suppress(*_MALFORMED):
             return tool.package(path, files)

@@ -54,7 +54,7 @@ def likeness(one: Fingerprint, other: Fingerprint) -> float:
 
 
 @dataclass(frozen=True)
-class Declaration:
+class MemberText:
     """A function, a field or a statement outside functions, in one version of a file."""
 
     language: Language
@@ -91,7 +91,7 @@ class Declaration:
         lines = self.text.partition(self.name or b"\n")[2].split(b"\n")
         return sorted(filter(_WORD.search, map(bytes.strip, lines)), key=len)[-_MARKS:]
 
-    def keys_indented_like(self, other: "Declaration") -> list[bytes]:
+    def keys_indented_like(self, other: "MemberText") -> list[bytes]:
         """The keys of its lines of code. Where indentation is code, they get that of `other`."""
         (base, step), (new_base, new_step) = self._indentation, other._indentation
         keys = []
@@ -109,7 +109,7 @@ class Declaration:
             (depth - depths[0] for depth in depths if depth > depths[0]), default=1
         )
 
-    def kinship(self, other: "Declaration") -> float:
+    def kinship(self, other: "MemberText") -> float:
         """From `MIN_LIKENESS` on, the two may be versions of one declaration."""
         same_name = self.name == other.name
         same_place = same_name and self.owner == other.owner
@@ -123,12 +123,12 @@ class Declaration:
         )
 
 
-def declaration_at(source: SourceFile, line: int) -> Declaration | None:
+def declaration_at(source: SourceFile, line: int) -> MemberText | None:
     node = node_at(source, line)
     return node and declare(source, node)
 
 
-def declare(source: SourceFile, node: Node) -> Declaration:
+def declare(source: SourceFile, node: Node) -> MemberText:
     language = source.language
     function = function_name(node, language.vocabulary)
     if named := function or name_node(node):
@@ -137,17 +137,17 @@ def declare(source: SourceFile, node: Node) -> Declaration:
         name = found[1] if (found := _STATEMENT_NAME.search(text_of(node))) else b""
     start, end = lines_of(node, language.vocabulary)
     text = b"\n".join(source.lines[start - 1 : end])
-    return Declaration(language, owner_of(node), name, function is not None, start, text)
+    return MemberText(language, owner_of(node), name, function is not None, start, text)
 
 
-def find_again(declaration: Declaration, here: bytes, there: bytes) -> Declaration | None:
+def find_again(declaration: MemberText, here: bytes, there: bytes) -> MemberText | None:
     """The declaration, which stands in the version `here`, as it is in the version `there`."""
     if here == there:
         return declaration
     return _find_by_text(declaration, here, there) or find_in_tree(declaration, here, there)
 
 
-def find_in_tree(declaration: Declaration, here: bytes, there: bytes) -> Declaration | None:
+def find_in_tree(declaration: MemberText, here: bytes, there: bytes) -> MemberText | None:
     """The closest declaration of `there` that nothing in the version `here` is closer to.
 
     The declaration itself may stand in another file.
@@ -165,7 +165,7 @@ def find_in_tree(declaration: Declaration, here: bytes, there: bytes) -> Declara
     return None
 
 
-def _look_alikes(wanted: Declaration, text: bytes, other: bytes) -> list[Declaration]:
+def _look_alikes(wanted: MemberText, text: bytes, other: bytes) -> list[MemberText]:
     """The declarations of `text` that may be versions of `wanted`, closest first.
 
     Those that the `other` version holds unchanged are accounted for, and left out.
@@ -207,7 +207,7 @@ def _changed_nodes(source: SourceFile, other: bytes, marks: list[bytes]) -> Iter
             pending += [(child, in_function or is_function) for child in node.named_children]
 
 
-def _find_by_text(declaration: Declaration, here: bytes, there: bytes) -> Declaration | None:
+def _find_by_text(declaration: MemberText, here: bytes, there: bytes) -> MemberText | None:
     """Spares the parser where the text is unchanged, or changed only in the indented body."""
     text = declaration.text
     body = _body_pattern(text[: len(text) - len(text.lstrip())])

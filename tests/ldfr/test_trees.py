@@ -3,10 +3,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.tree import DecisionTreeRegressor
 
-from faultcast.models.trees.arrays import WALKS_AT_ONCE, Tree, Trees
+from faultcast.models.trees.arrays import WALKS_AT_ONCE, DecisionTree, Trees
 
-STUMP = Tree(*map(np.array, ([1, -2, -2], [0.5, 0, 0], [1, -1, -1], [2, -1, -1], [0, 10, 20])))
-LEAF = Tree(*map(np.array, ([-2], [0], [-1], [-1], [3])))
+STUMP = DecisionTree(
+    *map(np.array, ([1, -2, -2], [0.5, 0, 0], [1, -1, -1], [2, -1, -1], [0, 10, 20]))
+)
+LEAF = DecisionTree(*map(np.array, ([-2], [0], [-1], [-1], [3])))
 
 
 def test_a_row_on_the_threshold_goes_left():
@@ -37,7 +39,9 @@ def test_totals_are_those_of_scikit_learn(seed, depths):
     fitted = [DecisionTreeRegressor(max_depth=d).fit(rows[:100], target) for d in depths]
     trees = Trees.join(
         [
-            Tree(t.feature, t.threshold, t.children_left, t.children_right, t.value[:, 0, 0])
+            DecisionTree(
+                t.feature, t.threshold, t.children_left, t.children_right, t.value[:, 0, 0]
+            )
             for t in (tree.tree_ for tree in fitted)
         ]
     )

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from faultcast.bot.report.sentences import differences, facts, left_behind, tests
-from faultcast.mining.evidence.record import Citation, Origin, Tie
+from faultcast.mining.evidence.record import Citation, FixOrigin, Tie
 from faultcast.mining.support.output import printable
 from faultcast.mining.support.sequences import shared_start
 from faultcast.syntax.differences.records import Description, described
@@ -29,7 +29,7 @@ def in_words(description: Description) -> str:
 
 
 def check_text(
-    description: Description, origin: Origin | None, known: Sequence[Description] = ()
+    description: Description, origin: FixOrigin | None, known: Sequence[Description] = ()
 ) -> str:
     text = f"{in_words(description)}."
     if origin:

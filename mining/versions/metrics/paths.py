@@ -19,7 +19,7 @@ _BATCH_CELLS = 1 << 17  # sources times files searched at once
 
 
 @dataclass(frozen=True, slots=True)
-class Reach:
+class Reachability:
     """What each node can get to."""
 
     files: Floats
@@ -28,7 +28,7 @@ class Reach:
     onward: Floats  # the same for a newcomer that points to this node alone
 
 
-def measure_reach(graph: Graph) -> Reach:
+def measure_reach(graph: Graph) -> Reachability:
     sample = spread(graph.size, MAX_REACH_SOURCES)
     degrees = graph.degrees()
     counts = _count_by_distance(graph, sample)
@@ -38,7 +38,7 @@ def measure_reach(graph: Graph) -> Reach:
     counts *= share(graph.size - 1 - degrees, beyond_in_sample)
     counts[0] = degrees
     distances = np.arange(1, MAX_STEPS + 1)
-    return Reach(
+    return Reachability(
         files=counts.sum(axis=0),
         within_two=counts[0] + counts[1],
         weighted=np.einsum("d,dn->n", 1 / distances, counts),

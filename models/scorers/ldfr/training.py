@@ -13,7 +13,7 @@ from faultcast.models.scorers.ldfr.networks import fit_embedders
 from faultcast.models.scorers.ldfr.presets import PRESETS, Preset
 from faultcast.models.scorers.ldfr.scoring import LDFRScorer, save
 from faultcast.models.scorers.ldfr.triplets import Task
-from faultcast.models.trees.arrays import Tree, Trees
+from faultcast.models.trees.arrays import DecisionTree, Trees
 
 ROWS_PER_TREE = 10_000  # bounds the training time and the size of the exported file
 
@@ -28,10 +28,10 @@ class Forest:
     def predict(self, features: np.ndarray) -> np.ndarray:
         return np.asarray(self.classifier.predict_proba(features[:, self.columns])[:, 1])
 
-    def trees(self) -> list[Tree]:
+    def trees(self) -> list[DecisionTree]:
         first = self.columns.start
         return [
-            Tree(
+            DecisionTree(
                 t.feature + first, t.threshold, t.children_left, t.children_right, t.value[:, 0, 1]
             )
             for t in (estimator.tree_ for estimator in self.classifier.estimators_)

@@ -10,7 +10,7 @@ from faultcast.syntax.languages.java.language import TYPED_DECLARATION
 from faultcast.syntax.languages.lexing import (
     BLOCK_COMMENT,
     Lexer,
-    Span,
+    Resumable,
 )
 from faultcast.syntax.languages.paths import PathRules
 from faultcast.syntax.languages.tokens import token_kinds
@@ -39,7 +39,7 @@ LANGUAGE = Language(
             [_RAW_STRING, _JOINED_STRING, _CHARACTERS, _JOINED_COMMENT, BLOCK_COMMENT]
         ),
         comment_starts=(b"/",),
-        spans=(Span(b"/*"),),
+        spans=(Resumable(b"/*"),),
         imports=rb"^[ \t]*+#[ \t]*include[ \t]*[<\"][^>\"\n]*+[>\"]",
         import_words=(b"include",),
     ),

@@ -13,7 +13,7 @@ from faultcast.syntax.languages.lexing import (
     STRING,
     UNTIL_UNICODE_LINE_END,
     Lexer,
-    Span,
+    Resumable,
     braced_code,
 )
 from faultcast.syntax.languages.paths import PathRules
@@ -44,7 +44,7 @@ LANGUAGE = Language(
     lexer=Lexer(
         pattern=b"|".join([*_STRINGS, CHARACTER, _LINE_COMMENT, BLOCK_COMMENT, _REGION]),
         comment_starts=(b"/", b"#"),
-        spans=(Span(b"/*"), Span(b'@"')),
+        spans=(Resumable(b"/*"), Resumable(b'@"')),
         imports=rb"^[ \t]*+(?:global[ \t]+)?using[ \t]+(?:static[ \t]+|\w+[ \t]*=[ \t]*)?[\w.]++;",
         import_words=(b"using",),
     ),

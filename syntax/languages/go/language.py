@@ -11,7 +11,7 @@ from faultcast.syntax.languages.lexing import (
     LINE_COMMENT,
     STRING,
     Lexer,
-    Span,
+    Resumable,
 )
 from faultcast.syntax.languages.paths import PathRules
 from faultcast.syntax.languages.tokens import token_kinds
@@ -31,7 +31,7 @@ LANGUAGE = Language(
         pattern=b"|".join([STRING, rb"`[^`]*+`?", CHARACTER, LINE_COMMENT, BLOCK_COMMENT]),
         comment_starts=(b"/",),
         directives=(b"//go:", b"// +build", b"//export "),
-        spans=(Span(b"/*"), Span(b"`")),
+        spans=(Resumable(b"/*"), Resumable(b"`")),
         # In a group of imports, a line is a path with no comma, which no other line can be.
         imports=rb"^(?:package[ \t]+\w++|(?:import[ \t]+|\t)"
         rb'(?:(?!return)[\w.]++[ \t]+)?"[\w./@~-]++"(?=\s*$))',

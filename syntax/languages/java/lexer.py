@@ -6,7 +6,7 @@ from faultcast.syntax.languages.lexing import (
     LINE_COMMENT,
     STRING,
     Lexer,
-    Span,
+    Resumable,
 )
 
 _TEXT_BLOCK = rb'"""(?:[^"\\]++|\\.|"(?!""))*+(?:""")?'
@@ -14,7 +14,7 @@ _TEXT_BLOCK = rb'"""(?:[^"\\]++|\\.|"(?!""))*+(?:""")?'
 LEXER = Lexer(
     pattern=b"|".join([_TEXT_BLOCK, STRING, CHARACTER, LINE_COMMENT, BLOCK_COMMENT]),
     comment_starts=(b"/",),
-    spans=(Span(b"/*"), Span(b'"""')),
+    spans=(Resumable(b"/*"), Resumable(b'"""')),
     imports=rb"(?:import|package)(?<!\wimport)(?<!\wpackage)[ \t][\w \t.*$\x80-\xff]{1,300}+;",
     import_words=(b"import", b"package"),
 )

@@ -10,7 +10,7 @@ from faultcast.syntax.languages.lexing import (
     BLOCK_COMMENT,
     UNTIL_UNICODE_LINE_END,
     Lexer,
-    Span,
+    Resumable,
     braced_code,
 )
 from faultcast.syntax.languages.paths import PathRules
@@ -55,7 +55,7 @@ LANGUAGE = Language(
     lexer=Lexer(
         pattern=b"|".join([_QUOTED, _template(), _LINE_COMMENT, BLOCK_COMMENT, _REGEX]),
         comment_starts=(b"//", b"/*"),
-        spans=(Span(b"/*"), Span(b"`", until=rb"\$\{")),
+        spans=(Resumable(b"/*"), Resumable(b"`", until=rb"\$\{")),
         imports=rb"^import[ \t][\w \t{},*$]{0,300}+['\"][^'\"\n]*+['\"];?",
         import_words=(b"import",),
         has_markup=True,

@@ -12,7 +12,7 @@ from faultcast.syntax.languages.lexing import (
     LINE_COMMENT,
     STRING,
     Lexer,
-    Span,
+    Resumable,
     braced_code,
     nested_comment,
 )
@@ -32,7 +32,7 @@ LANGUAGE = Language(
             [_RAW, _PLAIN % _TEMPLATE, CHARACTER, _QUOTED_NAME, LINE_COMMENT, nested_comment()]
         ),
         comment_starts=(b"/",),
-        spans=(Span(b"/*", until=rb"/\*"), Span(b'"""', until=rb"\$\{")),
+        spans=(Resumable(b"/*", until=rb"/\*"), Resumable(b'"""', until=rb"\$\{")),
         imports=rb"^(?:import|package)[ \t][\w \t.*`\x80-\xff]{1,300}+;?",
         import_words=(b"import", b"package"),
     ),

@@ -2,7 +2,7 @@
 
 import re
 
-from faultcast.syntax.languages.lexing import IN_CODE, OPAQUE, Lexed, Lexer, Span
+from faultcast.syntax.languages.lexing import IN_CODE, OPAQUE, Lexed, Lexer, Resumable
 
 _QUOTES = (b'"""', b"'''")
 _IN_STRING, _IN_DOCSTRING, _IN_BRACKETS = 1, 3, 5  # then one for each quote, or each depth
@@ -64,7 +64,7 @@ class PythonLexer(Lexer):
 LEXER = PythonLexer(
     pattern=b"|".join([rb"#[^\r\n]*+", _strings(b'"'), _strings(b"'")]),
     comment_starts=(b"#",),
-    spans=tuple(map(Span, _QUOTES)),
+    spans=tuple(map(Resumable, _QUOTES)),
     imports=rb"^(?:import|from[ \t]+[\w.]+[ \t]+import)[ \t][\w \t.,*]{1,300}+(?=\r?$)",
     import_words=(b"import",),
 )

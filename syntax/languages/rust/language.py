@@ -7,7 +7,7 @@ from faultcast.syntax.languages.lexing import (
     CHARACTER,
     LINE_COMMENT,
     Lexer,
-    Span,
+    Resumable,
     nested_comment,
 )
 from faultcast.syntax.languages.paths import PathRules
@@ -43,9 +43,9 @@ LANGUAGE = Language(
         pattern=b"|".join([_RAW, _STRING, CHARACTER, LINE_COMMENT, nested_comment(), _TEST_MODULE]),
         comment_starts=(b"/", b"#"),
         spans=(
-            Span(b"/*", until=rb"/\*"),
-            Span(b'"'),
-            Span(b"#[cfg(", until=_LONG_STRING, resume=b"#[cfg(test)]\nmod tests {"),
+            Resumable(b"/*", until=rb"/\*"),
+            Resumable(b'"'),
+            Resumable(b"#[cfg(", until=_LONG_STRING, resume=b"#[cfg(test)]\nmod tests {"),
         ),
         imports=rb"^[ \t]*+use[ \t][\w \t:{},*]{1,300}+;",
         import_words=(b"use",),
