@@ -17,7 +17,7 @@ from faultcast.bot.verify.gaps import missing_tests
 from faultcast.bot.verify.results import Answer
 from faultcast.bot.verify.scratch import scratch_copy
 from faultcast.bot.verify.session import Session
-from faultcast.bot.verify.trials import Target, try_targets
+from faultcast.bot.verify.trials import CheckToTry, try_targets
 from faultcast.mining.git.records import Change
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.syntax.alterations.crashing import probe_of
@@ -96,7 +96,7 @@ def _check_request(command: Sequence[str], budget: float) -> None:
 
 def _targets(
     change: ChangeUnderTest, checks: Sequence[Difference], commits: Change
-) -> list[Target]:
+) -> list[CheckToTry]:
     """Those of the checks whose edit can be undone or disabled."""
     undoer_of = cache(lambda path: FileUndoer(change.files[path]))
     # Only a check that could rise above the fold is worth a run to see whether the tests reach it.
@@ -119,7 +119,7 @@ def _targets(
         else:
             continue
         probe = probe if check.id in could_rise else None
-        targets.append(Target(check.id, check.path, lines, alterations, probe, edit))
+        targets.append(CheckToTry(check.id, check.path, lines, alterations, probe, edit))
     return [target for target in targets if target.alterations]
 
 

@@ -16,7 +16,7 @@ _HANG_FACTOR, _HANG_SECONDS = 3, 10  # times the unchanged run, plus these secon
 _NOT_CODE = b"\n) ] faultcast: this is not code ( [\n"
 
 
-class Outcome(Enum):
+class RunOutcome(Enum):
     PASSED = auto()
     TEST_FAILED = auto()
     BUILD_FAILED = auto()
@@ -36,7 +36,7 @@ class Session:
         self.runs = 0
         self.last_pass: dict[Tests, int] = {}  # the number of the last run that they all passed
         self._last_failure: Focus | None = None
-        self._attempts: dict[object, tuple[Outcome, Focus | None]] = {}
+        self._attempts: dict[object, tuple[RunOutcome, Focus | None]] = {}
         self._command = command
         self._deadline = deadline
         self._unchanged: dict[Tests, Run] = {}
@@ -50,29 +50,29 @@ class Session:
 
     def attempt(
         self, files: Mapping[str, bytes], tests: Tests, focus: Focus | None = None
-    ) -> Outcome:
+    ) -> RunOutcome:
         """Run the tests with these contents in place of the files'."""
         unchanged = self.unchanged(tests)
         run = self._run(files, tests, _HANG_FACTOR * unchanged.seconds + _HANG_SECONDS, focus)
         self._last_failure = outputs.first_failure(run)
         if run.status is None:
-            return Outcome.HUNG
+            return RunOutcome.HUNG
         if run.passed:
-            return Outcome.PASSED
+            return RunOutcome.PASSED
         if outputs.failed_to_build(run, unchanged):
-            return Outcome.BUILD_FAILED
+            return RunOutcome.BUILD_FAILED
         if outputs.ran_out_of_time(run, unchanged):
-            return Outcome.HUNG
+            return RunOutcome.HUNG
         if not files or outputs.shows_failed_test(run, unchanged):
-            return Outcome.TEST_FAILED
+            return RunOutcome.TEST_FAILED
         # A test may fail without a word. That is believed only if a failed build would have shown.
         broken = self.when_broken(next(iter(files)), tests)
         is_visible = broken.passed or outputs.failed_to_build(broken, unchanged)
-        return Outcome.TEST_FAILED if is_visible else Outcome.UNCLEAR
+        return RunOutcome.TEST_FAILED if is_visible else RunOutcome.UNCLEAR
 
     def attempt_once(
         self, files: Mapping[str, bytes], tests: Tests
-    ) -> tuple[Outcome, Focus | None]:
+    ) -> tuple[RunOutcome, Focus | None]:
         """The outcome and the first test that failed. An earlier attempt is not repeated."""
         key = frozenset(files.items()), tests
         if key not in self._attempts:

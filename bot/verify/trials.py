@@ -16,9 +16,9 @@ from faultcast.bot.report.render.escape import log_line
 from faultcast.bot.report.schema import Reach, Tested, Trial, WhyUnknown
 from faultcast.bot.verify import outputs
 from faultcast.bot.verify.command import Focus
-from faultcast.bot.verify.proofs import Proofs, Use
+from faultcast.bot.verify.proofs import FileUse, Proofs
 from faultcast.bot.verify.results import Answer
-from faultcast.bot.verify.session import ALL_TESTS, Outcome, OutOfTime, Session, Tests
+from faultcast.bot.verify.session import ALL_TESTS, OutOfTime, RunOutcome, Session, Tests
 from faultcast.mining.support.output import printable
 from faultcast.models.ranker.checks import MAX_CHECKS
 from faultcast.syntax.alterations.crashing import Probe
@@ -28,17 +28,17 @@ from faultcast.syntax.languages.secrets import masked
 
 log = logging.getLogger(__name__)
 
-_WHY_UNKNOWN: dict[Outcome, WhyUnknown] = {
-    Outcome.BUILD_FAILED: "does-not-build",
-    Outcome.UNCLEAR: "unclear-failure",
-    Outcome.HUNG: "timed-out",
+_WHY_UNKNOWN: dict[RunOutcome, WhyUnknown] = {
+    RunOutcome.BUILD_FAILED: "does-not-build",
+    RunOutcome.UNCLEAR: "unclear-failure",
+    RunOutcome.HUNG: "timed-out",
 }
 _MAX_REPEATS = 4  # of a failure, as far as they fit in one second
 _SHOWN_LINES, _SHOWN_COLUMNS = 20, 200
 
 
 @dataclass(frozen=True)
-class Target:
+class CheckToTry:
     """A check to try."""
 
     id: str
@@ -57,7 +57,7 @@ class Target:
 class _Progress:
     """What is known of one target so far."""
 
-    target: Target
+    target: CheckToTry
     answer: Answer = field(default_factory=lambda: Answer(trial=Trial(unknown="budget-spent")))
     tried: Alteration | None = None
     survivor: Alteration | None = None  # The tests passed on it, which is yet to be proved.
@@ -86,7 +86,10 @@ class _Progress:
 
 
 def try_targets(
-    session: Session, targets: Sequence[Target], named: Tests, is_production: Callable[[str], bool]
+    session: Session,
+    targets: Sequence[CheckToTry],
+    named: Tests,
+    is_production: Callable[[str], bool],
 ) -> dict[str, Answer]:
     """`named` are the test files to try first, if the command can take any."""
     trials = _Trials(session, Proofs(session, is_production), [_Progress(each) for each in targets])
@@ -145,12 +148,12 @@ class _Trials:
             self._reserve_time()
             log.info("Checking whether the tests reach %s.", target.place)
             outcome, _ = self.session.attempt_once({target.path: target.probe.text}, tests)
-            if outcome is Outcome.TEST_FAILED:
+            if outcome is RunOutcome.TEST_FAILED:
                 each.reach = "exit-taken" if target.probe.place == "exit" else "run"
                 self.proofs.note_used(target.path, tests)
-            elif outcome is Outcome.PASSED and target.probe.place == "line":
+            elif outcome is RunOutcome.PASSED and target.probe.place == "line":
                 each.is_never_run = not tests
-            elif outcome is Outcome.PASSED:
+            elif outcome is RunOutcome.PASSED:
                 each.reach = "never-taken"
             places_left -= each.reach != "exit-taken"
 
@@ -172,17 +175,17 @@ class _Trials:
         for alteration in [each.survivor] if each.survivor else each.target.alterations:
             files = {each.target.path: alteration.text}
             outcome, each.focus = self.session.attempt_once(files, tests)
-            if outcome is not Outcome.BUILD_FAILED:
+            if outcome is not RunOutcome.BUILD_FAILED:
                 break
         each.tried = alteration
-        if outcome is Outcome.PASSED:
+        if outcome is RunOutcome.PASSED:
             if not each.survivor:
                 each.settle(None, tests, "budget-spent")
             each.survivor = alteration
             each.passed.append(tests)
             return
         each.survivor = None
-        if outcome is not Outcome.TEST_FAILED:
+        if outcome is not RunOutcome.TEST_FAILED:
             each.settle(None, tests, _WHY_UNKNOWN[outcome])
         else:
             each.settle(None, tests, "budget-spent")
@@ -200,7 +203,7 @@ class _Trials:
         repeats = max(1, min(_MAX_REPEATS, int(1 / self.session.unchanged(tests).seconds)))
         for focus in dict.fromkeys([each.focus, None]):
             outcomes = (self.session.attempt(files, tests, focus) for _ in range(repeats))
-            if all(outcome is Outcome.TEST_FAILED for outcome in outcomes):
+            if all(outcome is RunOutcome.TEST_FAILED for outcome in outcomes):
                 each.focus = focus
                 return True
             repeats += 1
@@ -227,7 +230,7 @@ class _Trials:
         if is_steady and (focuses := {each.focus for each in failed if each.failed_at > last_pass}):
             log.info("Checking that the tests still pass on the change as it is.")
             focus = focuses.pop() if len(focuses) == 1 else None
-            is_steady = self.session.attempt({}, tests, focus) is Outcome.PASSED
+            is_steady = self.session.attempt({}, tests, focus) is RunOutcome.PASSED
         for each in failed:
             each.failed = None
             if not is_steady:
@@ -252,9 +255,9 @@ class _Trials:
             if not self.proofs.is_known_used(target.path, tests):
                 log.info("Checking that the tests use %s.", printable(target.path))
             use = self.proofs.use_of(target.path, target.lines, tests)
-            if use is Use.USED:
+            if use is FileUse.USED:
                 return each.settle("unnoticed", ALL_TESTS if is_counted else tests)
-            if use is Use.NOT_RUN and not tests:
+            if use is FileUse.NOT_RUN and not tests:
                 return each.settle("not-run", tests)
         return each.settle(None, each.passed[-1], "file-not-used")
 

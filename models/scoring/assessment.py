@@ -53,9 +53,7 @@ def assess(
     places = np.flatnonzero([edit.is_read for edit in traced.edits])
     # Reading the past fixes of all the files of a sweep would take longer than all the rest.
     is_sweep = len(traced.edits) >= SWEEP_FILES
-    features = feature_rows(traced, timeline, len(timeline), history, average_fixes=is_sweep)[
-        places
-    ]
+    features = feature_rows(traced, timeline, len(timeline), history, is_sweep)[places]
     risks, scores = ranker.risks(features), {}
     if trained and history and len(places):
         riskiest_first = np.argsort(-risks, kind="stable")
