@@ -1,5 +1,7 @@
 """`faultcast score --each`: scores every change of a range on its own, on all cores."""
 
+import math
+import os
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -18,7 +20,7 @@ from faultcast.models.scoring.walking import visit
 from faultcast.models.storage.loading import load_model
 
 # A batch starts by setting the levels, which costs as much as about ten changes.
-CHANGES_PER_BATCH = 150
+MIN_BATCH, MAX_BATCH = 25, 150
 _SECONDS_PER_CHANGE = 0.05
 
 
@@ -28,14 +30,17 @@ def score_each(
     """Every change that has something to score, oldest first."""
     with open_repository(repo) as repository:
         folder = model_folder(repository, model, use_cache).absolute()
-        load_model(folder)  # a bad model is an error even if the range is empty
+        scoring = Scoring(repository, load_model(folder))
         tip = repository.resolve(head or "HEAD")
         walked = walk_changes(repository, tip, find_base(repository, base, tip), mailmap_at=tip)
-    batches = list(_batches([change for change in walked if change.parent]))
-    if len(batches) == 1:
-        yield from _reports(repo, folder, batches[0])
-        return
-    tasks = [partial(_score_batch, repo.absolute(), folder, batch) for batch in batches]
+        changes = [change for change in walked if change.parent]
+        if len(changes) < 2 * MIN_BATCH:
+            yield from _reports(scoring, changes)
+            return
+        # The workers find the history before the range in the cache.
+        scoring.cursor_at(changes[0].parent or tip)
+        scoring.save()
+    tasks = [partial(_score_batch, repo.absolute(), folder, batch) for batch in _batches(changes)]
     with fan_out(tasks, _SECONDS_PER_CHANGE * len(walked)) as results:
         for reports in progress(results, "Scoring batches of changes", len(tasks)):
             yield from reports
@@ -43,28 +48,30 @@ def score_each(
 
 def _batches(changes: Sequence[Change]) -> Iterator[Sequence[Change]]:
     """A batch ends on the main line, so that a branch stays with the merge that joins it."""
-    start = 0
+    cores = os.cpu_count() or 1
+    rounds = math.ceil(len(changes) / (MAX_BATCH * cores))
+    size, start = max(MIN_BATCH, len(changes) / (rounds * cores)), 0
     for end, change in enumerate(changes, 1):
-        if end == len(changes) or (end - start >= CHANGES_PER_BATCH and not change.depth):
+        if end == len(changes) or (end - start >= size and not change.depth):
             yield changes[start:end]
             start = end
 
 
 def _score_batch(repo: Path, model: Path, changes: Sequence[Change]) -> list[tuple[Change, Report]]:
-    return list(_reports(repo, model, changes))
-
-
-def _reports(repo: Path, model: Path, changes: Sequence[Change]) -> Iterator[tuple[Change, Report]]:
     with open_repository(repo) as repository:
-        scoring = Scoring(repository, load_model(model))
-        listings = stream_paths(repository, [(each.commit, each.parent) for each in changes])
-        visits = visit(repository, changes, scoring.cursor_for)
-        for paths, (change, cursor, traced) in zip(listings, visits, strict=True):
-            if traced.edits or traced.skipped:
-                assert change.parent
-                parent, commit = change.parent, change.commit
-                revisions = Revisions(parent, parent, parent, commit, commit)
-                report = report_on(examine(cursor, traced, paths, revisions, scoring.settings))
-                if report.files or any(file.is_notable for file in report.unassessed):
-                    yield change, report
-        scoring.save()
+        return list(_reports(Scoring(repository, load_model(model)), changes))
+
+
+def _reports(scoring: Scoring, changes: Sequence[Change]) -> Iterator[tuple[Change, Report]]:
+    repository = scoring.repository
+    listings = stream_paths(repository, [(each.commit, each.parent) for each in changes])
+    visits = visit(repository, changes, scoring.cursor_for)
+    for paths, (change, cursor, traced) in zip(listings, visits, strict=True):
+        if traced.edits or traced.skipped:
+            assert change.parent
+            parent, commit = change.parent, change.commit
+            revisions = Revisions(parent, parent, parent, commit, commit)
+            report = report_on(examine(cursor, traced, paths, revisions, scoring.settings))
+            if report.files or any(file.is_notable for file in report.unassessed):
+                yield change, report
+    scoring.save()

@@ -74,7 +74,8 @@ def test_each_gives_what_single_runs_give(history, faultcast, model):
 def test_batches_on_several_cores_give_the_same_reports(history, monkeypatch, model):
     in_one_batch = list(each.score_each(history.path, "main~8", None, model))
     shutil.rmtree(os.environ["FAULTCAST_CACHE"])
-    monkeypatch.setattr(each, "CHANGES_PER_BATCH", 3)
+    monkeypatch.setattr(each, "MIN_BATCH", 3)
+    monkeypatch.setattr(each, "MAX_BATCH", 3)
     monkeypatch.setattr(each, "_SECONDS_PER_CHANGE", 1)
     assert list(each.score_each(history.path, "main~8", None, model)) == in_one_batch
 
