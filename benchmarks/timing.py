@@ -63,7 +63,8 @@ def median(timings: Sequence[Timing]) -> Timing:
 def scratch_clone(repo: Path, *options: str) -> Iterator[Path]:
     """For tools that write into a repository. Its parent folder is scratch too."""
     with tempfile.TemporaryDirectory() as folder:
-        run_git(Path(folder), "clone", "-q", "--shared", *options, str(repo.absolute()), "clone")
+        cloning = ("clone", "-q", "--shared", *options, str(repo.absolute()), "clone")
+        run_git(Path(folder), *cloning, ok=128)  # the checkout may lack a few large files
         yield Path(folder, "clone")
 
 
