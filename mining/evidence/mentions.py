@@ -45,10 +45,9 @@ def holds_word(text: bytes, name: str) -> bool:
 def imports_word(text: bytes, word: str) -> bool:
     """Whether the word stands in the name of a module that the text imports, in any language."""
     start = rb"(?:^[ \t]*(?:from|import|use|# *include) |from ['\"]|require\(['\"])[\w./:@<\"'{-]*"
-    return (
-        re.search(rb"(?m)%b\b%b\b" % (start, re.escape(word.encode(errors="replace"))), text)
-        is not None
-    )
+    spelled = word.encode(errors="replace")
+    pattern = re.compile(rb"(?m)%b\b%b\b" % (start, re.escape(spelled)))
+    return any(pattern.search(line) for line in text.split(b"\n") if spelled in line)
 
 
 def calls_function(text: bytes, name: str) -> bool:

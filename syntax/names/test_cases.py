@@ -1,6 +1,7 @@
 """The tests that a file holds. A helper in a folder of tests holds none."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -29,7 +30,7 @@ class TestCase(NamedTuple):
 
 
 def holds_tests(path: str, text: bytes) -> bool:
-    return bool(test_names(path, text))
+    return next(_offsets(path, _code(path, text)), None) is not None
 
 
 @lru_cache(maxsize=256)  # successive changes name the same tests
@@ -56,9 +57,13 @@ def _code(path: str, text: bytes) -> str:
 
 def _starts(path: str, code: str) -> dict[int, str]:
     """The name of each test, by its place in the code."""
+    headers = {start: _HEADER.match(code, start) for start in _offsets(path, code)}
+    return {start: _name(header[0]) for start, header in headers.items() if header}
+
+
+def _offsets(path: str, code: str) -> Iterator[int]:
     pattern = name_rules(path).test_case if is_read(path) else _IN_ANY_LANGUAGE
-    starts = (found.start() for found in re.finditer(pattern, code, re.MULTILINE))
-    return {start: _name(header[0]) for start in starts if (header := _HEADER.match(code, start))}
+    return (found.start() for found in re.finditer(pattern, code, re.MULTILINE))
 
 
 def _name(header: str) -> str:

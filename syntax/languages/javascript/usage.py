@@ -23,16 +23,18 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _MODULE = r"""["']([^"'\n]++)["']"""
+# A pattern that starts with its letters is searched quickly, so the look back comes second.
 _FROM = re.compile(
-    r"\b(import|export)\s+(?:type\s+(?!from\b))?(?:([\w$]+)\s*,?\s*)?"
+    r"(import|export)(?<!\w{7})\s+(?:type\s+(?!from\b))?(?:([\w$]+)\s*,?\s*)?"
     rf"(?:\{{([^{{}}]*+)\}}|(\*)(?:\s*as\s+([\w$]+))?)?\s*(?:from\s*{_MODULE})?"
 )
 _REQUIRED = re.compile(
     r"(?:\b(?:const|let|var|import)\s+(?:([\w$]+)|\{([\w$\s,:]*+)\})\s*=\s*)?"
     rf"\b(?:require\s*\(|import\s*\(?)\s*{_MODULE}\s*\)?(\s*[.(])?"
 )
+_BARE_IMPORT = re.compile(r"""import\s*["'(]""")
 _DEFAULT = re.compile(
-    r"\bexport\s+default\s+(?:(?:async|abstract|function|class)\b[\s*]*)*([\w$]*)"
+    r"export(?<!\w{7})\s+default\s+(?:(?:async|abstract|function|class)\b[\s*]*)*([\w$]*)"
 )
 _ASSIGNED = re.compile(r"\bexports\.([\w$]+)\s*=|\bmodule\.exports\s*=\s*\{(.*)", re.DOTALL)
 _EXTENSIONS = ("ts", "tsx", "js", "jsx", "mts", "mjs", "cts", "cjs", "d.ts")
@@ -62,7 +64,7 @@ def _imports(code: str) -> Iterator[Import]:
         span = found.span() if module else (0, 0)
         for name, alias in items:
             yield Import(module or "", name, alias, *span, is_passed_on=verb == "export")
-    for found in _REQUIRED.finditer(code):
+    for found in _REQUIRED.finditer(code) if "require" in code or _BARE_IMPORT.search(code) else ():
         whole, listed, module, goes_on = found.groups()
         items = [("", whole)] if whole else list(renamed_items(listed or "", r"\s*:\s*"))
         if goes_on or not items:
@@ -71,7 +73,7 @@ def _imports(code: str) -> Iterator[Import]:
             yield from (Import(module, name, alias, *found.span()) for name, alias in items)
     for found in _DEFAULT.finditer(code):
         yield Import("", found[1] or "default", "default", is_passed_on=True)
-    for found in _ASSIGNED.finditer(code):
+    for found in _ASSIGNED.finditer(code) if "exports" in code else ():
         for name in {found[1]} if found[1] else set(re.findall(r"[\w$]+", found[2])):
             yield Import("", name, name, is_passed_on=True)
 
