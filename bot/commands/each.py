@@ -1,5 +1,6 @@
 """`faultcast score --each`: scores every change of a range on its own, on all cores."""
 
+import gc
 import math
 import os
 from collections.abc import Iterator, Sequence
@@ -58,6 +59,7 @@ def _batches(changes: Sequence[Change]) -> Iterator[Sequence[Change]]:
 
 
 def _score_batch(repo: Path, model: Path, changes: Sequence[Change]) -> list[tuple[Change, Report]]:
+    gc.collect()  # what the worker's last batch left
     with open_repository(repo) as repository:
         return list(_reports(Scoring(repository, load_model(model)), changes))
 
@@ -74,4 +76,6 @@ def _reports(scoring: Scoring, changes: Sequence[Change]) -> Iterator[tuple[Chan
             report = report_on(examine(cursor, traced, paths, revisions, scoring.settings))
             if report.files or any(file.is_notable for file in report.unassessed):
                 yield change, report
+        # Syntax trees are large and lie in cycles, but count as few objects.
+        gc.collect(generation=1)
     scoring.save()
