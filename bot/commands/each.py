@@ -48,12 +48,16 @@ def score_each(
 
 
 def _batches(changes: Sequence[Change]) -> Iterator[Sequence[Change]]:
-    """A batch ends on the main line, so that a branch stays with the merge that joins it."""
+    """A batch ends on the main line, so that a branch stays with the merge that joins it.
+
+    The first batches are small, so that the first reports come soon.
+    """
     cores = os.cpu_count() or 1
     rounds = math.ceil(len(changes) / (MAX_BATCH * cores))
     size, start = max(MIN_BATCH, len(changes) / (rounds * cores)), 0
     for end, change in enumerate(changes, 1):
-        if end == len(changes) or (end - start >= size and not change.depth):
+        is_full = end - start >= min(size, MIN_BATCH + start / cores)
+        if end == len(changes) or (is_full and not change.depth):
             yield changes[start:end]
             start = end
 
