@@ -124,8 +124,7 @@ def _targets(
 
 
 def _edit_of(check: Difference) -> Edit:
-    is_replaced = check.description is not None and check.description.pattern in REPLACING
-    return Edit(check.old, check.new, is_replaced)
+    return Edit(check.old, check.new, is_replaced=check.pattern in REPLACING)
 
 
 def _has_effect_alone(check: Difference) -> bool:

@@ -61,7 +61,7 @@ class BlobReader:
         return [None if text is None or len(text) > MAX_FILE_BYTES else text for text in contents]
 
     def expect(self, blobs: Iterable[str]) -> None:
-        """Lets git unpack the first of these while the caller works. None may be too large."""
+        """Asks git ahead for as many of these as one request holds. All must be of normal size."""
         self._take_expected()
         if wanted := [blob for blob in dict.fromkeys(blobs) if blob not in self._recent]:
             del wanted[_REQUEST_BYTES // (len(wanted[0]) + 1) :]

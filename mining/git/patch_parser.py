@@ -45,7 +45,7 @@ class Patch(NamedTuple):
 
     @property
     def has_lines(self) -> bool:
-        """If so, git has read both versions, so they are there and small enough."""
+        """Whether git compared the lines. Both versions are then present and small enough."""
         return bool(self.body) and not self.is_binary
 
     @property

@@ -224,10 +224,9 @@ class Repository:
         return dict(sorted((path, header.rpartition(" ")[2]) for header, _, path in files))
 
     def _files_after(self, known: str, commit: str) -> dict[str, str]:
-        files, fields = (
-            dict(self._trees[known]),
-            self.git("diff-tree", "-r", "-z", known, commit).split("\0"),
-        )
+        """The files of `commit`, from those of a known commit and what differs between them."""
+        files = dict(self._trees[known])
+        fields = self.git("diff-tree", "-r", "-z", known, commit).split("\0")
         is_in_order = True
         for header, path in zip(fields[::2], fields[1::2], strict=False):
             _, mode, _, blob, _ = header.split()

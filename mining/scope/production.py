@@ -131,7 +131,7 @@ def read_attributes(files: Mapping[str, bytes]) -> tuple[Attribute, ...]:
 
 def _is_source(path: str) -> bool:
     is_code = is_read(path) or extension_of(path) in UNREAD_LANGUAGE_OF
-    return is_code and not (".gradle." in path and stem_of(path).endswith(".gradle"))
+    return is_code and not stem_of(path).endswith(".gradle")
 
 
 @lru_cache(maxsize=1 << 16)

@@ -25,12 +25,13 @@ _EDIT_COLUMNS = ("change", "path", "previous")
 
 
 class FixJudge(Protocol):
-    """Each change is given as its commit, followed by the commits that it merged."""
+    """Says which changes are fixes. Each is given as its commit, and then those that it merged."""
 
     def by_messages(self, changes: Sequence[Sequence[str]]) -> list[bool | None]:
-        """None for a change whose lines decide."""
+        """Whether each change is a fix by its messages alone, or None if its lines decide."""
 
-    def by_lines(self, changes: Sequence[Sequence[str]]) -> list[bool]: ...
+    def by_lines(self, changes: Sequence[Sequence[str]]) -> list[bool]:
+        """Whether each change is a fix, with its lines read too. This is much slower."""
 
 
 class Timeline:
@@ -101,13 +102,11 @@ class Timeline:
         """Those whose messages leave it possible that they are fixes. No line is read."""
         verdict_of = self._is_fix
         asked = {change for change in changes if verdict_of[change] != _NO}
-        if unread := sorted(at for at in asked if self._is_fix[at] == _UNREAD):
+        if unread := sorted(at for at in asked if verdict_of[at] == _UNREAD):
             verdicts = self.judge.by_messages(self._commits_of(unread))
             for change, is_fix in zip(unread, verdicts, strict=True):
-                self._is_fix[change], self.is_saved = (
-                    _UNDECIDED if is_fix is None else is_fix,
-                    False,
-                )
+                verdict_of[change] = _UNDECIDED if is_fix is None else is_fix
+            self.is_saved = False
             asked -= {change for change in unread if verdict_of[change] == _NO}
         return asked
 

@@ -52,7 +52,7 @@ def rank_checks(
     claims = {check.id: _claim(check, evidence) for check in active}
     if not (is_low or evidence.is_verified):
         open_checks = (check for check in active if claims[check.id] >= 0)
-        if leading := min(open_checks, key=_is_no_leader, default=None):
+        if leading := min(open_checks, key=_unfitness_to_lead, default=None):
             claims[leading.id] = max(claims[leading.id], 1)
     active.sort(key=lambda check: -claims[check.id])
     distinct, repeats = _set_repeats_apart(active)
@@ -86,8 +86,8 @@ def _spread(checks: Sequence[Difference], weights: Mapping[str, float]) -> list[
     return sorted(checks, key=lambda check: -lowered[check.id])
 
 
-def _is_no_leader(check: Difference) -> tuple[bool, bool]:
-    """An edit to which code runs is more often the point of a change than an edit to a value."""
+def _unfitness_to_lead(check: Difference) -> tuple[bool, bool]:
+    """A key for sorting. An edit to which code runs leads before an edit to a value."""
     return _says_little(check), not (check.novelty and check.kind in _CHOOSING)
 
 

@@ -109,10 +109,9 @@ def _covered_by(statement: Statement, found: Alignment) -> list[Statement]:
 
 def _is_alternative_of(branch: Statement, first: Statement) -> bool:
     parent = branch.parent
-    if parent is first:
-        return branch.words[0] == b"elif"
-    is_in_else = parent is not None and parent.role is Role.ELSE and len(parent.children) == 1
-    return is_in_else and parent is not None and parent.parent is first
+    if parent is None or parent is first:
+        return parent is first and branch.words[0] == b"elif"
+    return parent.role is Role.ELSE and len(parent.children) == 1 and parent.parent is first
 
 
 def _plain_answer(pair: MemberPair, statement: Statement, is_new: bool) -> Answer:

@@ -104,18 +104,16 @@ def _only_breaks_lines(hunk: CodeHunk) -> bool:
 
 
 def _lies_in(difference: Difference, hunk: CodeHunk) -> bool:
-    return hunk.new_start < difference.end and difference.start <= hunk.new_start + len(
-        hunk.new.keys
-    )
+    last_line = hunk.new_start + len(hunk.new.keys)
+    return hunk.new_start < difference.end and difference.start <= last_line
 
 
 def _with_only(hunks: Sequence[CodeHunk], file: FileDiff) -> SourceFile:
     """The old version with these hunks applied, and no others."""
     lines = list(file.before.lines)
     for old_start, new_start, old, new, _ in reversed(hunks):
-        lines[old_start : old_start + len(old.keys)] = file.after.lines[
-            new_start : new_start + len(new.keys)
-        ]
+        written = file.after.lines[new_start : new_start + len(new.keys)]
+        lines[old_start : old_start + len(old.keys)] = written
     return SourceFile(file.language, lambda: b"\n".join(lines), file.before.budget)
 
 
