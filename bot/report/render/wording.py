@@ -107,9 +107,9 @@ def tested(check: Check) -> str:
 
 
 def missing_test(check: Check) -> str:
-    """What to add, if the tests are known to run an edit that they do not notice."""
+    """For an edit that the tests run but do not notice. A skipped test may still check it."""
     is_run = check.tested == "unnoticed" and check.trial and check.trial.reach == "run"
-    advice = "They do run this code, so if it now behaves differently, a test of that is missing."
+    advice = "They do run this code, but none that ran here checks the difference, if there is one."
     return advice if is_run else ""
 
 
