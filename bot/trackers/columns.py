@@ -18,6 +18,10 @@ _DATES = """
     erstelltam création créé crééle datedecréation creada creado fechadecreación criado creato
     aangemaakt utworzono создано датасоздания 创建日期 创建时间 已创建 作成日 생성일
 """
+_UPDATES = """
+    updated updatedat updatedon updateddate lastupdated updatedutc aktualisiert miseàjour
+    actualizada actualizado atualizado aggiornato bijgewerkt zaktualizowano обновлено 已更新 更新日
+"""
 _TYPES = "issuetype worktype workitemtype type"
 _ABOUT_A_TYPE = re.compile(r"typ|tipo|kind|tracker|[ck]ategor|soort|rodzaj|тип|类型|タイプ|유형")
 _ABOUT_ANOTHER_THING = re.compile(r"project|projekt|status|link|summary|title|description|^labels$")
@@ -34,6 +38,10 @@ def key_column(names: Sequence[str]) -> int | None:
 
 def date_column(names: Sequence[str]) -> int | None:
     return _named(names, _DATES)
+
+
+def update_column(names: Sequence[str]) -> int | None:
+    return _named(names, _UPDATES)
 
 
 def type_column(names: Sequence[str], rows: Sequence[Sequence[str]], types: BugKinds) -> int | None:

@@ -19,11 +19,13 @@ from faultcast.bot.trackers.columns import (
     is_about_a_type,
     key_column,
     type_column,
+    update_column,
 )
 from faultcast.bot.trackers.dates import read_dates
 from faultcast.mining.fixes.causes import named_causes
 from faultcast.mining.fixes.reports import BugKinds, BugReports, Issue, MergedPull, either_says_bug
 from faultcast.mining.support.errors import FaultcastError
+from faultcast.mining.support.times import DAY
 from faultcast.mining.support.userfiles import MAX_BYTES, excerpt, read_text
 
 log = logging.getLogger(__name__)
@@ -49,6 +51,7 @@ class _Row:
     types: tuple[str, ...] | None = None  # None where the export has no such field
     labels: tuple[str, ...] | None = None
     created: str = ""
+    updated: str = ""
     url: str = ""
     closed_by: tuple[str, ...] = ()
     text: str = ""
@@ -92,8 +95,14 @@ def read_export(
 
     written = {row.created: row.place for row in rows[::-1] if row.created}
     dates = read_dates(written, date_format, date.today())
+    updates = _update_times(rows, date_format)
     reports = {
-        row.key: Issue(_is_bug(row, labels, types), dates.get(row.created), named_causes(row.text))
+        row.key: Issue(
+            _is_bug(row, labels, types),
+            dates.get(row.created),
+            named_causes(row.text),
+            updates.get(row.key),
+        )
         for row in rows
     }
     if not any(report.is_bug for report in reports.values()):
@@ -106,14 +115,31 @@ def read_export(
             path,
             excerpt(", ".join(kinds)),
         )
+    repository = next((found[1] for row in rows if (found := _REPOSITORY.match(row.url))), None)
+    return BugReports(reports, tuple(_closing_pulls(rows, updates)), repository)
+
+
+def _update_times(rows: list[_Row], date_format: str | None) -> dict[str, int]:
+    """By key, a time after which the issue certainly did not change."""
+    written = {text: row.place for row in rows for text in (row.created, row.updated) if text}
+    try:
+        dates = read_dates(written, date_format, date.today())
+    except FaultcastError:  # an export is of use without these times
+        return {}
+    # A date without a zone is read as UTC, which may be hours too early.
+    return {row.key: dates[row.updated] + DAY for row in rows if row.updated}
+
+
+def _closing_pulls(rows: list[_Row], updates: dict[str, int]) -> Iterator[MergedPull]:
+    """The pull requests that closed the issues. Their links are dated by those issues."""
     closes: dict[str, tuple[str, ...]] = {}
     for row in rows:
         for pull in row.closed_by:
             closes[pull] = (*closes.get(pull, ()), row.key)
-    # These are found only through a change that names them, so they are as old as that change.
-    pulls = tuple(MergedPull(pull, None, 0, None, keys) for pull, keys in closes.items())
-    repository = next((found[1] for row in rows if (found := _REPOSITORY.match(row.url))), None)
-    return BugReports(reports, pulls, repository)
+    for pull, keys in closes.items():
+        linked_at = max(updates[key] for key in keys) if updates.keys() >= set(keys) else None
+        # It is found only through a change that names it, so it is as old as that change.
+        yield MergedPull(pull, None, 0, None, keys, updated_at=linked_at)
 
 
 def _is_bug(row: _Row, labels: BugKinds, types: BugKinds) -> bool | None:
@@ -161,6 +187,7 @@ def _json_rows(text: str, path: Path) -> Iterator[_Row]:
                 types=_names(issue, *(field for field in issue if is_about_a_type(field.lower()))),
                 labels=_names(issue, *_LABELS),
                 created=str(issue.get("createdAt") or issue.get("created_at") or "").strip(),
+                updated=str(issue.get("updatedAt") or issue.get("updated_at") or "").strip(),
                 url=str(url),
                 text="\n\n".join(str(issue.get(field) or "") for field in _TEXTS),
                 closed_by=tuple(
@@ -211,7 +238,7 @@ def _delimiter(text: str) -> str | None:
 def _csv_rows(text: str, delimiter: str, path: Path, types: BugKinds) -> Iterator[_Row]:
     for names, key, table in _csv_tables(text, delimiter, path):
         kind = type_column(names, list(table.values()), types)
-        created = date_column(names)
+        created, updated = date_column(names), update_column(names)
         for place, cells in table.items():
             issue = _key(cells[key], place)
             labels = [cell for name, cell in zip(names, cells, strict=False) if name in _LABELS]
@@ -223,6 +250,7 @@ def _csv_rows(text: str, delimiter: str, path: Path, types: BugKinds) -> Iterato
                 # In Jira only the type makes a bug: labels there are free tags.
                 labels=tuple(",".join(labels).split(",")) if labels and issue[0] == "#" else None,
                 created="" if created is None else cells[created],
+                updated="" if updated is None else cells[updated],
                 text="\n\n".join(texts),
             )
 

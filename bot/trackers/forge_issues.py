@@ -48,12 +48,19 @@ def bug_reports(
             either_says_bug(labels.is_bug(issue.labels), types.is_bug(issue.types)),
             issue.time,
             issue.causes,
+            issue.updated,
         )
         for key, issue in issues.items()
     }
     merged = tuple(
         MergedPull(
-            key, pull.commit, pull.time, labels.is_bug(pull.labels), pull.closes, pull.causes
+            key,
+            pull.commit,
+            pull.time,
+            labels.is_bug(pull.labels),
+            pull.closes,
+            pull.causes,
+            pull.updated,
         )
         for key, pull in sorted(pulls.items())
     )

@@ -156,6 +156,7 @@ def _issue(entry: _IssueOrPull) -> store.Item | None:
         return None
     return store.Item(
         time=int(entry.created_at.timestamp()),
+        updated=int(entry.updated_at.timestamp()),
         labels=tuple(label.name for label in entry.labels),
         types=(entry.type.name,) if entry.type else (),
         causes=entry.causes,
@@ -167,6 +168,7 @@ def _pull(repository: str, entry: _IssueOrPull) -> store.Item | None:
         return None
     return store.Item(
         time=int(entry.merged_at.timestamp()),
+        updated=int(entry.updated_at.timestamp()),
         labels=tuple(label.name for label in entry.labels),
         commit=entry.merge_commit_sha,
         closes=tuple(github_keys(entry.title, entry.body or "", repository)),

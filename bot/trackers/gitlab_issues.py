@@ -99,13 +99,14 @@ class GitLabIssues:
         closed = (found[0] for found in _CLOSED_ISSUES.finditer(entry.description or ""))
         item = store.Item(
             time=int((entry.merged_at or entry.updated_at).timestamp()),
+            updated=int(entry.updated_at.timestamp()),
             labels=entry.labels,
             # A fast-forward makes no merge commit, and without a squash no commit at all.
             commit=entry.merge_commit_sha or entry.squash_commit_sha or entry.sha,
             closes=tuple(dict.fromkeys(self._own_issues(" ".join([entry.title, *closed])))),
             causes=entry.causes,
         )
-        return Update(f"!{entry.iid}", int(entry.updated_at.timestamp()), item)
+        return Update(f"!{entry.iid}", item.updated, item)
 
     def _own_issues(self, text: str) -> Iterator[str]:
         """The keys of this project's issues that the text names."""
@@ -117,6 +118,9 @@ class GitLabIssues:
 
 def _issue(entry: _IssueOrMerge) -> Update:
     item = store.Item(
-        time=int(entry.created_at.timestamp()), labels=entry.labels, causes=entry.causes
+        time=int(entry.created_at.timestamp()),
+        updated=int(entry.updated_at.timestamp()),
+        labels=entry.labels,
+        causes=entry.causes,
     )
-    return Update(f"#{entry.iid}", int(entry.updated_at.timestamp()), item)
+    return Update(f"#{entry.iid}", item.updated, item)

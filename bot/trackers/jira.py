@@ -67,6 +67,7 @@ class _Fields(BaseModel):
         text = "\n\n".join([*links, self.summary or "", str(self.description or "")])
         return store.Item(
             time=int(self.created.timestamp()),
+            updated=int(self.updated.timestamp()),  # a new link moves it too
             types=(self.issuetype.name,),
             causes=named_causes(text),
         )
@@ -180,7 +181,7 @@ class JiraIssues:
                 log.info("Reading the issues of %s from %s.", project, url)
                 items |= _sync(site, project, store.listing_path(self.cache, url, project))
         reports = {
-            key: Issue(types.is_bug(item.types), item.time, item.causes)
+            key: Issue(types.is_bug(item.types), item.time, item.causes, item.updated)
             for key, item in items.items()
         }
         if not any(report.is_bug for report in reports.values()):

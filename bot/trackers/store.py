@@ -14,7 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 log = logging.getLogger(__name__)
 
 FOLDER = "trackers"  # within the cache
-_FORMAT = 3
+_FORMAT = 4
 _LIFETIME = 30 * 86_400  # deleted and moved issues leave no trace in a list of updates
 
 
@@ -24,6 +24,7 @@ class Item(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     time: int  # when an issue was opened, or a pull request merged
+    updated: int
     labels: tuple[str, ...] = ()
     types: tuple[str, ...] = ()
     commit: str | None = None

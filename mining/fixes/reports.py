@@ -4,7 +4,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from faultcast.mining.fixes.vocabulary import terms
 
@@ -16,6 +16,7 @@ class Issue:
     is_bug: bool | None
     opened_at: int | None = None
     causes: tuple[str, ...] = ()  # what its text names as the cause
+    updated_at: int | None = None  # its text and links have not changed since then
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +29,7 @@ class MergedPull:
     is_bug: bool | None  # by its own labels
     closes: tuple[str, ...] = ()  # the keys of the reports that it names
     causes: tuple[str, ...] = ()  # what its text names as the cause of the defect that it fixes
+    updated_at: int | None = None  # its text has not changed since then
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +46,24 @@ class BugReports:
             key: issue for key, issue in self.reports.items() if (issue.opened_at or 0) <= time
         }
         pulls = tuple(pull for pull in self.pulls if pull.merged_at <= time)
+        return BugReports(reports, pulls, self.repository)
+
+    def as_written_at(self, time: int) -> "BugReports":
+        """A copy without the causes and links that may have been written after `time`.
+
+        A tracker gives only today's text. It was certainly there from the last update on.
+        """
+
+        def is_settled(item: Issue | MergedPull) -> bool:
+            return item.updated_at is not None and item.updated_at <= time
+
+        reports = {
+            key: issue if is_settled(issue) else replace(issue, causes=())
+            for key, issue in self.reports.items()
+        }
+        pulls = tuple(
+            pull if is_settled(pull) else replace(pull, closes=(), causes=()) for pull in self.pulls
+        )
         return BugReports(reports, pulls, self.repository)
 
     def projects(self) -> frozenset[str]:

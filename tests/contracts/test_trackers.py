@@ -12,7 +12,7 @@ from faultcast.mining.support.errors import FaultcastError
 from tests.support.github import Fault
 from tests.support.gitlab import FakeGitLab
 from tests.support.gitlab_project import entry, gitlab, tracker_variables  # noqa: F401
-from tests.support.trackers import github, play_jira, server  # noqa: F401
+from tests.support.trackers import DAY, github, jira_stamp, play_jira, server, stamp  # noqa: F401
 
 
 class Case:
@@ -20,6 +20,18 @@ class Case:
         self.prefix, self.export, self.server = prefix, export, server
         parsed = parse_settings(settings.encode()).tracker
         [self.tracker] = trackers_for(parsed, export, environ or {}, folder / "cache")
+
+    def name_a_cause(self, text, week):
+        """Edit the description of issue 1 in that week."""
+        when = stamp(7 * week)
+        if self.export:
+            self.export.write_text(f"Issue key,Description,Updated\nSHOP-1,{text},{when}\n")
+        elif isinstance(self.server, FakeGitLab):
+            self.server.issues[0] |= {"description": text, "updated_at": when}
+        elif self.prefix == "#":
+            self.server.lists["issues"][0] |= {"body": text, "updated_at": when}
+        else:
+            self.server.more_fields[1] = {"description": text, "updated": jira_stamp(week)}
 
     def break_it(self):
         if self.export:
@@ -80,6 +92,13 @@ class TestEveryTracker:
         reports = case.tracker.read()
         opened = reports.reports[f"{case.prefix}1"].opened_at
         assert list(reports.known_at(opened).reports) == [f"{case.prefix}1"]
+
+    def test_a_cause_counts_only_from_when_it_was_certainly_written(self, case):
+        case.name_a_cause("A regression from 1a2b3c4.", week=10)
+        reports, key = case.tracker.read(), f"{case.prefix}1"
+        before, after = (reports.as_written_at(day * DAY).reports[key] for day in (69, 71))
+        assert (before.is_bug, before.causes) == (True, ())
+        assert (after.is_bug, after.causes) == (True, ("1a2b3c4",))
 
     def test_a_second_reading_gives_the_same(self, case):
         assert case.tracker.read() == case.tracker.read()

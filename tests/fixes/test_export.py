@@ -45,6 +45,20 @@ def test_a_report_may_name_its_cause(read, content):
     assert read(content).reports["#1"].causes == ("#7", "1a2b3c4")
 
 
+@pytest.mark.parametrize("column", ["Status", "Updated"])
+def test_a_cause_without_a_known_date_counts_only_today(read, column):
+    reports = read(f"Key,Summary,{column}\nA-1,Broken by #7,last week\n")
+    assert reports.reports["A-1"].causes == ("#7",)
+    assert reports.as_written_at(at("2100-01-01T00:00")).reports["A-1"].causes == ()
+
+
+def test_a_closing_pull_request_counts_from_its_issues_last_update(read):
+    issue = {"number": 1, "closedByPullRequestsReferences": [{"number": 7}]}
+    reports = read(json.dumps([issue | {"updatedAt": "2020-11-03T12:17:00Z"}]))
+    [before], [after] = (reports.as_written_at(at(f"2020-11-0{n}T00:00")).pulls for n in (3, 5))
+    assert (before.closes, after.closes) == ((), ("#1",))
+
+
 def dated(*dates):
     return "Key;Created\n" + "".join(f"A-{n};{date}\n" for n, date in enumerate(dates))
 

@@ -9,9 +9,12 @@ from faultcast.mining.fixes.reports import BugReports, Issue, MergedPull
 from faultcast.mining.support.errors import FaultcastError
 from tests.support.trackers import DAY, entry, stamp
 
-PULLS = (MergedPull("#5", "c5", 6 * DAY, True, ("#1",)),)
+PULLS = (MergedPull("#5", "c5", 6 * DAY, True, ("#1",), (), 5 * DAY),)
 EXPECTED = BugReports(
-    {f"#{n}": Issue(is_bug, n * DAY) for n, is_bug in enumerate([True, False, True, None], 1)},
+    {
+        f"#{n}": Issue(is_bug, n * DAY, (), n * DAY)
+        for n, is_bug in enumerate([True, False, True, None], 1)
+    },
     PULLS,
     "acme/shop",
 )
@@ -46,6 +49,13 @@ def test_a_named_cause_is_kept_and_its_text_is_not(github, fetch, tmp_path):
     assert not any("private" in path.read_text() for path in tmp_path.glob("cache/**/*.json"))
 
 
+def test_what_a_pull_request_names_counts_from_its_last_update(github, fetch):
+    github.lists["pulls"][0] |= {"body": "Fixes #1, broken by #2.", "updated_at": stamp(20)}
+    [before], [after] = (fetch("", github.environ).as_written_at(n * DAY).pulls for n in (19, 20))
+    assert (before.commit, before.closes, before.causes) == ("c5", (), ())
+    assert (after.closes, after.causes) == (("#1",), ("#2",))
+
+
 def test_it_can_be_turned_off(github, fetch):
     assert fetch("tracker: {github: {enabled: false}}", github.environ) is None
 
@@ -69,7 +79,7 @@ def test_only_what_is_new_is_fetched_again(github, fetch):
     github.requests.clear()
     github.lists["issues"][0] = entry(1, "enhancement", updated_at=stamp(9))
     reports = fetch("", github.environ).reports
-    assert reports == {**EXPECTED.reports, "#1": Issue(False, DAY)}
+    assert reports == {**EXPECTED.reports, "#1": Issue(False, DAY, (), 9 * DAY)}
     assert paths(github) == ["graphql", "graphql", "pulls"]
     github.requests.clear()
     fetch("", github.environ)
@@ -127,7 +137,7 @@ def test_issues_turned_off(github, fetch):
 
 def test_no_labels_leave_it_to_the_messages(github, fetch, caplog):
     github.lists = {"issues": [entry(1)], "pulls": []}
-    assert fetch("", github.environ).reports == {"#1": Issue(None, DAY)}
+    assert fetch("", github.environ).reports == {"#1": Issue(None, DAY, (), DAY)}
     assert not caplog.text
 
 

@@ -10,8 +10,8 @@ from tests.support.gitlab import PROJECT
 from tests.support.gitlab_project import entry, gitlab, tracker_variables  # noqa: F401
 from tests.support.trackers import DAY, stamp
 
-ISSUES = {"#1": Issue(True, DAY), "#2": Issue(False, 2 * DAY), "#3": Issue(None, 3 * DAY)}
-PULLS = (MergedPull("!1", "merge", 6 * DAY, None, ("#1",)),)
+ISSUES = {f"#{n}": Issue(bug, n * DAY, (), n * DAY) for n, bug in enumerate([True, False, None], 1)}
+PULLS = (MergedPull("!1", "merge", 6 * DAY, None, ("#1",), (), DAY),)
 EXPECTED = BugReports(ISSUES, PULLS, PROJECT)
 
 

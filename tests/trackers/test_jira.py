@@ -7,7 +7,10 @@ from faultcast.mining.support.errors import FaultcastError
 from tests.support.trackers import WEEK, play_jira
 
 EXPECTED = BugReports(
-    {f"SHOP-{n}": Issue(bug, n * WEEK) for n, bug in enumerate([True, False, None, True, True], 1)}
+    {
+        f"SHOP-{n}": Issue(bug, n * WEEK, (), n * WEEK)
+        for n, bug in enumerate([True, False, None, True, True], 1)
+    }
 )
 
 
@@ -21,7 +24,7 @@ def test_only_what_is_new_is_fetched_again(jira, fetch):
     jira.issues[2] = ("Bug", 9)
     assert fetch(jira.settings, {}).reports == {
         **EXPECTED.reports,
-        "SHOP-2": Issue(True, 2 * WEEK),
+        "SHOP-2": Issue(True, 2 * WEEK, (), 9 * WEEK),
     }
     assert all("updated >=" in request.query["jql"] for request in jira.requests)
 
