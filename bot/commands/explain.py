@@ -39,7 +39,8 @@ def explain_place(
     """The story of PATH or PATH:LINE. With no revision, LINE counts in the file on disk."""
     if not (named := _PLACE.fullmatch(place)):
         raise FaultcastError("Name a file to explain, such as src/Cart.java:41.")
-    with open_workspace(replace(source, until=source.until or "HEAD")) as workspace:
+    source = source if source.until else replace(source, until="HEAD", is_checkout=True)
+    with open_workspace(source) as workspace:
         check_since(workspace, since)
         repository, until, options = workspace.repository, workspace.until, workspace.options
         rules = read_rules(repository, until, options.scope, options.cache)

@@ -12,6 +12,7 @@ from faultcast.bot.settings.schema import Settings, TrackerSettings
 from faultcast.bot.trackers.connect import build_finder_inputs
 from faultcast.bot.workspace.cache import cache_folder, mining_folder, prune_mining
 from faultcast.mining.dataset.building import MiningOptions
+from faultcast.mining.git.log import log_commits
 from faultcast.mining.git.repository import Repository, open_repository
 from faultcast.mining.support.cache import Cache
 from faultcast.mining.support.errors import FaultcastError
@@ -28,6 +29,7 @@ class Source:
     fixes: Path | None = None
     is_workflows_own: bool = True  # whether a pipeline's variables name its tracker
     reads_trackers: bool = True  # without them, commit messages alone tell the fixes
+    is_checkout: bool = False  # `until` is where the user works today, and no look at the past
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,9 @@ def open_workspace(source: Source) -> Iterator[Workspace]:
         reports, fix_list = build_finder_inputs(
             tracked, source.issues, source.fixes, environ, cache_folder()
         )
+        if reports and source.until and not source.is_checkout:
+            [cut] = log_commits(repository, ["--no-walk", until])
+            reports = reports.as_written_at(cut.time)
         versions = settings.versions
         cache = Cache(mining_folder(repository))
         options = MiningOptions(

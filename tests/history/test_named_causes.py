@@ -77,3 +77,19 @@ def test_the_tracker_may_name_the_cause(repo, cause, where):
     pulls = MergedPull("#70", cause, 0, None), MergedPull("#9", fix, 0, None, ("#8",), in_pull)
     reports = BugReports({"#8": Issue(None, 0, in_report)}, pulls)
     assert links(mine(repo.path, reports=reports)) == NAMED
+
+
+@pytest.mark.parametrize(
+    ("updated", "has_a_cut", "is_named"),
+    [("2017-07-01", True, True), ("2018-01-01", True, False), ("2018-01-01", False, True)],
+)
+def test_a_cause_written_after_the_cut_is_unknown(
+    repo, cause, tmp_path, updated, has_a_cut, is_named
+):
+    fix = mend(repo, "SHOP-1: Cap it")  # in July 2017
+    export = tmp_path / "bugs.csv"
+    export.write_text(f"Key,Type,Summary,Updated\nSHOP-1,Bug,Broken by {cause},{updated}\n")
+    faultcast.mine(repo.path, out=tmp_path / "out", issues=export, until=fix if has_a_cut else None)
+    assert (f"{fix},{cause}" in (tmp_path / "out/links.csv").read_text()) == is_named
+    [told] = faultcast.explain("A.java", repo=repo.path, issues=export).fixes
+    assert [found.commit for found in told.caused_by] == [cause]
