@@ -3,12 +3,12 @@
 import json
 import subprocess
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 import click
 import numpy as np
+from msgspec import Struct
 
 from benchmarks.builtin.fitting import Study, study_command
 from benchmarks.builtin.samples import HELD_OUT, LANGUAGES, NINE
@@ -32,8 +32,7 @@ _BESIDE_REPOWISE = ("jhy+jsoup", "google+gson", "mockito+mockito")
 _HEADER = ["AUC", "Average precision", "Found in a fifth of the lines"]
 
 
-@dataclass(frozen=True)
-class Cut:
+class Cut(Struct, frozen=True):
     """One version's files, and what became of them in a year."""
 
     commit: str

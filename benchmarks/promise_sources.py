@@ -9,8 +9,9 @@ import io
 import os
 import tarfile
 from collections import defaultdict
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from faultcast.mining.git.process import run_git
 from faultcast.mining.support.errors import FaultcastError
@@ -18,8 +19,7 @@ from faultcast.mining.support.errors import FaultcastError
 TARBALL_COMMIT = "1e8fd48cbd5275dd57409f3917de4c8ae9e15add"
 
 
-@dataclass(frozen=True, slots=True)
-class PromiseClass:
+class PromiseClass(Struct, frozen=True):
     """One row of a release's table, with its file."""
 
     name: str

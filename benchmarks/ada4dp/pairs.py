@@ -1,10 +1,9 @@
 """The paper's pairs of releases with its published F1 (Tables II to IV), and our tuning pairs."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 
-@dataclass(frozen=True)
-class Pair:
+class Pair(Struct, frozen=True):
     source: str
     target: str
     published: dict[str, float]

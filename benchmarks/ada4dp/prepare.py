@@ -3,9 +3,9 @@
 import argparse
 import gzip
 import json
-from dataclasses import asdict
 from pathlib import Path
 
+from msgspec.structs import asdict
 from tqdm import tqdm
 
 from benchmarks.ada4dp.pairs import SUITES

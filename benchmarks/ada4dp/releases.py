@@ -2,17 +2,16 @@
 
 import gzip
 import json
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 import numpy as np
+from msgspec import Struct
 
 from faultcast.syntax.languages.source import Tokens
 
 
-@dataclass(frozen=True)
-class Release:
+class Release(Struct, frozen=True):
     files: list[Tokens]
     labels: np.ndarray
     metrics: np.ndarray  # (classes, 20)

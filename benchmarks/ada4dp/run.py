@@ -6,12 +6,12 @@ targets. A finished job is not run again. No target's labels are read here.
 
 import argparse
 import copy
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import torch
 from joblib import Parallel, delayed
+from msgspec.structs import replace
 from tqdm import tqdm
 
 from benchmarks.ada4dp.pairs import SUITES
@@ -47,7 +47,7 @@ VARIANTS = {
     "freelb": {"adversary": "freelb"},
     # The compact settings that did best on the cross-project development pairs.
     "cross-settings": {
-        "encoder": replace(Ada4DPConfig.encoder, vocabulary=2000),
+        "encoder": replace(Ada4DPConfig().encoder, vocabulary=2000),
         "perturbation": 0.1,
         "max_epochs": 3,
         "windows_per_file": 16,

@@ -3,7 +3,6 @@
 import logging
 import shutil
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,7 @@ from typing import Any
 import click
 import numpy as np
 import torch
+from msgspec import Struct
 
 from benchmarks.builtin.breaking import fit_regression_weights, take_pairs
 from benchmarks.builtin.forecast import fit_forecaster, fit_scorers
@@ -35,8 +35,7 @@ FOLDS = 3
 _EFFORT = Effort("compact", 2.0, "cpu")
 
 
-@dataclass(frozen=True)
-class Fit:
+class Fit(Struct, frozen=True):
     """The steps of one model. Each is kept in `out`, and done only when it is asked for."""
 
     study: "Study"
@@ -105,8 +104,7 @@ class Fit:
         return tables, np.concatenate(fixed)
 
 
-@dataclass(frozen=True)
-class Study:
+class Study(Struct, frozen=True, dict=True):
     """All the repositories, in folds that each hold some of every language."""
 
     clones: Clones

@@ -2,10 +2,11 @@
 
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from faultcast.mining.dataset.records import Dataset
 from faultcast.mining.lines.edits import source_file
@@ -32,8 +33,7 @@ _BOOSTING = {
 }
 
 
-@dataclass(frozen=True)
-class VersionSample:
+class VersionSample(Struct, frozen=True):
     """Some files of one version, and whether a fix touched each within a year."""
 
     version: MeasuredVersion

@@ -3,9 +3,11 @@
 import logging
 import pickle
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from benchmarks.builtin.forecast import VersionSample, sample_versions
 from faultcast.bot.workspace.opening import Source, Workspace, open_workspace
@@ -49,14 +51,12 @@ HELD_OUT = (
 )
 
 
-@dataclass(frozen=True)
-class Mined:
+class Mined(Struct, frozen=True):
     dataset: Dataset
     sample: Sample
 
 
-@dataclass(frozen=True)
-class Clones:
+class Clones(Struct, frozen=True):
     """What is read from them is kept in `out`, so use a new one once the code has changed."""
 
     folder: Path  # holds each as OWNER+NAME

@@ -4,8 +4,10 @@ import csv
 import pickle
 from collections import defaultdict
 from copy import copy
-from dataclasses import dataclass, field, replace
 from pathlib import Path
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from faultcast.mining.fixes.finder import FixFinder
 from faultcast.mining.git.commits import walk_changes
@@ -21,8 +23,7 @@ from faultcast.syntax.languages.registry import language_of
 from faultcast.syntax.languages.source import SourceFile
 
 
-@dataclass
-class Fix:
+class Fix(Struct):
     """A listed fix, with the numbers of the changes that hold it and its listed causes."""
 
     change: int
@@ -43,8 +44,7 @@ class Fix:
         return replace(self.traced, edits=edits)
 
 
-@dataclass
-class Collected:
+class Collected(Struct):
     history: History
     links: list[Link]  # as `mine` finds them, with the messages in sight
     fixes: list[Fix]

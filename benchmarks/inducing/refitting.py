@@ -1,9 +1,9 @@
 """Scores the sampled changes, with the built-in ranker and with rankers that are fitted on them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 import numpy as np
+from msgspec.structs import replace
 
 from benchmarks.builtin.breaking import UNUSED, Pairs, fit_regression_weights
 from benchmarks.inducing.sampling import Sample

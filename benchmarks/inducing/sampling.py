@@ -3,11 +3,11 @@
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 import numpy as np
+from msgspec import Struct
 
 from benchmarks.regressions.data import AROUND
 from faultcast.mining.evidence.mentions import calls_function
@@ -33,14 +33,12 @@ _LATELY = 300  # changes
 _MAX_PASTS = 4  # functions of one change whose past and users are read
 
 
-@dataclass(frozen=True)
-class SampledChange:
+class SampledChange(Struct, frozen=True):
     table: np.ndarray  # the ranker's features, a row for each file
     extras: list[Counter[str]]  # for each file, what the ranker's features lack
 
 
-@dataclass(frozen=True)
-class Sample:
+class Sample(Struct, frozen=True):
     """Changes are keyed by their place among those that edit production files."""
 
     changes: dict[int, SampledChange]

@@ -1,11 +1,11 @@
 """Song, Guo and Shepperd's data sets, and the paper's stratified halvings of them."""
 
 import zlib
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 import numpy as np
+from msgspec import Struct
 from scipy.io import arff
 from sklearn.model_selection import train_test_split
 
@@ -22,23 +22,20 @@ FAMILIES = {
 }
 
 
-@dataclass(frozen=True, eq=False)
-class Dataset:
+class Dataset(Struct, frozen=True, eq=False):
     name: str
     metrics: np.ndarray
     labels: np.ndarray
 
 
-@dataclass(frozen=True, eq=False)
-class Split:
+class Split(Struct, frozen=True, eq=False):
     """What a method may see. The test labels are not here."""
 
     train: Task
     test: np.ndarray
 
 
-@dataclass(frozen=True, eq=False)
-class Trial:
+class Trial(Struct, frozen=True, eq=False):
     """One halving of one family of one data set, with the answers."""
 
     dataset: str

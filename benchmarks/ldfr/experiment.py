@@ -3,12 +3,12 @@
 import csv
 import io
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 import sklearn
 from joblib import Parallel, delayed
+from msgspec.structs import replace
 from tqdm import tqdm
 
 from benchmarks.ldfr.data import Trial

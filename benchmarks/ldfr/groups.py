@@ -1,9 +1,9 @@
 """The benchmark's methods, in groups that share their fitting."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 from sklearn.ensemble import RandomForestClassifier
 
 from benchmarks.ldfr import variants
@@ -12,8 +12,7 @@ from benchmarks.ldfr.variants import Flags
 from faultcast.models.scorers.ldfr.embedding import Embedder
 
 
-@dataclass(frozen=True)
-class Group:
+class Group(Struct, frozen=True):
     marker: str  # one of its methods, by which a resumed run knows what is done
     flag: Callable[[Split, Mapping[str, Embedder]], Flags]
     preset: str = "default"

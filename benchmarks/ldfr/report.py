@@ -2,11 +2,11 @@
 
 import csv
 from collections import defaultdict
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from matplotlib.figure import Figure
+from msgspec import Struct
 from scipy.stats import wilcoxon
 
 from benchmarks.ldfr.data import FAMILIES
@@ -18,8 +18,7 @@ HEADLINES = {"f2": "F2", "ea_f2": "effort-aware F2"}
 BASELINES = ("none", "everything", "forest-base-rate")
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(Struct, frozen=True):
     family: str
     method: str
     halvings: int

@@ -2,13 +2,13 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
 
 import click
 import torch
+from msgspec.structs import replace
 
 from benchmarks.ldfr import data
 from benchmarks.ldfr.plain import fit_plainly

@@ -1,9 +1,9 @@
 """LDFR's presets, losses and parts. Each function maps method names to flagged test rows."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 import numpy as np
+from msgspec.structs import replace
 
 from benchmarks.ldfr.classifiers import classify
 from benchmarks.ldfr.data import Split

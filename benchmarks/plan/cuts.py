@@ -5,9 +5,10 @@ function at the cut, and the tags are carried through git's patches, forwards or
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from faultcast.bot.commands.forecast import ForecastRun, run_forecast
 from faultcast.bot.workspace.opening import Workspace
@@ -27,8 +28,7 @@ _NO_FUNCTION = -1
 _COMMENT_STARTS = (b"//", b"/*", b"* ", b"*/", b"# ")
 
 
-@dataclass(frozen=True)
-class Touch:
+class Touch(Struct, frozen=True):
     """What one change edited of the code at the cut."""
 
     functions: set[int]
@@ -37,8 +37,7 @@ class Touch:
     is_plain_fix: bool
 
 
-@dataclass(frozen=True)
-class Cut:
+class Cut(Struct, frozen=True):
     paths: Sequence[str]
     file_risks: np.ndarray
     file_columns: dict[str, np.ndarray]

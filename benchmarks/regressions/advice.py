@@ -2,8 +2,9 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import PurePosixPath
+
+from msgspec import Struct
 
 from benchmarks.regressions.data import Regression
 from faultcast.bot.commands.score import Scoring
@@ -19,8 +20,7 @@ _NEAR, _SPAN, _TESTS = 2, 15, 5
 Span = tuple[str, int, int]
 
 
-@dataclass(frozen=True)
-class Case:
+class Case(Struct, frozen=True):
     regression: Regression
     report: Report
     hunks: list[tuple[str, Hunk]]  # of production files, the largest first

@@ -3,10 +3,10 @@
 import csv
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
+from msgspec import Struct, field
 
 from faultcast.mining.dataset.records import Dataset
 
@@ -15,8 +15,7 @@ AROUND = 200  # changes that an inducing one is compared with
 Line = tuple[str, str, str]  # a file's name, "added" or "removed", and the line's hash
 
 
-@dataclass(frozen=True)
-class Regression:
+class Regression(Struct, frozen=True):
     inducing: str
     tests: list[str]  # the failing classes
     culprits: set[Line] = field(default_factory=set)

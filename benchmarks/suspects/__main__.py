@@ -5,12 +5,12 @@ import random
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 import click
 import numpy as np
+from msgspec import Struct
 from scipy.optimize import minimize
 
 from benchmarks.builtin.samples import Clones
@@ -38,8 +38,7 @@ _MOST_WEIGHT = 25  # of one repository's cases of a kind, in the fit
 _TEST_AFFIX = re.compile(r"^test_?|[._-]?(tests?|spec)$", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Ranked:
+class Ranked(Struct, frozen=True):
     kind: str
     changes: list[Change]
     commits: list[str]  # of the candidates

@@ -5,8 +5,9 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from faultcast.bot.workspace.opening import Workspace
 from faultcast.mining.git.commits import walk_changes
@@ -27,15 +28,13 @@ _NAMES_THE_CAUSE = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(Struct, frozen=True):
     fix: str
     cause: str
     tests: list[str]  # the failing classes, if tests confirm it
 
 
-@dataclass(frozen=True)
-class Case:
+class Case(Struct, frozen=True):
     good: str
     bad: str
     cause: str  # the change that brought the inducing commit in

@@ -7,13 +7,14 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stderr
-from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Generic, TypeVar
 
 from joblib import Parallel, delayed, parallel_config
 from joblib.externals.loky.process_executor import TerminatedWorkerError
+from msgspec import Struct
+from msgspec.structs import replace
 
 from faultcast.bot.messages.errors import describe
 from faultcast.bot.messages.logs import LOGGER, WarnOnce
@@ -28,8 +29,7 @@ Result = TypeVar("Result")
 _ONE_AT_A_TIME = threading.Lock()
 
 
-@dataclass(frozen=True)
-class JobResult(Generic[Result]):
+class JobResult(Struct, Generic[Result], frozen=True):
     name: str
     messages: str
     result: Result | None = None

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any, Generic, TypeVar
+
+from msgspec import Struct, field
 
 from faultcast.bot.workspace.opening import Source
 from faultcast.mining.support.errors import FaultcastError
@@ -13,8 +14,7 @@ from faultcast.mining.support.errors import FaultcastError
 Result = TypeVar("Result")
 
 
-@dataclass(frozen=True)
-class JobResults(Generic[Result]):
+class JobResults(Struct, Generic[Result], frozen=True):
     by_name: dict[str, Result]  # a lone repository's name is empty
     failed: list[str] = field(default_factory=list)
 
@@ -25,8 +25,7 @@ class JobResults(Generic[Result]):
             )
 
 
-@dataclass(frozen=True)
-class Batch:
+class Batch(Struct, frozen=True):
     repos: Sequence[Path]
     until: str | None
     issues: Path | None

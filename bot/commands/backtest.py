@@ -3,10 +3,10 @@
 import logging
 import tempfile
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from msgspec.structs import replace
 
 from faultcast.bot.commands.train import train_repository
 from faultcast.bot.report.backtest.address import folder_name, web_address

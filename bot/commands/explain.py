@@ -3,8 +3,9 @@
 import os
 import posixpath
 import re
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from faultcast.bot.commands.forecast import check_since, choose_model, run_forecast
 from faultcast.bot.commands.story import Subject, story_without_mining, whole_story

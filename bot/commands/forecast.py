@@ -2,9 +2,10 @@
 
 from collections import Counter
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+
+from msgspec import Struct
 
 from faultcast.bot.commands.past_changes import all_checks, as_of, score_changes
 from faultcast.bot.commands.score import Scoring
@@ -36,8 +37,7 @@ _MAX_CHECKS = 3
 _MAX_TESTS = 10
 
 
-@dataclass(frozen=True)
-class ForecastRun:
+class ForecastRun(Struct, frozen=True):
     """A revision, mined and predicted."""
 
     workspace: Workspace

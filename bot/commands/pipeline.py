@@ -8,7 +8,9 @@ results and coverage attach between `examine` and `report_on`, as `ChangeEvidenc
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from faultcast.bot.report.build import ReportFrame, build_report, model_info
 from faultcast.bot.report.left_out import changes_unread_tests, skipped_files, unassessed_files
@@ -28,8 +30,7 @@ from faultcast.models.scoring.cursor import Cursor
 from faultcast.models.scoring.files import file_evidence
 
 
-@dataclass(frozen=True)
-class Revisions:
+class Revisions(Struct, frozen=True):
     """The commits that mark out a change."""
 
     base_tip: str  # the branch that it merges into, whose settings judge it
@@ -39,8 +40,7 @@ class Revisions:
     contents: str  # holds the files as changed; with uncommitted work, it comes after `head`
 
 
-@dataclass(frozen=True)
-class ExaminedChange:
+class ExaminedChange(Struct, frozen=True):
     revisions: Revisions
     settings: Settings
     frame: ReportFrame

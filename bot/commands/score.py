@@ -3,9 +3,11 @@
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from faultcast.bot.commands.pipeline import ExaminedChange, Revisions, examine, report_on
 from faultcast.bot.report.schema import Report
@@ -74,15 +76,12 @@ def examine_range(
         scoring.save()
 
 
-@dataclass
-class Scoring:
+class Scoring(Struct):
     repository: Repository
     model: Model
-    _cursor: Cursor | None = field(default=None, init=False)
-    settings: Settings = field(
-        default_factory=Settings.model_construct, init=False
-    )  # where the cursor stands
-    _cursor_inputs: tuple[Rules, Sequence[str]] | None = field(default=None, init=False)
+    settings: Settings = field(default_factory=Settings.model_construct)  # where the cursor stands
+    _cursor: Cursor | None = None
+    _cursor_inputs: tuple[Rules, Sequence[str]] | None = None
 
     def report(self, base_tip: str, head: str, contents: str) -> Report:
         return report_on(self.examine(base_tip, head, contents))

@@ -1,8 +1,9 @@
 """Adds to a change what is known of its tests: from coverage reports, or from `verify`."""
 
 from collections.abc import Mapping, Sequence, Set
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from faultcast.bot.commands.pipeline import ExaminedChange, report_on
 from faultcast.bot.report.schema import Check, Report, Trial, Verification

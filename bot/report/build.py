@@ -1,7 +1,8 @@
 """Words the record of a change's evidence as a report."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from faultcast.bot.report import schema
 from faultcast.bot.report.sentences.reasons import reasons_for
@@ -17,8 +18,7 @@ from faultcast.syntax.differences.records import Description, Difference
 _NOT_COMPARED = "past the limits of the comparison; only its risk is known"
 
 
-@dataclass(frozen=True)
-class ReportFrame:
+class ReportFrame(Struct, frozen=True):
     """What a report says besides the evidence: which change it is, and what was left out."""
 
     base: str

@@ -1,9 +1,10 @@
 """Forecasts in a pipeline: the whole one after retraining, and the view of a release."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
+
+from msgspec.structs import replace
 
 from faultcast.bot.commands.forecast import forecast_repository
 from faultcast.bot.messages.errors import describe

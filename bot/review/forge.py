@@ -1,9 +1,10 @@
 """What the review flow needs from a forge, for the one change that a job is about."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Protocol
+
+from msgspec import Struct
 
 from faultcast.bot.report.render.links import Links
 from faultcast.bot.review.progress import ReviewComment
@@ -12,15 +13,13 @@ from faultcast.mining.git.fetch import ScratchClone
 Severity = Literal["notice", "warning", "error"]
 
 
-@dataclass(frozen=True)
-class FetchedChange:
+class FetchedChange(Struct, frozen=True):
     clone: ScratchClone
     base: str
     head: str
 
 
-@dataclass(frozen=True)
-class NoModel:
+class NoModel(Struct, frozen=True):
     cause: str  # completes "because ..."
 
 

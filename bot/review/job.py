@@ -1,15 +1,15 @@
 """What one run works with, on any forge."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
+
+from msgspec import Struct
 
 from faultcast.bot.review.options import Options
 from faultcast.mining.git.fetch import ScratchClone
 
 
-@dataclass(frozen=True)
-class Job:
+class Job(Struct, frozen=True):
     how_to_allow_fetching: ClassVar[str]
 
     options: Options

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from typing import Protocol
+
+from msgspec import Struct
 
 from faultcast.bot.review.progress import STATE_LINE, ReviewComment, read_state
 
@@ -11,14 +12,12 @@ MARKER = re.compile(r"^<!-- faultcast run=(\d{1,20}) -->", re.MULTILINE)
 ROUNDS = 3
 
 
-@dataclass(frozen=True)
-class Draft:
+class Draft(Struct, frozen=True):
     content: ReviewComment
     run_id: int  # later runs have higher ones
 
 
-@dataclass(frozen=True)
-class Comment:
+class Comment(Struct, frozen=True):
     id: int
     author: str
     body: str

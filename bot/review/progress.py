@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from msgspec import Struct
 from pydantic import ValidationError
 
 from faultcast.bot.report.render.comment import render_comment
@@ -42,8 +42,7 @@ def read_ticks(bodies: Sequence[str]) -> frozenset[str]:
     return frozenset(key for mark, key in boxes if mark != " ")
 
 
-@dataclass(frozen=True)
-class ReviewComment:
+class ReviewComment(Struct, frozen=True):
     """A report, ready to be written as the successor of any earlier comment."""
 
     report: Report

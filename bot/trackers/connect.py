@@ -1,8 +1,9 @@
 """Chooses the trackers from the settings and options, and joins what they know."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from faultcast.bot.settings.schema import GitHubSettings, GitLabSettings, Settings, TrackerSettings
 from faultcast.bot.trackers.interface import Tracker

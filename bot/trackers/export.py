@@ -6,11 +6,13 @@ import json
 import logging
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from datetime import date
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from faultcast.bot.settings.schema import TrackerSettings
 from faultcast.bot.trackers.columns import (
@@ -44,8 +46,7 @@ _USUAL = BugKinds()
 _GH_COMMAND = "gh issue list --state all --limit 100000 --json number,labels,createdAt,url"
 
 
-@dataclass(frozen=True, slots=True)
-class _Row:
+class _Row(Struct, frozen=True):
     place: str
     key: str
     types: tuple[str, ...] | None = None  # None where the export has no such field
@@ -63,8 +64,7 @@ class _Table(NamedTuple):
     rows: dict[str, list[str]]  # by their place in the file
 
 
-@dataclass(frozen=True)
-class ExportedIssues:
+class ExportedIssues(Struct, frozen=True):
     path: Path
     settings: TrackerSettings
 

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import partial
 from http import HTTPStatus
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
 from github import Github, GithubException
+from msgspec import Struct
 from pydantic import AwareDatetime, BaseModel
 from requests.utils import parse_header_links
 
@@ -67,8 +67,7 @@ class _IssueOrPull(BaseModel):
         return named_causes(f"{self.title}\n\n{self.body or ''}")
 
 
-@dataclass(frozen=True)
-class GitHubIssues:
+class GitHubIssues(Struct, frozen=True):
     client: Github
     repository: str
     settings: GitHubSettings

@@ -3,11 +3,11 @@
 import logging
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
 from gitlab import Gitlab
+from msgspec import Struct
 from pydantic import AwareDatetime, BaseModel
 
 from faultcast.bot.clients.gitlab import API_ERRORS, describe
@@ -54,8 +54,7 @@ class _IssueOrMerge(BaseModel):
         return named_causes(f"{self.title}\n\n{self.description or ''}")
 
 
-@dataclass(frozen=True)
-class GitLabIssues:
+class GitLabIssues(Struct, frozen=True):
     client: Gitlab
     project: str
     settings: GitLabSettings

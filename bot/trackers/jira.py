@@ -2,12 +2,12 @@
 
 import logging
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from http import HTTPStatus
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import requests
+from msgspec import Struct
 from pydantic import AliasPath, AwareDatetime, BaseModel, Field, ValidationError
 from requests.adapters import HTTPAdapter, Retry
 
@@ -162,8 +162,7 @@ class _Site:
             ) from None
 
 
-@dataclass(frozen=True)
-class JiraIssues:
+class JiraIssues(Struct, frozen=True):
     url: str
     settings: JiraSettings
     environ: Mapping[str, str]

@@ -3,7 +3,8 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from faultcast.syntax.alterations.disabling import Disabling, disablings
 from faultcast.syntax.alterations.text import Code
@@ -13,8 +14,7 @@ from faultcast.syntax.structure.functions import function_at
 from faultcast.syntax.structure.quoting import quoted
 
 
-@dataclass(frozen=True)
-class NewCode:
+class NewCode(Struct, frozen=True):
     """The riskiest branch or result of a new function."""
 
     check: Difference

@@ -9,8 +9,9 @@ import subprocess
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from faultcast.bot.verify.environment import command_environment
 from faultcast.bot.verify.scratch import Scratch
@@ -26,8 +27,7 @@ _POLL_SECONDS = 0.005
 _COLOURS = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 
 
-@dataclass(frozen=True)
-class Run:
+class Run(Struct, frozen=True):
     status: int | None  # None if the run was stopped, and negative if a signal ended it
     output: str
     seconds: float
@@ -37,8 +37,7 @@ class Run:
         return self.status == 0
 
 
-@dataclass(frozen=True)
-class Focus:
+class Focus(Struct, frozen=True):
     """Narrows a run to the test that failed, as far as the command allows."""
 
     file: str | None = None  # as the test runner printed it

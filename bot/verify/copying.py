@@ -6,9 +6,10 @@ import shutil
 import time
 from collections.abc import Container
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+
+from msgspec import Struct
 
 # The files of an installed package. Installers replace such a file and never write into it, so a
 # hard link is as good as a copy. Caches, launchers and install records are not among them.
@@ -22,8 +23,7 @@ _MAX_REWRITTEN_BYTES = 32 << 20
 _SNIFFED_BYTES = 4096
 
 
-@dataclass(frozen=True)
-class Move:
+class Move(Struct, frozen=True, dict=True):
     """From the user's working tree to its copy."""
 
     original: Path

@@ -6,8 +6,10 @@ import tempfile
 import time
 from collections.abc import Iterable, Iterator, Mapping, Set
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from faultcast.bot.verify.copying import Move, copy_tree, is_installed
 from faultcast.bot.verify.janitor import Janitor, hire_janitor
@@ -18,8 +20,7 @@ from faultcast.syntax.languages.registry import extension_of, folder_of_language
 _HEADERS = ("h", "hh", "hpp", "hxx")
 
 
-@dataclass(frozen=True)
-class Scratch:
+class Scratch(Struct, frozen=True):
     folder: Path  # It holds the copy, and all else that the runs leave behind.
     move: Move
     start: Path  # The folder of the copy in which the command starts.

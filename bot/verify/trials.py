@@ -9,8 +9,9 @@
 import logging
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from typing import Literal
+
+from msgspec import Struct, field
 
 from faultcast.bot.report.render.escape import log_line
 from faultcast.bot.report.schema import Reach, Tested, Trial, WhyUnknown
@@ -37,8 +38,7 @@ _MAX_REPEATS = 4  # of a failure, as far as they fit in one second
 _SHOWN_LINES, _SHOWN_COLUMNS = 20, 200
 
 
-@dataclass(frozen=True)
-class CheckToTry:
+class CheckToTry(Struct, frozen=True):
     """A check to try."""
 
     id: str
@@ -53,8 +53,7 @@ class CheckToTry:
         return f"{printable(self.path)}:{self.lines[0]}"
 
 
-@dataclass(eq=False)
-class _Progress:
+class _Progress(Struct, eq=False):
     """What is known of one target so far."""
 
     target: CheckToTry
@@ -102,8 +101,7 @@ def try_targets(
     return {each.target.id: each.answer for each in trials.progress}
 
 
-@dataclass
-class _Trials:
+class _Trials(Struct):
     session: Session
     proofs: Proofs
     progress: list[_Progress]

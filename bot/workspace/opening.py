@@ -4,8 +4,9 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from faultcast.bot.settings.reading import read_settings
 from faultcast.bot.settings.schema import Settings, TrackerSettings
@@ -21,8 +22,7 @@ _OFF = {"enabled": False}
 _NO_TRACKERS = {"tracker": TrackerSettings.model_validate({"github": _OFF, "gitlab": _OFF})}
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(Struct, frozen=True):
     repo: Path
     until: str | None = None  # by default the tip of the work branch
     issues: Path | None = None
@@ -32,8 +32,7 @@ class Source:
     is_checkout: bool = False  # `until` is where the user works today, and no look at the past
 
 
-@dataclass(frozen=True)
-class Workspace:
+class Workspace(Struct, frozen=True):
     repository: Repository
     until: str
     settings: Settings

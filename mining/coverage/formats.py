@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from pathlib import Path
 from xml.etree import ElementTree
+
+from msgspec import Struct, field
 
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.mining.support.userfiles import read_text
@@ -15,8 +16,7 @@ _GO_BLOCK = re.compile(r"(.+):(\d+)\.(\d+),(\d+)\.(\d+) (\d+) (\d+)")
 _FORMATS = "Give an LCOV file, Cobertura's or JaCoCo's XML, or Go's cover profile."
 
 
-@dataclass
-class Measured:
+class Measured(Struct):
     """What one report says of one source file."""
 
     names: tuple[str, ...]  # The report's path for the file, in each way that it can be read.

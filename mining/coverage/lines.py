@@ -3,8 +3,9 @@
 import logging
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from faultcast.mining.coverage.formats import Measured, read_report
 from faultcast.mining.coverage.paths import Parts, match_paths
@@ -22,8 +23,7 @@ _NO_CODE = re.compile(rb"\s*(?:$|//|/\*(?!.*\*/\s*\S))")
 _NO_PYTHON = re.compile(rb"\s*(?:$|#)")
 
 
-@dataclass(frozen=True)
-class Coverage:
+class Coverage(Struct, frozen=True):
     files: Mapping[str, Mapping[int, bool]]  # for each path, whether each measured line was run
 
     def never_runs(self, path: str, first: int, last: int) -> bool:

@@ -4,9 +4,9 @@ import logging
 from array import array
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, field
 
 import numpy as np
+from msgspec import Struct, field
 from tqdm import tqdm
 
 from faultcast.mining.dataset.checkpoints import Checkpoints
@@ -28,8 +28,7 @@ from faultcast.syntax.languages.skipping import SkipReason
 TRACKER_HINTS = logging.getLogger(f"{__name__}.hints")
 
 
-@dataclass(frozen=True)
-class MiningOptions:
+class MiningOptions(Struct, frozen=True):
     scope: Scope = field(default_factory=Scope)
     reports: BugReports | None = None
     fix_list: FixList | None = None

@@ -2,11 +2,11 @@
 
 from array import array
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 import numpy as np
-from pydantic import BaseModel
+from msgspec import Struct, json
+from msgspec.structs import asdict
 
 from faultcast.mining.dataset.records import Dataset
 from faultcast.mining.fixes.verdict import DiffShape, Verdict
@@ -21,7 +21,7 @@ from faultcast.mining.support.cache import Cache, key_for
 from faultcast.mining.timeline.timeline import Timeline
 
 
-class _Lists(BaseModel):
+class _Lists(Struct):
     """The fields of a dataset that are stored as JSON."""
 
     changes: list[Change]
@@ -33,8 +33,7 @@ class _Lists(BaseModel):
     is_read: list[bool]
 
 
-@dataclass(frozen=True)
-class Checkpoints:
+class Checkpoints(Struct, frozen=True):
     """The histories that were mined with the rules and the .mailmap that hold at `until`."""
 
     repository: Repository
@@ -81,9 +80,9 @@ def _commits(changes: list[Change]) -> set[str]:
 
 
 def _pack(dataset: Dataset) -> bytes:
-    lists = _Lists.model_construct(**vars(dataset)).model_dump_json()
+    lists = _Lists(*(getattr(dataset, name) for name in _Lists.__struct_fields__))
     arrays: Arrays = {
-        "lists": np.frombuffer(lists.encode(), np.uint8),
+        "lists": np.frombuffer(json.encode(lists), np.uint8),
         "edit_paths": pack_texts(dataset.paths),
         "written": np.frombuffer(b"".join(dataset.written), np.int32),
         "written_ends": np.fromiter(accumulate(map(len, dataset.written), initial=0), np.int64),
@@ -96,7 +95,7 @@ def _unpack(content: bytes) -> Dataset:
     stored = from_bytes(content)
     lines = array("i", stored["written"].tobytes())
     return Dataset(
-        **dict(_Lists.model_validate_json(stored["lists"].tobytes())),
+        **asdict(json.decode(stored["lists"].tobytes(), type=_Lists)),
         history=History.from_arrays(stored),
         timeline=Timeline.from_arrays(stored),
         paths=unpack_texts(stored["edit_paths"]),

@@ -1,9 +1,9 @@
 """Textbook labels, as a second opinion: "fix" or "bug" blames all code that a change removes."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
+from msgspec.structs import replace
 
 from faultcast.mining.dataset.records import Dataset
 from faultcast.mining.fixes.verdict import DiffShape, Verdict

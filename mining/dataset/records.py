@@ -1,9 +1,9 @@
 """What one pass over a repository's history finds."""
 
 from array import array
-from dataclasses import dataclass, field
 
 import numpy as np
+from msgspec import Struct, field
 
 from faultcast.mining.features.table import FEATURES
 from faultcast.mining.fixes.verdict import DiffShape, Verdict
@@ -13,8 +13,7 @@ from faultcast.mining.history.szz import Link
 from faultcast.mining.timeline.timeline import Timeline
 
 
-@dataclass
-class Dataset:
+class Dataset(Struct):
     """A mined history. Its lists have an entry for each change or, from `paths` on, each edit."""
 
     changes: list[Change] = field(default_factory=list)

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from faultcast.mining.evidence.fix_tests import tests_of_fix
 from faultcast.mining.evidence.mentions import edited_names

@@ -4,8 +4,9 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from operator import attrgetter
+
+from msgspec import Struct, field
 
 from faultcast.mining.evidence.record import Citation, FixOrigin, MemberPast, Tie
 from faultcast.mining.lines.edits import CodeLine, FileEdit
@@ -24,8 +25,7 @@ _TOKEN = re.compile(rb"[A-Z]?[a-z]+|[A-Z]+|\d+|[-+*/%&|^<>=!?]+")  # a key has n
 _DISTINCTIVE = 10  # the length of a line that shows who wrote it
 
 
-@dataclass
-class Pasts:
+class Pasts(Struct):
     view: RepositoryView
     edits: Mapping[str, FileEdit]  # by path
     of_member: dict[ChangedMember, list[PastEdit]] = field(default_factory=dict)

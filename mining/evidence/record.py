@@ -5,9 +5,10 @@ New evidence attaches here. What is known of one check goes in a mapping by the 
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal, NamedTuple
+
+from msgspec import Struct, field
 
 from faultcast.syntax.differences.records import ChangedMember, Description, Difference, Place
 
@@ -22,8 +23,7 @@ class Citation(NamedTuple):
     age: int  # in seconds, at the base of the change
 
 
-@dataclass(frozen=True)
-class FileEvidence:
+class FileEvidence(Struct, frozen=True):
     """A changed file of production code, and what the model makes of it."""
 
     path: str
@@ -38,8 +38,7 @@ class FileEvidence:
     hotspots: tuple[Place, ...]
 
 
-@dataclass(frozen=True)
-class MemberPast:
+class MemberPast(Struct, frozen=True):
     """What happened to a changed function or field before this change."""
 
     member: ChangedMember
@@ -56,8 +55,7 @@ class Tie(StrEnum):
     UNDOES = "undoes"
 
 
-@dataclass(frozen=True)
-class FixOrigin:
+class FixOrigin(Struct, frozen=True):
     """The fix that wrote the code which a difference replaces."""
 
     change: int  # its number in the timeline
@@ -80,8 +78,7 @@ class MissingCompanion(NamedTuple):
     changes: int
 
 
-@dataclass(frozen=True)
-class ChangeEvidence:
+class ChangeEvidence(Struct, frozen=True):
     risk: float
     files: tuple[FileEvidence, ...]  # the riskiest first
     differences: tuple[Difference, ...]  # harmless ones too

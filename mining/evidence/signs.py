@@ -4,11 +4,12 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from faultcast.mining.evidence.mentions import EditedNames, calls_function, holds_word, imports_word
 from faultcast.mining.evidence.pasts import cite
@@ -58,8 +59,7 @@ class Sign(NamedTuple):
     fix: int | None = None  # the change that must have added a test, or the sign is a guess
 
 
-@dataclass
-class EditedFile:
+class EditedFile(Struct, dict=True):
     view: RepositoryView
     path: str
     members: Sequence[FunctionEvidence]

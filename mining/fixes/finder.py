@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from faultcast.mining.fixes.causes import causes_of
 from faultcast.mining.fixes.fixlist import FixList

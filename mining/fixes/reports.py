@@ -4,13 +4,14 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from faultcast.mining.fixes.vocabulary import terms
 
 
-@dataclass(frozen=True, slots=True)
-class Issue:
+class Issue(Struct, frozen=True):
     """An issue. `is_bug` is None where the tracker does not say what kind it is."""
 
     is_bug: bool | None
@@ -19,8 +20,7 @@ class Issue:
     updated_at: int | None = None  # its text and links have not changed since then
 
 
-@dataclass(frozen=True, slots=True)
-class MergedPull:
+class MergedPull(Struct, frozen=True):
     """A merged pull request."""
 
     key: str  # "#12"
@@ -32,8 +32,7 @@ class MergedPull:
     updated_at: int | None = None  # its text has not changed since then
 
 
-@dataclass(frozen=True, slots=True)
-class BugReports:
+class BugReports(Struct, frozen=True):
     """Reports by key, which is `#12` on GitHub and `PROJ-12` in Jira."""
 
     reports: Mapping[str, Issue] = field(default_factory=dict)
@@ -96,8 +95,7 @@ _LONGEST_KIND = 60
 _DENIALS = frozenset({"not", "no", "non", "invalid"})
 
 
-@dataclass(frozen=True, slots=True)
-class BugKinds:
+class BugKinds(Struct, frozen=True):
     """The labels and issue types that mark a bug. With none given, the usual words do."""
 
     names: tuple[str, ...] = ()

@@ -1,7 +1,8 @@
 """Whether a change is a fix, and what that is judged from."""
 
-from dataclasses import dataclass
 from enum import StrEnum
+
+from msgspec import Struct
 
 
 class Basis(StrEnum):
@@ -14,8 +15,7 @@ class Basis(StrEnum):
     MESSAGE = "message"
 
 
-@dataclass(frozen=True, slots=True)
-class DiffShape:
+class DiffShape(Struct, frozen=True):
     """What a change did, as far as telling fixes from other work needs it.
 
     Code lines are production lines, less comments, imports, moves and reformatting. A file whose
@@ -34,8 +34,7 @@ NO_CODE = DiffShape(0, 0, 0, 0, 0)
 SMALL_TESTED_EDIT = DiffShape(1, 1, 0, 0, 1)
 
 
-@dataclass(frozen=True, slots=True)
-class Verdict:
+class Verdict(Struct, frozen=True):
     """Whether a change repairs a defect, and how we know."""
 
     is_fix: bool

@@ -1,8 +1,9 @@
 """Turns a copy of a working tree into a checkout of one commit."""
 
 import os
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from faultcast.mining.git.process import GitError, decode, encode, run_git
 from faultcast.mining.git.repository import Origin, Repository

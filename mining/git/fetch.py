@@ -3,8 +3,9 @@
 import base64
 import os
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec import Struct
 
 from faultcast.mining.git.process import GitError, decode, encode, run_git
 from faultcast.mining.git.repository import open_repository
@@ -17,11 +18,14 @@ TAGS = "+refs/tags/*:refs/tags/*"
 CERTIFICATE_VARIABLES = ("GIT_SSL_CAINFO", "GIT_SSL_CAPATH", "GIT_SSL_CERT", "GIT_SSL_KEY")
 
 
-@dataclass(frozen=True)
-class Remote:
+class Remote(Struct, frozen=True):
     url: str
     user: str  # the name that the forge wants beside a token
-    token: str | None = field(default=None, repr=False)
+    token: str | None = None
+
+    def __repr__(self) -> str:
+        """Leaves out the token."""
+        return f"Remote({self.url!r}, {self.user!r})"
 
     def environment(self) -> dict[str, str]:
         """The token travels in the environment, so no file and no command line holds it."""

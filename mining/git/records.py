@@ -1,18 +1,16 @@
 """What a history is made of: changes, the commits inside them, and tags."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 
-@dataclass(frozen=True, slots=True)
-class MergedCommit:
+class MergedCommit(Struct, frozen=True):
     """A commit that a merge brought in."""
 
     commit: str
     message: str
 
 
-@dataclass(frozen=True, slots=True)
-class Change:
+class Change(Struct, frozen=True):
     """A merged or squashed pull request, or a commit. It is diffed against `parent`.
 
     The changes of a long-lived branch stand one level deeper, just before the merge that joins it.
@@ -28,8 +26,7 @@ class Change:
     joins: bool = False  # a merge that only brings in work that other changes did
 
 
-@dataclass(frozen=True, slots=True)
-class Tag:
+class Tag(Struct, frozen=True):
     """A tag, placed on the change where it meets the mined branch."""
 
     name: str

@@ -10,9 +10,11 @@ import re
 import tempfile
 from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from faultcast.mining.git.blobs import MAX_FILE_BYTES, BlobReader
 from faultcast.mining.git.branches import Branches
@@ -23,8 +25,7 @@ _OWN_OBJECTS = "own-objects"
 _KEPT_TREES = 3
 
 
-@dataclass(frozen=True)
-class Origin:
+class Origin(Struct, frozen=True):
     """The user's repository, for looking up names."""
 
     path: Path
@@ -59,14 +60,13 @@ class Origin:
             return None
 
 
-@dataclass(frozen=True)
-class Repository:
+class Repository(Struct, frozen=True, eq=False, dict=True):
     origin: Origin
     git_dir: Path
     object_format: str
     scratch: Path
     blobs: BlobReader
-    _trees: dict[str, dict[str, str]] = field(default_factory=dict, compare=False)  # the latest
+    _trees: dict[str, dict[str, str]] = field(default_factory=dict)  # the latest
 
     def git(self, *arguments: str, stdin: bytes = b"") -> str:
         return decode(run_git(self.scratch, *arguments, stdin=stdin)).removesuffix("\n")

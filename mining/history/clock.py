@@ -1,6 +1,6 @@
 """A clock for the history that never runs backwards and never looks ahead."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from faultcast.mining.git.records import Change
 from faultcast.mining.support.times import DAY, YEAR
@@ -9,8 +9,7 @@ _SUSPECT_JUMP = 400 * DAY
 _LONGEST_PAUSE = 3 * YEAR  # a longer one counts as this long
 
 
-@dataclass(frozen=True, slots=True)
-class Clock:
+class Clock(Struct, frozen=True):
     """Measures time from commit dates. A long jump counts only once a second date confirms it."""
 
     elapsed: int = 0  # seconds since the first change

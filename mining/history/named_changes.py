@@ -1,8 +1,9 @@
 """Finds the earlier change or release that a fix names."""
 
 import re
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from faultcast.mining.git.records import Change
 from faultcast.mining.git.repository import Repository
@@ -14,8 +15,7 @@ _NAMING_PULL = {
 }
 
 
-@dataclass
-class NamedChanges:
+class NamedChanges(Struct, dict=True):
     repository: Repository
     commits: list[str]  # of the history so far; the list grows as the history is read
 

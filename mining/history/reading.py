@@ -5,8 +5,10 @@ With an empty history, each old file is read from git, and its lines' origins ar
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
 from functools import cached_property
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from faultcast.mining.fixes.verdict import DiffShape
 from faultcast.mining.git.blobs import MISSING_OBJECTS
@@ -38,8 +40,7 @@ _TRIES_SOMETHING = re.compile(rb"[\w!>]\(|assert|should|expect")
 _LINES_FOR_EACH_OF_CODE = 3  # in a test, blank lines and comments count up to this
 
 
-@dataclass
-class TracedChange:
+class TracedChange(Struct, dict=True):
     """One change. `edits[i]` turns `files[i]` (None if it is new) into its next state."""
 
     change: Change
@@ -68,8 +69,7 @@ class TracedChange:
         )
 
 
-@dataclass(frozen=True)
-class ChangeReader:
+class ChangeReader(Struct, frozen=True):
     repository: Repository
     history: History
     rules: Rules

@@ -1,8 +1,10 @@
 """Carries a history's state forward, one change at a time."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
 from functools import cached_property
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from faultcast.mining.fixes.causes import RELEASE_MARK
 from faultcast.mining.fixes.verdict import DiffShape, Verdict
@@ -29,8 +31,7 @@ Judge = Callable[[Change, DiffShape], Verdict]
 _MAX_NAMED = 20  # changes that one fix can name
 
 
-@dataclass
-class Replay:
+class Replay(Struct, dict=True):
     reader: ChangeReader
     judge: Judge
     blame: Blame = blame_likeliest

@@ -1,6 +1,6 @@
 """What a repository says about how its history is to be read."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from faultcast.mining.git.records import Change
 from faultcast.mining.git.repository import Repository
@@ -12,8 +12,7 @@ from faultcast.mining.support.cache import Cache
 IGNORE_REVS_PATH = ".git-blame-ignore-revs"
 
 
-@dataclass(frozen=True)
-class Rules:
+class Rules(Struct, frozen=True):
     scope: Scope
     ignored: frozenset[str] = frozenset()
     see_through: bool = True  # False follows lines exactly as git blame does

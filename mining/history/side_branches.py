@@ -1,7 +1,8 @@
 """Keeps a side branch's states of files apart, until the merge that joins the branch."""
 
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from faultcast.mining.git.patch_parser import Patch
 from faultcast.mining.git.records import Change
@@ -24,8 +25,7 @@ class _SavedFile(NamedTuple):
         return _SavedFile(file.path, file.blob, file.exists, file.marks)
 
 
-@dataclass
-class SideBranches:
+class SideBranches(Struct):
     reader: ChangeReader
     # For each open branch, by file number: how the line that it will join has each file.
     _open: list[dict[int, _SavedFile]] = field(default_factory=list)

@@ -7,11 +7,12 @@ in which they appear, and the tables are kept as columns so that they save and l
 import json
 from array import array
 from collections.abc import Mapping
-from dataclasses import astuple, dataclass, field, fields
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct, field
+from msgspec.structs import astuple, fields
 
 from faultcast.mining.git.patch_parser import Patch
 from faultcast.mining.history.clock import Clock
@@ -23,8 +24,7 @@ HALF_LIFE = YEAR
 EVERYWHERE = "/"  # the key of the whole repository among the folders
 
 
-@dataclass(slots=True)
-class ChangeTable:
+class ChangeTable(Struct):
     date: list[int] = field(default_factory=list)  # as the commit states it
     time: list[int] = field(default_factory=list)  # by the history's clock
     author: list[int] = field(default_factory=list)
@@ -33,8 +33,7 @@ class ChangeTable:
     first_edit: list[int] = field(default_factory=list)
 
 
-@dataclass(slots=True)
-class EditTable:
+class EditTable(Struct):
     change: list[int] = field(default_factory=list)
     file: list[int] = field(default_factory=list)
     added: list[int] = field(default_factory=list)
@@ -44,8 +43,7 @@ class EditTable:
     is_work: list[int] = field(default_factory=list)  # not a merge that passes on others' edits
 
 
-@dataclass(slots=True)
-class FileState:
+class FileState(Struct):
     """A file, followed through renames. A deleted one is kept in case it comes back."""
 
     number: int
@@ -76,8 +74,7 @@ class Activity(NamedTuple):
         )
 
 
-@dataclass(slots=True)
-class History:
+class History(Struct):
     clock: Clock = field(default_factory=Clock)
     commits: list[str] = field(default_factory=list)
     authors: dict[str, int] = field(default_factory=dict)  # opaque id -> number

@@ -9,11 +9,11 @@ import re
 import zlib
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
 from math import log1p
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct, field
 
 from faultcast.mining.history.reading import TracedChange
 from faultcast.mining.history.state import FileState, History
@@ -45,8 +45,7 @@ class Clues(NamedTuple):
 WEIGHTS = Clues(0.99, 3.67, 0.3, 0.95, 1.07, -0.65, -0.37, -0.28, 0.1, -2.09)
 
 
-@dataclass
-class SzzSuspect:
+class SzzSuspect(Struct):
     edits: dict[int, int] = field(default_factory=dict)  # its edit, by the place of the fix's file
     removed: int = 0
     nearness: float = 0.0

@@ -5,8 +5,9 @@ A fix that reverts or names its cause is believed. For any other, the likeliest 
 
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
 from enum import StrEnum
+
+from msgspec import Struct
 
 from faultcast.mining.fixes.verdict import DiffShape, Verdict
 from faultcast.mining.history.reading import TracedChange
@@ -31,8 +32,7 @@ class Known(StrEnum):
     GUESS = "guess"  # any other guess from the lines
 
 
-@dataclass(frozen=True, slots=True)
-class Link:
+class Link(Struct, frozen=True):
     """The edit `fix` repairs what the edit `inducing` wrote."""
 
     fix: int

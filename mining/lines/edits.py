@@ -4,10 +4,11 @@ import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from itertools import groupby
 from operator import ne
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from faultcast.mining.git.blobs import BlobReader
 from faultcast.mining.git.patch_parser import Hunk, Patch, parse_hunks
@@ -36,8 +37,7 @@ class CodeLine(NamedTuple):
     key: bytes
 
 
-@dataclass(slots=True)
-class FileEdit:
+class FileEdit(Struct):
     """What one change does to one file. `trace_lines` fills in the fields from `marks` on."""
 
     patch: Patch

@@ -9,10 +9,11 @@ import re
 from bisect import bisect_right, insort
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 from itertools import accumulate
+
+from msgspec import Struct
 
 from faultcast.mining.git.process import encode
 from faultcast.mining.lines.edits import CodeLine, FileEdit
@@ -36,8 +37,7 @@ class Tracing(Enum):
     IGNORE = auto()  # the change is listed in .git-blame-ignore-revs
 
 
-@dataclass
-class _Open:
+class _Open(Struct, dict=True):
     """A hunk's code lines that are not matched yet, by their place in the hunk."""
 
     edit: FileEdit

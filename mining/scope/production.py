@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from faultcast.syntax.languages.registry import (
     UNREAD_LANGUAGE_OF,
@@ -28,8 +29,7 @@ class Attribute(NamedTuple):
     is_set: bool
 
 
-@dataclass(frozen=True)
-class Scope:
+class Scope(Struct, frozen=True, dict=True):
     """The files that are mined and scored.
 
     `exclude` beats `include`, which beats the attributes, which beat `used`, which beats the

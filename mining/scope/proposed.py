@@ -6,8 +6,9 @@ itself brings into use, and finds the new files that have no excuse but their na
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from functools import cached_property
+
+from msgspec.structs import replace
 
 from faultcast.mining.git.patch_parser import Patch
 from faultcast.mining.git.repository import Repository

@@ -1,7 +1,8 @@
 """Completes a scope from one commit's attributes, manifests and imports."""
 
 import json
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from faultcast.mining.git.repository import Repository
 from faultcast.mining.git.tree import Tree

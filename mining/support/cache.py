@@ -10,11 +10,11 @@ import tempfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 import numpy
+from msgspec import Struct
 
 _LIBRARIES = ("numpy", "onnxruntime", "tree_sitter", "wcmatch")
 # Code, syntax queries, and the built-in model's manifest, which holds the digests of its files.
@@ -48,8 +48,7 @@ def key_for(kind: str, *inputs: object) -> str:
     return f"{kind}-{digest.hexdigest()[:32]}"
 
 
-@dataclass(frozen=True)
-class Cache:
+class Cache(Struct, frozen=True):
     folder: Path | None = None  # None keeps nothing
 
     def keys(self, prefix: str) -> set[str]:

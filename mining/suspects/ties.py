@@ -4,9 +4,9 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from faultcast.mining.git.records import Change
 from faultcast.mining.suspects.traces import Frame, locate, printed_frames, without_folders
@@ -21,8 +21,7 @@ _SHORT_TEXT = 20  # the weight of words that every text is taken to have besides
 _LENGTH_POWER = 0.35  # a long text shares more words by chance
 
 
-@dataclass(frozen=True)
-class Candidate:
+class Candidate(Struct, frozen=True):
     """A change after the good commit."""
 
     change: Change
@@ -34,8 +33,7 @@ class Candidate:
     words: ChangeWords
 
 
-@dataclass(frozen=True)
-class Ties:
+class Ties(Struct, frozen=True):
     """Each list and array has an entry for each candidate."""
 
     frames: list[Frame]  # this one alone has an entry for each frame in production code

@@ -7,8 +7,9 @@ line above. So one pattern serves them all.
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from faultcast.mining.scope.pasted_paths import closest_paths
 from faultcast.mining.timeline.repository_view import RepositoryView
@@ -38,8 +39,7 @@ class PrintedFrame(NamedTuple):
     package: str = ""
 
 
-@dataclass(frozen=True)
-class Frame:
+class Frame(Struct, frozen=True):
     """A frame in the repository's production code."""
 
     number: int  # among all frames of the trace; the innermost is 1

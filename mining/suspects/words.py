@@ -3,8 +3,9 @@
 import re
 from bisect import bisect_right
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import lru_cache
+
+from msgspec import Struct
 
 from faultcast.mining.history.reading import TracedChange
 from faultcast.mining.lines.edits import FileEdit
@@ -18,8 +19,7 @@ _RARE = 0.5  # of the greatest weight, for a word to be worth showing
 _MAX_FILES = 40  # of one change, whose functions are looked up
 
 
-@dataclass(frozen=True)
-class ChangeWords:
+class ChangeWords(Struct, frozen=True):
     by_file: list[set[str]]  # for each edit of production code: its lines, functions and name
     message: set[str]
     whole: set[str]  # those, and the words of its edits to tests

@@ -1,14 +1,14 @@
 """Writes a generated history into a new repository, with one git process."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from faultcast.mining.git.process import run_git
 
 
-@dataclass(frozen=True)
-class MadeUpCommit:
+class MadeUpCommit(Struct, frozen=True):
     time: int
     author: str
     message: str

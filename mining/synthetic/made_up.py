@@ -2,8 +2,9 @@
 
 import random
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec import Struct, field
 
 from faultcast.mining.support.times import DAY
 from faultcast.mining.synthetic.importing import MadeUpCommit, import_history
@@ -14,8 +15,7 @@ _SUBJECTS = ("Order", "Cart", "Price", "Stock", "Invoice", "Coupon")
 _ROLES = ("Parser", "Store", "Rules", "View")
 
 
-@dataclass
-class _Class:
+class _Class(Struct):
     name: str
     package: str
     helper: "_Class | None"

@@ -3,8 +3,10 @@
 import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
 from itertools import chain, pairwise
+
+from msgspec import field
+from msgspec.structs import replace
 
 from faultcast.mining.fixes.verdict import NO_CODE, SMALL_TESTED_EDIT, DiffShape
 from faultcast.mining.git.commits import walk_changes
@@ -26,8 +28,7 @@ from faultcast.syntax.languages.registry import SOURCE_GLOBS
 _CHANGES_PER_TASK = 250
 
 
-@dataclass(frozen=True)
-class _RememberingReader(ChangeReader):
+class _RememberingReader(ChangeReader, frozen=True):
     """Saves lexing a whole file again when an earlier change has just produced that file."""
 
     marks: dict[str | None, Marks] = field(default_factory=dict)  # by blob

@@ -6,10 +6,11 @@ is parsed only if the function's text is not found in it again.
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, islice
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from faultcast.mining.git.blobs import BlobReader
 from faultcast.mining.support.sequences import shared_start
@@ -33,8 +34,7 @@ _NEAREST_FILES = 20  # of one change, in which a function that is new to its fil
 _MIN_MOVED_WORDS = 6  # shorter code is alike in two files by chance
 
 
-@dataclass(frozen=True)
-class PastEdit:
+class PastEdit(Struct, frozen=True):
     """What one earlier change did to a function."""
 
     change: int

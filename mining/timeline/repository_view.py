@@ -1,8 +1,9 @@
 """The repository as one change finds it and leaves it."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import islice
+
+from msgspec import Struct
 
 from faultcast.mining.fixes.merges import split_message
 from faultcast.mining.git.blobs import BlobReader
@@ -15,8 +16,7 @@ from faultcast.syntax.languages.secrets import masked
 _NEIGHBOURS = 40
 
 
-@dataclass(frozen=True)
-class RepositoryView:
+class RepositoryView(Struct, frozen=True):
     blobs: BlobReader
     scope: Scope
     timeline: Timeline

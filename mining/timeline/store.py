@@ -1,7 +1,8 @@
 """Keeps what a cursor has read between runs, and finds the best place to carry on from."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from faultcast.mining.git.repository import Repository
 from faultcast.mining.history.state import History
@@ -14,15 +15,14 @@ KEPT_TIMELINES = 4  # for each repository, so that a few base branches each have
 _CLOSE = 50  # changes that are quicker to read than another stored timeline
 
 
-@dataclass
-class HistoryStore:
+class HistoryStore(Struct):
     """Each cache entry holds a timeline, and the traced lines too if there were any."""
 
     repository: Repository
     cache: Cache
     key: str  # stands for everything that an entry depends on
     from_model: Arrays  # the same for a trained model's last commit; otherwise empty
-    _loaded: tuple[str, str | None] | None = field(default=None, init=False)  # its name and head
+    _loaded: tuple[str, str | None] | None = None  # its name and head
 
     def nearest_timeline(self, commit: str) -> Timeline:
         """The longest start of the commit's history that a stored timeline holds."""

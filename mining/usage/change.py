@@ -1,9 +1,10 @@
 """A change as the search for what it left behind sees it, and the record of one finding."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from faultcast.mining.git.repository import Repository
 from faultcast.mining.git.tree import Tree
@@ -62,8 +63,7 @@ class Reference(NamedTuple):
         return lookup.of_import(self.file, self.at)
 
 
-@dataclass(frozen=True, eq=False)
-class FilePair:
+class FilePair(Struct, frozen=True, eq=False, dict=True):
     edit: FileEdit
     old: FileNames
     new: FileNames

@@ -8,9 +8,10 @@ import re
 import time
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from itertools import accumulate
+
+from msgspec import Struct
 
 from faultcast.mining.dataset.building import MiningOptions
 from faultcast.mining.git.records import Change, Tag
@@ -29,8 +30,7 @@ _PRERELEASE = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Version:
+class Version(Struct, frozen=True):
     """A release or a time window, ending with one change."""
 
     name: str

@@ -6,10 +6,10 @@ layouts. So no earlier version is read here, and a change counts while one of it
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
+from msgspec import Struct
 
 from faultcast.mining.dataset.records import Dataset
 from faultcast.mining.git.repository import Repository
@@ -25,8 +25,7 @@ _HALF_LIVES = {"written_quarter": 90 * DAY, "written_year": YEAR}  # lines count
 _NOWHERE = -1
 
 
-@dataclass(frozen=True)
-class VersionFunctions:
+class VersionFunctions(Struct, frozen=True):
     """Every list and array has an entry for each function. A file's functions stand together."""
 
     row: np.ndarray  # of its file, in the version

@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property, partial
 
 import numpy as np
@@ -22,8 +21,7 @@ METRIC_COLUMNS = (*STRUCTURE_COLUMNS, *PROCESS_COLUMNS)
 _SECONDS_PER_FILE = 0.0001
 
 
-@dataclass(frozen=True)
-class MeasuredVersion(Version):
+class MeasuredVersion(Version, frozen=True, dict=True):
     """One version's production files, sorted by path."""
 
     paths: list[str]

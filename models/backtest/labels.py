@@ -1,10 +1,10 @@
 """What the whole history says of each later row, and which rows are old enough to judge."""
 
 from collections import Counter
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 from pydantic import BaseModel
 
 from faultcast.mining.dataset.plain_labels import plain_defects
@@ -39,8 +39,7 @@ class LabelQuality(BaseModel, frozen=True):
     is_young: bool  # whether that age is less than the usual two years
 
 
-@dataclass(frozen=True)
-class Truth:
+class Truth(Struct, frozen=True):
     dataset: Dataset
     outcomes: dict[Row, Outcome]
     quality: LabelQuality

@@ -1,8 +1,7 @@
 """The measures, each for the rows as they are and for many resamples of their changes at once."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 from scipy.sparse import csr_array
 
 RESAMPLES = 1000
@@ -22,8 +21,7 @@ def ratio(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
     return np.asarray(part / np.where(whole > 0, whole, np.nan))
 
 
-@dataclass(frozen=True)
-class Resampled:
+class Resampled(Struct, frozen=True):
     """Labelled rows. Each measure has one value for each column of `draws`."""
 
     defective: np.ndarray

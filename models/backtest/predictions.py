@@ -1,10 +1,11 @@
 """The table behind every measure: a row for each production file of each change after the cut."""
 
-from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import fields
 
 from faultcast.mining.support.output import cell, write_table
 
@@ -25,8 +26,7 @@ METHODS = {
 }
 
 
-@dataclass(frozen=True)
-class Predictions:
+class Predictions(Struct, frozen=True, dict=True):
     """Columns, with the changes in order and each change's rows together."""
 
     commit: np.ndarray

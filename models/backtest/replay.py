@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from joblib import cpu_count
+from msgspec import Struct, field
 
 from faultcast.mining.dataset.records import Dataset
 from faultcast.mining.evidence.gathering import gather_evidence
@@ -36,15 +36,13 @@ _CHANGES_PER_TASK = 300  # at least, since each task first catches up with the h
 _SECONDS_PER_CHANGE = 0.02
 
 
-@dataclass
-class _Stretch:
+class _Stretch(Struct):
     rows: list[dict[str, Any]] = field(default_factory=list)
     features: list[np.ndarray] = field(default_factory=list)
     checks: dict[str, list[str]] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
-class Replayer:
+class Replayer(Struct, frozen=True):
     """Scores later changes with the model and the settings from the time of the cut."""
 
     git_dir: Path

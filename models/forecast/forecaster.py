@@ -1,10 +1,10 @@
 """Joins the scorers' estimates for a file with its history."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from msgspec import Struct
 
 from faultcast.mining.support.arrays import Arrays
 from faultcast.mining.support.numbers import logit, sigmoid, signed_log
@@ -23,8 +23,7 @@ def forecast_columns(histories: np.ndarray, scores: Columns) -> dict[str, np.nda
     return columns
 
 
-@dataclass(frozen=True, eq=False)
-class Forecaster:
+class Forecaster(Struct, frozen=True, eq=False):
     """Boosted trees plus a linear term, on the log-odds scale."""
 
     features: tuple[str, ...]

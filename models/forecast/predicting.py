@@ -1,11 +1,11 @@
 """Applies a model to all the files of a version."""
 
 import zlib
-from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
 
 import numpy as np
+from msgspec import Struct
 
 from faultcast.mining.dataset.records import Dataset
 from faultcast.mining.git.repository import Repository
@@ -23,8 +23,7 @@ from faultcast.models.storage.parts import FORECASTER_FILE, StoredParts
 from faultcast.syntax.languages.source import LazyTokens, SourceFile
 
 
-@dataclass(frozen=True)
-class Prediction:
+class Prediction(Struct, frozen=True):
     columns: dict[str, np.ndarray]  # what the forecaster saw
     scores: dict[str, np.ndarray]  # by scorer
     risks: np.ndarray

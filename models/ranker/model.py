@@ -1,10 +1,11 @@
 """The ranker: boosted trees plus a linear term, on the log-odds scale. It needs numpy alone."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import asdict
 
 from faultcast.mining.features.table import COLUMN, columns_of
 from faultcast.mining.support.arrays import Arrays
@@ -26,8 +27,7 @@ def combine_risks(risks: np.ndarray, overlap: float) -> float:
     return float(max(combined, risks.max(initial=0)))
 
 
-@dataclass(frozen=True, eq=False)
-class Ranker:
+class Ranker(Struct, frozen=True, eq=False):
     """Gives edits and changes their risks. It picks its features from a table by name."""
 
     features: tuple[str, ...]
@@ -96,7 +96,7 @@ class Ranker:
         return np.asarray(writes_java | self.knows_every_edit)
 
     def to_arrays(self) -> Arrays:
-        own = vars(self) | {
+        own = asdict(self) | {
             "scorer_outputs": np.array(list(self.scorer_weights), str),
             "scorer_weights": list(self.scorer_weights.values()),
         }

@@ -1,11 +1,11 @@
 """What a published model must offer. Its folder's module `scorer` names its `ScorerKind` KIND."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Protocol
 
 import numpy as np
+from msgspec import Struct
 
 from faultcast.mining.versions.metrics.process import Revision
 from faultcast.syntax.languages.source import SourceFile, Tokens
@@ -16,8 +16,7 @@ if TYPE_CHECKING:
 Profile = Literal["compact", "full"]
 
 
-@dataclass(frozen=True)
-class ChangedFile:
+class ChangedFile(Struct, frozen=True):
     """A file as a change leaves it."""
 
     path: str
@@ -46,15 +45,13 @@ class Parts(Protocol):
     def arrays(self, name: str) -> Mapping[str, np.ndarray]: ...
 
 
-@dataclass(frozen=True)
-class ChangeRows:
+class ChangeRows(Struct, frozen=True):
     names: Sequence[str]
     features: np.ndarray
     defective: np.ndarray
 
 
-@dataclass(frozen=True)
-class TrainingData:
+class TrainingData(Struct, frozen=True):
     """Files of versions, oldest first, and changes, with their labels as they stood at one time."""
 
     metrics: np.ndarray
@@ -64,8 +61,7 @@ class TrainingData:
     changes: ChangeRows | None = None  # a pool has none, since it only forecasts
 
 
-@dataclass(frozen=True)
-class Effort:
+class Effort(Struct, frozen=True):
     profile: Profile
     minutes: float
     device: str
@@ -75,8 +71,7 @@ class Effort:
     start: Parts | None = None  # a pooled model to adapt
 
 
-@dataclass(frozen=True)
-class ScorerKind:
+class ScorerKind(Struct, frozen=True):
     outputs: tuple[str, ...]
     fit: Callable[[Path, TrainingData, Effort], None]  # writes its files into the folder
     open: Callable[[Parts], Scorer]

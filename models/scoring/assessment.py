@@ -1,9 +1,9 @@
 """Estimates the risk of one change. `score` and `backtest` both come through here."""
 
-from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
+from msgspec import Struct
 
 from faultcast.mining.features.table import COLUMN, feature_rows
 from faultcast.mining.history.reading import TracedChange
@@ -26,8 +26,7 @@ _NEW_AUTHOR = -1
 _MAX_ESTIMATED = 50  # files that get the scorers' estimates, unless the risk depends on those
 
 
-@dataclass(frozen=True)
-class Assessment:
+class Assessment(Struct, frozen=True):
     """The files that a change leaves to review, in inspection order."""
 
     edits: list[FileEdit]

@@ -1,7 +1,8 @@
 """A model at one place in a repository's history, ready to score the next change."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from faultcast.mining.features.table import TRACED_FEATURES
 from faultcast.mining.fixes.finder import FixFinder

@@ -1,7 +1,8 @@
 """Visits each change of a range with a cursor that stands just before it."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from faultcast.mining.git.commits import walk_as_one
 from faultcast.mining.git.patches import stream_patches

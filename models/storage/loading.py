@@ -2,10 +2,12 @@
 
 import zipfile
 import zlib
-from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from faultcast.mining.history.state import History
 from faultcast.mining.support.arrays import Arrays
@@ -39,8 +41,7 @@ _UNREADABLE = (
 )
 
 
-@dataclass(frozen=True)
-class TrainedParts:
+class TrainedParts(Struct, frozen=True, dict=True):
     """What only a model trained on the repository has."""
 
     scorers: ModelScorers
@@ -74,8 +75,7 @@ class TrainedParts:
             )
 
 
-@dataclass(frozen=True)
-class Model:
+class Model(Struct, frozen=True):
     """An open model. Scoring never alters it, so it serves any number of changes."""
 
     manifest: Manifest

@@ -1,7 +1,8 @@
 """The files of one model."""
 
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec import Struct, field
 
 from faultcast.mining.support.arrays import Arrays, read_arrays
 
@@ -13,8 +14,7 @@ FORECASTER_FILE = "forecaster.npz"
 SNAPSHOT_FILE = "snapshot.npz"
 
 
-@dataclass(frozen=True)
-class StoredParts:
+class StoredParts(Struct, frozen=True):
     """Each npz file is read once, so that a migration can alter its arrays in memory."""
 
     folder: Path

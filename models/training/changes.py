@@ -1,9 +1,10 @@
 """Calibrates the risk of whole changes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 from scipy.optimize import minimize
 
 from faultcast.mining.support.numbers import sigmoid
@@ -13,8 +14,7 @@ from faultcast.models.training.labels import Labels
 _PENALTIES = np.array([100.0, 2.0])  # towards the slope and the bias that the ranker has
 
 
-@dataclass(frozen=True)
-class LabelledChange:
+class LabelledChange(Struct, frozen=True):
     table: np.ndarray
     risks: np.ndarray
     defective: bool

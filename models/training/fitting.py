@@ -1,10 +1,10 @@
 """Fits log odds to labels: anew on a pool, or as a step from a pooled ranker."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 from scipy.optimize import minimize
 
 from faultcast.mining.support.numbers import sigmoid, signed_log

@@ -1,9 +1,9 @@
 """What one repository's own versions teach the scorers and the forecaster."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
+from msgspec.structs import replace
 
 from faultcast.mining.dataset.records import Dataset
 from faultcast.mining.git.blobs import BlobReader

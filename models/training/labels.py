@@ -4,9 +4,9 @@ A recent row is not clean merely because no fix has come yet. A row with no fix 
 share of defects that this repository finds within the row's age.
 """
 
-from dataclasses import dataclass, replace
-
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from faultcast.mining.dataset.records import Dataset
 from faultcast.mining.features.table import COLUMN
@@ -18,8 +18,7 @@ _MIN_AT_RISK = 0.1  # of all rows
 _MIN_SHARE = 0.02  # so that the newest rows still count a little
 
 
-@dataclass(frozen=True)
-class Labels:
+class Labels(Struct, frozen=True):
     edits: np.ndarray
     defective: np.ndarray
     weights: np.ndarray

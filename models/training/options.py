@@ -1,9 +1,10 @@
 """What a user can choose about training. Importing this needs no torch."""
 
 import math
-from dataclasses import dataclass
 from pathlib import Path
 from typing import get_args
+
+from msgspec import Struct
 
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.models.scorers.interface import Profile
@@ -11,8 +12,7 @@ from faultcast.models.scorers.interface import Profile
 MAX_SEED = 2**31
 
 
-@dataclass(frozen=True)
-class TrainOptions:
+class TrainOptions(Struct, frozen=True):
     profile: Profile | None = None  # by default `full` on a GPU and `compact` on a CPU
     device: str | None = None
     budget: float | None = None  # minutes for Ada4DP; by default it grows with the repository

@@ -1,9 +1,9 @@
 """Fits a ranker on many repositories. The built-in model is made this way."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
+from msgspec.structs import replace
 from scipy.sparse import vstack
 from sklearn.linear_model import LogisticRegression
 

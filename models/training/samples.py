@@ -1,9 +1,9 @@
 """What one repository gives to a pool: numbers only."""
 
 from collections import Counter
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 from scipy.sparse import csr_array
 
 from faultcast.mining.dataset.plain_labels import plain_defects
@@ -21,8 +21,7 @@ from faultcast.syntax.languages.registry import language_of
 _LINKS_FOR_LINES = 500
 
 
-@dataclass(frozen=True)
-class LineSample:
+class LineSample(Struct, frozen=True):
     """The lines of defective edits."""
 
     slots: csr_array  # [lines, LINE_SLOTS]
@@ -30,8 +29,7 @@ class LineSample:
     weights: np.ndarray
 
 
-@dataclass(frozen=True)
-class Sample:
+class Sample(Struct, frozen=True):
     features: np.ndarray
     changes: np.ndarray  # each row's change, rising
     ours: Labels

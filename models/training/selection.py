@@ -3,9 +3,8 @@
 Each is fitted on labels as they stood when the later period began.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 from sklearn.metrics import brier_score_loss, roc_auc_score
 
 from faultcast.mining.dataset.records import Dataset
@@ -22,8 +21,7 @@ _EARLIER_SHARE = 0.75  # of the evidence
 _MARGIN = 1.64  # standard errors; a smaller gain is too often luck
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(Struct, frozen=True):
     name: str = BUILT_IN  # or a key of PENALTIES
     candidates: tuple[tuple[str, float], ...] = ()
     validation: Validation | None = None

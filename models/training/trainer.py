@@ -3,11 +3,12 @@
 import logging
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 import torch
+from msgspec import Struct
+from msgspec.structs import replace
 
 from faultcast.mining.dataset.records import Dataset
 from faultcast.mining.git.blobs import BlobReader
@@ -53,8 +54,7 @@ _DEFAULT_MINUTES = 20.0
 _FEWEST_MINUTES, _MOST_MINUTES, _EDITS_PER_MINUTE = 0.15, 0.6, 50_000
 
 
-@dataclass(frozen=True)
-class Trainer:
+class Trainer(Struct, frozen=True):
     """Trains with checked options. Bad options fail in `prepare`, before any mining is done."""
 
     base: Model

@@ -1,9 +1,10 @@
 """Learns how much each scorer's estimate should move the risk of an edit in this repository."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
 
 import numpy as np
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from faultcast.mining.dataset.records import Dataset
 from faultcast.mining.git.blobs import BlobReader
@@ -23,8 +24,7 @@ _ROWS_OF_EACH_CLASS = 300  # every row's file must be parsed
 _PENALTY = 20.0
 
 
-@dataclass(frozen=True)
-class Votes:
+class Votes(Struct, frozen=True):
     by_scorer: Mapping[str, Vote] = field(default_factory=dict)
     weights: Mapping[str, float] = field(default_factory=dict)  # by output, on its log odds
     usual: float = 0.0  # their weighted sum for an average edit, which must leave its risk alone

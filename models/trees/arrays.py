@@ -1,11 +1,12 @@
 """Decision trees as flat arrays, so that scoring needs numpy alone."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import fields, replace
 
 WALKS_AT_ONCE = 1 << 15  # (row, tree) pairs; keeps the working arrays in the processor's cache
 LEVELS_AT_ONCE = 6  # levels walked before the finished pairs are dropped
@@ -21,8 +22,7 @@ class DecisionTree(NamedTuple):
     value: np.ndarray
 
 
-@dataclass(frozen=True, eq=False)
-class Trees:
+class Trees(Struct, frozen=True, eq=False, dict=True):
     """Many trees end to end. A row goes left when `x <= threshold`; a leaf points to itself."""
 
     feature: np.ndarray

@@ -1,9 +1,9 @@
 """Plants crashes in a file. If the tests still pass, they reach none of them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Literal
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from faultcast.syntax.alterations.text import Code, Splice, is_alternative
@@ -15,8 +15,7 @@ _MUST_COME_FIRST = ("explicit_constructor_invocation",)
 _NOT_RUN_IN_ORDER = (Role.HEADER, Role.ANNOTATION, Role.CASE)
 
 
-@dataclass(frozen=True)
-class Crashing:
+class Crashing(Struct, frozen=True):
     text: bytes
     bodies: list[range]  # the lines that cannot run without a crash
 
@@ -24,8 +23,7 @@ class Crashing:
         return any(first in body and last in body for body in self.bodies)
 
 
-@dataclass(frozen=True)
-class Probe:
+class Probe(Struct, frozen=True):
     """A file with one crash, which shows whether the tests reach that place."""
 
     text: bytes

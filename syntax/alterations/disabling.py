@@ -1,9 +1,9 @@
 """New code has nothing to undo. So the riskiest branch or result of each function is disabled."""
 
 from collections.abc import Iterator, Set
-from dataclasses import dataclass
 from functools import cached_property
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from faultcast.syntax.alterations.text import Code, Splice, with_condition
@@ -19,8 +19,7 @@ _RISKY_WORDS = AND | OR | ORDERINGS
 _ALREADY_EMPTY = word_set(b"None null nil NULL nullptr undefined false False 0 Ok(())")
 
 
-@dataclass(frozen=True)
-class Disabling:
+class Disabling(Struct, frozen=True, dict=True):
     code: Code
     statement: Statement  # an `if`, or the statement that gives the function's result
     ways: list[list[Splice]]

@@ -1,9 +1,10 @@
 """The ways to take a statement of one function or field back to its old version."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from faultcast.syntax.alterations.text import Code, Splice, extent, is_alternative, with_condition
 from faultcast.syntax.structure.alignment import Alignment, align
@@ -28,8 +29,7 @@ class Way(NamedTuple):
     undone: Sequence[Statement] = ()  # old and new statements that go back with all that they hold
 
 
-@dataclass(frozen=True, eq=False)
-class MemberVersions:
+class MemberVersions(Struct, frozen=True, eq=False, dict=True):
     old: Code
     new: Code
     old_member: Member

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from faultcast.syntax.alterations.text import Code, Splice
@@ -13,8 +13,7 @@ from faultcast.syntax.structure.members import Member
 _NAME = re.compile(rb"[A-Za-z_$][\w$]*")
 
 
-@dataclass(frozen=True)
-class Needs:
+class Needs(Struct, frozen=True, dict=True):
     old: Code
     new: Code
     removed: Sequence[Member]

@@ -2,10 +2,11 @@
 
 from codecs import BOM_UTF8
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from msgspec import Struct
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from faultcast.syntax.languages.interface import Language
@@ -23,8 +24,7 @@ class Splice(NamedTuple):
     text: bytes
 
 
-@dataclass(frozen=True)
-class Code:
+class Code(Struct, frozen=True, dict=True):
     """Offsets count from the end of the byte order mark, if the file has one."""
 
     path: str

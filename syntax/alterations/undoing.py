@@ -5,9 +5,11 @@ exact to the widest: the statement alone, the run of changed statements around i
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from faultcast.syntax.alterations.crashing import Probe, probe_of
 from faultcast.syntax.alterations.member_versions import Edit, MemberVersions
@@ -18,8 +20,7 @@ from faultcast.syntax.structure.members import MemberChanges, changed_members
 from faultcast.syntax.structure.statements import Role
 
 
-@dataclass(frozen=True)
-class Alteration:
+class Alteration(Struct, frozen=True):
     text: bytes  # of the whole file
     takes_along: frozenset[Edit] = frozenset()  # the other checks' edits that it undoes too
     how: Literal["undone", "disabled"] = "undone"

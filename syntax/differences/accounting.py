@@ -5,7 +5,8 @@ time. Where none has an answer, the statement is quoted as gone, new or changed.
 """
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from faultcast.syntax.differences import idioms
 from faultcast.syntax.differences.additions import describe_addition

@@ -1,7 +1,8 @@
 """What a rule finds about some statements, while their syntax trees are still at hand."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from faultcast.syntax.differences.records import Description, Harmless, Kind, Trait, described
 from faultcast.syntax.structure.statements import Statement
@@ -27,8 +28,7 @@ def only_moved(code: str) -> Told:
     return Told(Kind.CODE_CHANGED, described("moved", code), Trait.ONLY_MOVED)
 
 
-@dataclass(frozen=True)
-class Finding:
+class Finding(Struct, frozen=True):
     answer: Told | Harmless
     old: Statement | None
     new: Statement | None

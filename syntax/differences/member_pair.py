@@ -1,8 +1,9 @@
 """One member before and after a change, with its statements lined up."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from faultcast.syntax.differences import idioms
 from faultcast.syntax.differences.naming import spellings
@@ -19,8 +20,7 @@ from faultcast.syntax.structure.statements import EXITS, Role, Statement
 _SHORT_EXIT = 3  # words
 
 
-@dataclass(frozen=True)
-class MemberPair:
+class MemberPair(Struct, frozen=True, dict=True):
     file: FileDiff
     old: Member
     new: Member

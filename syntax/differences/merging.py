@@ -1,7 +1,8 @@
 """Joins the differences of one file that are parts of one edit."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from faultcast.syntax.differences.records import Difference, Harmless, Kind, Lines, Trait
 

@@ -4,8 +4,8 @@ That is a renamed variable, a value that gets or loses a name, and a qualifier t
 """
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from faultcast.syntax.differences.surroundings import Surroundings
@@ -19,8 +19,7 @@ _MAX_VALUE = 80  # words
 _LISTS = ("expression_list", "tuple_pattern", "pointer_declarator", "reference_declarator")
 
 
-@dataclass
-class _Side:
+class _Side(Struct):
     statements: list[Statement]
     differing: list[Statement]  # whose words the other version lacks
     vocabulary: Vocabulary

@@ -7,8 +7,10 @@ still a check. It gets a sentence that claims no loss, and it does not compete f
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from faultcast.syntax.differences.findings import Finding, Told
 from faultcast.syntax.differences.records import Kind, Trait, described
@@ -38,8 +40,7 @@ def _are_tests(*versions: Statement) -> bool:
     return any(each.condition or b"?" in each.words for each in versions if each.parent)
 
 
-@dataclass
-class Novelty:
+class Novelty(Struct, dict=True):
     """Where a method takes `is_new`, it looks at the code after the change, and else before."""
 
     around: Surroundings

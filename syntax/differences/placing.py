@@ -5,7 +5,9 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from faultcast.syntax.differences.cross_checking import Claimed, cross_checked
 from faultcast.syntax.differences.findings import Finding, Told
@@ -34,8 +36,7 @@ _TRUE_OF_ANY_PLACE = {
 _GAP = 4  # lines between two edits that a reader takes in at once
 
 
-@dataclass
-class FileLedger:
+class FileLedger(Struct):
     """The differences of one file so far. Each pair of sets holds old lines, then new ones."""
 
     file: FileDiff

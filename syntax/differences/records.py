@@ -1,8 +1,9 @@
 """What the comparison of a change finds, as plain data. Lines count from 1."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
+
+from msgspec import Struct
 
 
 class Kind(StrEnum):
@@ -61,8 +62,7 @@ class Harmless(StrEnum):
     RELEASE_NUMBER = "release number"
 
 
-@dataclass(frozen=True, slots=True)
-class Description:
+class Description(Struct, frozen=True):
     """What there is to say, before it is put in words.
 
     `pattern` names a sentence in `bot/report/sentences`, and `values` fill its gaps. A value is
@@ -100,8 +100,7 @@ class Place(NamedTuple):
     function: str | None = None
 
 
-@dataclass(frozen=True)
-class ChangedMember:
+class ChangedMember(Struct, frozen=True):
     """A function, field or type header that is in both versions of its file, and differs."""
 
     path: str
@@ -110,8 +109,7 @@ class ChangedMember:
     has_own_past: bool  # a type's header has none apart from that of its members
 
 
-@dataclass(frozen=True)
-class Difference:
+class Difference(Struct, frozen=True):
     """One edit. It is either a check, with a description, or tagged as harmless."""
 
     kind: Kind
@@ -136,8 +134,7 @@ class Difference:
         return self.description.pattern if self.description else ""
 
 
-@dataclass(frozen=True)
-class Comparison:
+class Comparison(Struct, frozen=True):
     """Each changed line of code in a file that has two versions lies in one of the differences."""
 
     differences: tuple[Difference, ...]

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import cached_property
+
+from msgspec import Struct, field
 
 from faultcast.syntax.structure.expressions import Words
 from faultcast.syntax.structure.file_diff import FileDiff
@@ -21,8 +22,7 @@ _FIXED = (b"const", b"final", b"readonly", b"constexpr", b"val", b"#define")
 _MAX_MODIFIERS = 5  # words at the start of a declaration, among which one of those stands
 
 
-@dataclass
-class Surroundings:
+class Surroundings(Struct, dict=True):
     """Where a method takes `is_new`, it looks at the code after the change, and else before."""
 
     edits: Sequence[FileDiff]

@@ -2,8 +2,10 @@
 
 import json
 import re
-from dataclasses import dataclass, fields
 from typing import NamedTuple, Self
+
+from msgspec import Struct
+from msgspec.structs import fields
 
 from faultcast.syntax.languages.lexing import Lexed
 
@@ -16,8 +18,7 @@ class DeclaredType(NamedTuple):
     superclass: str  # as written, or empty
 
 
-@dataclass(frozen=True, slots=True)
-class FileFacts:
+class FileFacts(Struct, frozen=True):
     """One file's own counts, the types that it declares and the names that it uses."""
 
     loc: int

@@ -1,8 +1,9 @@
 """What a language's grammar lacks, and how to tell that from a mistake in a file."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from faultcast.syntax.languages.masking import Mask
 
@@ -21,8 +22,7 @@ MISSING_SEMICOLON = (
 )
 
 
-@dataclass(frozen=True)
-class GrammarGaps:
+class GrammarGaps(Struct, frozen=True):
     # Gives the masks that are always applied, from the text and its bare code.
     masks: Callable[[bytes, bytes], list[Mask]] | None = None
     # If valid files often fail to parse, only this pattern in a failed statement is a mistake.

@@ -6,8 +6,9 @@ method named `close`, are in `syntax/differences/idioms.py`.
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 NEVER = rb"(?!)"
 
@@ -36,8 +37,7 @@ JOINED_STRINGS = Respelling(b'" "', rb'" "', b"")  # a space within a string is 
 NUMBER_WIDTHS = {b"byte": 8, b"short": 16, b"int": 32, b"float": 32, b"long": 64, b"double": 64}
 
 
-@dataclass(frozen=True, eq=False)
-class Habits:
+class Habits(Struct, frozen=True, eq=False):
     # Patterns for the start of a statement, written without spaces or strings.
     logging: bytes = NEVER
     locking: bytes = NEVER

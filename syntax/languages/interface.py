@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from msgspec import Struct, field
 
 from faultcast.syntax.languages.facts import FileFacts, count_facts
 from faultcast.syntax.languages.gaps import GrammarGaps
@@ -24,8 +25,7 @@ if TYPE_CHECKING:
     from faultcast.syntax.languages.reading import Reading
 
 
-@dataclass(frozen=True, eq=False)
-class Language:
+class Language(Struct, frozen=True, eq=False, dict=True):
     name: str
     paths: PathRules
 

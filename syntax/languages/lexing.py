@@ -7,9 +7,10 @@ only in looks. A line's state tells where its end lies, which is all that the ne
 import re
 from codecs import BOM_UTF8
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
+
+from msgspec import Struct
 
 IN_CODE, IN_COMMENT = 0, 1
 OPAQUE = 15  # lexing cannot start here, as inside a raw string with its own delimiter
@@ -64,8 +65,7 @@ def braced_code(literal: bytes, depth: int = 3) -> bytes:
     return code
 
 
-@dataclass(frozen=True, eq=False)
-class Lexer:
+class Lexer(Struct, frozen=True, eq=False, dict=True):
     pattern: bytes  # matches each comment and literal
     comment_starts: tuple[bytes, ...]
     spans: tuple[Resumable, ...]  # state n lies inside spans[n - 1]

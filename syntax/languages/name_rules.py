@@ -7,9 +7,10 @@ stands for all children. In "outer/inner", the parent must stand in the outer pl
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from msgspec import Struct
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -59,8 +60,7 @@ class Files(Protocol):
     def read(self, path: str) -> bytes: ...
 
 
-@dataclass(frozen=True, eq=False)
-class NameRules:
+class NameRules(Struct, frozen=True, eq=False):
     family: str  # the languages of one family can use each other's names
     imports: Callable[[str], Iterable[Import]]  # from code without comments
     locate: Callable[[str, str, Files], Sequence[str]]  # a module's files, given who imports it

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
+from msgspec import Struct, field
 from tree_sitter import Node
 
 
@@ -27,8 +27,7 @@ class Compiled(NamedTuple):
     shape: bytes  # the same without what a local's new name may change
 
 
-@dataclass(frozen=True)
-class NormalForm:
+class NormalForm(Struct, frozen=True):
     rules: Mapping[str, Rule] = field(default_factory=dict)  # by node type
     optional: frozenset[str] = frozenset()  # tokens and nodes that change nothing
     with_semicolons: frozenset[str] = frozenset()  # nodes in which no semicolon is optional

@@ -1,9 +1,10 @@
 """Parses within limits on time, depth and size. Past them, a file is scored from its lines."""
 
-from dataclasses import dataclass
 from itertools import count
 from time import thread_time
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 if TYPE_CHECKING:
     from tree_sitter import Language, Node, Tree
@@ -16,8 +17,7 @@ _CHUNK = 4096
 _STEPS_PER_CHECK = 16  # of the parser, between two looks at the clock
 
 
-@dataclass
-class ParsingBudget:
+class ParsingBudget(Struct):
     """What the trees that one change keeps may cost. Once it is spent, files get empty trees."""
 
     seconds: float = 5.0  # of CPU time

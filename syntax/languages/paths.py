@@ -1,8 +1,9 @@
 """Tells production code from the rest by its path. When in doubt, a file is production code."""
 
 import re
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
+
+from msgspec import Struct
 
 from faultcast.syntax.languages.skipping import SkipReason
 
@@ -24,8 +25,7 @@ _SOURCE_ROOTS = frozenset({"src", "app", "lib", "pkg", "internal"})
 _ORDINARY_IN_SOURCE = re.compile(r"vendor|(third|3rd)[-_]?party|samples?|gen")
 
 
-@dataclass(frozen=True, eq=False)
-class PathRules:
+class PathRules(Struct, frozen=True, eq=False, dict=True):
     test_affixes: str  # what a test's stem adds to that of the file that it tests
     test_folders: str = "(?!)"  # beyond those of all languages
     generated_stems: str = "(?!)"

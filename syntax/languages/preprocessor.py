@@ -4,8 +4,9 @@ A grammar knows `#if` only around whole statements. Elsewhere it is shown one br
 """
 
 import re
-from dataclasses import dataclass
 from itertools import pairwise
+
+from msgspec import Struct
 
 from faultcast.syntax.languages.masking import Mask, match_brackets
 
@@ -39,8 +40,7 @@ def misplaced_directives(code: bytes, statements: bytes) -> list[Mask]:
     return masker.masks
 
 
-@dataclass
-class _Masker:
+class _Masker(Struct):
     statements: bytearray  # what is hidden is blanked here too, since outer groups depend on it
     masks: list[Mask]
 

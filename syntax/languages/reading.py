@@ -1,9 +1,11 @@
 """Parses a file as far as its grammar allows, with what the grammar lacks masked."""
 
 import re
-from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from faultcast.syntax.languages.masking import (
     BLANK,
@@ -22,8 +24,7 @@ if TYPE_CHECKING:
     from faultcast.syntax.languages.interface import Language
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(Struct, frozen=True, dict=True):
     text: bytes  # what the tree's byte offsets refer to: UTF-8, and cut off at any limit
     tree: "Tree"  # its nodes give the text as it was before masking
     hidden: list[Mask]  # text that lies in no leaf of the tree

@@ -7,10 +7,11 @@ of it after another is masked, until it parses. The last resort is to mask all o
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from itertools import combinations, islice
 from time import thread_time
 from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec import Struct, field
 
 from faultcast.syntax.languages.masking import NAME, Mask, apply_masks
 
@@ -50,8 +51,7 @@ class _Context(NamedTuple):
     after: bytes
 
 
-@dataclass
-class Recovery:
+class Recovery(Struct):
     text: bytes  # as the grammar saw it, but without preprocessor lines
     code: bytes  # the same without comments and literals
     closer_of: dict[int, int]

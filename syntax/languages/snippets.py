@@ -1,16 +1,15 @@
 """The pieces of code that `verify` writes into a file. Each language has a `snippets.py`."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from importlib import import_module
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from faultcast.syntax.languages.registry import folder_of_language
 
 
-@dataclass(frozen=True)
-class Snippets:
+class Snippets(Struct, frozen=True):
     """In a pattern, `%b` stands for the code that was there."""
 
     # A statement that ends the program with a failure. A test should not be able to catch it, and a

@@ -1,10 +1,11 @@
 """One version of one file, read and parsed when first needed and then only once."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
 from time import thread_time
 from typing import TYPE_CHECKING, overload
+
+from msgspec import Struct, field
 
 from faultcast.syntax.languages.facts import FileFacts
 from faultcast.syntax.languages.interface import Language
@@ -20,16 +21,14 @@ _SHARED_BYTES = 150_000  # the tree of a larger file is not kept for others to u
 _WORD_PREFIXES = {"call": ".", "keyword": "", "variable": "var ", "parameter": "arg "}
 
 
-@dataclass(frozen=True, slots=True)
-class Tokens:
+class Tokens(Struct, frozen=True):
     """Words in source order, each with its 1-based line."""
 
     words: tuple[str, ...]
     lines: tuple[int, ...]
 
 
-@dataclass(eq=False)
-class SourceFile:
+class SourceFile(Struct, eq=False, dict=True):
     language: Language
     read: Callable[[], bytes]
     budget: ParsingBudget = field(default_factory=ParsingBudget)  # files may share one
@@ -146,11 +145,11 @@ def _words(language: Language) -> "Query":
     return Query(language.loaded_grammar, language.words.read_text("utf-8"))
 
 
-@dataclass(frozen=True)
 class LazyTokens(Sequence[Tokens]):
     """The tokens of many files, each read only if it is asked for."""
 
-    sources: Sequence[SourceFile]
+    def __init__(self, sources: Sequence[SourceFile]) -> None:
+        self.sources = sources
 
     def __len__(self) -> int:
         return len(self.sources)

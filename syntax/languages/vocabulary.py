@@ -5,15 +5,15 @@ statement does is told by its first word, so only its shape is listed here.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 
 def kinds(listed: str) -> frozenset[str]:
     return frozenset(listed.split())
 
 
-@dataclass(frozen=True)
-class Vocabulary:
+class Vocabulary(Struct, frozen=True):
     functions: frozenset[str]  # with a name of their own, or that of what they are assigned to
     blocks: frozenset[str]  # whose children are statements
     controls: frozenset[str]  # `if` and loops, whose body may be one bare statement

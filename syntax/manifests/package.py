@@ -1,8 +1,9 @@
 """A package as its manifest describes it, in the same terms for every build tool."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import Any, Protocol
+
+from msgspec import Struct
 
 from faultcast.syntax.languages.skipping import SkipReason
 
@@ -15,8 +16,7 @@ class ManifestFiles(Protocol):
     def read(self, path: str) -> bytes: ...
 
 
-@dataclass(frozen=True)
-class Package:
+class Package(Struct, frozen=True):
     names: frozenset[str]  # by which other manifests refer to it
     is_published: bool = False
     is_private: bool = False  # if neither is set, the manifest does not say
@@ -29,8 +29,7 @@ class Package:
     is_workspace: bool = False  # it only gathers other packages
 
 
-@dataclass(frozen=True)
-class BuildTool:
+class BuildTool(Struct, frozen=True):
     """Both functions may raise ValueError, TypeError or the like if a manifest is malformed."""
 
     versions: Callable[[str], Mapping[str, str]]  # the version of each dependency in a manifest

@@ -6,9 +6,10 @@ A statement with a body pairs before its body does, since `return false` is ever
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from functools import cached_property
+
+from msgspec import Struct, field
 
 from faultcast.syntax.structure.expressions import Words, names_in
 from faultcast.syntax.structure.statements import EXITS, Role, Statement
@@ -25,8 +26,7 @@ _SHORT_EXIT = 4  # words of an exit that may be equal to another by chance
 Spot = tuple[Statement, Statement | None]  # an old parent, and the last kept statement before
 
 
-@dataclass
-class Alignment:
+class Alignment(Struct, dict=True):
     old: list[Statement]
     new: list[Statement]
     words: Mapping[Statement, Words] = field(default_factory=dict)  # as they are compared

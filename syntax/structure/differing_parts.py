@@ -1,7 +1,8 @@
 """Finds the parts in which two versions of a statement differ."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from faultcast.syntax.languages.habits import word_set
 from faultcast.syntax.structure.alignment import runs
@@ -21,8 +22,7 @@ DifferingParts = tuple[Part, Part]  # one of them may be empty
 Spell = Callable[[Words], Words]
 
 
-@dataclass(frozen=True)
-class Differ:
+class Differ(Struct, frozen=True):
     spell_old: Spell
     spell_new: Spell
 

@@ -2,10 +2,11 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from faultcast.syntax.languages.interface import Language
 from faultcast.syntax.languages.lexing import Lexed
@@ -28,8 +29,7 @@ class CodeHunk(NamedTuple):
         return [start + at + 1 for at in sorted(places)]
 
 
-@dataclass(frozen=True, eq=False)
-class FileDiff:
+class FileDiff(Struct, frozen=True, eq=False, dict=True):
     """A file that is new or deleted has an empty version. Lines count from 1."""
 
     path: str

@@ -1,7 +1,6 @@
 """Finds functions, their names and their owners in a syntax tree."""
 
-from dataclasses import dataclass
-
+from msgspec import Struct
 from tree_sitter import Node
 
 from faultcast.syntax.languages.secrets import masked
@@ -19,8 +18,7 @@ _NAMED_BY_KEYWORD = kinds(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Function:
+class Function(Struct, frozen=True):
     """A named function. Its lines include its decorators and the statement that exports it."""
 
     name: str

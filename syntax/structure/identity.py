@@ -6,10 +6,11 @@ them may change as long as the others agree, so the identity lasts through renam
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 from itertools import pairwise
 
+from msgspec import Struct
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from faultcast.syntax.languages.interface import Language
@@ -53,8 +54,7 @@ def likeness(one: Fingerprint, other: Fingerprint) -> float:
     return 2 * len(one & other) / (len(one) + len(other) + _CHANCE)
 
 
-@dataclass(frozen=True)
-class MemberText:
+class MemberText(Struct, frozen=True, dict=True):
     """A function, a field or a statement outside functions, in one version of a file."""
 
     language: Language

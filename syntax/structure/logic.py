@@ -3,9 +3,10 @@
 A table is an integer with one bit for each way in which the plain tests can turn out.
 """
 
-from dataclasses import dataclass, field
 from functools import cache
 from itertools import combinations
+
+from msgspec import Struct, field
 
 from faultcast.syntax.structure.expressions import (
     AND,
@@ -39,8 +40,7 @@ def _column(number: int) -> int:
     return table
 
 
-@dataclass
-class Tables:
+class Tables(Struct):
     numbers: dict[Words, int] = field(default_factory=dict)
     asked: list[Words] = field(default_factory=list)  # the tests, in the order of the code
 

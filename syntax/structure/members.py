@@ -4,10 +4,10 @@ import sys
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from operator import itemgetter
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from faultcast.syntax.languages.interface import Language
@@ -40,8 +40,7 @@ def _touches(edited: Edited, first: int, last: int) -> bool:
     return at < len(edited) and edited[at][0] <= last
 
 
-@dataclass(eq=False)
-class Member:
+class Member(Struct, eq=False, dict=True):
     node: Node
     language: Language
     owner: bytes  # the names of the types around it
@@ -123,8 +122,7 @@ class Member:
         return likeness(self._fingerprint, other._fingerprint)
 
 
-@dataclass(frozen=True)
-class MemberChanges:
+class MemberChanges(Struct, frozen=True):
     pairs: list[tuple[Member, Member]]  # before and after
     removed: list[Member]
     added: list[Member]

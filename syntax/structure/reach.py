@@ -6,8 +6,9 @@ guards or into `?:`. Only the `if`s that hold an edit are followed.
 
 from collections import defaultdict
 from collections.abc import Hashable
-from dataclasses import dataclass, field
 from functools import cached_property
+
+from msgspec import Struct, field
 
 from faultcast.syntax.structure.alignment import Alignment
 from faultcast.syntax.structure.expressions import Words, assignment_at, outermost, unwrapped
@@ -25,8 +26,7 @@ def tested(words: Words) -> Words:
     return unwrapped(words[1:-1] if words[-1:] == (b":",) else words[1:])
 
 
-@dataclass
-class _Side:
+class _Side(Struct):
     effects: list[Effect] = field(default_factory=list)
     # For each effect, when it runs at least once and when at least twice.
     runs: defaultdict[Effect, tuple[int, int]] = field(
@@ -41,8 +41,7 @@ class _Side:
         self.effects.append(effect)
 
 
-@dataclass
-class Reach:
+class Reach(Struct, dict=True):
     found: Alignment
     _tables: Tables = field(default_factory=Tables)
 

@@ -7,8 +7,9 @@ lexer agree on it, and text that lies between the nodes of a tree counts as it s
 import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
 
+from msgspec import Struct, field
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from faultcast.syntax.languages.normal_form import Form, Part, kind_of
@@ -47,8 +48,7 @@ def mean_the_same(before: SourceFile, after: SourceFile) -> bool | None:
     return True if _without_comments(before) == _without_comments(after) else None
 
 
-@dataclass(frozen=True)
-class _Version:
+class _Version(Struct, frozen=True):
     source: SourceFile
     numbers: Mapping[int, int] = field(default_factory=dict)  # of locals, by their first byte
 

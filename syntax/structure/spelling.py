@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import lru_cache
+
+from msgspec import Struct, field
 
 from faultcast.syntax.languages.habits import Habits, Respelling
 from faultcast.syntax.structure.expressions import (
@@ -37,8 +38,7 @@ _EDGES = frozenset({b"", b"return", b"throw", b"if", b"while", b"elif", *OPENING
 _ASSOCIATIVE = OR | AND
 
 
-@dataclass
-class Spelling:
+class Spelling(Struct):
     """How one version of a member is read, so that it compares with the other."""
 
     habits: Habits

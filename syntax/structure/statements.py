@@ -1,10 +1,10 @@
 """A syntax tree as statements, which look alike in every language."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
 
+from msgspec import Struct, field
 from tree_sitter import Node
 
 from faultcast.syntax.languages.habits import Habits
@@ -72,8 +72,7 @@ _ENDINGS = (b";", b",", b"#endif", BLOCK)
 _AFTER_A_LABEL = frozenset({":", "->", "=>", "\n"})
 
 
-@dataclass(eq=False)
-class Statement:
+class Statement(Struct, eq=False, dict=True):
     node: Node
     parent: "Statement | None"
     language: Language
@@ -217,8 +216,7 @@ def read_statement(
     return _Reader(language, opens).statement(node, None)
 
 
-@dataclass(frozen=True)
-class _Reader:
+class _Reader(Struct, frozen=True):
     language: Language
     opens: Callable[[Node], bool]
 

@@ -1,7 +1,6 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from faultcast.models.scorers.ada4dp.config import Ada4DPConfig, EncoderShape
 from faultcast.models.scorers.ada4dp.training import train

@@ -1,8 +1,8 @@
 import gzip
 import json
-from dataclasses import asdict
 
 import numpy as np
+from msgspec.structs import asdict
 
 from benchmarks.ada4dp.pairs import CROSS, DEVELOPMENT, WITHIN
 from benchmarks.ada4dp.releases import release_path

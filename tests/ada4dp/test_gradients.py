@@ -1,7 +1,6 @@
-from dataclasses import replace
-
 import pytest
 import torch
+from msgspec.structs import replace
 
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.models.scorers.ada4dp import batches

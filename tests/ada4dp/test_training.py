@@ -1,9 +1,9 @@
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 import pytest
 import torch
+from msgspec.structs import replace
 
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.models.scorers.ada4dp.config import DEFAULT_ENCODER, plan

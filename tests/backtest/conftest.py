@@ -1,7 +1,6 @@
-from dataclasses import fields
-
 import numpy as np
 import pytest
+from msgspec.structs import fields
 
 from faultcast.models.backtest.predictions import Predictions
 

@@ -2,12 +2,13 @@
 
 import csv
 import json
-from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from random import Random
 
 import pytest
+from msgspec import Struct
+from msgspec.structs import replace
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from faultcast.bot.commands.backtest import backtest_repository
@@ -30,8 +31,7 @@ def git(folder, *arguments):
     return run_git(folder, *arguments).decode().strip()
 
 
-@dataclass
-class World:
+class World(Struct):
     folder: Path
     commits: list
     reports: list  # when each was opened, and the number of the change that names it

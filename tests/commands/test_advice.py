@@ -1,9 +1,8 @@
 """Evidence that belongs to the changed code, and the tests to run."""
 
-from dataclasses import replace
-
+import msgspec
 import pytest
-from pydantic import TypeAdapter
+from msgspec.structs import replace
 
 import faultcast
 from faultcast.bot.commands.pipeline import report_on
@@ -93,8 +92,7 @@ def test_a_harmless_edit_is_listed_with_its_reason(repo, fix):
 def test_the_evidence_can_be_stored_and_gives_the_same_report(repo, fix):
     repo.commit("Simplify", {ACCOUNT: SOURCE})
     with examine_range(repo.path, "HEAD^", "HEAD", None) as (_, change):
-        adapter = TypeAdapter(ChangeEvidence)
-        evidence = adapter.validate_json(adapter.dump_json(change.evidence))
+        evidence = msgspec.json.decode(msgspec.json.encode(change.evidence), type=ChangeEvidence)
     assert report_on(replace(change, evidence=evidence)) == report_on(change)
 
 

@@ -7,11 +7,11 @@ import re
 import subprocess
 import sys
 import tomllib
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 import pytest
+from msgspec import Struct
 
 import faultcast
 from faultcast.models.ranker.model import RISK_WITHOUT_CODE_CHANGE
@@ -21,8 +21,7 @@ from faultcast.syntax.languages.tokens import TOKEN_KINDS
 from tests.support.repo import RepoBuilder
 
 
-@dataclass(frozen=True)
-class Sample:
+class Sample(Struct, frozen=True):
     path: str
     test: str  # paths that are no production code
     generated: str

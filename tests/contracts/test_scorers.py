@@ -1,9 +1,8 @@
 """What every scorer must do."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from faultcast.mining.features.table import FEATURES
 from faultcast.mining.versions.measuring import METRIC_COLUMNS

@@ -1,8 +1,8 @@
 import json
-from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from msgspec import Struct
 
 from faultcast.bot.forges.gitlab.main import run
 from tests.support.github_fixtures import manifests_used, training, verdict, waits  # noqa: F401
@@ -10,8 +10,7 @@ from tests.support.gitlab_project import GitLabProject, gitlab  # noqa: F401
 from tests.support.project import java
 
 
-@dataclass
-class JobOutcome:
+class JobOutcome(Struct):
     status: int
     log: str
     results: Path

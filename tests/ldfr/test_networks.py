@@ -1,10 +1,10 @@
-from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import asdict, replace
 
 from benchmarks.ldfr.plain import fit_plainly
 from faultcast.models.scorers.ldfr.embedding import Networks, Scaler
@@ -21,7 +21,7 @@ def task(rows, seed, loss="hybrid"):
 
 
 def assert_same(first, second):
-    for name, array in vars(first).items():
+    for name, array in asdict(first).items():
         np.testing.assert_allclose(array, getattr(second, name), atol=1e-4)
 
 

@@ -1,10 +1,10 @@
 """A trained part must win on later changes before it is used."""
 
-from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from faultcast.mining.features.table import FEATURES
 from faultcast.mining.support.numbers import sigmoid

@@ -1,6 +1,6 @@
 """Which checks stand above the fold, and in what order."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from faultcast.mining.evidence.record import ChangeEvidence
 from faultcast.models.ranker.checks import rank_checks

@@ -4,9 +4,9 @@ import json
 import os
 import subprocess
 import sys
-from dataclasses import dataclass
 
 import yaml
+from msgspec import Struct
 
 from tests.servers.gitea import OWNER, wait_for
 from tests.support.composite import ACTION, copy_source
@@ -21,8 +21,7 @@ runs:
 """
 
 
-@dataclass
-class Run:
+class Run(Struct):
     has_passed: bool
     log: str
 

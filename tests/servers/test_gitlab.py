@@ -4,10 +4,10 @@ import csv
 import os
 import subprocess
 import sys
-from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from msgspec import Struct
 
 from faultcast.mining.synthetic.made_up import build_history
 from tests.support.composite import copy_source
@@ -46,8 +46,7 @@ EVENTS = {
 RETRAINING_BRANCH = {"CI_COMMIT_BRANCH": "faultcast-retrain", "CI_COMMIT_REF_PROTECTED": "true"}
 
 
-@dataclass
-class Runner:
+class Runner(Struct):
     repo: RepoBuilder
 
     def set_up(self, pipeline):

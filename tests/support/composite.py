@@ -7,10 +7,10 @@ import subprocess
 import sys
 import tempfile
 import venv
-from dataclasses import dataclass
 from pathlib import Path
 
 import yaml
+from msgspec import Struct
 
 from faultcast.bot.forges.install.environment import site_packages
 from faultcast.bot.forges.install.layout import package_folders
@@ -114,8 +114,7 @@ def _shell(step, contexts, environment):
     return run_shell(step["run"], folder, environment | own)
 
 
-@dataclass
-class _Actions:
+class _Actions(Struct):
     github: object
     environment: dict
     given: dict

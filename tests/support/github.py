@@ -13,10 +13,11 @@ import subprocess
 import threading
 import time
 import zipfile
-from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
+
+from msgspec import Struct, field
 
 from faultcast.mining.git.process import git_environment
 
@@ -28,8 +29,7 @@ FORBIDDEN = (403, {"message": "Resource not accessible by integration"})
 NOT_FOUND = (404, {"message": "Not Found"})
 
 
-@dataclass
-class Exchange:
+class Exchange(Struct):
     method: str
     route: str
     query: dict
@@ -38,8 +38,7 @@ class Exchange:
     reply: object = None
 
 
-@dataclass
-class Fault:
+class Fault(Struct):
     """Status None means that no reply comes. With `after`, the request takes effect first."""
 
     method: str

@@ -3,9 +3,10 @@
 import copy
 import json
 import re
-from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
+
+from msgspec import Struct
 
 from faultcast.mining.git.process import run_git
 from tests.support.github import REPOSITORY, REPOSITORY_ID, TOKEN
@@ -15,8 +16,7 @@ HOME = {"id": REPOSITORY_ID, "full_name": REPOSITORY, "default_branch": "main"}
 FORK = {"id": REPOSITORY_ID + 1, "full_name": "visitor/shop", "default_branch": "main"}
 
 
-@dataclass
-class Trigger:
+class Trigger(Struct):
     name: str
     payload: dict
     sha: str
@@ -125,8 +125,7 @@ class Project:
         }
 
 
-@dataclass
-class Outcome:
+class Outcome(Struct):
     status: int
     outputs: dict
     summary: str

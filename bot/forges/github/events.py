@@ -1,8 +1,8 @@
 """Reads the event that started the workflow, and finds the change that it is about."""
 
-from dataclasses import dataclass
 from typing import Self
 
+from msgspec import Struct
 from pydantic import ValidationError
 
 from faultcast.bot.forges.github.api.pulls import CommitId, PullRequest, RepositoryRef, find_pull
@@ -48,8 +48,7 @@ class Event(Record):
             ) from error
 
 
-@dataclass(frozen=True)
-class Target:
+class Target(Struct, frozen=True):
     """A change to score. Without `base`, it is held against the default branch."""
 
     head: str
@@ -57,8 +56,7 @@ class Target:
     pull: PullRequest | None = None
 
 
-@dataclass(frozen=True)
-class NothingToDo:
+class NothingToDo(Struct, frozen=True):
     reason: str
 
 

@@ -1,8 +1,9 @@
 """GitHub's side of a review."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from faultcast.bot.forges.github.events import Target
 from faultcast.bot.forges.github.feedback import give_feedback, pull_as_it_is_now
@@ -17,8 +18,7 @@ from faultcast.bot.review.model_sources import find_models
 from faultcast.bot.review.progress import ReviewComment
 
 
-@dataclass(frozen=True)
-class GitHubForge:
+class GitHubForge(Struct, frozen=True):
     job: GitHubJob
     target: Target
 

@@ -1,7 +1,5 @@
 """Everything that one run of the action works with, built once."""
 
-from dataclasses import dataclass
-
 from faultcast.bot.forges.github.api.repository import RepositoryApi
 from faultcast.bot.forges.github.environment import Context, Inputs
 from faultcast.bot.forges.github.links import GitHubLinks
@@ -9,8 +7,7 @@ from faultcast.bot.forges.github.runner import Runner
 from faultcast.bot.review.job import Job
 
 
-@dataclass(frozen=True)
-class GitHubJob(Job):
+class GitHubJob(Job, frozen=True):
     how_to_allow_fetching = "Give the job `contents: read`, or check out with `fetch-depth: 0`."
 
     options: Inputs

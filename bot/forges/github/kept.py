@@ -1,9 +1,10 @@
 """The folder that action.yml carries between jobs: the clone, and the cache that is keyed by it."""
 
 import logging
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
+
+from msgspec import Struct
 
 from faultcast.bot.forges.install.folders import is_sealed, remove, seal
 from faultcast.mining.git.fetch import ScratchClone
@@ -12,8 +13,7 @@ from faultcast.mining.git.process import GitError
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class KeptFolder:
+class KeptFolder(Struct, frozen=True):
     path: Path
 
     @classmethod

@@ -1,14 +1,14 @@
 """The addresses of files, commits and comments on GitHub, and on Gitea and Forgejo."""
 
 import hashlib
-from dataclasses import dataclass
 from urllib.parse import quote
+
+from msgspec import Struct
 
 from faultcast.bot.report.schema import Check, Hotspot, Place
 
 
-@dataclass(frozen=True)
-class GitHubLinks:
+class GitHubLinks(Struct, frozen=True):
     repository_url: str
     head: str
     pull_number: int | None = None

@@ -1,8 +1,9 @@
 """GitHub's side of retraining and forecasts: it names what action.yml uploads."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from faultcast.bot.forges.github.job import GitHubJob
 from faultcast.bot.forges.github.published import published_models
@@ -16,8 +17,7 @@ LARGE_MODEL_BYTES = 30_000_000
 LARGE_MODEL_DAYS = 15  # outlasts one missed week
 
 
-@dataclass(frozen=True)
-class GitHubPublisher:
+class GitHubPublisher(Struct, frozen=True):
     job: GitHubJob
 
     @property

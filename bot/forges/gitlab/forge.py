@@ -2,8 +2,9 @@
 
 import logging
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from faultcast.bot.clients.gitlab import API_ERRORS, describe, is_refused, with_retries
 from faultcast.bot.forges.gitlab.code_quality import render_code_quality
@@ -33,8 +34,7 @@ class _MergeRequest(Record):
     labels: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class GitLabForge:
+class GitLabForge(Struct, frozen=True):
     job: GitLabJob
     event: MergeRequestEvent
 

@@ -1,7 +1,5 @@
 """Everything that one GitLab job works with, built once."""
 
-from dataclasses import dataclass
-
 from gitlab import Gitlab
 from gitlab.v4.objects import Project
 
@@ -13,8 +11,7 @@ RESULTS = "faultcast-results"  # in the project's folder, since artifacts can be
 TESTED = "faultcast-tested.json"  # a test job's artifact, in the same place
 
 
-@dataclass(frozen=True)
-class GitLabJob(Job):
+class GitLabJob(Job, frozen=True):
     how_to_allow_fetching = "Let the job's token read the target project, or set GIT_DEPTH to 0."
 
     pipeline: Pipeline

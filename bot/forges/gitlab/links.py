@@ -1,14 +1,14 @@
 """GitLab's addresses for files and commits."""
 
 import hashlib
-from dataclasses import dataclass
 from urllib.parse import quote
+
+from msgspec import Struct
 
 from faultcast.bot.report.schema import Check, Hotspot, Place
 
 
-@dataclass(frozen=True)
-class GitLabLinks:
+class GitLabLinks(Struct, frozen=True):
     project_url: str
     head: str
     iid: int | None

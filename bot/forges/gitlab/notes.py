@@ -2,18 +2,17 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
 from gitlab import Gitlab, GitlabDeleteError, GitlabUpdateError
 from gitlab.base import RESTObject
 from gitlab.v4.objects import ProjectMergeRequestNoteManager
+from msgspec import Struct
 
 from faultcast.bot.clients.gitlab import with_retries
 from faultcast.bot.review.one_comment import Comment, Draft, keep_one_comment
 
 
-@dataclass(frozen=True)
-class NoteThread:
+class NoteThread(Struct, frozen=True):
     notes: ProjectMergeRequestNoteManager
 
     def comments(self) -> Iterator[Comment]:

@@ -1,8 +1,9 @@
 """GitLab's side of retraining and forecasts: it fills the folder that the job keeps."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from faultcast.bot.forges.gitlab.job import GitLabJob
 from faultcast.bot.forges.gitlab.published import MODEL_FOLDER, published_models
@@ -12,8 +13,7 @@ from faultcast.bot.review.forge import NoModel, Severity
 from faultcast.bot.review.model_sources import copy_model
 
 
-@dataclass(frozen=True)
-class GitLabPublisher:
+class GitLabPublisher(Struct, frozen=True):
     job: GitLabJob
 
     @property

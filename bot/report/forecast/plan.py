@@ -1,10 +1,10 @@
 """Turns the forecast of a version's functions into a reading plan, and into rows for the map."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
 
 from faultcast.bot.report.forecast.schema import MappedFunction, Plan, PlannedFunction
 from faultcast.bot.report.render.wording import count
@@ -16,8 +16,7 @@ from faultcast.models.forecast.functions import choose_plan, function_fixes, fun
 from faultcast.models.forecast.predicting import Prediction
 
 
-@dataclass(frozen=True)
-class FunctionForecast:
+class FunctionForecast(Struct, frozen=True, dict=True):
     functions: VersionFunctions
     prediction: Prediction
     paths: list[str]  # of the version's files

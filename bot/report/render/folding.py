@@ -1,7 +1,8 @@
 """Sorts a report's checks into those that a reader sees at once and those that are folded."""
 
 import hashlib
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from faultcast.bot.report.schema import Check, Report
 
@@ -11,8 +12,7 @@ def check_key(check: Check) -> str:
     return hashlib.sha256(check.id.encode()).hexdigest()[:8]
 
 
-@dataclass(frozen=True)
-class Progress:
+class Progress(Struct, frozen=True):
     """How far the review of a pull request has come. Checks are named by `check_key`."""
 
     ticked: frozenset[str] = frozenset()
@@ -20,8 +20,7 @@ class Progress:
     settled: int = 0  # how many checks the last push removed
 
 
-@dataclass(frozen=True)
-class FoldedChecks:
+class FoldedChecks(Struct, frozen=True):
     """Each check of a report is in exactly one of these lists, in the report's order."""
 
     shown: list[Check]

@@ -5,7 +5,8 @@ These formats have no fold, so they get only the checks that stand above it.
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from faultcast.bot.report.render.wording import check_text, finding, flagged_files
 from faultcast.bot.report.schema import FileReport, Place, Report
@@ -13,8 +14,7 @@ from faultcast.bot.report.schema import FileReport, Place, Report
 RISKY_FILE = "risky-change"
 
 
-@dataclass(frozen=True)
-class Mark:
+class Mark(Struct, frozen=True):
     kind: str  # a check's kind, or RISKY_FILE
     place: Place
     related: Sequence[Place]

@@ -1,9 +1,9 @@
 """The report for a terminal. Places are written `path:line`, which editors can follow."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import click
+from msgspec import Struct
 
 from faultcast.bot.report.render.escape import QUOTATION, log_line
 from faultcast.bot.report.render.folding import FoldedChecks, fold_checks
@@ -24,8 +24,7 @@ FOLDED_LINES = 20
 LEVEL_COLOURS = {"low": "green", "medium": "yellow", "high": "red"}
 
 
-@dataclass(frozen=True)
-class Pen:
+class Pen(Struct, frozen=True):
     """Escapes each piece of text, and colours it if asked to."""
 
     colour: bool

@@ -1,7 +1,8 @@
 """Puts a description in words. Quoted code stands between backticks, and is short."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from faultcast.bot.report.sentences import differences, facts, left_behind, tests
 from faultcast.mining.evidence.record import Citation, FixOrigin, Tie
@@ -46,8 +47,7 @@ def quote(code: str, longest: int = _LONGEST) -> str:
     return f"`{short.replace('`', chr(0x2CB)) or '…'}`"
 
 
-@dataclass(frozen=True)
-class _Value:
+class _Value(Struct, frozen=True):
     value: str | int | Description
 
     def __format__(self, longest: str) -> str:

@@ -1,16 +1,15 @@
 """A graph in two arrays, and the few operations that the network metrics are built from."""
 
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from faultcast.mining.support.numbers import Floats, Ints
 
 
-@dataclass(frozen=True, slots=True)
-class Graph:
+class Graph(Struct, frozen=True):
     """Node `v` points to `targets[starts[v] : starts[v + 1]]`, in ascending order."""
 
     starts: Ints

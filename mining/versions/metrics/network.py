@@ -1,8 +1,7 @@
 """The 24 network metrics of a dependency graph. docs/metrics.md defines them."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from faultcast.mining.support.numbers import Floats, Ints
 from faultcast.mining.versions.metrics.ego import measure_egos, measure_every_ego
@@ -42,8 +41,7 @@ _EIGENVECTOR, _POWER = map(NETWORK_COLUMNS.index, ("eigenvector", "bonacich_powe
 _NONE: Ints = np.zeros(0, np.int64)
 
 
-@dataclass(frozen=True, slots=True)
-class Network:
+class Network(Struct, frozen=True):
     """A measured graph, with what it takes to measure one changed node against it."""
 
     uses: Graph

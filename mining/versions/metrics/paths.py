@@ -4,9 +4,8 @@ Following all of them costs the square of the graph's size. So above a fixed siz
 from an even sample of the files, and the totals are scaled up.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from faultcast.mining.support.numbers import Floats, Ints, spread
 from faultcast.mining.versions.metrics.graph import Graph, share, total_by
@@ -18,8 +17,7 @@ _BATCH_EDGES = 1 << 12
 _BATCH_CELLS = 1 << 17  # sources times files searched at once
 
 
-@dataclass(frozen=True, slots=True)
-class Reachability:
+class Reachability(Struct, frozen=True):
     """What each node can get to."""
 
     files: Floats

@@ -5,10 +5,10 @@ Inside, files are numbered in the order of their paths, so the caller's order ch
 
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
+from msgspec import Struct
 
 from faultcast.mining.support.arrays import pack_texts, unpack_texts
 from faultcast.mining.support.numbers import Floats
@@ -24,8 +24,7 @@ STRUCTURE_COLUMNS = CK_COLUMNS + NETWORK_COLUMNS
 _GRAPHS = ("uses", "used_by", "undirected", "uphill")
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Snapshot:
+class Snapshot(Struct, frozen=True, eq=False):
     """One measured version."""
 
     paths: tuple[str, ...]

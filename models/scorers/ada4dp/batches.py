@@ -1,10 +1,10 @@
 """Batches of files, with their windows grouped by length so that little padding is computed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import torch
+from msgspec import Struct
 from numpy.typing import NDArray
 from torch import Tensor
 
@@ -16,8 +16,7 @@ from faultcast.models.scorers.ada4dp.windows import PADDING, Windows
 _TOKENS_PER_GROUP = 16_384
 
 
-@dataclass(frozen=True)
-class Excerpt:
+class Excerpt(Struct, frozen=True):
     """Some of a file's windows, weighted to stand for all of its words."""
 
     ids: NDArray[np.int32]

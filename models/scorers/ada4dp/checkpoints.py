@@ -1,9 +1,9 @@
 """Saves a stage's state after each round, as safetensors, under a digest of what it came from."""
 
 import logging
-from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec import Struct
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 from torch import Tensor
@@ -15,8 +15,7 @@ log = logging.getLogger(__name__)
 State = dict[str, dict[str, Tensor]]  # named groups of named tensors
 
 
-@dataclass(frozen=True)
-class Checkpoint:
+class Checkpoint(Struct, frozen=True):
     path: Path
     digest: str
 

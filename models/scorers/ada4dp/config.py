@@ -1,8 +1,10 @@
 """Ada4DP's settings, and the plan that turns a time budget into a fixed amount of work."""
 
 import math
-from dataclasses import dataclass, replace
 from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.models.scorers.interface import Profile
@@ -12,8 +14,7 @@ Adversary = Literal["fgm", "pgd", "fgsm", "freelb", "none"]
 DEFAULT_ENCODER = "Salesforce/codet5-base"
 
 
-@dataclass(frozen=True)
-class EncoderShape:
+class EncoderShape(Struct, frozen=True):
     """A T5 encoder that starts from random weights, with a vocabulary learned from the files."""
 
     layers: int
@@ -23,8 +24,7 @@ class EncoderShape:
     vocabulary: int
 
 
-@dataclass(frozen=True)
-class Ada4DPConfig:
+class Ada4DPConfig(Struct, frozen=True):
     """The defaults are the compact profile's."""
 
     encoder: EncoderShape | str = EncoderShape(2, 32, 2, 64, 8000)  # or a model's name or folder

@@ -1,10 +1,10 @@
 """Ada4DP in the product: it reads each file as changed, and the changed part on its own."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from msgspec.structs import replace
 
 from faultcast.models.scorers.ada4dp.config import plan
 from faultcast.models.scorers.ada4dp.scoring import Ada4DPScorer

@@ -3,10 +3,10 @@
 import json
 from collections import OrderedDict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from faultcast.mining.support.environment import lent_environment
@@ -30,8 +30,7 @@ _CACHED_WINDOWS = 200_000
 _TOKENS_PER_RUN = 2048
 
 
-@dataclass(frozen=True)
-class FileEstimate:
+class FileEstimate(Struct, frozen=True):
     file: float  # for the file as changed
     changed: float  # from the windows that hold changed lines alone; 0 with no changed line
     tokens_read: int

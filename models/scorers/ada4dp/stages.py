@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import torch
+from msgspec import Struct
 from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy
@@ -21,8 +21,7 @@ _DUAL_ROUNDS = 2
 _DUAL_RATE = 0.3  # of stage one's
 
 
-@dataclass(frozen=True)
-class Examples:
+class Examples(Struct, frozen=True):
     files: Sequence[Windows]
     labels: NDArray[np.bool_]
 

@@ -4,11 +4,11 @@ import hashlib
 import json
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import torch
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from faultcast.mining.support.arrays import read_arrays, write_arrays
@@ -31,8 +31,7 @@ from faultcast.models.scorers.ada4dp.windows import WindowCutter, Windows
 from faultcast.syntax.languages.source import Tokens
 
 
-@dataclass(frozen=True)
-class TrainedAda4DP:
+class TrainedAda4DP(Struct, frozen=True):
     runner: DeviceRunner
     cutter: WindowCutter
 

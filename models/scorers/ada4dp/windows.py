@@ -1,11 +1,11 @@
 """Words to subword ids, cut into short windows. Training and scoring share this code."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from faultcast.models.scorers.ada4dp.subwords import Subwords
@@ -16,8 +16,7 @@ SUBWORDS_PER_WORD = 4  # the rest of a long name is dropped
 _EMPTY_FILE = Tokens(("package",), (1,))
 
 
-@dataclass(frozen=True)
-class Windows:
+class Windows(Struct, frozen=True):
     """All the tokens of one file, cut into windows."""
 
     ids: NDArray[np.int32]  # (windows, tokens), ending in PADDING

@@ -1,9 +1,9 @@
 """From raw metrics to what the forests see, in numpy alone."""
 
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from msgspec import Struct
 
 from faultcast.mining.support.numbers import signed_log
 
@@ -12,8 +12,7 @@ SPREAD_FLOOR = 1e-9  # a column that varies less than this is constant
 ROWS_AT_ONCE = 4096
 
 
-@dataclass(frozen=True, eq=False)
-class Scaler:
+class Scaler(Struct, frozen=True, eq=False):
     """Log, then standardise. A column that was constant in training is always 0."""
 
     centre: np.ndarray
@@ -29,8 +28,7 @@ class Scaler:
         return np.asarray((signed_log(metrics) - self.centre) * self.factor)
 
 
-@dataclass(frozen=True, eq=False)
-class Networks:
+class Networks(Struct, frozen=True, eq=False):
     """The two hidden layers of an ensemble. Each array's first axis is the network."""
 
     first_weight: np.ndarray  # [networks, width, columns]
@@ -46,8 +44,7 @@ class Networks:
         return np.concatenate(hidden).T
 
 
-@dataclass(frozen=True, eq=False)
-class Embedder:
+class Embedder(Struct, frozen=True, eq=False):
     scaler: Scaler
     networks: Networks
 

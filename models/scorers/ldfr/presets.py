@@ -1,10 +1,10 @@
 """LDFR's settings: the paper's, and the tuned default."""
 
-from dataclasses import dataclass, replace
+from msgspec import Struct
+from msgspec.structs import replace
 
 
-@dataclass(frozen=True)
-class Loss:
+class Loss(Struct, frozen=True):
     """`triplet_weight` x triplet loss + cross-entropy with defective rows x `defect_weight`."""
 
     triplet_weight: float
@@ -15,8 +15,7 @@ HYBRID = Loss(triplet_weight=1, defect_weight=2)
 LOSSES = {"hybrid": HYBRID, "ce": Loss(0, 1), "cet": Loss(1, 1), "wce": Loss(0, 2)}
 
 
-@dataclass(frozen=True)
-class Preset:
+class Preset(Struct, frozen=True):
     networks: int  # their embeddings are joined
     width: int  # of both hidden layers, and so of one network's embedding
     triplets: int  # per step

@@ -1,10 +1,10 @@
 """Scores with an exported LDFR model, in numpy alone."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import fields
 from pathlib import Path
 
 import numpy as np
+from msgspec.structs import asdict, fields
 
 from faultcast.mining.support.arrays import read_arrays, write_arrays
 from faultcast.models.scorers.ldfr.embedding import Embedder, Networks, Scaler
@@ -13,7 +13,7 @@ from faultcast.models.trees.arrays import Trees
 
 def save(path: Path, embedder: Embedder, trees: Trees, columns: Sequence[str]) -> None:
     """Write one npz file. Each leaf of `trees` holds its share of defective rows."""
-    arrays = vars(embedder.scaler) | vars(embedder.networks) | trees.to_arrays()
+    arrays = asdict(embedder.scaler) | asdict(embedder.networks) | trees.to_arrays()
     write_arrays(path, arrays | {"columns": np.array(columns, str)})
 
 

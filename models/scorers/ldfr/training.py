@@ -1,10 +1,10 @@
 """Trains LDFR: the networks first, then the forests."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from msgspec import Struct
 from sklearn.ensemble import RandomForestClassifier
 
 from faultcast.mining.support.errors import FaultcastError
@@ -18,8 +18,7 @@ from faultcast.models.trees.arrays import DecisionTree, Trees
 ROWS_PER_TREE = 10_000  # bounds the training time and the size of the exported file
 
 
-@dataclass(frozen=True, eq=False)
-class Forest:
+class Forest(Struct, frozen=True, eq=False):
     """A random forest on some of the embedder's columns."""
 
     columns: slice
@@ -38,8 +37,7 @@ class Forest:
         ]
 
 
-@dataclass(frozen=True, eq=False)
-class TrainedLDFR:
+class TrainedLDFR(Struct, frozen=True, eq=False):
     embedder: Embedder
     forests: tuple[Forest, ...]  # of equal size; the embedding's comes first
 

@@ -1,10 +1,10 @@
 """Mini-batches of triplets for many training sets at once."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import torch
+from msgspec import Struct
 from torch import Tensor
 
 from faultcast.models.scorers.ldfr.presets import HYBRID, Loss, Preset
@@ -12,8 +12,7 @@ from faultcast.models.scorers.ldfr.presets import HYBRID, Loss, Preset
 STEPS_AT_ONCE = 16  # row numbers are drawn for this many steps in one go
 
 
-@dataclass(frozen=True, eq=False)
-class Task:
+class Task(Struct, frozen=True, eq=False):
     """One ensemble to train. `labels` is boolean and holds both classes."""
 
     metrics: np.ndarray

@@ -1,7 +1,8 @@
 """C++, which reads as C does but for its grammar. Headers of both are read as C++."""
 
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from faultcast.syntax.languages.c.language import LANGUAGE as C
 

@@ -1,6 +1,6 @@
 """What `verify` writes into C++ code."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from faultcast.syntax.languages.c.snippets import SNIPPETS as C
 

@@ -1,10 +1,10 @@
 """Depth of inheritance (DIT) and number of children (NOC), of a file's top-level types."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from msgspec import Struct
 
 from faultcast.syntax.languages.facts import FileFacts
 from faultcast.syntax.languages.java.names import NameScope
@@ -14,8 +14,7 @@ _LIBRARY_CLASS = -2  # its depth is unknown, so it counts as extending Object
 _ROOT_DEPTHS = {_OBJECT: 0, _LIBRARY_CLASS: 1}
 
 
-@dataclass(frozen=True, slots=True)
-class Hierarchy:
+class Hierarchy(Struct, frozen=True):
     """Who extends whom in one version. Types are numbered as in the TypeIndex."""
 
     depths: np.ndarray  # of each type
@@ -39,8 +38,7 @@ class Hierarchy:
         return cls(np.array(in_order, np.int64), np.array(children, np.int64))
 
 
-@dataclass(frozen=True, slots=True)
-class Lineage:
+class Lineage(Struct, frozen=True):
     """The parents of one file's types, which are numbered as in its facts."""
 
     top_level: tuple[int, ...]

@@ -6,9 +6,9 @@ and a syntax error, new syntax or a very deep expression inside one method hides
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
 import numpy as np
+from msgspec import Struct, field
 
 from faultcast.syntax.languages.java.lexical import DOTTED, LETTER, WORD, last_word
 
@@ -32,8 +32,7 @@ _TYPE_ARGUMENTS = re.compile(rb"<[\w$\x80-\xff.,? ]*+>")
 _OPEN, _COMMA = b"{,"
 
 
-@dataclass(slots=True)
-class TypeOutline:
+class TypeOutline(Struct):
     """One named type. Top-level fields and methods belong to a type with an empty name."""
 
     name: str  # with the names of the types around it: "Outer.Inner"

@@ -26,7 +26,7 @@ _TEST_CLASS = re.compile(r"Test[A-Z0-9_].*|.*[a-z0-9_](Tests?|TestCase|IT)")
 _PACKAGE_ROOTS = frozenset({"org", "com", "net", "io", "edu", "javax", "jakarta"})
 
 
-class JvmPaths(PathRules):
+class JvmPaths(PathRules, frozen=True):
     def skip_reason(self, folder: str, stem: str) -> SkipReason | None:
         reason, is_main = _classify_folder(folder)
         if reason:

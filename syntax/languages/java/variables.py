@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Set
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from faultcast.syntax.languages.java.lexical import LETTER, LETTERS, WORD, last_word
 
@@ -97,8 +98,7 @@ def _follows_a_type(code: bytes, at: int, previous: bytes) -> bool:
     return before == b"]" or (before == b" " and previous not in _NOT_TYPES)
 
 
-@dataclass(slots=True)
-class _Bracket:
+class _Bracket(Struct):
     is_brace: bool
     lasting: list[bytes] = field(default_factory=list)  # in scope until the bracket closes
     passing: list[bytes] = field(default_factory=list)  # until its current statement ends

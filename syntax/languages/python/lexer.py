@@ -19,7 +19,7 @@ def _strings(quote: bytes) -> bytes:
     return b"|".join([long, formatted, short]).replace(b"Q", quote)
 
 
-class PythonLexer(Lexer):
+class PythonLexer(Lexer, frozen=True):
     def _opener(self, state: int) -> bytes:
         if state >= _IN_BRACKETS:
             return b"(" * (state - _IN_BRACKETS + 1) + b"\n"

@@ -1,6 +1,6 @@
 """TypeScript, which reads as JavaScript does but for its two grammars."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from faultcast.syntax.languages.javascript.language import LANGUAGE as JAVASCRIPT
 

@@ -1,6 +1,6 @@
 """What `verify` writes into TypeScript code."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from faultcast.syntax.languages.javascript.snippets import SNIPPETS as JAVASCRIPT
 

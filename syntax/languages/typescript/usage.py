@@ -1,6 +1,6 @@
 """TypeScript treats names as JavaScript does, but a call must give every required argument."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from faultcast.syntax.languages.javascript.usage import RULES as JAVASCRIPT
 

@@ -2,19 +2,18 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 
 from github import GithubException, UnknownObjectException
 from github.Issue import Issue
 from github.IssueComment import IssueComment
+from msgspec import Struct
 
 from faultcast.bot.clients.github import is_rate_limit
 from faultcast.bot.forges.github.api.repository import RepositoryApi, patiently
 from faultcast.bot.review.one_comment import Comment, Draft, keep_one_comment
 
 
-@dataclass(frozen=True)
-class IssueThread:
+class IssueThread(Struct, frozen=True):
     issue: Issue
 
     def comments(self) -> Iterator[Comment]:

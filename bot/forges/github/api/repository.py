@@ -1,11 +1,11 @@
 """One repository's REST resources."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from github import Github
 from github.Repository import Repository
+from msgspec import Struct
 
 from faultcast.bot.clients.github import with_retries
 
@@ -18,8 +18,7 @@ def patiently(call: Callable[[], T]) -> T:
     return with_retries(call, LONGEST_WAIT)
 
 
-@dataclass(frozen=True)
-class RepositoryApi:
+class RepositoryApi(Struct, frozen=True):
     client: Github
     name: str
 
