@@ -13,7 +13,9 @@ from faultcast.bot.cli import forecasting, learning, scoring, serving, verifying
 from faultcast.bot.cli.output import FAILED
 from faultcast.bot.messages.errors import describe
 from faultcast.bot.messages.logs import LOGGER, WarnOnce
-from faultcast.mining.support.environment import collect_garbage_rarely
+from faultcast.mining.support.environment import collect_garbage_rarely, lent_environment
+
+_WITHOUT_LARGE_MATRICES = ("score", "hook", "suspects", "mine", "forecast", "explain")
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -26,6 +28,9 @@ def cli(context: click.Context) -> None:
     """
     if context.invoked_subcommand != "verify":  # The test command must get the user's variables.
         context.with_resource(library_settings())
+    if context.invoked_subcommand in _WITHOUT_LARGE_MATRICES:
+        # The threads of numpy's algebra library spin as they start, and rule out forking.
+        context.with_resource(lent_environment(OPENBLAS_NUM_THREADS="1"))
 
 
 for module in (scoring, verifying, forecasting, learning, serving):

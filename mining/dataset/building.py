@@ -7,7 +7,6 @@ from contextlib import AbstractContextManager, nullcontext
 
 import numpy as np
 from msgspec import Struct, field
-from tqdm import tqdm
 
 from faultcast.mining.dataset.checkpoints import Checkpoints
 from faultcast.mining.dataset.records import Dataset
@@ -23,6 +22,7 @@ from faultcast.mining.history.rules import read_rules
 from faultcast.mining.scope.production import Scope
 from faultcast.mining.support.cache import Cache
 from faultcast.mining.support.errors import FaultcastError
+from faultcast.mining.support.progress import progress
 from faultcast.syntax.languages.skipping import SkipReason
 
 TRACKER_HINTS = logging.getLogger(f"{__name__}.hints")
@@ -80,7 +80,7 @@ def _extend(dataset: Dataset, replay: Replay, changes: list[Change]) -> bool:
     timeline = dataset.timeline
     features = [dataset.features]
     is_whole = True
-    for traced in tqdm(replay.changes(changes), "Reading changes", len(changes), disable=None):
+    for traced in progress(replay.changes(changes), "Reading changes", len(changes)):
         dataset.shapes.append(traced.shape)
         for edit in traced.edits:
             dataset.paths.append(edit.patch.path)

@@ -130,13 +130,9 @@ def _write_numbers(
 
 
 def _source_parts(repository: Repository, versions: Sequence[MeasuredVersion]) -> list[CachedPart]:
-    """Group the blobs by the version that first has them, so that old groups stay cached."""
-    seen: set[str] = set()
-    batches = []
-    for version in versions:
-        new = [blob for blob in dict.fromkeys(version.blobs) if blob not in seen]
-        seen.update(new)
-        batches += [new[at : at + _BLOBS_PER_PART] for at in range(0, len(new), _BLOBS_PER_PART)]
+    """Blobs come in the order in which versions first have them, so old parts stay cached."""
+    blobs = list(dict.fromkeys(blob for version in versions for blob in version.blobs))
+    batches = [blobs[at : at + _BLOBS_PER_PART] for at in range(0, len(blobs), _BLOBS_PER_PART)]
     return [
         CachedPart(
             key_for("sources", batch),

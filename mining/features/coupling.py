@@ -3,7 +3,7 @@
 from collections.abc import Set
 from typing import NamedTuple
 
-from faultcast.mining.history.companions import MAX_CHANGE_FILES, RECENT_CHANGES, companions
+from faultcast.mining.history.companions import MAX_CHANGE_FILES, RECENT_CHANGES, times_together
 from faultcast.mining.history.state import FileState, History
 
 
@@ -19,15 +19,12 @@ def coupling_features(
     """Describe the file's companions. `changed` holds the numbers of this change's files."""
     if file is None:
         return CouplingFeatures(0, 0, 0)
-    edits, recent = history.edits, []
-    for edit_id in file.edits[-RECENT_CHANGES:]:
-        along = history.edits_of(edits.change[edit_id])
-        counts = edits.changes_code[edit_id] and len(along) <= MAX_CHANGE_FILES
-        files = (history.files[edits.file[other]] for other in (along if counts else ()))
-        recent.append([other.path for other in files if other.exists])
-    found = companions(file.path, recent)
-    shares = {
-        history.by_path[companion.path] in changed: companion.together / (companion.changes + 1)
-        for companion in reversed(found)
-    }
-    return CouplingFeatures(len(found), shares.get(False, 0), shares.get(True, 0))
+    edits, recent = history.edits, file.edits[-RECENT_CHANGES:]
+    changes = (history.edits_of(edits.change[at]) for at in recent if edits.changes_code[at])
+    files = (edits.file[own.start : own.stop] for own in changes if len(own) <= MAX_CHANGE_FILES)
+    coupled, most = 0, {False: 0, True: 0}  # by whether the other file is in this change
+    for other, count in times_together(file.number, files).items():
+        if history.files[other].exists:
+            coupled += 1
+            most[other in changed] = max(most[other in changed], count)
+    return CouplingFeatures(coupled, *(count / (len(recent) + 1) for count in most.values()))

@@ -8,6 +8,7 @@ from faultcast.mining.lines.edits import CodeLine, FileEdit
 from faultcast.syntax.languages.interface import Language
 from faultcast.syntax.languages.tokens import TOKEN_KINDS
 
+_TAB_WIDTH = 4
 _AT, _OPEN = b"@("
 _PLACES = {kind: place for place, kind in enumerate(TOKEN_KINDS)}
 _NESTING = {b"{": 1, b"}": -1}
@@ -43,7 +44,7 @@ class SyntaxFeatures(NamedTuple):
 
 
 def indent(line: bytes) -> int:
-    return len(line[: len(line) - len(line.lstrip())].expandtabs(4))
+    return len(line[: len(line) - len(line.lstrip())].expandtabs(_TAB_WIDTH))
 
 
 def written_code(edit: FileEdit) -> list[bytes]:
@@ -82,7 +83,10 @@ class Tally:
 
     @property
     def mean_indent(self) -> float:
-        return sum(map(indent, self.lines)) / max(1, len(self.lines))
+        """The mean of `indent`, worked out for all lines at once."""
+        expanded = self.text.expandtabs(_TAB_WIDTH).split(b"\n")
+        spaces = sum(map(len, expanded)) - sum(map(len, map(bytes.lstrip, expanded)))
+        return spaces / len(expanded)
 
     def of(self, kind: str) -> int:
         return self.kinds[_PLACES[kind]]

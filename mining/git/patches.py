@@ -3,6 +3,7 @@
 import os
 import subprocess
 import tempfile
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from faultcast.mining.git.blobs import MAX_FILE_BYTES, MISSING_OBJECTS
@@ -18,7 +19,7 @@ from faultcast.mining.git.process import (
 )
 from faultcast.mining.git.repository import Repository
 from faultcast.mining.support.errors import FaultcastError
-from faultcast.syntax.languages.registry import is_read
+from faultcast.syntax.languages.registry import extension_of, is_read
 
 MAX_CHANGE_FILES = 100_000
 MAX_CHANGE_BYTES = 256 << 20
@@ -31,6 +32,7 @@ _DIFF_TREE = (
 )
 _RENAMES = ("-M", "-l3000")
 _PATCHES = (*_RENAMES, "-p", "-U0", "--full-index")
+_MANY_PAIRS = 200  # for which it pays to list a tree first
 _END_OF_COMMIT = b"\n=\n"  # diff-tree echoes an input line that names no commit
 
 
@@ -41,6 +43,10 @@ def stream_patches(
     repository: Repository, pairs: Sequence[Pair], globs: Sequence[str]
 ) -> Iterator[list[Patch]]:
     """The patches of each pair."""
+    if len(pairs) >= _MANY_PAIRS:
+        # For each file that it passes, git tries the globs from the last one until one fits.
+        files = Counter(map(extension_of, repository.files_at(pairs[-1][0])))
+        globs = sorted(globs, key=lambda glob: files[extension_of(glob)])
     return _stream_all(repository, pairs, _PATCHES, globs)
 
 

@@ -58,6 +58,12 @@ class TracedChange(Struct, dict=True):
     def changed_files(self) -> set[int]:
         return {file.number for file in self.files if file}
 
+    @property
+    def old_blobs(self) -> list[str]:
+        """The old versions of the files whose code changes."""
+        patches = (edit.patch for edit in self.edits if edit.changes_code)
+        return [patch.old_blob for patch in patches if patch.old_blob and patch.has_lines]
+
     @cached_property
     def shape(self) -> DiffShape:
         return DiffShape(

@@ -44,6 +44,8 @@ class Replay(Struct, dict=True):
         patches = stream_patches(self.reader.repository, pairs, SOURCE_GLOBS)
         for change, its_patches in zip(changes, patches, strict=True):
             traced = self.read(change, its_patches)
+            if self.verdicts[-1].is_fix:  # SZZ will read the old files.
+                self.reader.repository.blobs.expect(traced.old_blobs)
             yield traced
             self.add(traced)
 

@@ -9,10 +9,12 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from faultcast.mining.support.environment import collect_garbage_rarely
+from faultcast.mining.support.forking import can_fork, in_forks
 
 Result = TypeVar("Result")
 
-WORKER_START_SECONDS = 0.5
+WORKER_START_SECONDS = 0.5  # for one of joblib's, which imports the libraries anew
+_FORK_SECONDS = 0.1
 _WORKER_NICENESS = 5
 
 
@@ -28,8 +30,14 @@ def fan_out(
     if len(tasks) < 2:
         yield (task() for task in tasks)
         return
-    from joblib import Parallel, delayed
+    from joblib import Parallel, cpu_count, delayed
+    from joblib.parallel import LokyBackend, get_active_backend
 
+    is_local = isinstance(get_active_backend()[0], LokyBackend)
+    if is_local and cpu_seconds > _FORK_SECONDS and cpu_count() > 1 and can_fork():
+        with in_forks(tasks, min(cpu_count(), len(tasks)), _prepare_worker) as forked:
+            yield forked
+        return
     use_workers = cpu_seconds > WORKER_START_SECONDS or multiprocessing.active_children()
     results = Parallel(
         n_jobs=-1,

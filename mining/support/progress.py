@@ -23,7 +23,10 @@ def progress(items: Iterable[Item], what: str, total: int) -> Iterator[Item]:
 
             from tqdm import tqdm
 
+            class Bar(tqdm):  # type: ignore[type-arg]
+                monitor_interval = 0  # Its thread would keep this process from being forked.
+
             is_worker = parent_process() is not None
-            yield from tqdm(
+            yield from Bar(
                 left, what, total, leave=False, file=sys.stderr, initial=done, disable=is_worker
             )

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 
 import numpy as np
-from tqdm import tqdm
 
 from faultcast.mining.dataset.records import Dataset
 from faultcast.mining.support.arrays import from_bytes, to_bytes
 from faultcast.mining.support.cache import key_for
 from faultcast.mining.support.fan_out import fan_out
+from faultcast.mining.support.progress import progress
 from faultcast.mining.versions.choosing import Version
 from faultcast.mining.versions.metrics.process import PROCESS_COLUMNS, process_table
 from faultcast.mining.versions.metrics.structure import STRUCTURE_COLUMNS, Snapshot, measure_version
@@ -60,7 +60,7 @@ def measure_versions(
         facts = store.facts_of(dict(needed))
         tasks = [partial(_measure, paths[at], [facts[blob] for blob in blobs[at]]) for at in places]
         with fan_out(tasks, len(needed) * _SECONDS_PER_FILE) as results:
-            yield from tqdm(results, "Measuring versions", len(tasks), disable=None)
+            yield from progress(results, "Measuring versions", len(tasks))
 
     keys = [key_for("version", *files) for files in zip(paths, blobs, strict=True)]
     measured = []

@@ -16,6 +16,7 @@ _VISIBLE = [*range(33, 127), *range(161, 173), *range(174, 256)]
 _BYTE_LETTERS = {byte: 256 + at for at, byte in enumerate(sorted(set(range(256)) - set(_VISIBLE)))}
 _WORD_START = "\u2581"
 _UNKNOWN_COST = 10.0
+_UNRANKED = 1 << 29
 
 
 class Subwords:
@@ -52,14 +53,17 @@ class Subwords:
         return [id_ for before, id_ in pairwise([-1, *ids]) if not before == id_ == self._unknown]
 
     def _merged(self, word: str) -> list[str]:
+        """Joins the pair of neighbouring pieces that has the lowest rank, while one has a rank."""
         pieces, rank_of = list(word), self._ranks.get
-        while ranked := [
-            (rank, at)
-            for at, pair in enumerate(pairwise(pieces))
-            if (rank := rank_of(pair)) is not None
-        ]:
-            at = min(ranked)[1]
-            pieces[at : at + 2] = [pieces[at] + pieces[at + 1]]
+        ranks = [rank_of(pair, _UNRANKED) for pair in pairwise(pieces)]
+        while (lowest := min(ranks, default=_UNRANKED)) != _UNRANKED:
+            at = ranks.index(lowest)
+            pieces[at] += pieces.pop(at + 1)
+            del ranks[at]
+            if at:
+                ranks[at - 1] = rank_of((pieces[at - 1], pieces[at]), _UNRANKED)
+            if at < len(ranks):
+                ranks[at] = rank_of((pieces[at], pieces[at + 1]), _UNRANKED)
         return pieces
 
     def _cheapest(self, word: str) -> list[str]:
