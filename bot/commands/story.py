@@ -66,7 +66,7 @@ def story_without_mining(
     [head] = _changes(repository, [until])
     finder = FixFinder(options.reports, options.fix_list, known_until=head.time)
     cursor = HistoryCursor(
-        repository, rules, finder.judge, HistoryStore(repository, Cache(), "", {})
+        repository, rules, finder.judge, HistoryStore(repository, Cache(), "", ())
     )
     cursor.move_to(until)
     story, past = _story(workspace, rules, model, cursor.timeline, subject, since)

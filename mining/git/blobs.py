@@ -1,5 +1,6 @@
 """File contents and sizes, each served by one long-lived git process."""
 
+import os
 import subprocess
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -22,6 +23,7 @@ class BlobReader:
         self._git_dir = git_dir
         self._may_lack_any = may_lack_any
         self._processes: dict[str, subprocess.Popen[bytes]] = {}
+        self._owner = os.getpid()
         self._recent: dict[str, bytes] = {}
         self._recent_bytes = 0
         self._expected: list[str] = []  # asked for, with the replies still to be taken
@@ -136,6 +138,8 @@ class BlobReader:
         return replies
 
     def _take_expected(self) -> None:
+        if self._owner != os.getpid():  # A fork must not talk to its parent's git processes.
+            self._owner, self._processes, self._expected = os.getpid(), {}, []
         expected, self._expected = self._expected, []
         for blob in expected:
             replies = self._processes["--batch"].stdout

@@ -163,8 +163,6 @@ def _too_large(diff: bytearray, limit: str) -> FaultcastError:
 
 def diff_as_text(repository: Repository, old: bytes, new: bytes) -> bytes:
     """The patch between two texts, for the rare files that the stream cannot compare."""
-    files = repository.scratch / "old", repository.scratch / "new"
-    for file, text in zip(files, (old, new), strict=True):
-        file.write_bytes(text)
-    blobs = repository.write("hash-object", "-w", "--no-filters", "old", "new").split()
+    store = ("hash-object", "-w", "--no-filters", "--stdin")
+    blobs = [repository.write(*store, stdin=text) for text in (old, new)]
     return run_git(repository.scratch, "diff", "--text", "-U0", *blobs)

@@ -4,8 +4,9 @@ With an empty history, each old file is read from git, and its lines' origins ar
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import chain, pairwise
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -37,6 +38,7 @@ from faultcast.syntax.languages.skipping import UNREADABLE, SkipReason
 
 _ADDED_CODE = re.compile(rb"\n\+[ \t]*+[^\s/*#]")
 _TRIES_SOMETHING = re.compile(rb"[\w!>]\(|assert|should|expect")
+_FILES_AT_ONCE = 25
 _LINES_FOR_EACH_OF_CODE = 3  # in a test, blank lines and comments count up to this
 
 
@@ -99,7 +101,9 @@ class ChangeReader(Struct, frozen=True):
 
     def read(self, change: Change, patches: list[Patch]) -> TracedChange:
         traced = TracedChange(change, self.history.clock.after(change), patches)
-        for patch in self._with_hidden_moves(patches):
+        moved = list(self._with_hidden_moves(patches))
+        batches = [moved[at : at + _FILES_AT_ONCE] for at in range(0, len(moved), _FILES_AT_ONCE)]
+        for patch in chain.from_iterable(self.with_files_ahead(batches)):
             file = self.history.file_of(patch)
             edit, reason = self._edit(patch, file)
             if edit:
@@ -115,6 +119,19 @@ class ChangeReader(Struct, frozen=True):
                 traced.test_lines += lines
         trace_lines(traced.edits, len(self.history.edits.change), self.rules.tracing(change))
         return traced
+
+    def with_files_ahead(self, batches: Iterable[list[Patch]]) -> Iterator[list[Patch]]:
+        """While one batch is read, git unpacks the old files that the next one needs."""
+        for current, following in pairwise(chain(batches, [[]])):
+            if wanted := list(filter(None, map(self._old_blob_to_read, following))):
+                self.repository.blobs.expect(wanted)
+            yield current
+
+    def _old_blob_to_read(self, patch: Patch) -> str | None:
+        file = self.history.file_of(patch)
+        if not patch.has_lines or (file and file.blob == patch.old_blob):
+            return None
+        return None if self.rules.scope.skip_reason(patch.old_path) else patch.old_blob
 
     def _edit(
         self, patch: Patch, file: FileState | None

@@ -131,7 +131,9 @@ class History(Struct):
     @staticmethod
     def labels_in(stored: Mapping[str, np.ndarray]) -> dict[str, bool]:
         """Whether each stored change is a fix, by commit, without loading the whole history."""
-        is_fix = ChangeTable(*stored[ChangeTable.__name__].tolist()).is_fix
+        is_fix = stored[ChangeTable.__name__][
+            ChangeTable.__struct_fields__.index("is_fix")
+        ].tolist()
         commits = json.loads(stored["header"].tobytes())["commits"]
         return dict(zip(commits, map(bool, is_fix), strict=True))
 

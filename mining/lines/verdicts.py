@@ -2,14 +2,17 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from time import thread_time
 
 from faultcast.mining.lines.edits import CodeLine, FileEdit
 from faultcast.mining.lines.renames import may_be_a_rename
+from faultcast.mining.support.forking import in_halves
 from faultcast.syntax.languages.lexing import Lexed
 from faultcast.syntax.languages.source import SourceFile
 
-_SECONDS = 8.0  # of CPU time for one change; the files that are left count as changed
+_MANY_FILES = 60  # for which it pays to parse on two cores
+_SECONDS = 8.0  # of each core for one change; the files that are left count as changed
 # What a formatter may add or drop: layout, brackets, separators, quotes and a literal's affixes.
 _FORMATTING = bytes(range(33)) + b"()[]{},;.:'\"`\\|&+0bcefru"
 
@@ -19,19 +22,26 @@ def ask_the_grammars(edits: Sequence[FileEdit]) -> None:
 
     Where the lexer saw no code and the grammar does not agree, the edited lines become code.
     """
+    doubtful = list(filter(_may_be_the_same, edits))
+    ask = partial(_are_the_same, keeps_trees=len(doubtful) < _MANY_FILES)
+    for edit, is_same in zip(doubtful, in_halves(ask, doubtful, _MANY_FILES), strict=True):
+        if is_same is False and not edit.tokens_differ:
+            _count_as_code(edit)
+        edit.tokens_differ = not is_same
+
+
+def _are_the_same(edits: Sequence[FileEdit], keeps_trees: bool) -> list[bool | None]:
+    """None for the files that are left when the time is up."""
+    answers: list[bool | None] = []
     deadline = thread_time() + _SECONDS
-    for edit in filter(_may_be_the_same, edits):
+    for edit in edits:
         from faultcast.syntax.structure.sameness import mean_the_same
 
-        if thread_time() > deadline:
-            edit.tokens_differ = True
-        elif mean_the_same(edit.before, edit.after):
-            edit.tokens_differ = False
+        answers.append(mean_the_same(edit.before, edit.after) if thread_time() < deadline else None)
+        if answers[-1] or not keeps_trees:
             edit.before.drop_tree()
             edit.after.drop_tree()
-        elif not edit.tokens_differ:
-            edit.tokens_differ = True
-            _count_as_code(edit)
+    return answers
 
 
 def _may_be_the_same(edit: FileEdit) -> bool:

@@ -1,17 +1,25 @@
-"""Named arrays in npz files, which hold no pickle."""
+"""Named arrays, in npz files and in the cache. Neither holds a pickle."""
 
 import io
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
+from msgspec import msgpack
 
 Arrays = dict[str, np.ndarray]
+StoredArrays = Mapping[str, np.ndarray]  # only to be read
 
 
 def read_arrays(path: Path) -> Arrays:
     with path.open("rb") as file, np.load(file, allow_pickle=False) as stored:
         return dict(stored)
+
+
+def read_arrays_lazily(path: Path) -> StoredArrays:
+    """The file is read now, but an array is unpacked only when it is asked for."""
+    stored: StoredArrays = np.load(io.BytesIO(path.read_bytes()), allow_pickle=False)
+    return stored
 
 
 def write_arrays(path: Path, arrays: Mapping[str, np.ndarray]) -> None:
@@ -30,11 +38,15 @@ def unpack_texts(packed: np.ndarray) -> list[str]:
 
 def to_bytes(arrays: Mapping[str, np.ndarray]) -> bytes:
     """Pack arrays for the cache, without compression."""
-    packed = io.BytesIO()
-    np.savez(packed, allow_pickle=False, **arrays)
-    return packed.getvalue()
+    return msgpack.encode(
+        {name: (array.dtype.str, array.shape, array.tobytes()) for name, array in arrays.items()}
+    )
 
 
 def from_bytes(content: bytes) -> Arrays:
-    with np.load(io.BytesIO(content), allow_pickle=False) as stored:
-        return dict(stored)
+    """The arrays share the memory of `content`, so they cannot be altered."""
+    packed = msgpack.decode(content, type=dict[str, tuple[str, list[int], memoryview]])
+    return {
+        name: np.frombuffer(data, dtype).reshape(shape)
+        for name, (dtype, shape, data) in packed.items()
+    }

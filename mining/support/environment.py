@@ -23,4 +23,4 @@ def lent_environment(**variables: str) -> Iterator[None]:
 
 def collect_garbage_rarely() -> None:
     """For Faultcast's own processes, where nearly all that is built lives to the end."""
-    gc.set_threshold(200_000)
+    gc.set_threshold(1_000_000)

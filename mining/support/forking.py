@@ -1,32 +1,56 @@
 """Runs tasks in copies of this process, which need not import anything before they start."""
 
 import gc
-import multiprocessing
 import os
 import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _inherited_tasks: list[Callable[[], Any]] = []  # filled in workers only
 
 
 def can_fork() -> bool:
-    """A copy has only the calling thread, so a lock that another thread held would never open."""
-    return sys.platform == "linux" and len(list(Path("/proc/self/task").glob("*"))) == 1
+    """Whether this is a program's main process on Linux, and has a single thread.
+
+    A copy gets only the calling thread, so a lock that another thread held would never open.
+    """
+    if sys.platform != "linux" or len(list(Path("/proc/self/task").glob("*"))) != 1:
+        return False
+    from multiprocessing import parent_process
+
+    return parent_process() is None
+
+
+def in_halves(
+    work: Callable[[Sequence[Item]], list[Result]], items: Sequence[Item], fewest: int
+) -> list[Result]:
+    """The same as `work(items)`. From `fewest` items on, a second core takes half of them.
+
+    Only the results of that half come back, and nothing else that `work` alters.
+    """
+    if len(items) < fewest or not can_fork() or len(os.sched_getaffinity(0)) < 2:
+        return work(items)
+    middle = len(items) // 2
+    with in_forks([partial(work, items[middle:])], 1) as second_half:
+        return work(items[:middle]) + next(second_half)
 
 
 @contextmanager
 def in_forks(
-    tasks: Sequence[Callable[[], Result]], workers: int, prepare: Callable[[], None]
+    tasks: Sequence[Callable[[], Result]], workers: int, prepare: Callable[[], None] = lambda: None
 ) -> Iterator[Iterator[Result]]:
     """Start the tasks and give their results in order. Each worker calls `prepare` first."""
+    import multiprocessing  # This is slow to import, and most scores start no worker.
+    from concurrent.futures import ProcessPoolExecutor
+
     forking, others = multiprocessing.get_context("fork"), set(multiprocessing.active_children())
     with ProcessPoolExecutor(workers, forking, _start_worker, (tasks, prepare)) as pool:
         futures = [pool.submit(_run, number) for number in range(len(tasks))]
@@ -52,7 +76,9 @@ def _run(number: int) -> Any:
 
 
 def _end_with_parent() -> None:
-    parent = multiprocessing.parent_process()
+    from multiprocessing import parent_process
+
+    parent = parent_process()
     assert parent
     parent.join()
     os._exit(1)

@@ -26,3 +26,8 @@ def spread(size: int, limit: int) -> Ints:
     """All of range(size), or `limit` evenly spaced members of it."""
     count = min(size, limit)
     return (2 * np.arange(count) + 1) * size // (2 * count or 1)
+
+
+def distinct(numbers: Ints) -> Ints:
+    """Sorted. Asking for the counts as well spares numpy a slow import."""
+    return np.unique(numbers, return_counts=True)[0]

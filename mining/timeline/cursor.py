@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import chain, pairwise
+from itertools import chain
 
 from msgspec import field
 from msgspec.structs import replace
@@ -20,11 +20,13 @@ from faultcast.mining.history.replay import Judge, Replay
 from faultcast.mining.history.rules import Rules
 from faultcast.mining.history.state import FileState, History
 from faultcast.mining.lines.marks import Marks
+from faultcast.mining.support.forking import in_halves
 from faultcast.mining.support.progress import progress
 from faultcast.mining.timeline.store import HistoryStore
 from faultcast.mining.timeline.timeline import Timeline
 from faultcast.syntax.languages.registry import SOURCE_GLOBS
 
+MANY_CHANGES = 30  # for which it pays to read on two cores
 _CHANGES_PER_TASK = 250
 
 
@@ -46,7 +48,6 @@ class HistoryCursor:
         self.repository, self.rules, self._judge, self._store = repository, rules, judge, store
         self.timeline = Timeline()
         self._replay = Replay(ChangeReader(repository, History(), rules), judge)
-        self._shapes: dict[str, DiffShape] = {}  # of the earlier changes that were read, by commit
 
     @property
     def history(self) -> History:
@@ -101,11 +102,10 @@ class HistoryCursor:
         reader = _RememberingReader(self.repository, History(), self.rules)
         pairs = [(change.commit, change.parent) for change in changes]
         patches = stream_patches(self.repository, pairs, SOURCE_GLOBS)
-        for traced in map(reader.read, changes, self._with_files_ahead(patches)):
+        for traced in map(reader.read, changes, reader.with_files_ahead(patches)):
             reader.marks.update(
                 (edit.patch.blob, edit.marks) for edit in traced.edits if edit.stays
             )
-            self._shapes[traced.change.commit] = traced.shape
             yield traced
 
     def save(self) -> None:
@@ -121,20 +121,11 @@ class HistoryCursor:
 
     def by_lines(self, changes: Sequence[Sequence[str]]) -> list[bool]:
         read = self._with_messages(changes)
-        for _ in self.read_earlier([each for each in read if each.commit not in self._shapes]):
-            pass
-        return [self._judge(change, self._shapes[change.commit]).is_fix for change in read]
+        shapes = in_halves(self._read_shapes, read, MANY_CHANGES)
+        return [self._judge(*each).is_fix for each in zip(read, shapes, strict=True)]
 
-    def _with_files_ahead(self, changes: Iterator[list[Patch]]) -> Iterator[list[Patch]]:
-        """While one change is read, git unpacks the old files of the next one."""
-        skip_reason = self.rules.scope.skip_reason
-        for current, following in pairwise(chain(changes, [[]])):
-            self.repository.blobs.expect(
-                patch.old_blob
-                for patch in following
-                if patch.old_blob and patch.has_lines and not skip_reason(patch.old_path)
-            )
-            yield current
+    def _read_shapes(self, changes: Sequence[Change]) -> list[DiffShape]:
+        return [traced.shape for traced in self.read_earlier(changes)]
 
     def _with_messages(self, changes: Sequence[Sequence[str]]) -> list[Change]:
         """The changes with all that a verdict depends on, and so with no time and no author."""

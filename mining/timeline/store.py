@@ -1,12 +1,12 @@
 """Keeps what a cursor has read between runs, and finds the best place to carry on from."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
 from faultcast.mining.git.repository import Repository
 from faultcast.mining.history.state import History
-from faultcast.mining.support.arrays import Arrays, from_bytes, to_bytes
+from faultcast.mining.support.arrays import StoredArrays, from_bytes, to_bytes
 from faultcast.mining.support.cache import Cache
 from faultcast.mining.timeline.timeline import Timeline
 
@@ -21,7 +21,7 @@ class HistoryStore(Struct):
     repository: Repository
     cache: Cache
     key: str  # stands for everything that an entry depends on
-    from_model: Arrays  # the same for a trained model's last commit; otherwise empty
+    from_model: Sequence[StoredArrays]  # the same for a trained model's last commit
     _loaded: tuple[str, str | None] | None = None  # its name and head
 
     def nearest_timeline(self, commit: str) -> Timeline:
@@ -69,10 +69,9 @@ class HistoryStore(Struct):
             self.cache.drop([self._loaded[0]] if self._loaded[1] in timeline.commits else [])
         self.cache.drop(self.cache.newest(KIND)[KEPT_TIMELINES:])
 
-    def _entries(self, holding: str, use_cache: bool = True) -> Iterator[tuple[str, Arrays]]:
+    def _entries(self, holding: str, use_cache: bool = True) -> Iterator[tuple[str, StoredArrays]]:
         """The entries that hold the named array: the newest first, and the model's last."""
         for name in self.cache.newest(self.key) if use_cache else ():
             if (content := self.cache.get(name)) and holding in (arrays := from_bytes(content)):
                 yield name, arrays
-        if holding in self.from_model:
-            yield "", self.from_model
+        yield from (("", arrays) for arrays in self.from_model if holding in arrays)

@@ -1,6 +1,5 @@
 """The per-version data that both papers' models learn from: files, labels and metrics."""
 
-import io
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 
@@ -67,9 +66,8 @@ def measure_versions(
     for at, structure in enumerate(store.options.cache.reuse(keys, measure_missing)):
         version, tree = filled[at]
         files = [dataset.history.edits.file[edit_id] for edit_id in tree]
-        with np.load(io.BytesIO(structure)) as arrays:
-            process = process_table(dataset.history, version.change, files)
-            metrics = np.hstack([arrays["values"], process])
+        process = process_table(dataset.history, version.change, files)
+        metrics = np.hstack([from_bytes(structure)["values"], process])
         fixed_by = _first_fixes(dataset, version, files)
         measured.append(
             MeasuredVersion(

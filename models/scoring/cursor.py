@@ -34,9 +34,10 @@ class Cursor(HistoryCursor):
         # A trained LDFR needs each file's authors and churn, which only the traced history holds.
         self.needs_authors = bool(model.trained) or self._ranks_by_lines
         key = key_for(KIND, model.manifest.digests, rules.scope, sorted(rules.ignored), fixes)
-        known = dict(model.trained.history) if model.trained else {}
-        if model.trained and not fixes:  # the model's timeline knows nothing of today's settings
-            known |= model.trained.timeline or {}
+        known = [model.trained.history] if model.trained else []
+        # The model's timeline knows nothing of today's settings.
+        if model.trained and model.trained.timeline and not fixes:
+            known.append(model.trained.timeline)
         store = HistoryStore(repository, cache, key, known)
         super().__init__(repository, rules, _fix_judge(model, FixList(fixes)), store)
 

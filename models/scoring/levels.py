@@ -1,12 +1,16 @@
 """Finds the risk that is usual in a repository, by scoring its latest changes."""
 
 import math
+from collections.abc import Sequence
 
 from faultcast.mining.features import activity
 from faultcast.mining.features.table import feature_rows
 from faultcast.mining.git.commits import walk_changes
+from faultcast.mining.history.reading import TracedChange
 from faultcast.mining.history.szz import SWEEP_FILES
-from faultcast.mining.timeline.cursor import HistoryCursor
+from faultcast.mining.support.forking import in_halves
+from faultcast.mining.timeline.cursor import MANY_CHANGES, HistoryCursor
+from faultcast.mining.timeline.timeline import Timeline
 from faultcast.models.ranker.levels import MIN_CHANGES, RECENT_CHANGES, Levels
 from faultcast.models.ranker.model import Ranker
 
@@ -44,11 +48,18 @@ def _score_changes(ranker: Ranker, cursor: HistoryCursor, numbers: list[int]) ->
     first = next(at for at in range(numbers[0] - 1, -1, -1) if not timeline.depth[at] or not at)
     last = next(at for at in range(numbers[-1], len(timeline)) if not timeline.depth[at])
     walked = walk_changes(cursor.repository, timeline.commits[last], timeline.commits[first])
-    changes = list(cursor.read_earlier([walked[number - first - 1] for number in numbers]))
     # Asking about all recent fixes at once saves starting git for each change.
     timeline.fixes_among(range(max(0, numbers[0] - activity.RECENT_CHANGES), numbers[-1]))
-    for number, traced in zip(numbers, changes, strict=True):
-        rows = feature_rows(traced, timeline, number, None, average_fixes=True)
-        rows = rows[[edit.is_read for edit in traced.edits]]
-        risk = ranker.change_risk(rows, ranker.risks(rows)) if len(rows) else _NOTHING_SCORED
+
+    def risks_of(part: Sequence[int]) -> list[float]:
+        changes = cursor.read_earlier([walked[number - first - 1] for number in part])
+        return [_risk(ranker, timeline, *each) for each in zip(part, changes, strict=True)]
+
+    for number, risk in zip(numbers, in_halves(risks_of, numbers, MANY_CHANGES), strict=True):
         timeline.risk[number], timeline.is_saved = risk, False
+
+
+def _risk(ranker: Ranker, timeline: Timeline, number: int, traced: TracedChange) -> float:
+    rows = feature_rows(traced, timeline, number, None, average_fixes=True)
+    rows = rows[[edit.is_read for edit in traced.edits]]
+    return ranker.change_risk(rows, ranker.risks(rows)) if len(rows) else _NOTHING_SCORED

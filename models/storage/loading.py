@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from faultcast.mining.history.state import History
-from faultcast.mining.support.arrays import Arrays
+from faultcast.mining.support.arrays import Arrays, StoredArrays
 from faultcast.mining.support.errors import FaultcastError
 from faultcast.mining.timeline.timeline import Timeline
 from faultcast.models.ranker.model import Ranker
@@ -46,8 +46,8 @@ class TrainedParts(Struct, frozen=True, dict=True):
 
     scorers: ModelScorers
     snapshot: "Snapshot"  # the version at the model's last commit
-    history: Arrays  # the history's state there
-    timeline: Arrays | None
+    history: StoredArrays  # the history's state there
+    timeline: StoredArrays | None
     places: Arrays  # for each scorer, quantiles of its estimates for that version's files
 
     @cached_property
@@ -128,9 +128,7 @@ def _trained(manifest: Manifest, parts: StoredParts) -> TrainedParts | None:
     if unknown := manifest.scorers.keys() - SCORERS.keys():
         raise ValueError(f"it uses the unknown scorer {min(unknown)}")
     snapshot = Snapshot.from_arrays(parts.arrays(SNAPSHOT_FILE))
-    timeline, places = (
-        parts.arrays(name) if name in manifest.digests else None
-        for name in (TIMELINE_FILE, PLACES_FILE)
-    )
-    scorers = ModelScorers(manifest.scorers, parts)
-    return TrainedParts(scorers, snapshot, parts.arrays(HISTORY_FILE), timeline, places or {})
+    history = parts.lazy_arrays(HISTORY_FILE)
+    timeline = parts.lazy_arrays(TIMELINE_FILE) if TIMELINE_FILE in manifest.digests else None
+    places = parts.arrays(PLACES_FILE) if PLACES_FILE in manifest.digests else {}
+    return TrainedParts(ModelScorers(manifest.scorers, parts), snapshot, history, timeline, places)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from msgspec import Struct, field
 
-from faultcast.mining.support.arrays import Arrays, read_arrays
+from faultcast.mining.support.arrays import Arrays, StoredArrays, read_arrays, read_arrays_lazily
 
 RANKER_FILE = "ranker.npz"
 HISTORY_FILE = "summary.npz"
@@ -24,3 +24,7 @@ class StoredParts(Struct, frozen=True):
         if name not in self._read:
             self._read[name] = read_arrays(self.folder / name)
         return self._read[name]
+
+    def lazy_arrays(self, name: str) -> StoredArrays:
+        """For a large file of which most runs need little."""
+        return self._read.get(name) or read_arrays_lazily(self.folder / name)

@@ -3,7 +3,7 @@
 import numpy as np
 from msgspec import Struct
 
-from faultcast.mining.support.numbers import Floats, Ints
+from faultcast.mining.support.numbers import Floats, Ints, distinct
 from faultcast.mining.versions.metrics.ego import measure_egos, measure_every_ego
 from faultcast.mining.versions.metrics.graph import Graph, locate, share, total_by
 from faultcast.mining.versions.metrics.paths import measure_betweenness, measure_reach
@@ -69,7 +69,7 @@ class Network(Struct, frozen=True):
         if len(dependents) > MAX_REMEASURED_NEIGHBOURS:
             return _table(columns).ravel()
 
-        alters = np.union1d(uses, dependents)
+        alters = distinct(np.concatenate([uses, dependents]))
         degrees = self.undirected.degrees_of(alters) + ~locate(old_alters, alters)[1]
         others = self.uses.size - (node is not None)
         before = self._guess(old_alters, old_uses, others)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from faultcast.mining.history.state import History
-from faultcast.mining.support.numbers import Ints
+from faultcast.mining.support.numbers import Ints, distinct
 from faultcast.mining.support.times import YEAR
 
 PROCESS_COLUMNS = (
@@ -52,7 +52,7 @@ def process_table(history: History, change: int, files: Sequence[int]) -> np.nda
 
 def _tally(files: int, file: Ints, author: Ints, added: Ints, deleted: Ints) -> np.ndarray:
     revisions = np.bincount(file, minlength=files)
-    pairs = np.unique(file << 32 | author & 0xFFFFFFFF)
+    pairs = distinct(file << 32 | author & 0xFFFFFFFF)
     columns: list[np.ndarray] = [revisions, np.bincount(pairs >> 32, minlength=files)]
     for lines in (added, deleted, added + deleted):
         total, most = np.bincount(file, lines, files), np.zeros(files, np.int64)
