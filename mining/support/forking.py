@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+_PATIENCE_SECONDS = 0.1  # with a task whose result is no longer wanted
 _inherited_tasks: list[Callable[[], Any]] = []  # filled in workers only
 
 
@@ -49,30 +50,42 @@ def in_forks(
 ) -> Iterator[Iterator[Result]]:
     """Start the tasks and give their results in order. Each worker calls `prepare` first."""
     import multiprocessing  # This is slow to import, and most scores start no worker.
-    from concurrent.futures import ProcessPoolExecutor
+    from concurrent.futures import ProcessPoolExecutor, wait
 
     forking, others = multiprocessing.get_context("fork"), set(multiprocessing.active_children())
     with ProcessPoolExecutor(workers, forking, _start_worker, (tasks, prepare)) as pool:
         futures = [pool.submit(_run, number) for number in range(len(tasks))]
+
+        def results() -> Iterator[Result]:
+            while futures:
+                yield futures[0].result()
+                del futures[0]  # Memory then stays flat, however many tasks there are.
+
         try:
-            # A result is dropped as soon as it is given, so that memory stays flat.
-            yield (futures.pop(0).result() for _ in tasks)
+            yield results()
         finally:
-            if not all(future.done() for future in futures) or sys.exception():
+            running = [future for future in futures if not future.cancel()]
+            while wait(running, _PATIENCE_SECONDS).not_done:
                 for worker in set(multiprocessing.active_children()) - others:
-                    worker.terminate()
+                    assert worker.pid
+                    os.kill(worker.pid, signal.SIGINT)
 
 
 def _start_worker(tasks: Sequence[Callable[[], Any]], prepare: Callable[[], None]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.freeze()  # A collection would write to every inherited page, and so copy it.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # The parent alone reports an interruption.
     threading.Thread(target=_end_with_parent, daemon=True).start()
     _inherited_tasks[:] = tasks
     prepare()
 
 
 def _run(number: int) -> Any:
-    return _inherited_tasks[number]()
+    """Only a task can be interrupted. The pool would wait for ever for half of a result."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        return _inherited_tasks[number]()
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 def _end_with_parent() -> None:
