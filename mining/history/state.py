@@ -7,7 +7,7 @@ in which they appear, and the tables are kept as columns so that they save and l
 import json
 from array import array
 from collections.abc import Mapping
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -118,10 +118,7 @@ class History(Struct):
             "header": np.frombuffer(json.dumps(header).encode(), np.uint8),
             "marks": np.frombuffer(b"".join(file.marks for file in self.files), np.int32),
             "file_edits": np.fromiter(chain(*(file.edits for file in self.files)), np.int32),
-            "gone": np.array(
-                [(file.number, *pair) for file in self.files for pair in file.gone.items()],
-                np.int64,
-            ),
+            "gone": _deleted_lines(self.files),
         }
         for table in (self.changes, self.edits):
             columns = [getattr(table, column.name) for column in fields(table)]
@@ -152,8 +149,10 @@ class History(Struct):
             files.append(FileState(len(files), path, blob, exists, own_marks, own_edits))
             first_mark += mark_count
             first_edit += edit_count
-        for number, line, edit_id in stored["gone"].tolist():
-            files[number].gone[line] = edit_id
+        numbers, lines, deleted_by = stored["gone"].reshape(-1, 3).T
+        pairs = zip(lines.tolist(), deleted_by.tolist(), strict=True)
+        for file, count in zip(files, np.bincount(numbers.astype(int)).tolist(), strict=False):
+            file.gone.update(islice(pairs, count))
         return History(
             Clock(*header["clock"]),
             header["commits"],
@@ -164,3 +163,11 @@ class History(Struct):
             header["by_path"],
             {folder: Activity(*counts) for folder, counts in header["folders"].items()},
         )
+
+
+def _deleted_lines(files: list[FileState]) -> np.ndarray:
+    """Rows of a file's number, a line's hash and the edit that deleted it, in the files' order."""
+    numbers = np.repeat(np.arange(len(files)), [len(file.gone) for file in files])
+    lines = np.fromiter(chain.from_iterable(file.gone for file in files), np.int64)
+    edits = np.fromiter(chain.from_iterable(file.gone.values() for file in files), np.int64)
+    return np.column_stack([numbers, lines, edits])
