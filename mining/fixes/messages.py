@@ -5,6 +5,7 @@ bodies list side work ("fix tests") and tell the story of other changes.
 """
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from faultcast.mining.fixes import vocabulary
@@ -43,6 +44,7 @@ _REVERT = MessageScore(FIX_POINTS + 1, ("revert",))
 _DECLARED_FIX = MessageScore(2 * FIX_POINTS, ("fix:",))
 
 
+@lru_cache(maxsize=64)  # A change is judged with its tracker, and then for its features without.
 def read_message(message: str) -> MessageScore:
     """Weigh one message, with no knowledge of the diff."""
     subject, body, branch = message_parts(message)

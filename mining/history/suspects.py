@@ -163,13 +163,20 @@ def _distances(origins: list[int], places: list[int]) -> dict[int, int]:
 
 def _function_lines(edit: FileEdit, places: list[int]) -> list[int]:
     """The old lines of the functions that hold the places. Each ends where the next one starts."""
-    text, starts, line, at = edit.before.text, [], 0, 0
-    for header in edit.language.function_start.finditer(text):
-        line, at = line + text.count(b"\n", at, header.start()), header.start()
-        starts.append(line)
-    ends = [*starts[1:], len(edit.old_marks)]
-    functions = sorted({bisect_right(starts, place) - 1 for place in places} - {-1})
-    return [line for at in functions for line in range(starts[at], ends[at])[:_MAX_FUNCTION_LINES]]
+    lines, count = edit.before.lines, len(edit.old_marks)
+
+    def first_header(among: range) -> int | None:
+        return next((at for at in among if edit.language.function_start.match(lines[at])), None)
+
+    found: list[int] = []
+    searched = 0  # The lines above this one are dealt with.
+    for place in places:
+        start = first_header(range(place, searched - 1, -1))
+        searched = max(searched, place + 1)
+        if start is not None:
+            searched = first_header(range(searched, count)) or count
+            found += range(start, searched)[:_MAX_FUNCTION_LINES]
+    return found
 
 
 def _import_lines(edit: FileEdit) -> set[int]:

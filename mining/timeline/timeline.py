@@ -49,6 +49,7 @@ class Timeline:
         self.paths: list[str] = []
         self._numbers: dict[str, int] = {}
         self._latest = array("q")  # the latest edit under each path
+        self._sweeps: set[int] = set()  # the changes to very many files
         self.is_saved = True  # False once it holds something that the cache lacks
 
     def __len__(self) -> int:
@@ -67,6 +68,8 @@ class Timeline:
         number, clock = len(self), self.clock(len(self)).after(change)
         self.commits.append(change.commit)
         self.is_saved = False
+        if len(patches) >= SWEEP_FILES:
+            self._sweeps.add(number)
         inside = change.merged if is_fix is None else ()
         self._merged.append(" ".join([inner.commit for inner in inside]))
         flag = _UNREAD if is_fix is None else is_fix
@@ -155,7 +158,7 @@ class Timeline:
         """
         edit = self.latest_edit(path, before)
         while edit != NONE:
-            if len(self.edits_of(self.change[edit])) < SWEEP_FILES:
+            if self.change[edit] not in self._sweeps:
                 yield edit
             edit = self.previous[edit]
 
@@ -190,3 +193,4 @@ class Timeline:
         latest = np.full(len(self.paths), NONE, np.int64)
         np.maximum.at(latest, numbers, np.arange(len(numbers)))
         self._latest = array("q", latest.tobytes())
+        self._sweeps = set(np.flatnonzero(np.bincount(self.change) >= SWEEP_FILES).tolist())
