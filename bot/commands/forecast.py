@@ -61,7 +61,7 @@ class ForecastRun(Struct, frozen=True):
         return Forecast(
             at=self.workspace.until,
             time=self.dataset.changes[-1].time,
-            model=model_info(self.model, self._changes_since_training()),
+            model=model_info(self.model, commits),
             files=files,
             plan=plan,
             address=web_address(repository),
@@ -70,11 +70,6 @@ class ForecastRun(Struct, frozen=True):
             modules=module_totals([file for file in files if file.changed is not False]),
             since=release,
         )
-
-    def _changes_since_training(self) -> int | None:
-        commits = self.dataset.history.commits
-        last = self.model.manifest.trained_until
-        return len(commits) - 1 - commits.index(last) if last in commits else None
 
     def changes_after(self, since: str) -> list[int]:
         """The numbers of the changes that the revision `since` lacks."""

@@ -80,7 +80,7 @@ def examine(
         revisions.base,
         revisions.head,
         is_uncommitted=revisions.contents != revisions.head,
-        model=model_info(model, cursor.changes_since_training),
+        model=model_info(model, cursor.timeline.commits),
         levels=cursor.levels(),
         skipped=skipped_files(traced, view.scope, paths),
         unassessed=unassessed_files(traced, view.scope, paths, view.blobs),

@@ -50,7 +50,6 @@ def whole_story(run: ForecastRun, rules: Rules, subject: Subject, since: str | N
     else:
         fixes = fixes_to(dataset, version.files[version.paths.index(subject.path)])
     mined = {
-        "model": forecast.model,
         "file": next(ranked for ranked in forecast.files if ranked.path == story.path),
         "files": len(forecast.files),
         "fixes": _with_causes(run, fixes[:_MAX_FIXES]),
@@ -94,7 +93,7 @@ def _story(
     since = None if since is None else repository.resolve(since)
     story = Story(
         at=until,
-        model=model_info(model, model.trained.changes_since(timeline) if model.trained else None),
+        model=model_info(model, timeline.commits),
         path=printable(path),
         line=line,
         function=function.name if function else None,

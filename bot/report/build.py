@@ -78,13 +78,14 @@ def build_report(
     )
 
 
-def model_info(model: Model, changes_since: int | None) -> schema.ModelInfo:
+def model_info(model: Model, commits: Sequence[str]) -> schema.ModelInfo:
+    """`commits` are those of the changes so far, oldest first."""
     manifest = model.manifest
     return schema.ModelInfo(
         kind=manifest.kind,
         trained_until=manifest.trained_until,
         trained_until_time=manifest.trained_until_time,
-        changes_since=changes_since,
+        changes_since=model.changes_since_training(commits),
         validation=manifest.validation,
     )
 

@@ -63,10 +63,6 @@ class Cursor(HistoryCursor):
         history = self.history if self.needs_authors else None
         return assess(self.model, traced, self.timeline, history, comparison, every_file)
 
-    @property
-    def changes_since_training(self) -> int | None:
-        return self.model.trained.changes_since(self.timeline) if self.model.trained else None
-
     def levels(self) -> Levels:
         """A trained model brings its own levels. Any other takes them from the latest changes."""
         recent = None if self.needs_authors else recent_levels(self.model.ranker, self)

@@ -2,6 +2,7 @@
 
 import zipfile
 import zlib
+from collections.abc import Sequence
 from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -59,11 +60,6 @@ class TrainedParts(Struct, frozen=True, dict=True):
         """Whether each change that the model was trained on is a fix, by commit."""
         return History.labels_in(self.history)
 
-    def changes_since(self, timeline: Timeline) -> int:
-        """How many of the timeline's changes came after the last one that the model knows."""
-        newest_first = enumerate(reversed(timeline.commits))
-        return next((at for at, commit in newest_first if commit in self.labels), len(timeline))
-
     def check_fits(self, timeline: Timeline) -> None:
         """Refuse another repository. After a force-push, the commits differ but not the files."""
         shared_paths = self.snapshot_paths.intersection(timeline.paths)
@@ -82,6 +78,13 @@ class Model(Struct, frozen=True):
     ranker: Ranker
     parts: StoredParts
     trained: TrainedParts | None = None
+
+    def changes_since_training(self, commits: Sequence[str]) -> int | None:
+        """How many changes came after the last one that a trained model knows."""
+        if self.trained is None:
+            return None
+        known, newest_first = self.trained.labels, enumerate(reversed(commits))
+        return next((at for at, commit in newest_first if commit in known), len(commits))
 
     def parts_with(self, name: str) -> StoredParts:
         """The model's own files if they include this one, and else the built-in model's."""

@@ -111,6 +111,12 @@ def test_code_left_behind_is_linked_and_never_headed_low_risk():
     [
         ("unnoticed", {"tests": "all"}, "**The tests pass either way.**"),
         ("unnoticed", {"tests": "named"}, "**The related tests pass either way.**"),
+        (
+            "unnoticed",
+            {"tests": "all", "reach": "run"},
+            "**The tests pass either way.** They do run this code, but none that ran here checks "
+            "the difference, if there is one.",
+        ),
         ("unnoticed", {"reach": "never-taken"}, "**No test takes this branch.**"),
         (
             "noticed",
