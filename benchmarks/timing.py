@@ -82,4 +82,5 @@ def _sample(process: psutil.Process, samples: list[int], done: threading.Event) 
     while not done.wait(_SAMPLE_SECONDS):
         with suppress(psutil.Error):
             family = [process, *process.children(recursive=True)]
-            samples.append(sum(each.memory_info().rss for each in family))
+            # A page that several of them share counts once in all.
+            samples.append(sum(each.memory_full_info().pss for each in family))
