@@ -141,7 +141,7 @@ def _why_harmless(pair: MemberPair, statement: Statement) -> Harmless | None:
         return Harmless.LOGGING
     if statement.is_import:
         return Harmless.IMPORTS
-    if idioms.is_remark(statement):
+    if idioms.is_remark(statement) and not idioms.forbids_use(statement):
         return Harmless.REMARK
     if pair.keeps_parameter(statement):
         return Harmless.FOLLOWS_SIGNATURE

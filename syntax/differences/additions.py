@@ -22,7 +22,8 @@ def describe_addition(pair: MemberPair, statement: Statement) -> Answer:
     if role in (Role.IF, Role.ELSE, Role.CASE, Role.LOOP):
         return _describe_branch(pair, statement)
     if role is Role.ANNOTATION and statement.parent in found.partner:
-        return told(Kind.DECLARATION_CHANGED, "new", quoted(statement))
+        kind = Kind.CONTRACT_CHANGED if idioms.forbids_use(statement) else Kind.DECLARATION_CHANGED
+        return told(kind, "new", quoted(statement))
     kept = [inner for inner in idioms.body_of(statement) if found.is_kept(inner)]
     if kept and len(statement.words) > 2:
         return told(Kind.CODE_CHANGED, "now inside", quoted(kept[0]), quoted(statement))

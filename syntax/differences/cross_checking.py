@@ -38,10 +38,10 @@ def cross_checked(answer: Told, file: FileDiff, gone: Claimed, fresh: Claimed) -
     if (is_lost, is_gained) == (bool(old), bool(new)):
         return answer
     if is_gained:
-        return told(Kind.CODE_CHANGED, "new", fresh.quote)
+        return told(Kind.CODE_CHANGED, "written", fresh.quote)
     if is_lost:
-        return told(Kind.CODE_CHANGED, "gone", gone.quote)
-    sentence = described("may have moved", fresh.quote or gone.quote)
+        return told(Kind.CODE_CHANGED, "taken out", gone.quote)
+    sentence = described("changed around", fresh.quote or gone.quote)
     return Told(Kind.CODE_CHANGED, sentence, Trait.ONLY_MOVED)
 
 

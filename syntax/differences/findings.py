@@ -25,7 +25,7 @@ def told(kind: Kind, pattern: str, *values: str | int | Description) -> Told:
 
 
 def only_moved(code: str) -> Told:
-    return Told(Kind.CODE_CHANGED, described("moved", code), Trait.ONLY_MOVED)
+    return Told(Kind.CODE_CHANGED, described("changed around", code), Trait.ONLY_MOVED)
 
 
 class Finding(Struct, frozen=True):

@@ -118,7 +118,15 @@ def is_validation(statement: Statement) -> bool:
     is_subject = first == b"assert" or (
         first[:1].isupper() and statement.words[1:2] == (b".",) and first.lower() in _VALIDATING
     )
-    return is_subject or any(name[0] in _VALIDATING for name in _called(statement))
+    # A call without arguments, such as `requireActivity()`, only fetches a value for another.
+    fetches = {
+        name_parts(name)
+        for name, at in calls(statement.words[:-2])
+        if statement.words[at + 1] == b")"
+    }
+    return is_subject or any(
+        name[0] in _VALIDATING and name not in fetches for name in _called(statement)
+    )
 
 
 def is_lock(statement: Statement) -> bool:
@@ -211,6 +219,12 @@ def is_remark(annotation: Statement) -> bool:
         return False
     pattern = rb"\W*(?:\w+\.)*(?:%b)(?:\(.*\))?\]*" % annotation.habits.remarks
     return bool(re.fullmatch(pattern, _start(annotation)))
+
+
+def forbids_use(annotation: Statement) -> bool:
+    """Whether it deprecates something so that no use of it compiles."""
+    is_deprecation = not {b"Obsolete", b"Deprecated"}.isdisjoint(annotation.words)
+    return is_deprecation and not {b"true", b"ERROR", b"HIDDEN"}.isdisjoint(annotation.words)
 
 
 def body_of(statement: Statement) -> list[Statement]:

@@ -1,7 +1,7 @@
 """Imports that change what a name means, or that run for their effect alone. Others are quiet."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from faultcast.syntax.differences.findings import Told, told
@@ -95,7 +95,9 @@ def _telling_imports(
                 yield answer, earlier, imported
         elif _runs_for_effect(imported):
             yield told(Kind.CODE_CHANGED, "import runs", imported.module), None, imported
-        elif is_only_edit and _was_missing(file, imported, around):
+        elif _loads_new_library(file, imported, old.values()) or (
+            is_only_edit and _was_missing(file, imported, around)
+        ):
             yield told(Kind.CODE_CHANGED, "now imports", _source_of(imported)), None, imported
     for imported in filter(_runs_for_effect, gone):
         yield told(Kind.CODE_CHANGED, "import no longer runs", imported.module), imported, None
@@ -105,6 +107,21 @@ def _runs_for_effect(imported: Import) -> bool:
     """As `import "./setup"` and Go's `import _ "driver"` do."""
     is_path = "/" in imported.module or "." not in imported.module
     return not imported.name and imported.alias in ("", "_") and is_path
+
+
+def _loads_new_library(file: FileDiff, imported: Import, before: Iterable[Import]) -> bool:
+    """Where an import runs code, it can fail, or draw a library into a build that lacked it."""
+    if not file.language.habits.imports_run or re.match(
+        file.language.habits.module_noise, imported.module
+    ):
+        return False
+    known = {_library_of(each.module) for each in before}
+    return _library_of(imported.module) not in known
+
+
+def _library_of(module: str) -> str:
+    """`os.path` belongs to `os`. A relative path stands for itself."""
+    return module.partition(".")[0] or module
 
 
 def _was_missing(file: FileDiff, imported: Import, around: Surroundings) -> bool:

@@ -72,7 +72,7 @@ def _new_or_deleted(file: FileDiff, member: Member, is_new: bool) -> Told:
     if member.function and member.owner and _overrides(member):
         return Told(kind, described(f"override {pattern}", quoted(statement)), Trait.OVERRIDE)
     if member.header in b"".join(other_version.text.split()):
-        pattern = f"twin {pattern}"
+        pattern = "written" if is_new else "taken out"
     return told(kind, pattern, quoted(statement))
 
 

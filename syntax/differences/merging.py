@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from faultcast.syntax.differences.records import Difference, Harmless, Kind, Lines, Trait
 
-REPLACING = ("gave way", "in its place", "failure ignored")
+REPLACING = ("replaced", "in its place", "failure ignored")
 _PLAIN_KINDS = (Kind.STATEMENT_ADDED, Kind.BRANCH_ADDED, Kind.CODE_CHANGED)
 _MAX_REPLACING = 100  # in one file
 

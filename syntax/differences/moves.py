@@ -74,7 +74,7 @@ def moved_statements(pair: MemberPair, around: Surroundings) -> Moves:
                 moves[statement] = answer
             elif is_small and not is_new and (larger := _holder(pair, statement, others)):
                 moves[statement] = told(
-                    Kind.CODE_CHANGED, "gave way", quoted(statement), quoted(larger)
+                    Kind.CODE_CHANGED, "replaced", quoted(statement), quoted(larger)
                 )
     return moves
 

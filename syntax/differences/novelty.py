@@ -27,6 +27,7 @@ _CALLED_OR_MEMBER = re.compile(_CALLED.pattern + rb"|(?:\.|->|::) ([\w$]+)")
 _EXITS = word_set(b"return throw raise break continue")
 _NO_TERMS = KEYWORDS - _EXITS
 _WINDOW = 3  # lines in which the terms of one statement are looked for together
+_FEWEST_TERMS, _MOST = 2, 0.7  # that a near copy shares with a statement
 _MAX_LINES = 5000  # on one side of a change
 # The place of such code is what matters, or its sentence claims nothing about behaviour.
 _ABOUT_THE_PLACE = {
@@ -58,14 +59,23 @@ class Novelty(Struct, dict=True):
         if answer.trait or answer.kind in _ABOUT_THE_PLACE or all(own):
             return finding
         is_new = bool(own[True])
-        if not self._is_rearranged(finding, set(own[is_new]), is_new):
-            return finding
         quotes = [quoted(side) for side in (finding.old, finding.new) if side]
-        pattern = "rearranged" if quotes[1:] else "new form" if finding.new else "form gone"
+        pattern = "old and new" if quotes[1:] else "written" if finding.new else "taken out"
+        if not self._is_rearranged(finding, set(own[is_new]), is_new):
+            if answer.description.pattern in ("new", "gone") and self._has_near_copy(finding):
+                answer = answer._replace(description=described(pattern, *quotes))
+            return replace(finding, answer=answer)
         sentence = answer.description
-        if sentence.pattern != "gave way":  # that one claims no loss either
+        if sentence.pattern != "replaced":  # that one claims no loss either
             sentence = described(pattern, *quotes)
         return replace(finding, answer=Told(Kind.CODE_CHANGED, sentence, Trait.REARRANGED))
+
+    def _has_near_copy(self, finding: Finding) -> bool:
+        """Whether a few lines on the other side of the change have most of its terms."""
+        is_new = bool(finding.new)
+        terms = set(self._terms_of(filter(None, (finding.old, finding.new)), is_new))
+        enough = max(_FEWEST_TERMS, _MOST * len(terms))
+        return any(len(terms & window) >= enough for window in self._windows[not is_new])
 
     def _is_rearranged(self, finding: Finding, terms: set[bytes], is_new: bool) -> bool:
         """Whether the other side of the change also has the `terms` that only this side has."""

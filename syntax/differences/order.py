@@ -41,12 +41,24 @@ def reorderings(pair: MemberPair, others: Sequence[Finding]) -> Iterator[Finding
             continue
         else:
             answer = _other_block(pair, old, new)
+        if isinstance(answer, Told) and not _has_no_double(found, old, new):
+            answer = only_moved(quoted(new))
         if isinstance(answer, Told) and new.parent in blocks_told:
             answer = answer._replace(kind=Kind.CODE_CHANGED)
         if isinstance(answer, Told):
             blocks_told.add(new.parent)
         if answer:
             yield Finding(answer, old, new, tuple(new.walk())[1:])
+
+
+def _has_no_double(found: Alignment, old: Statement, new: Statement) -> bool:
+    """Where code comes or goes with the same words, it is not known which statement moved."""
+    unpaired = (*found.removed, *found.added)
+    if any(found.words[each] == found.words[new] for each in unpaired):
+        return False
+    return all(found.is_kept(each) for each in new.ancestors() if each.role is Role.SWITCH) and (
+        found.is_kept(old) or not old.children
+    )
 
 
 def _only_follows_its_block(

@@ -30,8 +30,8 @@ MAX_SPAN = 15  # lines, up to which a check takes in the edits beside it
 # These sentences allow for the same code in another place.
 _TRUE_OF_ANY_PLACE = {
     *("moved to", "moved from", "moved and edited", "moved with changes", "inlined with changes"),
-    *("rearranged", "namesake new", "namesake gone"),
-    *("twin new", "twin gone", "override new", "override gone", "gave way", "failure ignored"),
+    *("old and new", "namesake new", "namesake gone"),
+    *("written", "taken out", "override new", "override gone", "replaced", "failure ignored"),
 }
 _GAP = 4  # lines between two edits that a reader takes in at once
 

@@ -29,7 +29,7 @@ def describe_removal(pair: MemberPair, statement: Statement, fresh: list[Stateme
     if role is Role.CATCH and _is_merged(found, statement):
         return Harmless.SAME_LOGIC
     if replacement := _same_job(pair, statement, fresh) or _same_call(found, statement):
-        return told(Kind.CODE_CHANGED, "gave way", code, quoted(replacement))
+        return told(Kind.CODE_CHANGED, "replaced", code, quoted(replacement))
     if idioms.is_cleanup(statement) and not _frees_what_is_gone(found, statement):
         if kept := _kept(found, statement):
             return told(Kind.CLEANUP_REMOVED, "no longer inside", quoted(kept[0]), code)
@@ -54,7 +54,7 @@ def _replaced(kind: Kind, gone: Statement, fresh: Statement) -> Answer:
     """Two statements with no name in common may only stand in the same place."""
     if names_in(gone.words).isdisjoint(fresh.words):
         return told(kind, "in its place", described("gone", quoted(gone)), quoted(fresh))
-    return told(kind, "gave way", quoted(gone), quoted(fresh))
+    return told(kind, "replaced", quoted(gone), quoted(fresh))
 
 
 def _kept(found: Alignment, statement: Statement) -> list[Statement]:
@@ -78,7 +78,7 @@ def _describe_lock(found: Alignment, lock: Statement) -> Answer:
     if other := next(filter(idioms.is_lock, _added_or_changed(found)), None):
         if found.words[other] == found.words[lock]:
             return only_moved(code)
-        return told(Kind.LOCK_REMOVED, "gave way", code, quoted(other))
+        return told(Kind.LOCK_REMOVED, "replaced", code, quoted(other))
     if kept := _kept(found, lock):
         return told(Kind.LOCK_REMOVED, "no longer inside", quoted(kept[0]), code)
     staying = (new for new in found.new if idioms.is_lock(new) and new.words != lock.words)
@@ -146,7 +146,7 @@ def _describe_branch(pair: MemberPair, branch: Statement, fresh: list[Statement]
         if is_bare and shown and branch.role is Role.IF and not has_else:
             return told(Kind.GUARD_REMOVED, "unguarded", quoted(found.partner[shown]), code)
         if now and now.role is branch.role is Role.IF and now not in found.partner:
-            return told(Kind.CODE_CHANGED, "gave way", code, quoted(now))
+            return told(Kind.CODE_CHANGED, "replaced", code, quoted(now))
         return None
     if branch.role is Role.IF and (last := idioms.exit_of(branch)):
         if call := _unchecked_call(found, branch):

@@ -7,6 +7,7 @@ from faultcast.syntax.differences.declarations import changed_header, lost_prote
 from faultcast.syntax.differences.findings import Answer, Finding, Told, told
 from faultcast.syntax.differences.harmless import why_harmless
 from faultcast.syntax.differences.member_pair import MemberPair
+from faultcast.syntax.differences.pairing import are_versions
 from faultcast.syntax.differences.phrasing import became, operand_change, value_of, whole_became
 from faultcast.syntax.differences.records import Harmless, Kind
 from faultcast.syntax.differences.signatures import follows_signature
@@ -22,6 +23,7 @@ from faultcast.syntax.structure.expressions import (
     closing,
     holds,
     is_name,
+    name_parts,
     operands_beside,
     outermost,
     split,
@@ -39,7 +41,6 @@ _NO_VALUES = word_set(b"false 0 null NULL nullptr") | {b""}  # a field has these
 _SIGNS = word_set(b"- . * , ::")
 _TESTS = (Role.IF, Role.LOOP, Role.CASE, Role.SWITCH, Role.CATCH)
 _STEPS = _RANGES | word_set(b"+ - 1")
-_FAR = 8  # lines
 _NEAR = 4  # statements
 _MAX_WORDS = 3000  # of two statements that are compared part by part
 
@@ -55,7 +56,8 @@ def rewrite(old: Statement, new: Statement, pair: MemberPair, around: Surroundin
         pieces = list(pair.differ.between(one, other))
     if not pieces:
         return Finding(Told(Kind.CODE_CHANGED, whole_became(old, new)), old, new)
-    if idioms.is_remark(old) and idioms.is_remark(new):
+    are_remarks = idioms.is_remark(old) and idioms.is_remark(new)
+    if are_remarks and idioms.forbids_use(old) == idioms.forbids_use(new):
         answer: Told | Harmless = Harmless.REMARK
     elif new.role is not Role.HEADER and follows_signature(before, after, around):
         answer = Harmless.FOLLOWS_SIGNATURE
@@ -99,11 +101,14 @@ def _describe(
     old: Statement, new: Statement, pieces: list[DifferingParts], pair: MemberPair
 ) -> Told:
     if _has_other_initial_value(old, new):
-        return Told(Kind.DEFAULT_CHANGED, whole_became(old, new))
+        return Told(
+            Kind.DEFAULT_CHANGED,
+            became(old, new, pair.differ) if new.target and old.target else whole_became(old, new),
+        )
     if new.role is Role.HEADER and not _is_in_arrow_body(pieces):
         return changed_header(old, new, pair)
-    if _are_unrelated(old, new, pair):
-        return told(Kind.CODE_CHANGED, "gone and new", quoted(old), quoted(new))
+    if not are_versions(old, new, pair) or _new_guard_before(new, pair):
+        return told(Kind.CODE_CHANGED, "old and new", quoted(old), quoted(new))
     if operands := operand_change(old, new, pair.differ):
         return Told(Kind.CONDITION_CHANGED, operands)
     kind, sentence = _kind(old, new, pieces, pair.differ), became(old, new, pair.differ)
@@ -111,13 +116,14 @@ def _describe(
         return told(Kind.BOUND_CHANGED, "differs when equal", sentence, *sides)
     if kind in (Kind.VALUE_CHANGED, Kind.CONSTANT_CHANGED) and (test := _bounded(new, pair)):
         return told(Kind.BOUND_CHANGED, "changes limit", sentence, quoted(test))
-    if guard := _new_guard_before(new, pair):
-        return told(kind, "unless guarded", sentence, quoted(guard))
     return Told(kind, sentence)
 
 
 def _has_other_initial_value(old: Statement, new: Statement) -> bool:
-    """Whether a field gains or loses a literal value, or a property has another one."""
+    """Whether a default has another value, or a field gains or loses a literal one."""
+    is_default = b"default" in name_parts(b"".join(new.target[-1:])) and new.parent is None
+    if is_default and old.target == new.target and _value(old.words) != _value(new.words):
+        return True
     values = [
         side.words[-1]
         if side.words[-2:-1] == (b"=",) and _CONSTANT.fullmatch(side.words[-1])
@@ -127,22 +133,6 @@ def _has_other_initial_value(old: Statement, new: Statement) -> bool:
     is_set_once = (b"=" in old.words) != (b"=" in new.words)
     is_member = new.parent is None and (is_set_once or new.role is Role.HEADER)
     return is_member and values[0] != values[1] and not set(values) <= _NO_VALUES
-
-
-def _are_unrelated(old: Statement, new: Statement, pair: MemberPair) -> bool:
-    """Whether the two were paired for some shared words, although they do different jobs."""
-    if idioms.is_logging(old) != idioms.is_logging(new):
-        return True
-    if (old, new) in pair.found.moved and abs(pair.file.line_now(old.start) - new.start) > _FAR:
-        return True
-    before, after = (
-        [each for part in idioms.body_of(side) for each in part.walk()] for side in (old, new)
-    )
-    is_turned = {b"<", b">"} <= {word[:1] for word in set(old.words) ^ set(new.words)}
-    has_other_end = bool(idioms.exit_of(old)) != bool(idioms.exit_of(new))
-    is_long = max(len(before), len(after)) > 2
-    body_tells = new.role is Role.IF and (is_turned or has_other_end or is_long)
-    return body_tells and {pair.found.partner.get(each) for each in before}.isdisjoint(after)
 
 
 def _new_guard_before(leaving: Statement, pair: MemberPair) -> Statement | None:

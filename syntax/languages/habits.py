@@ -44,9 +44,11 @@ class Habits(Struct, frozen=True, eq=False):
     cleaning_up: bytes = NEVER
 
     declaring: bytes = NEVER  # the first words, with spaces, of a member that runs no code
+    public: bytes = NEVER  # a declaration up to its name, if other projects may use it
     remarks: bytes = NEVER  # the names of annotations that only a compiler or a reader sees
     cleans_up_on_exit: bool = False  # leaving a block releases all that it took
     annotations_wrap: bool = False  # each wraps the next, so their order matters
+    imports_run: bool = False  # importing a module runs its code
     has_properties: bool = False  # a store into an object may run a setter
     module_noise: str = "(?!)"  # parts of a module's name without which it is the same module
     # Line breaks without a meaning, for a grammar that is misled by them. Group 1 is what stays.

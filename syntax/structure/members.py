@@ -137,10 +137,12 @@ def members_of(source: SourceFile, edited: Edited = _EVERYWHERE) -> list[Member]
 def changed_members(edit: FileDiff) -> MemberChanges:
     hunks = edit.hunks
     old = members_of(
-        edit.before, [(hunk.old_start, hunk.old_start + len(hunk.old.keys)) for hunk in hunks]
+        edit.before,
+        [_with_gap_above(edit.before, hunk.old_start, len(hunk.old.keys)) for hunk in hunks],
     )
     new = members_of(
-        edit.after, [(hunk.new_start, hunk.new_start + len(hunk.new.keys)) for hunk in hunks]
+        edit.after,
+        [_with_gap_above(edit.after, hunk.new_start, len(hunk.new.keys)) for hunk in hunks],
     )
     _follow_renamed_types(old, new)
     unchanged = _equal_pairs(old, new)
@@ -166,6 +168,14 @@ def changed_members(edit: FileDiff) -> MemberChanges:
     removed = [member for member in old if member not in paired]
     added = [member for member in new if member not in paired]
     return MemberChanges(pairs, removed, added, unchanged)
+
+
+def _with_gap_above(source: SourceFile, start: int, count: int) -> tuple[int, int]:
+    """A Python function has no closing line, so code after empty lines may still extend it."""
+    top = min(start, len(source.lines))
+    while top and source.lines[top - 1].lstrip()[:2].rstrip() in (b"", b"#"):
+        top -= 1
+    return top, start + count
 
 
 def _follow_renamed_types(old: list[Member], new: list[Member]) -> None:

@@ -297,7 +297,9 @@ def test_a_test_that_moves_to_a_new_guard_is_not_called_lost(said):
 
 def test_what_takes_the_place_of_lost_code_is_named(said):
     [(_, text)] = said("for (Item one : all) {\nout.add(one);\n}", "copyInto(out);")
-    assert text.endswith("is gone, with its `out.add(one)`. In its place is `copyInto(out)`.")
+    assert text.endswith(
+        "is gone, with its `out.add(one)`. The new code there has `copyInto(out)`."
+    )
     old, new = "check(a);\nif (one) {\nwork(b);\n}", "if (one) {\ncheck(next.shelf);\nwork(b);\n}"
     assert "is gone" not in str(said(old, new))
 
@@ -305,7 +307,11 @@ def test_what_takes_the_place_of_lost_code_is_named(said):
 def test_a_guard_that_becomes_a_checking_call_is_neither_lost_nor_new(said):
     old = 'if (a < 0) {\nthrow new Low("Negative");\n}\nwork(a);'
     assert said(old, 'Low.requireNonNegative(a, "Negative");\nwork(a);') == [
-        ("code-changed", '`if (a < 0)` gave way to `Low.requireNonNegative(a, "Negative")`.')
+        (
+            "code-changed",
+            "The old code had `if (a < 0)`, and the new code has "
+            '`Low.requireNonNegative(a, "Negative")`.',
+        )
     ]
 
 

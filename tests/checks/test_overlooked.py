@@ -176,7 +176,8 @@ def test_a_function_that_moves_to_another_file_is_compared_with_itself():
 def test_a_call_that_moves_to_a_fields_value_is_not_called_gone():
     old = "class A {\nMap m;\nA() {\nm = load(a, b);\nstart();\n}\n}\n"
     new = "class A {\nMap m = load(a, b);\nA() {\nstart();\n}\n}\n"
-    assert ("code-changed", "`m = load(a, b)` moved to `m`.") in findings({"A.java": (old, new)})
+    text = "`m = load(a, b)` is taken out here, and the same code is written in `m`."
+    assert ("code-changed", text) in findings({"A.java": (old, new)})
 
 
 @pytest.mark.parametrize(
@@ -208,15 +209,15 @@ def test_a_function_is_not_called_gone_while_its_twin_stays():
     twin = "#[cfg({})]\nfn name(a: u8) -> u8 {{\n    {}\n}}\n"
     kept = twin.format("unix", "a")
     assert findings({"a.rs": (kept + twin.format("windows", "wide(a)"), kept)}) == [
-        ("deleted-code", "One definition of `fn name(a: u8) -> u8` is gone, and another stays.")
+        ("deleted-code", "`fn name(a: u8) -> u8` is removed or rewritten here.")
     ]
 
 
-def test_a_new_override_says_that_old_calls_reach_it():
+def test_a_new_override_is_told_as_one():
     old = "class A(B):\n    size = 1\n"
     new = f"{old}    def to_url(self, v):\n        return super().to_url(v).rstrip('0')\n"
     [(_, text)] = findings({"a.py": (old, new)})
-    assert text.endswith("It overrides a method, so existing calls may now reach it.")
+    assert text.endswith("It overrides or implements a method of a base type.")
 
 
 def test_a_second_call_of_an_extracted_function_is_told(said):
@@ -232,7 +233,7 @@ def test_code_that_the_file_still_holds_is_not_called_gone_or_new():
     texts = [
         text for _, text in findings({"a.py": (create + guard + setup, create + setup + guard)})
     ]
-    assert texts and all("moved" in text for text in texts)
+    assert texts and all("the same code is" in text for text in texts)
 
 
 def test_a_lambda_in_a_new_condition_is_not_what_the_branch_leads_to():
@@ -328,3 +329,29 @@ def test_two_stores_into_one_object_may_run_setters(path, frame, is_told):
 def test_a_line_break_with_a_meaning_is_told_beside_other_edits(old, new, checks):
     text = "fun f(a: Int, b: Int): Int {{\nval c = {}\nreturn c\n}}\nfun g() = {}\n"
     assert len(findings({"A.kt": (text.format(old, 1), text.format(new, 2))})) == checks
+
+
+def test_a_statement_after_an_empty_line_extends_the_function_above():
+    old = "class A:\n    def f(self):\n        self.a = 1\n\n    def g(self):\n        pass\n"
+    new = old.replace("    def g", "        # Why.\n        self.b = size(2)\n\n    def g")
+    assert findings({"a.py": (old, new)}) == [("statement-added", "`self.b = size(2)` is new.")]
+
+
+def test_an_import_that_loads_another_library_is_told():
+    old, new = "export const f = () => 1;\n", "export const f = () => crypto.randomInt(9);\n"
+    found = findings({"a.js": (old, f"import crypto from 'crypto';\n{new}")})
+    assert ("code-changed", "The file now imports `crypto`.") in found
+
+
+def test_a_deprecation_that_stops_the_build_is_no_remark():
+    old = "class A {\npublic void F() { G(); }\n}\n"
+    kinds = [
+        [kind for kind, _ in findings({"a.cs": (old, old.replace("public", f"{mark}\npublic"))})]
+        for mark in ('[Obsolete("Use G")]', '[Obsolete("Use G", true)]')
+    ]
+    assert kinds == [[], ["contract-changed"]]
+
+
+def test_a_value_that_is_named_as_a_default_is_one():
+    old, new = (f"class A {{\nconst Mode DefaultMode = {value};\n}}\n" for value in ("~a", "a | b"))
+    assert [kind for kind, _ in findings({"a.cs": (old, new)})] == ["default-changed"]

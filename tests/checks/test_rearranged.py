@@ -63,7 +63,7 @@ def test_a_guard_that_went_into_another_condition_is_not_called_lost():
     new = "put(a);\n}\nvoid g(int b) {\nif (b && !is_full(b)) f(b);\nuse(a);"
     kinds, texts = zip(*said("c", old, new), strict=True)
     assert "guard-removed" not in kinds
-    assert "`if (is_full(a))` is gone in this form, but the new code has the same names." in texts
+    assert "`if (is_full(a))` is removed or rewritten here." in texts
 
 
 def test_a_guard_is_lost_although_another_name_is_newly_tested():
@@ -113,7 +113,7 @@ def test_a_prototype_that_is_renamed_without_its_function_is_a_check():
         (
             "return min(a, 255);",
             "if (a > 0) return 42;\nreturn 0;",
-            "Where the new `if (a > 0)` does not leave first, `return min(a, 255)` became",
+            "The old code had `return min(a, 255)`, and the new code has `return",
         ),
         (
             "int n = count(a);\nlog_it();\nuse(n);",
@@ -135,7 +135,7 @@ def test_a_statement_that_ran_in_both_branches_has_lost_no_guard():
 def test_a_list_that_loses_a_name_is_not_called_rearranged():
     old = "const flags = make(a, hidden, b);\nfunction f() {\ng();\n}"
     new = "const flags = make(a, b);\nfunction f() {\ng(hidden);\n}"
-    assert not any("rearranged" in text for _, text in said("ts", old, new))
+    assert not any("The old code had" in text for _, text in said("ts", old, new))
 
 
 def test_an_object_is_not_named_after_its_last_method():

@@ -8,13 +8,16 @@ PATTERNS = {
     "gone": "{0:120} is gone",
     "namesake new": "{0:120} takes the place of a function of the same name",
     "namesake gone": "{0:120} gave way to a function of the same name",
-    "twin new": "One more definition of {0:120} is new",
-    "twin gone": "One definition of {0:120} is gone, and another stays",
-    "override new": "{0:120} is new. It overrides a method, so existing calls may now reach it",
+    "override new": "{0:120} is new. It overrides or implements a method of a base type",
     "override gone": "{0:120} is gone. It overrode a method of a base type",
     "lines replaced": "Where the file had {0:120}, it now has {1:120}",
-    "moved": "{0} moved",
-    "may have moved": "{0} may have moved: both versions of the file have it",
+    # These claim nothing but that the code is there. They stand in where no more is proven.
+    "written": "{0:120} is added or rewritten here",
+    "taken out": "{0:120} is removed or rewritten here",
+    "changed around": "The code in or around {0} changed",
+    **dict.fromkeys(
+        ("old and new", "replaced"), "The old code had {0:120}, and the new code has {1:120}"
+    ),
     "syntax error": "The file no longer parses. The first error is at line {0}: {1}",
     "sentence": "{0}",
     # One statement was rewritten.
@@ -29,7 +32,6 @@ PATTERNS = {
     "no longer covers": "{0} no longer covers {1}",
     "differs when equal": "{0}. The two differ only when {1} equals {2}",
     "changes limit": "{0}, which changes the limit in {1}",
-    "unless guarded": "Where the new {1:120} does not leave first, {0}",
     "skips call": "{0} no longer goes through {1}",
     # A declaration changed.
     "no longer": "{0} is no longer {1}",
@@ -40,9 +42,7 @@ PATTERNS = {
     "now assigns": "{0}, which sets an existing variable in place of declaring a new one",
     "narrows": "{0} narrows from {1} to {2}",
     # Code is gone.
-    "gave way": "{0:120} gave way to {1:120}",
-    "gone and new": "{0:120} is gone, and {1:120} is new",
-    "in its place": "{0}. In its place is {1:120}",
+    "in its place": "{0}. The new code there has {1:120}",
     "guard gone": "The guard {0:120} is gone, with its {1}",
     "branch gone": "{0:120} is gone, with its {1}",
     "else gone": "The `else` of {0}",
@@ -89,12 +89,9 @@ PATTERNS = {
     "no longer inside": "{0} is no longer inside {1}",
     "the else of": "the `else` of {0}",
     "moved between": "{0} moved from {1} to {2}",
-    "moved to": "{0} moved to {1}",
-    "moved from": "{0} moved here from {1}",
+    "moved to": "{0} is taken out here, and the same code is written in {1}",
+    "moved from": "{0} is written here, and the same code is taken out of {1}",
     "moved and edited": "{0} moved, and changed on the way. {1}",
-    "rearranged": "{0:120} was rearranged, and {1:120} now stands there",
-    "new form": "{0:120} is new in this form, but the old code had the same names",
-    "form gone": "{0:120} is gone in this form, but the new code has the same names",
-    "moved with changes": "{0} went into a new function, in another form",
-    "inlined with changes": "{0} takes the place of a deleted function, in another form",
+    "moved with changes": "{0} is taken out here, and a new function has similar code",
+    "inlined with changes": "{0} is written here, and a deleted function had similar code",
 }

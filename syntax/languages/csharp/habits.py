@@ -10,6 +10,7 @@ from faultcast.syntax.languages.habits import (
 )
 
 HABITS = Habits(
+    public=rb"\b(?:public|(?<!private )protected)\s",
     has_properties=True,
     logging=rb"(?:Debug|Trace|Console\.Error)\.Write",
     locking=rb"lock\(|Monitor\.(?:Enter|Exit)",

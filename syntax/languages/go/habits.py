@@ -3,6 +3,7 @@
 from faultcast.syntax.languages.habits import Habits, word_set
 
 HABITS = Habits(
+    public=rb"\b[A-Z]\w*$",
     logging=rb"fmt\.Fprint\w*\(os\.Stderr",
     throwing_words=word_set(b"panic"),
     inferred_types=word_set(b"var"),

@@ -10,6 +10,7 @@ from faultcast.syntax.languages.habits import (
 from faultcast.syntax.languages.vocabulary import kinds
 
 HABITS = Habits(
+    public=rb"\b(?:public|protected)\s",
     logging=rb"System\.err\.|\w+\.printStackTrace\(",
     locking=rb"synchronized\(",
     remarks=rb"Override|Suppress\w*|Deprecated|(?:Non|Not)?[Nn]ull(?:able)?|VisibleForTesting"

@@ -10,6 +10,7 @@ from faultcast.syntax.languages.habits import (
 from faultcast.syntax.languages.vocabulary import kinds
 
 HABITS = Habits(
+    imports_run=True,
     has_properties=True,
     logging=rb"console\.|debug\(",
     declaring=rb"(?:export |declare )*(?:type|interface) \w|export (?:type )?[{*].* from ",

@@ -4,6 +4,7 @@ from faultcast.syntax.languages.habits import NUMBER_WIDTHS, Habits, word_set
 from faultcast.syntax.languages.java.habits import HABITS as JAVA
 
 HABITS = Habits(
+    public=rb"(?s)^(?!.*\b(?:private|internal|override)\s)",
     has_properties=True,
     logging=JAVA.logging,
     locking=rb"synchronized\(",

@@ -11,6 +11,7 @@ from faultcast.syntax.languages.habits import (
 _BRACKETS = rb"\[(?:[^][]|\[(?:[^][]|\[[^][]*\])*\])*\]"
 
 HABITS = Habits(
+    imports_run=True,
     has_properties=True,
     logging=rb"warnings\.warn\(|print\(.*file=sys\.stderr|traceback\.print_",
     locking=rb"(?:async)?with[\w.]*(?i:lock|mutex)\b",

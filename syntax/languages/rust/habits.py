@@ -14,6 +14,7 @@ def _inline_arguments(call: re.Match[bytes]) -> bytes:
 
 
 HABITS = Habits(
+    public=rb"^pub\s",
     logging=rb"(?:\w+::)?(?:trace|debug|info|warn|error|event|eprint(?:ln)?)!\(",
     cleaning_up=rb"(?:\w+::)*drop\(",
     cleans_up_on_exit=True,

@@ -1,0 +1,57 @@
+"""One statement is said to have become another only where the two are versions of each other."""
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        pytest.param(
+            "if (isNaN(a)) {\na = parse(text);\nif (!isFinite(a)) {\nreturn delay();\n}\n}",
+            "if (a == NONE) {\nreturn delay();\n}",
+            id="conditions in one place",
+        ),
+        pytest.param(
+            "if (!stopped) {\nretry(a);\n}",
+            "if (!stopped && b > 0) {\ntimer.reset();\n}",
+            id="alike conditions around other code",
+        ),
+        pytest.param(
+            "connections.sync();\nstep();\nworkers.sync();",
+            "group.stop(a).sync();\nstep();",
+            id="calls that share one word",
+        ),
+        pytest.param(
+            "return isUtc ? utc(a) : local(a);",
+            "if (isUtc) {\nprepare();\n} else {\nreturn local(a);\n}\nreturn utc(a);",
+            id="a statement that is split",
+        ),
+        pytest.param(
+            "run();\nwaitForAll();\ndrop(localSet);",
+            "drop(sender);\nrun();\nwaitForAll();",
+            id="one function for two purposes",
+        ),
+    ],
+)
+def test_unrelated_statements_are_not_told_as_one_that_changed(said, old, new):
+    texts = [text for _, text in said(old, new)]
+    claims = ("became", "now also", "no longer needs")
+    assert texts and not any(claim in text for text in texts for claim in claims)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("if (isNaN(a)) {\nretry(a);\n}", "if (b == NONE) {\nretry(a);\n}"),
+        ("start();\nreturn one();", "start();\nreturn other(b);"),
+        ("total = one();\nstop();", "total = other(b);\nflush();\nstop();"),
+    ],
+)
+def test_the_same_body_place_or_variable_shows_that_a_statement_was_rewritten(said, old, new):
+    assert any("became" in text for _, text in said(old, new))
+
+
+def test_a_call_that_only_fetches_a_value_is_no_validation(said):
+    assert [kind for kind, _ in said("view.setPool(requireActivity().pool());", "")] == [
+        "statement-removed"
+    ]
