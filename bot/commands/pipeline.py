@@ -16,18 +16,23 @@ from faultcast.bot.report.build import ReportFrame, build_report, model_info
 from faultcast.bot.report.left_out import changes_unread_tests, skipped_files, unassessed_files
 from faultcast.bot.report.schema import Report
 from faultcast.bot.settings.schema import Settings
-from faultcast.mining.evidence.gathering import gather_evidence
+from faultcast.mining.evidence.gathering import gather_evidence, with_context
 from faultcast.mining.evidence.record import ChangeEvidence
 from faultcast.mining.git.patch_parser import Patch
 from faultcast.mining.git.records import Change
 from faultcast.mining.history.reading import TracedChange
 from faultcast.mining.lines.edits import FileEdit
 from faultcast.mining.scope.production import Scope
+from faultcast.mining.usage.change import ChangedCode
 from faultcast.mining.usage.left_behind import left_behind
-from faultcast.models.ranker.checks import rank_checks
+from faultcast.mining.usage.outside import with_public_breaks
+from faultcast.models.ranker.checks import RankedChecks, rank_checks
 from faultcast.models.scoring.comparison import compare_change
 from faultcast.models.scoring.cursor import Cursor
 from faultcast.models.scoring.files import file_evidence
+from faultcast.syntax.names.test_cases import holds_tests
+
+_RUNNERS_UP = 5  # folded checks that may lead a risky change, if more is known about them
 
 
 class Revisions(Struct, frozen=True):
@@ -71,7 +76,11 @@ def examine(
         head=revisions.contents,
         base_tip=revisions.base_tip,
     )
-    comparison = replace(comparison, differences=(*comparison.differences, *elsewhere))
+    code = ChangedCode(
+        cursor.repository, view.scope, traced.edits, revisions.old_contents, revisions.contents
+    )
+    differences = (*with_public_breaks(code, comparison.differences), *elsewhere)
+    comparison = replace(comparison, differences=differences)
     files = file_evidence(model, assessment)
     differing = [patch.path for patch in paths]
     evidence = gather_evidence(view, traced, comparison, files, assessment.risk, differing)
@@ -84,8 +93,13 @@ def examine(
         levels=cursor.levels(),
         skipped=skipped_files(traced, view.scope, paths),
         unassessed=unassessed_files(traced, view.scope, paths, view.blobs),
-        tests_changed=bool(traced.test_paths) or changes_unread_tests(view.scope, paths),
+        tests_changed=bool(traced.test_paths)
+        or changes_unread_tests(view.scope, paths)
+        or any(map(_adds_a_test, traced.edits)),
     )
+    shown, folded, _ = _ranked(evidence, frame, settings)
+    runners_up = [] if _is_low(evidence, frame) else folded[:_RUNNERS_UP]
+    evidence = with_context(evidence, shown, runners_up, view, code)
     return ExaminedChange(
         revisions,
         settings,
@@ -100,6 +114,18 @@ def examine(
 def report_on(change: ExaminedChange) -> Report:
     """Ranks the checks, and puts everything in words."""
     frame, evidence = change.frame, change.evidence
-    is_low = frame.levels.level(evidence.risk) == "low"
-    ranked = rank_checks(evidence, is_low=is_low, is_muted=change.settings.is_muted)
-    return build_report(frame, evidence, ranked)
+    return build_report(frame, evidence, _ranked(evidence, frame, change.settings))
+
+
+def _adds_a_test(edit: FileEdit) -> bool:
+    """In Rust, a test may stand among the production code."""
+    written = b"".join(hunk.new.code for hunk in edit.hunks)
+    return bool(edit.language.lexer.inline_tests) and holds_tests(edit.patch.path, written)
+
+
+def _ranked(evidence: ChangeEvidence, frame: ReportFrame, settings: Settings) -> RankedChecks:
+    return rank_checks(evidence, is_low=_is_low(evidence, frame), is_muted=settings.is_muted)
+
+
+def _is_low(evidence: ChangeEvidence, frame: ReportFrame) -> bool:
+    return frame.levels.level(evidence.risk) == "low"

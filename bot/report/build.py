@@ -56,7 +56,7 @@ def build_report(
             )
             for path, other, together, changes in evidence.missing_companions
         ],
-        checks=[_check(check, evidence) for check in ranked.above_fold],
+        checks=[_check(check, evidence, is_shown=True) for check in ranked.above_fold],
         other_checks=[
             *(_check(check, evidence) for check in ranked.folded),
             *(_check(check, evidence, is_muted=True) for check in ranked.muted),
@@ -111,16 +111,23 @@ def _file(
     )
 
 
-def _check(check: Difference, evidence: ChangeEvidence, *, is_muted: bool = False) -> schema.Check:
+def _check(
+    check: Difference, evidence: ChangeEvidence, *, is_shown: bool = False, is_muted: bool = False
+) -> schema.Check:
     assert isinstance(check.description, Description)
     origin = evidence.origins.get(check.id)
+    # Where the tests have answered, the answer says more than names and history can.
+    has_context = is_shown and check.id not in evidence.tested
+    if origin and not (origin.is_fix or has_context):
+        origin = None
+    known = (*check.facts, *(check.context if has_context else ()))
     return schema.Check(
         path=printable(check.path),
         start=check.start,
         end=check.end,
         function=check.function,
         kind=check.kind.value,
-        text=check_text(check.description, origin, check.facts),
+        text=check_text(check.description, origin, known),
         commits=[origin.fix.commit] if origin else [],
         id=check.id,
         elsewhere=[

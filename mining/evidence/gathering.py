@@ -24,12 +24,15 @@ from faultcast.mining.evidence.tests import (
 )
 from faultcast.mining.history.reading import TracedChange
 from faultcast.mining.timeline.repository_view import RepositoryView
+from faultcast.mining.usage.change import ChangedCode
+from faultcast.mining.usage.reliance import with_users
 from faultcast.syntax.differences.records import Comparison, Difference, Kind
 from faultcast.syntax.languages.registry import stem_of
 from faultcast.syntax.languages.skipping import SkipReason
 
 _FILES_WITH_COMPANIONS = 5
 _MAX_FIXES = 3  # whose tests are looked for
+_SMALL_CHANGE = 4  # files
 _MIN_TOGETHER, _MIN_SHARE = 4, 0.7  # for a companion to be missed
 
 
@@ -82,6 +85,34 @@ def gather_evidence(
     )
 
 
+def with_context(
+    evidence: ChangeEvidence,
+    shown: Sequence[Difference],
+    runners_up: Sequence[Difference],
+    view: RepositoryView,
+    change: ChangedCode,
+) -> ChangeEvidence:
+    """Adds what takes too long to find for every check to the few that are `shown` first.
+
+    If none of those has users to name, the `runners_up` are tried.
+    """
+    checks, named = {}, set[int]()
+    for check in shown:
+        origin = evidence.origins.get(check.id)
+        if origin and origin.change not in named:
+            named.add(origin.change)
+            is_named = origin.is_fix and origin.is_at_stake
+            # The tests of a larger change may be about another part of it.
+            is_small = len(view.paths_in(origin.change)) <= _SMALL_CHANGE
+            if is_small and not is_named and (tests := tests_of_fix(view, origin.change)):
+                check = replace(check, context=(tests,))
+        checks[check.id] = check
+    noted = with_users(change, [*checks.values(), *runners_up], len(checks))
+    checks |= {check.id: check for check in noted}
+    differences = tuple(checks.get(each.id, each) for each in evidence.differences)
+    return replace(evidence, differences=differences)
+
+
 def _with_their_fixes(
     view: RepositoryView, differences: Sequence[Difference], origins: Mapping[str, FixOrigin]
 ) -> Iterator[Difference]:
@@ -89,9 +120,12 @@ def _with_their_fixes(
     named = set[int]()
     for difference in differences:
         origin = origins.get(difference.id)
-        if origin and origin.tie in (Tie.UNDOES, Tie.UNDOES_A_PART):
+        if not (origin and origin.is_fix):
+            yield difference
+            continue
+        if origin.tie in (Tie.UNDOES, Tie.UNDOES_A_PART):
             difference = replace(difference, kind=Kind.FIX_UNDONE)
-        if origin and origin.is_at_stake and origin.change not in named and len(named) < _MAX_FIXES:
+        if origin.is_at_stake and origin.change not in named and len(named) < _MAX_FIXES:
             named.add(origin.change)
             if tests := tests_of_fix(view, origin.change):
                 difference = replace(difference, facts=(tests, *difference.facts))

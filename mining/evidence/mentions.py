@@ -46,7 +46,7 @@ def imports_word(text: bytes, word: str) -> bool:
     """Whether the word stands in the name of a module that the text imports, in any language."""
     start = rb"(?:^[ \t]*(?:from|import|use|# *include) |from ['\"]|require\(['\"])[\w./:@<\"'{-]*"
     spelled = word.encode(errors="replace")
-    pattern = re.compile(rb"(?m)%b\b%b\b" % (start, re.escape(spelled)))
+    pattern = re.compile(rb"(?m)%b(?<![\w-])%b(?![\w-])" % (start, re.escape(spelled)))
     return any(pattern.search(line) for line in text.split(b"\n") if spelled in line)
 
 

@@ -10,17 +10,21 @@ from msgspec import Struct, field
 
 from faultcast.mining.evidence.record import Citation, FixOrigin, MemberPast, Tie
 from faultcast.mining.lines.edits import CodeLine, FileEdit
+from faultcast.mining.support.times import YEAR
 from faultcast.mining.timeline.function_past import PastEdit, function_past
 from faultcast.mining.timeline.repository_view import RepositoryView
 from faultcast.syntax.differences.records import ChangedMember, Difference, Kind, Lines
+from faultcast.syntax.languages.skipping import SkipReason
 
 MAX_PASTS = 16  # functions whose past is read
 _CITED_FIXES = 3
 _MAX_FIX_FILES = 12
+_OLD_FIX = 5 * YEAR  # an older fix is cited only if the edit endangers it
 _LOSSES = {
     *(Kind.GUARD_REMOVED, Kind.BRANCH_REMOVED, Kind.VALIDATION_REMOVED, Kind.CLEANUP_REMOVED),
     *(Kind.LOCK_REMOVED, Kind.EXCEPTION_SWALLOWED, Kind.BOUND_CHANGED, Kind.CONSTANT_CHANGED),
 }
+_BRANCHES = (Kind.GUARD_REMOVED, Kind.BRANCH_REMOVED)
 _TOKEN = re.compile(rb"[A-Z]?[a-z]+|[A-Z]+|\d+|[-+*/%&|^<>=!?]+")  # a key has no spaces
 _DISTINCTIVE = 10  # the length of a line that shows who wrote it
 
@@ -48,21 +52,30 @@ class Pasts(Struct):
             )
 
     def _is_telling_fix(self, step: PastEdit) -> bool:
-        """A fix that sweeps over many files says little about any one function in them."""
-        is_sweep = len(self.view.timeline.edits_of(step.change)) > _MAX_FIX_FILES
-        return step.is_fix and not step.created and not is_sweep
+        return step.is_fix and self._is_focused(step)
+
+    def _is_focused(self, step: PastEdit) -> bool:
+        """A change that sweeps over many files says little about any one function in them."""
+        return not step.created and len(self.view.timeline.edits_of(step.change)) <= _MAX_FIX_FILES
+
+    def _came_with_a_test(self, step: PastEdit) -> bool:
+        """Its code was then meant to behave as it does, even if it mended no defect."""
+        return SkipReason.TEST in map(self.view.scope.skip_reason, self.view.paths_in(step.change))
 
     def origin_of(self, difference: Difference) -> FixOrigin | None:
-        """The fix that wrote the lines which the difference replaces, if a fix wrote them last."""
+        """The fix, or the tested change, that last wrote the code which the edit takes out."""
         if not (difference.member and difference.old):
             return None
         edit = self.edits[difference.path]
-        old_keys = _keys_in(edit.removed, difference.old)
+        lines = difference.old
+        if difference.kind in _BRANCHES:  # who wrote the body may not have written the condition
+            lines = Lines(lines.start, lines.start)
+        old_keys = _keys_in(edit.removed, lines)
         telling = {key for key in old_keys if len(key) >= _DISTINCTIVE}
         past = self.of_member.get(difference.member, [])
         # A change that only moved a line did not write it.
         fix = next((step for step in past if telling & (step.added - step.removed)), None)
-        if fix is None or not self._is_telling_fix(fix):
+        if not (fix and self._is_focused(fix) and (fix.is_fix or self._came_with_a_test(fix))):
             return None
         brought = _tokens(fix.added) - _tokens(fix.removed)
         brought_here = brought & _tokens(old_keys & fix.added)
@@ -77,9 +90,14 @@ class Pasts(Struct):
             lost = _tokens(key for _, key in edit.removed) - _tokens(k for _, k in edit.written)
             new_keys = _keys_in(edit.written, difference.new) if difference.new else set()
             taken_out = brought_here & (_tokens(old_keys) - _tokens(new_keys))
-            tie = Tie.REWRITES if taken_out and not difference.trait else Tie.SAME_LINE
+            if difference.trait or not taken_out:
+                return None
+            tie = Tie.REWRITES
             is_at_stake = difference.kind in _LOSSES and bool(taken_out & lost)
-        return FixOrigin(fix.change, cite(self.view, fix.change), tie, is_at_stake)
+        citation = cite(self.view, fix.change)
+        if not (is_at_stake or (fix.is_fix and citation.age < _OLD_FIX)):
+            return None
+        return FixOrigin(fix.change, citation, tie, is_at_stake, fix.is_fix)
 
 
 def _undoes(difference: Difference, edit: FileEdit, fix: PastEdit) -> bool:

@@ -49,19 +49,19 @@ class MemberPast(Struct, frozen=True):
 class Tie(StrEnum):
     """What an edit has to do with an earlier fix."""
 
-    SAME_LINE = "same line"  # the fix changed another part of the line
     REWRITES = "rewrites"
     UNDOES_A_PART = "undoes a part"  # the fix also changed files that this change leaves alone
     UNDOES = "undoes"
 
 
 class FixOrigin(Struct, frozen=True):
-    """The fix that wrote the code which a difference replaces."""
+    """The change that put the code which a difference replaces into an existing function."""
 
     change: int  # its number in the timeline
     fix: Citation
     tie: Tie
     is_at_stake: bool  # the edit takes away a protection or a limit that the fix wrote
+    is_fix: bool  # any other change is cited only above the fold
 
 
 class TestToRun(NamedTuple):

@@ -20,10 +20,12 @@ from faultcast.mining.usage.limits import (
 from faultcast.mining.usage.lookup import Lookup
 from faultcast.mining.usage.meanings import Meaning
 from faultcast.mining.usage.snapshot import Search, SourceTree
+from faultcast.syntax.differences.records import Place
 from faultcast.syntax.languages.name_rules import Import, word_of
 from faultcast.syntax.languages.registry import stem_of
 from faultcast.syntax.languages.skipping import SkipReason
 from faultcast.syntax.names.file_names import WORD, FileNames, Use
+from faultcast.syntax.structure.functions import function_at
 
 _NOT_KEPT_BY_HAND = (SkipReason.GENERATED, SkipReason.VENDORED, SkipReason.EXCLUDED)
 
@@ -31,6 +33,11 @@ _NOT_KEPT_BY_HAND = (SkipReason.GENERATED, SkipReason.VENDORED, SkipReason.EXCLU
 class Spot(NamedTuple):
     file: FileNames
     line: int
+
+
+def place_of(spot: Spot) -> Place:
+    function = function_at(spot.file.source, spot.line)
+    return Place(spot.file.path, spot.line, spot.line, function.name if function else None)
 
 
 class Leftover(NamedTuple):
@@ -127,8 +134,8 @@ class ChangedCode:
     def lookup_at(self, commit: str) -> Lookup:
         return self._lookup(Tree(self._repository, commit))
 
-    def search(self, words: Iterable[str]) -> None:
-        self._search.run(set(words))
+    def search(self, words: Iterable[str], folder: str = "") -> None:
+        self._search.run(set(words), folder)
         self.before.forget()
         self.after.forget()
 

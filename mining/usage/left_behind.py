@@ -10,14 +10,13 @@ from faultcast.mining.lines.edits import FileEdit
 from faultcast.mining.scope.production import Scope
 from faultcast.mining.usage.base_branch import changed_on_base
 from faultcast.mining.usage.callers import changed_contracts, unfit_calls
-from faultcast.mining.usage.change import ChangedCode, Leftover, Spot
+from faultcast.mining.usage.change import ChangedCode, Leftover, place_of
 from faultcast.mining.usage.copies import missed_copies
 from faultcast.mining.usage.limits import MAX_NAMES, MAX_PLACES, OutOfWork
 from faultcast.mining.usage.members import new_members, unhandled
 from faultcast.mining.usage.removed import moved_module_name, removals, still_imported, still_used
 from faultcast.mining.usage.undefined import undefined_names
-from faultcast.syntax.differences.records import Difference, Kind, Place, described
-from faultcast.syntax.structure.functions import function_at
+from faultcast.syntax.differences.records import Difference, Kind, described
 
 
 def left_behind(
@@ -91,8 +90,8 @@ def _users_left_behind(change: ChangedCode) -> Iterator[tuple[Kind, Leftover]]:
 def _as_check(kind: Kind, finding: Leftover) -> Difference:
     """The sentence's first gap holds the places. A deleted file's check stands at its user."""
     spots = list(dict.fromkeys(finding.elsewhere))
-    places = tuple(map(_place, spots[:MAX_PLACES]))
-    shown = _place(finding.edit) if finding.edit.file.source.text else places[0]
+    places = tuple(map(place_of, spots[:MAX_PLACES]))
+    shown = place_of(finding.edit) if finding.edit.file.source.text else places[0]
     first = places[0]
     where = described("line", first.start)
     if first.path != shown.path:
@@ -116,8 +115,3 @@ def _as_check(kind: Kind, finding: Leftover) -> Difference:
         id=sha256(identity.encode()).hexdigest()[:12],
         elsewhere=places,
     )
-
-
-def _place(spot: Spot) -> Place:
-    function = function_at(spot.file.source, spot.line)
-    return Place(spot.file.path, spot.line, spot.line, function.name if function else None)

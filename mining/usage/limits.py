@@ -7,6 +7,8 @@ MAX_USER_FILES = 25  # that are parsed for one name
 MAX_UNLIKELY_FILES = 5  # of those, files that never name the type whose member it is
 MAX_WORK = 30_000  # mentions of names that are followed, or as much parsing: about a second
 MAX_USES = 60  # of one name in one file
+MAX_NEAR_FILES = 400  # that are searched for the users of an edited function
+MAX_SHARING = 8  # files, and functions, that may use a name whose users are told
 MAX_PLACES = 5  # in one check's `elsewhere`
 MAX_NEIGHBOURS = 60  # files of one folder that are read for copies
 

@@ -1,5 +1,6 @@
 """The repository's source files at one commit, and the search for those that hold a word."""
 
+import re
 from collections.abc import Callable, Collection, Iterable
 
 from faultcast.mining.git.tree import Tree
@@ -18,10 +19,12 @@ class Search:
         self._tree = tree
         self._hits: dict[str, list[str]] = {}
 
-    def run(self, words: Collection[str]) -> None:
-        """One pass over the repository, so ask for all words at once."""
+    def run(self, words: Collection[str], folder: str) -> None:
+        """One pass over the repository, so ask for all words at once. `folder` ends with "/"."""
         wanted = {word for word in words if word not in self._hits}
-        paths = self._tree.mentioning(wanted, SOURCE_GLOBS)[:MAX_SEARCH_HITS]
+        start = re.sub(r"[][*?\\:]", r"\\\g<0>", folder)
+        globs = [glob.replace("*", f"{start}*") for glob in SOURCE_GLOBS]
+        paths = self._tree.mentioning(wanted, globs)[:MAX_SEARCH_HITS]
         self._hits |= {word: [] for word in wanted}
         for path in paths:
             text = self._tree.read(path)

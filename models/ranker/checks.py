@@ -6,9 +6,10 @@ The order is a plain rule. Models fitted on the lines that later fixes mend did 
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
-from faultcast.mining.evidence.record import ChangeEvidence, Tie
+from faultcast.mining.evidence.record import ChangeEvidence
 from faultcast.syntax.differences.records import Difference, Kind, Trait
 
 MAX_CHECKS = 3  # above the fold
@@ -52,7 +53,7 @@ def rank_checks(
     claims = {check.id: _claim(check, evidence) for check in active}
     if not (is_low or evidence.is_verified):
         open_checks = (check for check in active if claims[check.id] >= 0)
-        if leading := min(open_checks, key=_unfitness_to_lead, default=None):
+        if leading := min(open_checks, key=partial(_unfitness_to_lead, evidence), default=None):
             claims[leading.id] = max(claims[leading.id], 1)
     active.sort(key=lambda check: -claims[check.id])
     distinct, repeats = _set_repeats_apart(active)
@@ -71,7 +72,7 @@ def _weights(evidence: ChangeEvidence) -> dict[str, float]:
         weight = (1 + lines) * (1 + check.novelty) ** _NOVELTY_POWER
         weight *= _IF_IT_SAYS_LITTLE if _says_little(check) else 1
         origin = evidence.origins.get(check.id)
-        is_from_a_fix = origin is not None and origin.tie is not Tie.SAME_LINE
+        is_from_a_fix = origin is not None and origin.is_fix
         weights[check.id] = weight * (_IF_FROM_A_FIX if is_from_a_fix else 1)
     return weights
 
@@ -86,9 +87,17 @@ def _spread(checks: Sequence[Difference], weights: Mapping[str, float]) -> list[
     return sorted(checks, key=lambda check: -lowered[check.id])
 
 
-def _unfitness_to_lead(check: Difference) -> tuple[bool, bool]:
-    """A key for sorting. An edit to which code runs leads before an edit to a value."""
-    return _says_little(check), not (check.novelty and check.kind in _CHOOSING)
+def _unfitness_to_lead(evidence: ChangeEvidence, check: Difference) -> tuple[bool, ...]:
+    """A key for sorting. What the diff does not show leads, and then an edit to which code runs."""
+    origin = evidence.origins.get(check.id)
+    merits = (
+        check.elsewhere or check.facts,
+        origin and origin.is_fix and check.novelty,
+        not _says_little(check),
+        check.context,
+        check.novelty and check.kind in _CHOOSING,
+    )
+    return tuple(not merit for merit in merits)
 
 
 def _says_little(check: Difference) -> bool:

@@ -127,6 +127,7 @@ class Difference(Struct, frozen=True):
     novelty: int = 0  # how many of its names and signs the whole change loses or gains
     trait: Trait | None = None
     facts: tuple[Description, ...] = ()  # what is known about the edit beyond the diff
+    context: tuple[Description, ...] = ()  # more of that, sought only for the checks shown first
 
     @property
     def pattern(self) -> str:

@@ -20,6 +20,7 @@ class Parameter(NamedTuple):
     name: str
     is_required: bool
     by_position: bool = True
+    default: str = ""  # without layout
 
 
 class Arguments(NamedTuple):
@@ -146,7 +147,8 @@ def _signature(file: FileNames, listed: Node) -> Signature:
         else:
             is_required = marks.isdisjoint({"=", "?"})
             names = _declared_names(file, nodes) or [""]
-            parameters += [Parameter(name, is_required, by_position) for name in names]
+            default = "".join(text.partition("=")[2].split()) if "=" in marks else ""
+            parameters += [Parameter(name, is_required, by_position, default) for name in names]
     return Signature(tuple(parameters), takes_more, takes_any_keyword)
 
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from faultcast.syntax.languages.imports import code_of, name_rules
-from faultcast.syntax.languages.registry import is_read
+from faultcast.syntax.languages.registry import is_read, language_of
 
 # How the common frameworks of the languages that are not parsed start a test.
 _IN_ANY_LANGUAGE = (
@@ -52,7 +52,9 @@ def test_cases(path: str, text: bytes) -> dict[str, TestCase]:
 
 
 def _code(path: str, text: bytes) -> str:
-    return code_of(path, text) if is_read(path) else text.decode(errors="replace")
+    # The lexer takes a module of tests inside a production file for a comment.
+    is_lexed = is_read(path) and not language_of(path).lexer.inline_tests
+    return code_of(path, text) if is_lexed else text.decode(errors="replace")
 
 
 def _starts(path: str, code: str) -> dict[int, str]:

@@ -51,5 +51,5 @@ def test_an_undone_fix_is_cited(repo, last_checks):
     assert last_checks() == {
         "fix-undone": "`count < shelf.capacity` became `count <= shelf.capacity`."
         " The two differ only when `count` equals `shelf.capacity`."
-        f" That undoes fix `{fix[:7]}`, `Fix the overflow of a full shelf`."
+        f" That undoes commit `{fix[:7]}`, `Fix the overflow of a full shelf`."
     }

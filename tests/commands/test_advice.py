@@ -60,7 +60,7 @@ def test_the_tests_to_run_came_with_a_fix_are_named_alike_or_use_the_code(repo, 
     why = {test.path.removeprefix(TESTS): test.why for test in score_last(repo).tests}
     assert why.keys() == {"FeeTest.java", "AccountTest.java", "CheckoutTest.java"}
     assert fix[:7] in why["FeeTest.java"]
-    assert why["CheckoutTest.java"] == "calls `withdraw`"
+    assert why["CheckoutTest.java"] == "calls a function named `withdraw`"
 
 
 def test_a_deleted_test_is_not_named(repo, fix):
@@ -113,9 +113,9 @@ def test_a_new_log_line_is_less_risky_than_a_lost_check(repo, fix):
 @pytest.mark.parametrize(
     ("test_edit", "sentence"),
     [
-        ({}, "That fix came with the test `refuses`, at `FeeTest.java` line 2."),
-        (a_test("FeeTest", "skip();", "refuses"), "also edits that fix's test `refuses`"),
-        (a_test("FeeTest"), "also removes or renames that fix's test `refuses`"),
+        ({}, "That commit came with the test `refuses`, at `FeeTest.java` line 2."),
+        (a_test("FeeTest", "skip();", "refuses"), "also edits that commit's test `refuses`"),
+        (a_test("FeeTest"), "also removes or renames that commit's test `refuses`"),
     ],
 )
 def test_an_undone_fix_names_its_test(repo, fix, test_edit, sentence):

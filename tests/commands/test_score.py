@@ -118,7 +118,7 @@ def test_reasons_link_to_the_fixes_behind_them(project):
     ]
     project.commit("Look further", {PARSER: java("Parser", method("read", 3, 50))})
     [file] = score_last(project).files
-    text = f"4 fixes changed `read`, most recently fix `{fixes[-1][:7]}`, `Fix a crash`"
+    text = f"4 likely fixes changed `read`, most recently commit `{fixes[-1][:7]}`, `Fix a crash`"
     assert [(it.text, it.commits) for it in file.reasons] == [(text, fixes[:0:-1])]
 
 

@@ -29,8 +29,8 @@ def _fixes(past: MemberPast) -> Iterator[Reason]:
     name, latest = quote(past.member.function), past.latest_fixes[0]
     commits = [fix.commit for fix in past.latest_fixes]
     if past.fix_count > 1:
-        text = f"{past.fix_count} fixes changed {name}, most recently {cited(latest)}"
+        text = f"{past.fix_count} likely fixes changed {name}, most recently {cited(latest)}"
         yield Reason(text=text, commits=commits)
     elif latest.age < _OLD_FIX:
-        text = f"{name} was changed by {cited(latest)}"
+        text = f"{name} was changed by a likely fix, {cited(latest)}"
         yield Reason(text=text, commits=commits)

@@ -9,5 +9,5 @@ PATTERNS = {
     "test names": "names {0}, as the edited lines do",
     "test of user": "tests {0}, a user of {1}",
     "test uses": "uses {0}",
-    "test calls": "calls {0}",
+    "test calls": "calls a function named {0}",
 }

@@ -14,7 +14,6 @@ _LONGEST = 72  # characters of code that says where an edit is
 _LONGEST_EDIT = 120  # of the code that changed
 _CONTEXT = 24  # characters kept before the place where two long quotations differ
 _TIES = {
-    Tie.SAME_LINE: "These lines were also changed by",
     Tie.REWRITES: "The old code came from",
     Tie.UNDOES_A_PART: "That undoes a part of",
     Tie.UNDOES: "That undoes",
@@ -75,7 +74,7 @@ def _listed(*items: str) -> str:
 
 
 def _fix(commit: str, subject: str) -> str:
-    return f"fix {quote(commit[:7])}" + (f", {quote(subject)}" if subject else "")
+    return f"commit {quote(commit[:7])}" + (f", {quote(subject)}" if subject else "")
 
 
 _SPECIAL_PATTERNS: dict[str, Callable[..., str]] = {

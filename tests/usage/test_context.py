@@ -1,0 +1,133 @@
+"""What a check says about code that the diff does not show."""
+
+import pytest
+
+import faultcast
+from faultcast.mining.evidence.mentions import imports_word
+
+POM = {"pom.xml": "<project><scm></scm></project>\n"}
+CART = "src/main/java/shop/Cart.java"
+
+
+@pytest.fixture
+def shown(repo):
+    """The checks above the fold, after one replacement in one of the files."""
+
+    def score(files, path, old, new):
+        assert old in files[path]
+        base = repo.commit("Start", files)
+        repo.commit("Go on", {path: files[path].replace(old, new)})
+        return faultcast.score(repo.path, base=base, head="HEAD").checks
+
+    return score
+
+
+def test_a_changed_default_names_only_the_calls_that_rely_on_it(shown):
+    files = {
+        "net.py": "def fetch(url, retries=3, timeout=5):\n    return get(url, retries, timeout)\n",
+        "app.py": "from net import fetch\n\n\n"
+        "def named(url):\n    return fetch(url, timeout=1)\n\n\n"
+        "def placed(url):\n    return fetch(url, 1, 1)\n\n\n"
+        "def relying(url):\n    return fetch(url, 1)\n",
+    }
+    [check] = shown(files, "net.py", "timeout=5", "timeout=None")
+    assert [(place.path, place.function) for place in check.elsewhere] == [("app.py", "relying")]
+    assert "`app.py` line 13 (in `relying`)" in check.text
+
+
+def test_a_changed_constant_names_its_users_but_not_those_of_a_namesake(shown):
+    files = {
+        "limits.py": "MOST = 10\n",
+        "app.py": "from limits import MOST\n\n\ndef cut(items):\n    return items[:MOST]\n",
+        "other.py": "MOST = 3\n\n\ndef few(items):\n    return items[:MOST]\n",
+    }
+    [check] = shown(files, "limits.py", "10", "20")
+    assert check.text.endswith("Unchanged code uses `MOST` at `app.py` line 5 (in `cut`).")
+
+
+@pytest.mark.parametrize(
+    ("files", "old", "new", "sentence"),
+    [
+        (
+            {CART: "public interface Cart {\n  int size();\n}\n"} | POM,
+            "int size();",
+            "int size();\n  void clear();",
+            "breaks until it adds `clear`",
+        ),
+        (
+            {"cart.go": "package shop\n\ntype Cart interface {\n\tSize() int\n}\n"},
+            "Size() int",
+            "Size() int\n\tClear()",
+            "breaks until it adds `Clear`",
+        ),
+        (
+            {"src/lib.rs": "pub fn total(a: u32) -> u32 {\n    a * 2\n}\n"},
+            "a: u32",
+            "a: u32, fee: u32",
+            "no form of it takes the old arguments",
+        ),
+        (
+            {CART: "public class Cart {\n  public void pay() {\n    go();\n  }\n}\n"} | POM,
+            "pay() {",
+            "pay() throws IOException {",
+            "must now handle or declare `IOException`",
+        ),
+    ],
+)
+def test_a_library_is_told_what_breaks_outside_it(shown, files, old, new, sentence):
+    [check] = shown(files, next(iter(files)), old, new)
+    assert sentence in check.text
+
+
+@pytest.mark.parametrize(
+    ("start", "member", "build"),
+    [
+        ("public interface", "default void clear() {}", POM),
+        ("interface", "void clear();", POM),
+        ("public interface", "void clear();", {}),
+    ],
+    ids=["with a default", "not public", "an application"],
+)
+def test_a_new_method_that_breaks_nothing_outside_is_not_said_to(shown, start, member, build):
+    files = {CART: f"{start} Cart {{\n  int size();\n}}\n"} | build
+    checks = shown(files, CART, "int size();", f"int size();\n  {member}")
+    assert not any("outside" in check.text for check in checks)
+
+
+def test_a_shared_function_names_the_callers_that_the_change_leaves_alone(shown):
+    files = {
+        "text.py": "def _cut(a):\n    if len(a) > 9:\n        return a[:9]\n    return a\n\n\n"
+        "def tidy(a):\n    return _cut(a.strip())\n",
+        "app.py": "from text import tidy\n\n\ndef title(a):\n    return tidy(a)\n\n\n"
+        "def label(a):\n    return tidy(a)\n",
+        "tests/test_text.py": "from text import tidy\n\n\ndef test_tidy():\n    tidy('')\n",
+    }
+    [check] = shown(files, "text.py", "> 9", ">= 9")
+    assert check.text.endswith(
+        "Through `tidy`, this also reaches unchanged code, "
+        "at `app.py` line 5 (in `title`) and `app.py` line 9 (in `label`)."
+    )
+
+
+def test_the_only_caller_is_not_named(shown):
+    files = {
+        "text.py": "def tidy(a):\n    if len(a) > 9:\n        return a[:9]\n    return a\n",
+        "app.py": "from text import tidy\n\n\ndef title(a):\n    return tidy(a)\n",
+    }
+    [check] = shown(files, "text.py", "> 9", ">= 9")
+    assert "title" not in check.text
+
+
+@pytest.mark.parametrize("module", ["%s", "#[cfg(test)]\nmod tests {\n%s}\n"])
+def test_a_new_test_inside_a_rust_file_counts_as_a_test(repo, module):
+    code = "pub fn half(a: u32) -> u32 {\n    a / %d\n}\n"
+    base = repo.commit("Start", {"src/lib.rs": code % 3})
+    test = "    #[test]\n    fn halves() {\n        assert_eq!(half(4), 2);\n    }\n"
+    repo.commit("Go on", {"src/lib.rs": code % 2 + module % test})
+    report = faultcast.score(repo.path, base=base, head="HEAD")
+    assert report.tests_changed and [test.path for test in report.tests] == ["src/lib.rs"]
+
+
+def test_a_module_is_not_taken_for_one_whose_name_ends_like_it():
+    assert imports_word(b"import data from '../env/data.js'", "data")
+    assert not imports_word(b"import FormData from 'form-data'", "data")
