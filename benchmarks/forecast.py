@@ -1,160 +1,130 @@
-"""python -m benchmarks.forecast CLONES REGRESSIONS --out DIR [--repowise PROGRAM]"""
+"""python -m benchmarks.forecast CLONES --out DIR [--repowise PROGRAM]"""
 
 import json
 import subprocess
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
 import click
 import numpy as np
-from msgspec import Struct
 
-from benchmarks.builtin.fitting import Study, study_command
-from benchmarks.builtin.samples import HELD_OUT, LANGUAGES, NINE
+from benchmarks.builtin.samples import Clones
 from benchmarks.markdown import table
-from benchmarks.timing import scratch_clone
+from benchmarks.plan.cuts import JUDGED_ON, Cut, cuts_of
+from benchmarks.timing import FOLDER, scratch_clone
 from faultcast.bot.workspace.opening import Workspace
-from faultcast.mining.dataset.plain_labels import is_plain_fix
 from faultcast.mining.git.process import git_environment, run_git
-from faultcast.mining.support.cache import Cache
-from faultcast.mining.versions.choosing import choose_versions_of
-from faultcast.mining.versions.file_histories import FileHistories
-from faultcast.mining.versions.measuring import measure_versions
-from faultcast.mining.versions.parsing import FactStore
+from faultcast.mining.support.numbers import sigmoid
 from faultcast.models.backtest.forecast import MIN_FIXED_FILES, judge_list, plain_lists
-from faultcast.models.forecast.predicting import predict
+from faultcast.models.forecast.forecaster import Forecaster
+from faultcast.models.storage.folders import BUILTIN
 from faultcast.models.storage.loading import load_model
+from faultcast.models.storage.parts import FORECASTER_FILE
 
-_CUTS = (0.5, 0.65, 0.8)  # shares of the changes
-_ABLATIONS = {"Without LDFR": ["ada4dp"], "Without Ada4DP": ["ldfr"], "Without both": []}
-_BESIDE_REPOWISE = ("jhy+jsoup", "google+gson", "mockito+mockito")
+_LEFT_OUT = {"LDFR": ("ldfr",), "Ada4DP": ("ada4dp",), "both": ("ldfr", "ada4dp")}
 _HEADER = ["AUC", "Average precision", "Found in a fifth of the lines"]
+_HEALTH_COMMAND = ("health", "--recompute", "--format", "json", "--scope", "production")
+
+Lists = dict[str, np.ndarray]  # by method: a score for each file, or the measures of those scores
 
 
-class Cut(Struct, frozen=True):
-    """One version's files, and what became of them in a year."""
-
-    commit: str
-    paths: Sequence[str]
-    columns: dict[str, np.ndarray]
-    lists: dict[str, np.ndarray]
-    fixed: dict[str, np.ndarray]  # by labeller
-
-    def judged(self, labeller: str) -> dict[str, list[float]]:
-        lines, fixed = self.columns["lines"], self.fixed[labeller]
-        return {
-            name: list(judge_list(scores, lines, fixed).model_dump().values())
-            for name, scores in self.lists.items()
+def _lists(cut: Cut, forecaster: Forecaster) -> Lists:
+    columns = cut.file_columns
+    lists = {
+        "Faultcast": cut.file_risks,
+        "LDFR alone": sigmoid(columns["ldfr"]),
+        "Ada4DP alone": sigmoid(columns["ada4dp"]),
+    }
+    for title, scorers in _LEFT_OUT.items():
+        # Every file gets the same estimate, so the scorer no longer tells the files apart.
+        alike = {
+            name: np.full(len(column), np.median(column))
+            for name, column in columns.items()
+            if name.removesuffix("_place") in scorers
         }
+        lists[f"Without {title}"] = forecaster.risks(columns | alike)
+    return lists | plain_lists(columns)
 
 
-def cuts_of(study: Study, name: str, opened: Workspace) -> list[Cut]:
-    dataset, model = study.clones.mined(name).dataset, load_model(study.without(name).model())
-    repository, histories = opened.repository, FileHistories(dataset)
-    versions = choose_versions_of(repository, dataset.changes, opened.options)
-    left, chosen = [it for it in versions if histories.has_a_full_year(it)], []
-    for share in _CUTS:
-        chosen.append(min(left, key=lambda it: abs(it.change / len(dataset.changes) - share)))
-        left.remove(chosen[-1])
-    chosen.sort(key=lambda it: it.change)
-    cuts, plain = [], np.array(list(map(is_plain_fix, dataset.changes)))
-    for version in measure_versions(FactStore(repository, opened.options), dataset, chosen):
-        found = predict(model, repository, dataset, version, Cache(repository.scratch))
-        fixed = {
-            "Faultcast's labels": histories.fixed_within_a_year(version),
-            "plain labels": histories.fixed_within_a_year(version, plain),
-        }
-        lists = {"Faultcast": found.risks} | found.scores | plain_lists(found.columns)
-        commit = dataset.changes[version.change].commit
-        cuts.append(Cut(commit, version.paths, found.columns, lists, fixed))
-    return cuts
-
-
-def ill_health(program: Path, cuts: Sequence[Cut], opened: Workspace) -> list[np.ndarray]:
-    """Repowise's, in a clone that ends at each cut. A file that it leaves out is healthy."""
+def _ill_health(program: Path, cuts: Sequence[Cut], opened: Workspace) -> list[np.ndarray]:
+    """Repowise's scores, in a clone that ends at each cut. A file that it leaves out is healthy."""
     found = []
     for cut in cuts:
         with scratch_clone(opened.repository.git_dir, "--no-tags", "--no-checkout") as clone:
             run_git(clone, "checkout", "-qB", "cut", cut.commit)
             run_git(clone, "remote", "remove", "origin")
-            command = [
-                program,
-                "health",
-                "--recompute",
-                "--format",
-                "json",
-                "--scope",
-                "production",
-            ]
             variables = git_environment() | {"DO_NOT_TRACK": "1", "HOME": str(clone.parent)}
-            done = subprocess.run(
-                command, cwd=clone, env=variables, capture_output=True, check=True
-            )
-        health = {it["file_path"]: it["score"] for it in json.loads(done.stdout)["metrics"]}
+            printed = subprocess.check_output([program, *_HEALTH_COMMAND], cwd=clone, env=variables)
+        health = {file["file_path"]: file["score"] for file in json.loads(printed)["metrics"]}
         found.append(np.array([10 - health.get(path, 10) for path in cut.paths]))
     return found
 
 
-def _means(cuts: Iterable[Cut], labeller: str) -> dict[str, np.ndarray]:
-    judged = [it.judged(labeller) for it in cuts if it.fixed[labeller].sum() >= MIN_FIXED_FILES]
-    return {name: np.mean([it[name] for it in judged], axis=0) for name in judged[0]}
+def _fixed(cut: Cut, by_plain_labels: bool = False) -> np.ndarray:
+    """For each file, whether a fix edited its code in the year after the cut."""
+    fixes = (edit for edit in cut.after if (edit.is_plain_fix if by_plain_labels else edit.is_fix))
+    return np.isin(np.arange(len(cut.paths)), [file for fix in fixes for file in fix.files])
 
 
-def _together(results: Iterable[Mapping[str, np.ndarray]]) -> dict[str, np.ndarray]:
-    first, *others = results
-    return {name: np.mean([first[name], *(it[name] for it in others)], axis=0) for name in first}
+def _means(results: Sequence[Lists]) -> Lists:
+    return {name: np.mean([result[name] for result in results], axis=0) for name in results[0]}
 
 
-def _gains(found: Mapping[str, np.ndarray], plain: Iterable[str]) -> list[object]:
-    """Over whichever plain list is best on each measure."""
+def _judged(cuts: Sequence[tuple[Cut, Lists]], by_plain_labels: bool) -> list[Lists]:
+    return [
+        {
+            name: np.array(
+                [*judge_list(scores, cut.file_columns["lines"], fixed).model_dump().values()]
+            )
+            for name, scores in lists.items()
+        }
+        for cut, lists in cuts
+        if (fixed := _fixed(cut, by_plain_labels)).sum() >= MIN_FIXED_FILES
+    ]
+
+
+def _gains(found: Lists, plain: Sequence[str]) -> list[object]:
+    """Faultcast's gains over whichever plain list is best on each measure."""
     ours, best = found["Faultcast"], np.max([found[name] for name in plain], axis=0)
-    return [ours[0], f"{ours[0] - best[0]:+.3f}", *(f"{it:.2f}" for it in (ours / best)[1:])]
+    return [ours[0], f"{ours[0] - best[0]:+.3f}", *(f"{ratio:.2f}" for ratio in (ours / best)[1:])]
 
 
-def _tables(cuts: Mapping[str, Sequence[Cut]]) -> Iterator[str]:
-    plain = list(plain_lists((first := cuts[NINE[0]][0]).columns))
-    for labeller in first.fixed:
-        each = {name: _means(own, labeller) for name, own in cuts.items()}
-        groups = {"The nine": NINE, "Held-out three": [it for it in NINE if it in HELD_OUT]}
-        for group, names in groups.items():
-            each[group] = _together({k: each[it][k] for k in each[NINE[-1]]} for it in names)
-        rows = ([name, *own] for name, own in each["The nine"].items())
-        yield table(f"The nine, on {labeller}", ["List", *_HEADER], rows)
+def _tables(scored: Mapping[str, Sequence[tuple[Cut, Lists]]]) -> Iterator[str]:
+    every = [cut for own in scored.values() for cut, _ in own]
+    plain = list(plain_lists(every[0].file_columns))
+    for labels, by_plain_labels in (("Faultcast's labels", False), ("plain labels", True)):
+        judged = {name: _judged(own, by_plain_labels) for name, own in scored.items()}
+        each = {name: _means(results) for name, results in judged.items() if results}
+        each["Mean"] = _means(list(each.values()))
+        rows = ([name, *measures] for name, measures in each["Mean"].items())
+        yield table(f"Means, on {labels}", ["List", *_HEADER], rows)
         header = ["Repository", "AUC", "Gain", "Times the precision", "Times as many found"]
-        rows = ([name, *_gains(own, plain)] for name, own in each.items())
-        yield table(f"Beside the best plain list, on {labeller}", header, rows)
-        rows = (
-            [name, method, *each[name][method]]
-            for name in _BESIDE_REPOWISE
-            for method in ("Faultcast", "Repowise")
-        )
-        if "Repowise" in each[_BESIDE_REPOWISE[0]]:
-            yield table(f"Beside Repowise, on {labeller}", ["Repository", "List", *_HEADER], rows)
-    every = [cut for own in cuts.values() for cut in own]
-    risks = np.concatenate([it.lists["Faultcast"] for it in every])
-    fixed = np.concatenate([next(iter(it.fixed.values())) for it in every])
+        rows = ([name, *_gains(found, plain)] for name, found in each.items())
+        yield table(f"Beside the best plain list, on {labels}", header, rows)
+    risks = np.concatenate([cut.file_risks for cut in every])
+    fixed = np.concatenate(list(map(_fixed, every)))
     bands = (np.digitize(risks, [0.05, 0.1, 0.2, 0.4, 0.7]) == at for at in range(6))
-    rows = ([it.sum(), float(risks[it].mean()), fixed[it].mean()] for it in bands)
+    rows = ([band.sum(), float(risks[band].mean()), fixed[band].mean()] for band in bands)
     yield table("Calibration", ["Files", "Mean chance given", "Share fixed"], rows)
 
 
-@study_command
+@click.command()
+@click.argument("folder", metavar="CLONES", type=FOLDER)
+@click.option("--out", type=click.Path(path_type=Path), required=True, help="Keeps what was read.")
 @click.option("--repowise", type=click.Path(exists=True, path_type=Path), help="Its program.")
-def main(study: Study, repowise: Path | None) -> None:
-    """The pooled forecast at three cuts in repositories that it has not seen."""
-    names = [*NINE, *(own[-1] for language, own in LANGUAGES.items() if language != "Java")]
-    cuts = {it: study.clones.kept("cuts", it, partial(cuts_of, study, it)) for it in names}
-    for name in NINE:
-        for title, scorers in _ABLATIONS.items():
-            forecaster = study.without(name).forecaster(scorers)
-            for cut in cuts[name]:
-                cut.lists[title] = forecaster.risks(cut.columns)
-    for name in _BESIDE_REPOWISE if repowise else ():
-        theirs = study.clones.kept("health", name, partial(ill_health, repowise, cuts[name]))
-        for cut, scores in zip(cuts[name], theirs, strict=True):
-            cut.lists["Repowise"] = scores
-    click.echo("\n".join(_tables(cuts)))
+def main(folder: Path, out: Path, repowise: Path | None) -> None:
+    """The built-in forecast at three cuts in repositories that it has not seen."""
+    forecaster = Forecaster.from_arrays(load_model(BUILTIN).parts.arrays(FORECASTER_FILE))
+    clones, scored = Clones(folder, out), {}
+    for name in JUDGED_ON.split():
+        cuts = clones.kept("plan", name, cuts_of)
+        scored[name] = [(cut, _lists(cut, forecaster)) for cut in cuts]
+        if repowise:
+            theirs = clones.kept("health", name, partial(_ill_health, repowise, cuts))
+            for (_, lists), scores in zip(scored[name], theirs, strict=True):
+                lists["Repowise"] = scores
+    click.echo("\n".join(_tables(scored)))
 
 
 if __name__ == "__main__":

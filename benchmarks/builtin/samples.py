@@ -22,13 +22,10 @@ log = logging.getLogger(__name__)
 
 Kept = TypeVar("Kept")
 
-NINE = (
-    *("jhy+jsoup", "google+gson", "mockito+mockito", "netty+netty", "apache+commons-lang"),
-    *("apache+commons-compress", "apache+zookeeper", "apache+activemq", "apache+kafka"),
-)
 _BY_LANGUAGE = {
-    "Java": " ".join(NINE)
-    + """ mybatis+mybatis-3 AsyncHttpClient+async-http-client ReactiveX+RxJava google+guice
+    "Java": """jhy+jsoup google+gson mockito+mockito netty+netty apache+commons-lang
+    apache+commons-compress apache+zookeeper apache+activemq apache+kafka
+    mybatis+mybatis-3 AsyncHttpClient+async-http-client ReactiveX+RxJava google+guice
     apache+commons-math apache+maven AntennaPod+AntennaPod resilience4j+resilience4j
     spring-projects+spring-petclinic traccar+traccar triplea-game+triplea JabRef+jabref""",
     "Kotlin": "detekt+detekt ktorio+ktor kotest+kotest square+okhttp Kotlin+kotlinx.coroutines",
@@ -42,13 +39,7 @@ _BY_LANGUAGE = {
     "C++": "fmtlib+fmt facebook+rocksdb catchorg+Catch2",
     "Rust": "tokio-rs+tokio actix+actix-web rust-lang+cargo alacritty+alacritty hyperium+hyper",
 }
-LANGUAGES = {language: tuple(names.split()) for language, names in _BY_LANGUAGE.items()}
-POOL = tuple(name for names in LANGUAGES.values() for name in names)
-# No choice of features or settings was made by looking at these.
-HELD_OUT = (
-    *("mockito+mockito", "apache+commons-compress", "apache+activemq"),
-    *(names[-1] for names in LANGUAGES.values()),
-)
+POOL = tuple(name for names in _BY_LANGUAGE.values() for name in names.split())
 
 
 class Mined(Struct, frozen=True):

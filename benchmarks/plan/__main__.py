@@ -8,7 +8,7 @@ import numpy as np
 
 from benchmarks.builtin.samples import Clones
 from benchmarks.markdown import table
-from benchmarks.plan.cuts import Cut, Touch, cuts_of
+from benchmarks.plan.cuts import JUDGED_ON, TUNED_ON, Cut, Touch, cuts_of
 from benchmarks.plan.fitting import fitted, fixes_in, fixes_in_files
 from faultcast.mining.versions.file_histories import PLAN_SHARE, plan_order
 from faultcast.models.forecast.functions import (
@@ -18,11 +18,6 @@ from faultcast.models.forecast.functions import (
     function_risks,
 )
 
-TUNED_ON = """jhy+jsoup google+gson apache+commons-compress resilience4j+resilience4j pallets+click
-encode+httpx scrapy+scrapy mochajs+mocha colinhacks+zod vuejs+core junegunn+fzf libuv+libuv
-sharkdp+fd hyperium+hyper"""
-JUDGED_ON = """FasterXML+jackson-core coil-kt+coil pallets+werkzeug preactjs+preact honojs+hono
-gin-gonic+gin caddyserver+caddy serilog+serilog jqlang+jq gabime+spdlog BurntSushi+ripgrep"""
 _FEWEST_FIXES = 5  # that touch a function, for a cut to count
 _PLANS = ("By function", "By file", "Recent changes for each line", "At random")
 

@@ -23,6 +23,11 @@ from faultcast.mining.support.times import YEAR
 from faultcast.mining.versions.functions import VersionFunctions, functions_of
 from faultcast.syntax.languages.registry import SOURCE_GLOBS
 
+TUNED_ON = """jhy+jsoup google+gson apache+commons-compress resilience4j+resilience4j pallets+click
+encode+httpx scrapy+scrapy mochajs+mocha colinhacks+zod vuejs+core junegunn+fzf libuv+libuv
+sharkdp+fd hyperium+hyper"""
+JUDGED_ON = """FasterXML+jackson-core coil-kt+coil pallets+werkzeug preactjs+preact honojs+hono
+gin-gonic+gin caddyserver+caddy serilog+serilog jqlang+jq gabime+spdlog BurntSushi+ripgrep"""
 _CUTS = (0.5, 0.65, 0.8)  # shares of the changes
 _NO_FUNCTION = -1
 _COMMENT_STARTS = (b"//", b"/*", b"* ", b"*/", b"# ")
@@ -38,6 +43,7 @@ class Touch(Struct, frozen=True):
 
 
 class Cut(Struct, frozen=True):
+    commit: str
     paths: Sequence[str]
     file_risks: np.ndarray
     file_columns: dict[str, np.ndarray]
@@ -71,6 +77,7 @@ def _cut(run: ForecastRun, whole: Dataset, cache: Cache) -> Cut:
     ]
     before, after = [it for it in year[::-1] if it <= at], [it for it in year if it > at]
     return Cut(
+        run.workspace.until,
         run.version.paths,
         run.prediction.risks,
         run.prediction.columns,
