@@ -19,9 +19,10 @@ from faultcast.models.scorers.registry import scorer_kind
 from faultcast.models.storage.folders import BUILTIN
 from faultcast.models.storage.loading import load_model
 from faultcast.models.storage.parts import FORECASTER_FILE, StoredParts
+from faultcast.models.training.contest import Contest
 from faultcast.models.training.fitting import fit_offsets
 from faultcast.models.training.labels import Labels
-from faultcast.models.training.selection import can_judge, ranks_better
+from faultcast.models.training.selection import can_judge
 from faultcast.syntax.languages.source import LazyTokens
 
 RECENT_VERSIONS = 15  # that one repository's model learns from
@@ -129,8 +130,9 @@ def beats_builtin(
             }
             return forecaster.risks(forecast_columns(histories.table(version, risks)[rows], scores))
 
-        return can_judge(labels) and ranks_better(
-            labels,
+        # Files of one folder are often fixed together, so the order of paths makes neighbours.
+        contest = Contest(labels, np.argsort(np.argsort(np.array(version.paths)[rows])))
+        return can_judge(labels) and contest.ranks_better(
             forecast(parts, trained, risks),
             forecast(builtin.parts, untouched, builtin_risks),
         )

@@ -5,20 +5,20 @@ Each is fitted on labels as they stood when the later period began.
 
 import numpy as np
 from msgspec import Struct
-from sklearn.metrics import brier_score_loss, roc_auc_score
+from sklearn.metrics import roc_auc_score
 
 from faultcast.mining.dataset.records import Dataset
 from faultcast.mining.features.table import COLUMN
 from faultcast.models.ranker.model import Ranker
 from faultcast.models.storage.manifest import BUILT_IN, Validation
 from faultcast.models.training.changes import fit_joining, labelled_changes
+from faultcast.models.training.contest import Contest
 from faultcast.models.training.fitting import adapt
 from faultcast.models.training.labels import Labels, labels_at
 
 PENALTIES = {"recalibrated": None, "adjusted": 2500.0, "strongly adjusted": 600.0}
 MIN_VALIDATION_DEFECTS = 5
 _EARLIER_SHARE = 0.75  # of the evidence
-_MARGIN = 1.64  # standard errors; a smaller gain is too often luck
 
 
 class Choice(Struct, frozen=True):
@@ -36,8 +36,7 @@ def fit_candidate(name: str, base: Ranker, dataset: Dataset, labels: Labels) -> 
     if name == BUILT_IN:
         return base
     ranker = adapt(base, dataset.features, labels, PENALTIES[name])
-    made_in = np.array(dataset.history.edits.change)[labels.edits]
-    rows = dataset.features[labels.edits]
+    rows, made_in = dataset.features[labels.edits], changes_of(dataset, labels)
     return fit_joining(ranker, labelled_changes(ranker, rows, made_in, labels.recent))
 
 
@@ -49,43 +48,42 @@ def auc(labels: Labels, scores: np.ndarray) -> float:
     return float(roc_auc_score(labels.defective, scores, sample_weight=labels.weights))
 
 
-def ranks_better(labels: Labels, challenger: np.ndarray, holder: np.ndarray) -> bool:
-    """Whether the challenger's AUC is higher than the holder's by more than luck explains."""
+def changes_of(dataset: Dataset, labels: Labels) -> np.ndarray:
+    """The number of the change that made each labelled edit."""
+    return np.asarray(np.array(dataset.history.edits.change)[labels.edits])
 
-    def places(scores: np.ndarray) -> np.ndarray:
-        """For each defective row, the share of clean rows that score lower. Their mean is AUC."""
-        clean = scores[~labels.defective]
-        order = np.argsort(clean)
-        below = np.concatenate([[0], labels.weights[~labels.defective][order].cumsum()])
-        return np.asarray(
-            below[np.searchsorted(clean[order], scores[labels.defective])] / below[-1]
-        )
 
-    gains = places(challenger) - places(holder)
-    return bool(gains.mean() > _MARGIN * gains.std(ddof=1) / np.sqrt(len(gains)) + 1e-9)
+def _errors(ranker: Ranker, rows: np.ndarray, changes: np.ndarray, labels: Labels) -> np.ndarray:
+    """The weighted squared errors of the files' risks, and of the whole changes' risks."""
+    of_changes = sum(
+        change.weight * (ranker.change_risk(change.table, change.risks) - change.defective) ** 2
+        for change in labelled_changes(ranker, rows, changes, labels)
+    )
+    return np.array([labels.weights @ (ranker.risks(rows) - labels.defective) ** 2, of_changes])
 
 
 def choose(base: Ranker, dataset: Dataset, labels: Labels) -> Choice:
-    change = np.array(dataset.history.edits.change)[labels.edits]
+    """The candidate that wins on the later changes, or else the built-in ranker."""
     evidence = np.cumsum(labels.weights) / labels.weights.sum()
-    split = int(change[np.searchsorted(evidence, _EARLIER_SHARE)])
-    earlier, later = known_labels(base, dataset, split), labels.where(change > split)
+    split = int(changes_of(dataset, labels)[np.searchsorted(evidence, _EARLIER_SHARE)])
+    earlier = known_labels(base, dataset, split)
+    later = labels.where(changes_of(dataset, labels) > split)
     if not can_judge(later):
         return Choice()
-    rows = dataset.features[later.edits]
-    risks = {
-        name: adapt(base, dataset.features, earlier, penalty).risks(rows)
-        for name, penalty in PENALTIES.items()
-    }
-    risks[BUILT_IN] = untouched = base.risks(rows)
+    rows, changes = dataset.features[later.edits], changes_of(dataset, later)
+    rankers = {name: fit_candidate(name, base, dataset, earlier) for name in (*PENALTIES, BUILT_IN)}
+    risks = {name: ranker.risks(rows) for name, ranker in rankers.items()}
+    contest, untouched = Contest(later, changes, len(PENALTIES)), risks[BUILT_IN]
 
-    def error(risk: np.ndarray) -> float:
-        return float(brier_score_loss(later.defective, risk, sample_weight=later.weights))
+    def wins(name: str) -> bool:
+        # Recalibrating keeps the order, so it can win only by giving truer chances.
+        is_better = contest.ranks_better if PENALTIES[name] else contest.gives_truer_chances
+        # Every candidate also moves the chances of files and of changes, which must not suffer.
+        return is_better(risks[name], untouched) and all(
+            _errors(rankers[name], rows, changes, later) <= _errors(base, rows, changes, later)
+        )
 
-    # Recalibrating keeps the order, so it wins by giving truer chances.
-    best = "recalibrated" if error(risks["recalibrated"]) < error(untouched) else BUILT_IN
-    if winners := [name for name in PENALTIES if ranks_better(later, risks[name], untouched)]:
-        best = max(winners, key=lambda name: auc(later, risks[name]))
+    best = max(filter(wins, PENALTIES), key=lambda name: auc(later, risks[name]), default=BUILT_IN)
     return Choice(
         best,
         tuple((name, round(auc(later, risk), 4)) for name, risk in risks.items()),

@@ -38,7 +38,13 @@ from faultcast.models.training.forecasting import (
 )
 from faultcast.models.training.labels import Labels
 from faultcast.models.training.options import TrainOptions
-from faultcast.models.training.selection import can_judge, choose, fit_candidate, known_labels
+from faultcast.models.training.selection import (
+    can_judge,
+    changes_of,
+    choose,
+    fit_candidate,
+    known_labels,
+)
 from faultcast.models.training.votes import Votes, learn_votes
 
 log = logging.getLogger(__name__)
@@ -147,7 +153,7 @@ class Trainer(Struct, frozen=True):
             return None
         cut, times = old_enough[-_LATER_VERSIONS], histories.times
         earlier = [each for each in versions if times[each.change] + HORIZON <= times[cut.change]]
-        later = labels.where(np.array(dataset.history.edits.change)[labels.edits] > cut.change)
+        later = labels.where(changes_of(dataset, labels) > cut.change)
         if not (earlier and can_judge(later)):
             return None
         known = known_labels(base, dataset, cut.change)

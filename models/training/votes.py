@@ -16,9 +16,10 @@ from faultcast.models.ranker.model import Ranker
 from faultcast.models.scorers.interface import ChangedFile
 from faultcast.models.scorers.registry import ModelScorers
 from faultcast.models.storage.manifest import Vote
+from faultcast.models.training.contest import Contest
 from faultcast.models.training.fitting import fit_offsets
 from faultcast.models.training.labels import Labels
-from faultcast.models.training.selection import auc, can_judge, ranks_better
+from faultcast.models.training.selection import auc, can_judge, changes_of
 
 _ROWS_OF_EACH_CLASS = 300  # every row's file must be parsed
 _PENALTY = 20.0
@@ -47,7 +48,8 @@ def learn_votes(
     order of the other half.
     """
     labels = _sample(later.where(np.array([bool(dataset.blobs[edit]) for edit in later.edits])))
-    is_first_half = labels.edits < np.median(labels.edits)
+    changes = changes_of(dataset, labels)
+    is_first_half = changes < np.median(changes)
     halves = is_first_half, ~is_first_half
     if not all(can_judge(labels.where(half)) for half in halves):
         return Votes()
@@ -64,6 +66,7 @@ def learn_votes(
         offsets = log_odds[rows]
         return fit_offsets(offsets, table(outputs)[rows], labels.where(rows), penalties, lowest)[1:]
 
+    contest = Contest(labels, changes, len(scorers.outputs))
     gains: dict[str, float] = {}
     winners: tuple[str, ...] = ()
     for name, outputs in scorers.outputs.items():
@@ -71,7 +74,7 @@ def learn_votes(
         for half in halves:
             voted[half] += table(outputs)[half] @ fit(outputs, ~half)
         gains[name] = auc(labels, voted) - auc(labels, log_odds)
-        winners += outputs if ranks_better(labels, voted, log_odds) else ()
+        winners += outputs if contest.ranks_better(voted, log_odds) else ()
     fitted = fit(winners, halves[0] | halves[1]).tolist() if winners else []
     weights = dict(zip(winners, fitted, strict=True))
     by_scorer = {
