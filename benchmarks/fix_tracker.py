@@ -35,7 +35,7 @@ def mine(clone: Path, options: MiningOptions) -> Dataset:
 
 
 def listed_changes(dataset: Dataset, commits: set[str]) -> list[int]:
-    """The changes that touch production Java and are, or merge, a listed commit. Each once."""
+    """The changes that touch production code and are, or merge, a listed commit. Each once."""
     touching = set(dataset.history.edits.change)
     return [
         number
