@@ -14,7 +14,8 @@ from faultcast.syntax.languages.registry import language_of, stem_of
 _HUNK_GAP = 3  # lines; new code that lies further apart counts as two hunks
 # Tests beyond these shares say nothing more about the code, and would only let a change pad itself.
 _TEST_FILES_FOR_EACH_FILE, _TEST_LINES_FOR_EACH_LINE = 2, 20
-_TIDYING = re.compile(
+# Stored models were fitted on what this matches, so it must not change.
+_SUBJECT_OF_UPKEEP = re.compile(
     r"\b(?:refactor|clean|renam|simplif|remov|deprecat|javadoc|format|style|warning|typo|unused"
     r"|minor|tidy|inline|extract|mov(?:e|ing)|final\b)",
     re.IGNORECASE,
@@ -90,7 +91,7 @@ def change_features(traced: TracedChange) -> ChangeFeatures:
         max(1, len(subjects)),
         # By the message alone, because an open pull request is scored without a tracker.
         FixFinder().judge(change, shape).is_fix,
-        bool(subjects) and all(map(_TIDYING.search, subjects)),
+        bool(subjects) and all(map(_SUBJECT_OF_UPKEEP.search, subjects)),
         min(shape.test_files, _TEST_FILES_FOR_EACH_FILE * (shape.code_files + 1)),
         min(traced.test_lines, _TEST_LINES_FOR_EACH_LINE * (total + 10)),
     )
