@@ -56,6 +56,7 @@ def read_listings(repository: Repository, pairs: Sequence[Pair]) -> list[list[Pa
     Matching paths against all source globs takes git three times as long as comparing the trees.
     So it gets only the globs that occur, and only where it has to look for renamed files.
     """
+    pairs = pairs[::-1]  # git stores old trees as differences from newer ones.
     listings = [
         [patch for patch in patches if is_read(patch.path)]
         for patches in _stream(repository, pairs, is_limited=False)
@@ -65,7 +66,7 @@ def read_listings(repository: Repository, pairs: Sequence[Pair]) -> list[list[Pa
     with_renames = _stream_all(repository, [pairs[at] for at in again], _RENAMES, globs)
     for at, patches in zip(again, with_renames, strict=True):
         listings[at] = patches
-    return listings
+    return listings[::-1]
 
 
 def _needs_second_look(patches: Sequence[Patch]) -> bool:

@@ -218,6 +218,14 @@ class Repository(Struct, frozen=True, eq=False, dict=True):
                 del trees[next(iter(trees))]
         return trees[commit]
 
+    def differing_files(self, old: str, new: str) -> Iterator[tuple[str, str | None, str | None]]:
+        """Each path with the ids of its contents in two commits. None stands for no plain file."""
+        fields = self.git("diff-tree", "-r", "-z", old, new).split("\0")
+        for header, path in zip(fields[::2], fields[1::2], strict=False):
+            old_mode, mode, old_blob, blob, _ = header[1:].split()
+            was_file, is_file = old_mode.startswith("100"), mode.startswith("100")
+            yield path, old_blob if was_file else None, blob if is_file else None
+
     def _list(self, commit: str) -> dict[str, str]:
         entries = self.git("ls-tree", "-rz", commit).split("\0")
         files = (entry.partition("\t") for entry in entries if entry.startswith("100"))
@@ -226,11 +234,9 @@ class Repository(Struct, frozen=True, eq=False, dict=True):
     def _files_after(self, known: str, commit: str) -> dict[str, str]:
         """The files of `commit`, from those of a known commit and what differs between them."""
         files = dict(self._trees[known])
-        fields = self.git("diff-tree", "-r", "-z", known, commit).split("\0")
         is_in_order = True
-        for header, path in zip(fields[::2], fields[1::2], strict=False):
-            _, mode, _, blob, _ = header.split()
-            if mode.startswith("100"):
+        for path, _, blob in self.differing_files(known, commit):
+            if blob:
                 is_in_order &= path in files
                 files[path] = blob
             else:

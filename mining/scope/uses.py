@@ -48,6 +48,7 @@ class Uses:
 
     def __init__(self, tree: Tree, known: References) -> None:
         self._tree, self._known = tree, known
+        self.importers: set[str] = set()  # the files whose references were looked at
         self.unit_of = cache(self._unit_of)
 
     def reached(self, importers: Iterable[str], wanted: Collection[str]) -> set[str]:
@@ -71,6 +72,7 @@ class Uses:
                 by_unit.setdefault(self.unit_of(path), {}).setdefault(word, []).append(path)
         readers = [path for path in importers if self.unit_of(path) in by_unit] if wanted else []
         self._read(readers)
+        self.importers.update(readers)
         for importer in readers:
             by_word = by_unit[self.unit_of(importer)]
             references = self._known[self._tree.blobs[importer]]
@@ -141,7 +143,7 @@ class Uses:
         while batch := list(islice(unread, _FILES_AT_ONCE)):
             texts = reader.read_small([blobs[path] for path in batch])
             for path, text in zip(batch, texts, strict=True):
-                self._known.setdefault(blobs[path], _references(path, text or b""))
+                self._known.setdefault(blobs[path], references_in(path, text or b""))
 
 
 def _implementations(paths: Iterable[str]) -> Iterator[str]:
@@ -187,7 +189,8 @@ def _last_word(reference: str) -> str:
     return ["", *re.findall(r"[^\W_]+", bare)][-1]
 
 
-def _references(path: str, text: bytes) -> list[str]:
+def references_in(path: str, text: bytes) -> list[str]:
+    """The modules that a file imports, or the types that it names."""
     if extension_of(path) in _NAMES_TYPES:
         code = re.sub(r'"[^"\n]*"', "", code_of(path, text))
         declared = re.findall(r"\b(?:class|interface|enum|struct|record|object)\s+(\w+)", code)

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Sequence
 
+import numpy as np
+
 from faultcast.mining.features import activity
 from faultcast.mining.features.table import feature_rows
 from faultcast.mining.git.commits import walk_changes
@@ -53,13 +55,22 @@ def _score_changes(ranker: Ranker, cursor: HistoryCursor, numbers: list[int]) ->
 
     def risks_of(part: Sequence[int]) -> list[float]:
         changes = cursor.read_earlier([walked[number - first - 1] for number in part])
-        return [_risk(ranker, timeline, *each) for each in zip(part, changes, strict=True)]
+        return _risks(ranker, [_rows(timeline, *each) for each in zip(part, changes, strict=True)])
 
     for number, risk in zip(numbers, in_halves(risks_of, numbers, MANY_CHANGES), strict=True):
         timeline.risk[number], timeline.is_saved = risk, False
 
 
-def _risk(ranker: Ranker, timeline: Timeline, number: int, traced: TracedChange) -> float:
+def _rows(timeline: Timeline, number: int, traced: TracedChange) -> np.ndarray:
     rows = feature_rows(traced, timeline, number, None, average_fixes=True)
-    rows = rows[[edit.is_read for edit in traced.edits]]
-    return ranker.change_risk(rows, ranker.risks(rows)) if len(rows) else _NOTHING_SCORED
+    return rows[[edit.is_read for edit in traced.edits]]
+
+
+def _risks(ranker: Ranker, changes: Sequence[np.ndarray]) -> list[float]:
+    """The risk of each change, from its rows. The trees are much quicker on all rows at once."""
+    ends = np.cumsum(list(map(len, changes)))
+    by_change = np.split(ranker.risks(np.concatenate(changes)), ends[:-1])
+    return [
+        ranker.change_risk(rows, risks) if len(rows) else _NOTHING_SCORED
+        for rows, risks in zip(changes, by_change, strict=True)
+    ]
