@@ -8,6 +8,7 @@ results and coverage attach between `examine` and `report_on`, as `ChangeEvidenc
 """
 
 from collections.abc import Sequence
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -23,6 +24,7 @@ from faultcast.mining.git.records import Change
 from faultcast.mining.history.reading import TracedChange
 from faultcast.mining.lines.edits import FileEdit
 from faultcast.mining.scope.production import Scope
+from faultcast.mining.support.forking import meanwhile
 from faultcast.mining.usage.change import ChangedCode
 from faultcast.mining.usage.left_behind import left_behind
 from faultcast.mining.usage.outside import with_public_breaks
@@ -32,6 +34,7 @@ from faultcast.models.scoring.cursor import Cursor
 from faultcast.models.scoring.files import file_evidence
 from faultcast.syntax.names.test_cases import holds_tests
 
+_MANY_MEMBERS = 8  # changed functions, for which it pays to search on a second core
 _RUNNERS_UP = 5  # folded checks that may lead a risky change, if more is known about them
 
 
@@ -67,7 +70,8 @@ def examine(
 
     comparison = compare_change(traced)
     assessment = cursor.assess(traced, comparison)
-    elsewhere = left_behind(
+    find_left_behind = partial(
+        left_behind,
         cursor.repository,
         view.scope,
         traced.edits,
@@ -79,11 +83,13 @@ def examine(
     code = ChangedCode(
         cursor.repository, view.scope, traced.edits, revisions.old_contents, revisions.contents
     )
-    differences = (*with_public_breaks(code, comparison.differences), *elsewhere)
-    comparison = replace(comparison, differences=differences)
-    files = file_evidence(model, assessment)
-    differing = [patch.path for patch in paths]
-    evidence = gather_evidence(view, traced, comparison, files, assessment.risk, differing)
+    with meanwhile(find_left_behind, len(comparison.members) >= _MANY_MEMBERS) as elsewhere:
+        differences = tuple(with_public_breaks(code, comparison.differences))
+        comparison = replace(comparison, differences=differences)
+        files = file_evidence(model, assessment)
+        differing = [patch.path for patch in paths]
+        evidence = gather_evidence(view, traced, comparison, files, assessment.risk, differing)
+        evidence = replace(evidence, differences=(*evidence.differences, *elsewhere()))
 
     frame = ReportFrame(
         revisions.base,

@@ -37,11 +37,25 @@ def in_halves(
 
     Only the results of that half come back, and nothing else that `work` alters.
     """
-    if len(items) < fewest or not can_fork() or len(os.sched_getaffinity(0)) < 2:
+    if len(items) < fewest or not _has_second_core():
         return work(items)
     middle = len(items) // 2
-    with in_forks([partial(work, items[middle:])], 1) as second_half:
-        return work(items[:middle]) + next(second_half)
+    with meanwhile(partial(work, items[middle:])) as second_half:
+        return work(items[:middle]) + second_half()
+
+
+@contextmanager
+def meanwhile(task: Callable[[], Result], is_long: bool = True) -> Iterator[Callable[[], Result]]:
+    """A second core does a long task while the block runs. Call what this gives for the result."""
+    if is_long and _has_second_core():
+        with in_forks([task], 1) as results:
+            yield partial(next, results)
+    else:
+        yield task
+
+
+def _has_second_core() -> bool:
+    return can_fork() and len(os.sched_getaffinity(0)) > 1
 
 
 @contextmanager
