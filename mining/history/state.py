@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct, field
-from msgspec.structs import astuple, fields
+from msgspec.structs import astuple
 
 from faultcast.mining.git.patch_parser import Patch
 from faultcast.mining.history.clock import Clock
@@ -121,8 +121,7 @@ class History(Struct):
             "gone": _deleted_lines(self.files),
         }
         for table in (self.changes, self.edits):
-            columns = [getattr(table, column.name) for column in fields(table)]
-            arrays[type(table).__name__] = np.array(columns, np.int64)
+            arrays[type(table).__name__] = np.array(astuple(table), np.int64)
         return arrays
 
     @staticmethod

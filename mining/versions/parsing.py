@@ -63,4 +63,4 @@ class FactStore:
 
 
 def _facts_as_json(source: SourceFile) -> bytes:
-    return source.facts.to_json().encode()
+    return source.facts.to_json()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from msgspec import Struct
-from msgspec.structs import fields
+from msgspec.structs import asdict, astuple
 
 from faultcast.mining.support.output import cell, write_table
 
@@ -56,7 +56,7 @@ class Predictions(Struct, frozen=True, dict=True):
     kamei: np.ndarray
 
     def where(self, keep: np.ndarray) -> "Predictions":
-        return Predictions(*(getattr(self, column.name)[keep] for column in fields(self)))
+        return Predictions(*(column[keep] for column in astuple(self)))
 
     def scores(self, method: str) -> np.ndarray:
         return np.asarray(getattr(self, METHODS[method]))
@@ -89,7 +89,7 @@ class Predictions(Struct, frozen=True, dict=True):
         return np.lexsort((self.path, *reversed(keys), self.change))
 
     def write(self, path: Path) -> None:
-        columns = {column.name: getattr(self, column.name) for column in fields(self)}
+        columns = asdict(self)
         columns["path"] = np.array([cell(name) for name in self.path], object)
         cells = [(c.astype(int) if c.dtype == bool else c).tolist() for c in columns.values()]
         write_table(path, list(columns), zip(*cells, strict=True))

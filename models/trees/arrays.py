@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 from msgspec import Struct
-from msgspec.structs import fields, replace
+from msgspec.structs import asdict, replace
 
 WALKS_AT_ONCE = 1 << 15  # (row, tree) pairs; keeps the working arrays in the processor's cache
 LEVELS_AT_ONCE = 6  # levels walked before the finished pairs are dropped
@@ -50,10 +50,10 @@ class Trees(Struct, frozen=True, eq=False, dict=True):
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> Self:
         """Read what `to_arrays` gave. Other keys are ignored."""
-        return cls(**{field.name: arrays[field.name] for field in fields(cls)})
+        return cls(*(arrays[name] for name in cls.__struct_fields__))
 
     def to_arrays(self) -> dict[str, np.ndarray]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+        return asdict(self)
 
     def followed_by(self, other: "Trees") -> "Trees":
         shift = np.int32(len(self.left))

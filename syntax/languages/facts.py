@@ -1,11 +1,9 @@
 """All that the metrics need from one file. docs/metrics.md defines the counts."""
 
-import json
 import re
 from typing import NamedTuple, Self
 
-from msgspec import Struct
-from msgspec.structs import fields
+from msgspec import Struct, json
 
 from faultcast.syntax.languages.lexing import Lexed
 
@@ -18,7 +16,7 @@ class DeclaredType(NamedTuple):
     superclass: str  # as written, or empty
 
 
-class FileFacts(Struct, frozen=True):
+class FileFacts(Struct, frozen=True, array_like=True):
     """One file's own counts, the types that it declares and the names that it uses."""
 
     loc: int
@@ -31,15 +29,12 @@ class FileFacts(Struct, frozen=True):
     names: tuple[str, ...]  # simple names that may be types
     qualified: tuple[str, ...]  # dotted names that may start with a package
 
-    def to_json(self) -> str:
-        values = [getattr(self, field.name) for field in fields(self)]
-        return json.dumps(values, separators=(",", ":"))
+    def to_json(self) -> bytes:
+        return json.encode(self)
 
     @classmethod
-    def from_json(cls, text: str | bytes) -> Self:
-        loc, wmc, rfc, lcom, package, types, *names = json.loads(text)
-        declared = tuple(map(DeclaredType._make, types))
-        return cls(loc, wmc, rfc, lcom, package, declared, *map(tuple, names))
+    def from_json(cls, text: bytes) -> Self:
+        return json.decode(text, type=cls)
 
 
 def count_facts(lexed: Lexed, function_start: re.Pattern[bytes]) -> FileFacts:

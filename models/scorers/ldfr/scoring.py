@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
-from msgspec.structs import asdict, fields
+from msgspec.structs import asdict
 
 from faultcast.mining.support.arrays import read_arrays, write_arrays
 from faultcast.models.scorers.ldfr.embedding import Embedder, Networks, Scaler
@@ -23,8 +23,8 @@ class LDFRScorer:
         arrays = stored if isinstance(stored, Mapping) else read_arrays(Path(stored))
         self.trees = Trees.from_arrays(arrays)
         self.embedder = Embedder(
-            Scaler(*(arrays[field.name] for field in fields(Scaler))),
-            Networks(*(arrays[field.name] for field in fields(Networks))),
+            Scaler(*(arrays[name] for name in Scaler.__struct_fields__)),
+            Networks(*(arrays[name] for name in Networks.__struct_fields__)),
         )
 
     def predict(self, metrics: np.ndarray) -> np.ndarray:
