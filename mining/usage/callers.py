@@ -1,5 +1,6 @@
 """Unchanged calls of a function whose contract changed: its parameters, or what it gives back."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -80,7 +81,7 @@ def changed_contracts(changed: FilePair) -> Iterator[Contract]:
             next((e for e in after if first_line(e.node) in changed.new_lines), after[0]),
             bool(new_signatures and old_signatures - new_signatures),
             is_plain and _became_asynchronous(changed, declared, after[0]),
-            is_plain and may_give_nothing(new, after[0]) and not may_give_nothing(old, declared),
+            is_plain and _now_gives_nothing(changed, declared, after[0]),
         )
         if any(contract[3:]) and not new.is_unclear(declared.name):
             yield contract
@@ -89,6 +90,9 @@ def changed_contracts(changed: FilePair) -> Iterator[Contract]:
 def unfit_calls(change: ChangedCode, contract: Contract) -> Iterator[Leftover]:
     changed, name = contract.changed, contract.old.name
     users = change.users(name, changed.new, contract.old.owner)
+    extension = re.compile(rf"\b{re.escape(name)}(<[^()]*>)?\(\s*this\s")
+    if contract.old.owner and any(extension.search(e.code) for e in users if e is not changed.new):
+        return  # in C#, a call that fits no method goes to an extension method of that name
     found: defaultdict[Misfit, list[Spot]] = defaultdict(list)
     for file in [changed.new] if contract.is_private else users:
         for reference in references(file, name):
@@ -109,6 +113,19 @@ def _became_asynchronous(changed: FilePair, old: Declaration, new: Declaration) 
         and not may_give_future(changed.old, old.holder)
         and word_of(declared_type(new)) != "void"
     )
+
+
+def _now_gives_nothing(changed: FilePair, old: Declaration, new: Declaration) -> bool:
+    """Not if it only hands back a missing argument, which the old callers did not give."""
+    if not may_give_nothing(changed.new, new) or may_give_nothing(changed.old, old):
+        return False
+    nothing = changed.new.rules.nothing
+    names = (each.name for found in signatures_of(changed.new, new) for each in found.parameters)
+    tests = (
+        rf"\b{re.escape(name)}\s*(===?|is)\s*({nothing})\W*(return\s+)?({nothing})"
+        for name in names
+    )
+    return not any(re.search(test, word_of(new.holder)) for test in tests)
 
 
 def _misfit(change: ChangedCode, contract: Contract, file: FileNames, use: Use) -> Misfit | None:

@@ -21,6 +21,7 @@ _MIN_SHARED = 30  # characters in those lines, where the edit was made several t
 _MIN_SHARED_ONCE = 120  # where it was made once
 _MIN_SHARED_LINES = 2  # beyond brackets, for an edit that is not of the kinds below
 _NEAR = 8  # lines from another edit, which may do the same in another way
+_OF_DECLARATIONS = {Kind.NEW_CODE, Kind.DELETED_CODE, Kind.DECLARATION_CHANGED}
 # An edit that is made once may be meant for that place alone, unless it is of such a kind.
 _MENDING = {
     *(Kind.CONDITION_CHANGED, Kind.CONDITION_ADDED, Kind.BOUND_CHANGED, Kind.EXIT_ADDED),
@@ -48,17 +49,27 @@ def missed_copies(change: ChangedCode, checks: Sequence[Difference]) -> Iterator
             groups[edit.old, edit.new].append(edit)
     for edits in groups.values():
         first = edits[0]
-        if len(edits) == 1 and not first.is_mending:
+        # Code is often taken out because its copy now does the work for both.
+        if not first.new or (len(edits) == 1 and (not first.is_mending or _adds_a_feature(first))):
             continue
         if len(copies := list(_copies(change, edits))) != 1 or not _fits(change, first, copies[0]):
             continue
         old = _quote(first.changed.old, first.old_start + 1, first.old, first.new)
         new = _quote(first.changed.new, first.line, first.new, first.old)
-        pattern = "copy rewritten" if old and new else "copy added" if new else "copy removed"
-        if quoted := tuple(filter(None, (old, new))):
+        pattern = "copy rewritten" if old else "copy added"
+        if new:
+            quoted = (old, new) if old else (new,)
             count = () if len(edits) == 1 else (len(edits),)
             pattern += " often" if count else ""
             yield Leftover(pattern, (*quoted, *count), Spot(first.changed.new, first.line), copies)
+
+
+def _adds_a_feature(edit: _Edit) -> bool:
+    """Whether it uses a field that the file did not have, such as a new option."""
+    old, new = edit.changed.old, edit.changed.new
+    written = _quote(new, edit.line, edit.new, edit.old)
+    fresh = (name for name in WORD.findall(written) if not old.mentions(name))
+    return any(use.qualifier and not use.call for name in fresh for use in new.uses(name))
 
 
 def _edits(changed: FilePair, checks: Sequence[Difference]) -> Iterator[_Edit]:
@@ -67,11 +78,8 @@ def _edits(changed: FilePair, checks: Sequence[Difference]) -> Iterator[_Edit]:
         told = {e.kind for e in checks if e.start <= new_end + 1 and hunk.new_start <= e.end}
         old, new = (tuple(filter(None, side.keys)) for side in (hunk.old, hunk.new))
         is_small = max(len(old), len(new)) <= _MAX_LINES
-        if (
-            told - {Kind.NEW_CODE, Kind.DELETED_CODE}
-            and is_small
-            and b"".join(old) != b"".join(new)
-        ):
+        before, after = (b"".join(side).translate(None, b"{}") for side in (old, new))
+        if told - _OF_DECLARATIONS and is_small and before != after:
             line, is_mending = hunk.new_start + 1, not told.isdisjoint(_MENDING)
             yield _Edit(changed, old, new, hunk.old_start, old_end, line, is_mending)
 

@@ -94,6 +94,8 @@ def unhandled(change: ChangedCode, member: NewMember) -> Leftover | None:
         Spot(file, line)
         for file in change.users(member.clue, home, member.owner)
         if not change.scope.skip_reason(file.path) and all(map(file.mentions, peers))
+        if file is home
+        or not any(each.sort is Sort.TYPE for each in file.declarations(member.owner))
         for line in _handlers(change, file, member, peers)
     ]
     return (

@@ -26,7 +26,6 @@ from faultcast.syntax.names.signatures import arguments_of, signatures_of
 from faultcast.syntax.structure.functions import function_at
 
 _NAMED_PLACES = 3
-_MAX_STEPS = 2  # from a function to its only caller
 
 
 class Subject(NamedTuple):
@@ -34,7 +33,7 @@ class Subject(NamedTuple):
 
     check: Difference
     pair: FilePair
-    chain: list[Declaration]  # itself, its only user in the file, that one's only user, and so on
+    declared: Declaration
 
 
 class User(NamedTuple):
@@ -49,12 +48,7 @@ def with_users(change: ChangedCode, checks: Sequence[Difference], wanted: int) -
     noted: list[Difference] = []
     with suppress(OutOfWork):
         subjects = list(_subjects(change, checks))
-        names = {
-            declared.name
-            for _, pair, chain in subjects
-            for declared in chain
-            if not is_private(pair.new, declared)
-        }
+        names = {each.name for _, pair, each in subjects if not is_private(pair.new, each)}
         if names:
             change.search(names, _searched_folder(change, subjects[0].check.path))
         for subject in subjects:
@@ -87,7 +81,7 @@ def _subjects(change: ChangedCode, checks: Sequence[Difference]) -> Iterator[Sub
         if declared and declared not in seen and declared.sort is not Sort.TYPE:
             seen.add(declared)
             if namesakes(pair.old, declared):
-                yield Subject(check, pair, _chain_from(pair.new, declared))
+                yield Subject(check, pair, declared)
 
 
 def _function_around(file: FileNames, line: int) -> Declaration | None:
@@ -96,35 +90,17 @@ def _function_around(file: FileNames, line: int) -> Declaration | None:
     return next(filter(None, map(file.declaration_of, nodes)), None)
 
 
-def _chain_from(file: FileNames, declared: Declaration) -> list[Declaration]:
-    chain = [declared]
-    while len(chain) <= _MAX_STEPS:
-        users = {_function_around(file, use.line) for use in file.uses(chain[-1].name)} - {*chain}
-        if len(users) != 1 or not (user := users.pop()):
-            break
-        chain.append(user)
-    return chain
-
-
 def _with_users(change: ChangedCode, subject: Subject) -> Difference | None:
-    check, pair, chain = subject
-    edited = chain[0]
-    for declared, only_user in zip(chain, [*chain[1:], None], strict=True):
-        users = _users(change, pair.new, declared)
-        functions = {(user.place.path, user.place.function) for user in users}
-        if check.kind is Kind.DEFAULT_CHANGED and edited.sort is Sort.FUNCTION:
-            relying = [user for user in users if _takes_new_default(pair, edited, user)]
-            return _noted(check, relying, "default taken", edited.name)
-        if declared.sort is not Sort.FUNCTION and any(path != check.path for path, _ in functions):
-            return _noted(check, users, "value used", edited.name)
-        if len(functions) > 1:
-            if declared is not edited:
-                return _noted(check, users, "shared through", declared.name)
-            is_function = declared.sort is Sort.FUNCTION
-            return _noted(check, users, "shared" if is_function else "value used", edited.name)
-        if not (users and only_user and _function_around(pair.new, users[0].use.line) == only_user):
-            break
-    return None
+    check, pair, declared = subject
+    users = _users(change, pair.new, declared)
+    is_shared = len({(user.place.path, user.place.function) for user in users}) > 1
+    if declared.sort is not Sort.FUNCTION:
+        is_far = any(user.file is not pair.new for user in users)
+        return _noted(check, users, "value used", declared.name) if is_shared or is_far else None
+    if check.kind is Kind.DEFAULT_CHANGED:
+        relying = [user for user in users if _takes_new_default(pair, declared, user)]
+        return _noted(check, relying, "default taken", declared.name)
+    return _noted(check, users, "shared", declared.name) if is_shared else None
 
 
 def _users(change: ChangedCode, home: FileNames, declared: Declaration) -> list[User]:

@@ -84,7 +84,7 @@ def removals(changed: FilePair) -> Iterator[Removal]:
 
 def still_used(change: ChangedCode, removal: Removal) -> Leftover | None:
     changed, name, declared = removal.changed, removal.name, removal.declaration
-    if _may_have_moved(change, removal):
+    if _may_have_moved(change, removal) or _has_a_stand_in(change, removal):
         return None
     users = change.users(name, changed.new, declared.owner if declared else "")
     spots = [
@@ -123,6 +123,11 @@ def moved_module_name(changed: FilePair) -> str | None:
 
 
 def still_imported(change: ChangedCode, changed: FilePair, word: str) -> Leftover | None:
+    folder, _, name = changed.old.path.rpartition("/")
+    beside = change.after.snapshot.tree.in_folder(folder)
+    if any(path.rpartition("/")[2].startswith(f"{name}.") for path in beside):
+        return None  # the build makes it from a template, such as `config.h.in`
+
     def leads_nowhere(file: FileNames, imported: Import) -> bool:
         old, locate = change.old_version(file), file.rules.locate
         if not old or all(each.module != imported.module for each in old.imports):
@@ -173,6 +178,29 @@ def _may_have_moved(change: ChangedCode, removal: Removal) -> bool:
         ) or _is_set_from_outside(change, removal)
     return old.rules.is_global and any(
         file.is_unclear(name) or any(is_top_level(file, each) for each in file.declarations(name))
+        for file in change.users(name, old)
+    )
+
+
+def _has_a_stand_in(change: ChangedCode, removal: Removal) -> bool:
+    """Whether the compiler may find something else of that name, in a way that lookups miss."""
+    name, declared, old = removal.name, removal.declaration, removal.changed.old
+    if not declared or removal.is_private:
+        return False
+    if re.match(r"(System|javax?|kotlin)\b", old.package):
+        return True  # the project filled a gap in the platform, which a library may now fill
+    if old.package and any(
+        each.owner == declared.owner and each.sort is declared.sort and not each.is_local
+        for file in change.users(name, old)
+        if file.package == old.package and file.path != old.path and not old.rules.package_is_folder
+        for each in file.declarations(name)
+    ):
+        return True  # the removed one was a second declaration, as for another platform
+    # In C++, a member or a namespace may take over from a function or a type.
+    namespace = re.compile(rf"\bnamespace\s+{re.escape(name)}\b")
+    return old.rules.is_global and any(
+        namespace.search(file.code)
+        or any(each.sort is declared.sort and not each.is_local for each in file.declarations(name))
         for file in change.users(name, old)
     )
 

@@ -182,6 +182,8 @@ def _undefined_imports(change: ChangedCode, changed: FilePair) -> Iterator[Lefto
             continue
         if not imported.module or new.declarations(name) or change.after.of_import(new, imported):
             continue
+        if f"{name}!" in new.code:  # Rust exports a macro from the crate's root, wherever it stands
+            continue
         tree = change.after.snapshot.tree
         [path, *_] = new.rules.locate(new.path, imported.module, tree) or [""]
         is_built = any(

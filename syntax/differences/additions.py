@@ -1,14 +1,15 @@
 """New exits, conditions, handlers and statements in code that was there before."""
 
 from faultcast.syntax.differences import idioms
-from faultcast.syntax.differences.findings import Answer, told
+from faultcast.syntax.differences.findings import Answer, Told, told
 from faultcast.syntax.differences.member_pair import MemberPair
-from faultcast.syntax.differences.records import Description, Harmless, Kind, described
+from faultcast.syntax.differences.records import Description, Harmless, Kind, Trait, described
 from faultcast.syntax.structure.alignment import Alignment
 from faultcast.syntax.structure.expressions import calls, names_in
 from faultcast.syntax.structure.quoting import quoted
 from faultcast.syntax.structure.statements import EXITS, Role, Statement
 
+_ERRORS = frozenset((b"err", b"error", b"Err"))
 _ALTERNATIVES = (Role.ELSE, Role.CATCH, Role.FINALLY, Role.CASE)
 _FUNCTIONS = (Role.HEADER, Role.PLAIN, Role.RETURN, Role.DEFER)  # with a body, the last hold one
 
@@ -20,7 +21,14 @@ def describe_addition(pair: MemberPair, statement: Statement) -> Answer:
     if role in EXITS:
         return _describe_exit(found, statement)
     if role in (Role.IF, Role.ELSE, Role.CASE, Role.LOOP):
-        return _describe_branch(pair, statement)
+        answer = _describe_branch(pair, statement)
+        is_routine = isinstance(answer, Told) and answer.kind in (
+            Kind.EXIT_ADDED,
+            Kind.BRANCH_ADDED,
+        )
+        if isinstance(answer, Told) and is_routine and _only_passes_error_on(statement):
+            return answer._replace(trait=Trait.PASSES_ERROR_ON)
+        return answer
     if role is Role.ANNOTATION and statement.parent in found.partner:
         kind = Kind.CONTRACT_CHANGED if idioms.forbids_use(statement) else Kind.DECLARATION_CHANGED
         return told(kind, "new", quoted(statement))
@@ -28,6 +36,15 @@ def describe_addition(pair: MemberPair, statement: Statement) -> Answer:
     if kept and len(statement.words) > 2:
         return told(Kind.CODE_CHANGED, "now inside", quoted(kept[0]), quoted(statement))
     return None
+
+
+def _only_passes_error_on(branch: Statement) -> bool:
+    """As `if err != nil { return err }` and `if (!load(err)) return false;` do."""
+    body = idioms.body_of(branch)
+    has_error = not _ERRORS.isdisjoint(branch.words)
+    if not (has_error and len(body) == 1 and body[0].role in EXITS):
+        return False
+    return not _ERRORS.isdisjoint(body[0].words) or body[0].words == (b"return", b"false")
 
 
 def _describe_catch(pair: MemberPair, catch: Statement) -> Answer:

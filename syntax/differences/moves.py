@@ -152,7 +152,8 @@ def _through_calls(
     for call, body in bodies.items():
         other = found.partner.get(call)
         is_one_of_several = list(bodies.values()).count(body) > 1
-        if not other and is_one_of_several and not pair.in_place_of(call, went):
+        is_more = is_one_of_several or not body <= here
+        if not other and is_more and not pair.in_place_of(call, went):
             continue  # a further call, where the work was not done before
         if other and set(found.words[other]) <= set(found.words[call]):
             continue  # the statement only gains the call, and hands nothing over to it
@@ -164,7 +165,10 @@ def _through_calls(
     if any_went:  # what is left of a larger statement hands over the function's result
         for statement in own:
             other = found.partner.get(statement)
-            if other and other not in bodies and not statement.children:
+            is_beside = (
+                other and statement.parent and found.partner.get(statement.parent) is other.parent
+            )
+            if other and is_beside and other not in bodies and not statement.children:
                 lost = _work([found.words[statement]]) - _work([found.words[other]])
                 if lost and lost <= there:
                     moves |= {statement: Harmless.MOVED, other: Harmless.MOVED}

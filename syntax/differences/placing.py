@@ -18,6 +18,7 @@ from faultcast.syntax.differences.records import (
     Kind,
     Lines,
     Trait,
+    described,
 )
 from faultcast.syntax.differences.twins import twin_of
 from faultcast.syntax.structure.file_diff import CodeHunk, FileDiff
@@ -33,6 +34,7 @@ _TRUE_OF_ANY_PLACE = {
     *("old and new", "namesake new", "namesake gone"),
     *("written", "taken out", "override new", "override gone", "replaced", "failure ignored"),
 }
+_BESIDE = 2  # lines
 _GAP = 4  # lines between two edits that a reader takes in at once
 
 
@@ -100,9 +102,22 @@ class FileLedger(Struct):
                 for side, edited in zip(sides, self.file.changed_lines, strict=True)
             )
             answer = cross_checked(answer, self.file, *claimed)
+        if (
+            isinstance(answer, Told)
+            and not (finding.new or answer.trait)
+            and self._stands_there_still(statement)
+        ):
+            answer = answer._replace(description=described("taken out", quoted(statement)))
         if changed and answer is finding.answer and (twin := twin_of(finding, self.file)):
             difference = replace(difference, facts=(twin,))
         self.add(difference, answer, lines, quotes if finding.is_told else (), within)
+
+    def _stands_there_still(self, removed: Statement) -> bool:
+        """Whether the new file has the same code at the lines where a reader will look."""
+        file, line = self.file, self.file.line_now(removed.start)
+        near = file.after.lines[max(0, line - 1 - _BESIDE) : line + _BESIDE]
+        code = file.squeeze(removed.opening_text)
+        return bool(removed.children) and code in file.squeeze(b"".join(near))
 
     def add(
         self,

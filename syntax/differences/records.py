@@ -83,6 +83,7 @@ class Trait(StrEnum):
     HELPING_VARIABLE = "helping variable"  # a local that only one version has
     ONLY_MOVED = "only moved"  # the same code stands in another place
     REARRANGED = "rearranged"  # the other version has its calls and tests in another form
+    PASSES_ERROR_ON = "passes an error on"  # a new branch that only hands an error to the caller
     OVERRIDE = "override"  # a method that came or went, and that existing calls reach
 
 

@@ -126,7 +126,7 @@ def _compare_tokens(
 ) -> None:
     file = ledger.file
     old, new = (Lines(side[0], side[-1]) if side else None for side in lines)
-    function = function_at(file.after, new.start if new else file.line_now(lines[0][0]))
+    function = function_at(file.after, new.start) if new else function_at(file.before, lines[0][0])
     quotes = [_quote(file.before, lines[0]), _quote(file.after, lines[1])]
     answer: Told | Harmless
     are_equal = _tokens(file.before, hunk, is_new=False) == _tokens(file.after, hunk, is_new=True)
@@ -152,7 +152,9 @@ def _compare_tokens(
 
 def _lines_changed(answer: Told, quotes: Sequence[str]) -> Told:
     """Several lines need not be versions of each other, so only their place is claimed."""
-    return told(answer.kind, "lines replaced", *quotes) if all(quotes) else answer
+    if all(quotes):
+        return told(answer.kind, "lines replaced", *quotes)
+    return told(answer.kind, "taken out" if quotes[0] else "written", max(quotes))
 
 
 def _tokens(source: SourceFile, hunk: CodeHunk, *, is_new: bool) -> Sequence[object]:

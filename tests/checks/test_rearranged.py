@@ -192,3 +192,23 @@ def test_each_method_of_an_extension_block_has_its_own_name():
 def test_a_lone_rename_is_a_check_if_other_code_relies_on_the_name(modifier, is_told):
     text = "class A : B {\n" + modifier + " fun %s(a: Int) {\nsink.put(a, 1)\n}\n}"
     assert bool(said("kt", text % "write", text % "store")) == is_told
+
+
+def test_a_branch_that_only_hands_an_error_on_is_marked_as_routine():
+    old = "package a\nfunc f() error {\n\twork()\n\treturn nil\n}\n"
+    branches = "if err := load(); err != nil {\nreturn err\n}", "if isFull() {\nreturn nil\n}"
+    traits = [
+        [each.trait for each in differences({"a.go": (old, new)}) if not each.harmless]
+        for new in (old.replace("work()", f"{branch}\nwork()") for branch in branches)
+    ]
+    assert traits == [["passes an error on"], [None]]
+
+
+def test_a_further_call_of_a_new_function_is_not_taken_for_moved_code():
+    old = 'void f() {\nstart();\nif (!on) {\non = getenv("FORCE") != 0;\n}\n}\n'
+    new = (
+        'int forced() {\nreturn getenv("FORCE") != 0;\n}\n'
+        'int plain() {\nreturn getenv("PLAIN") != 0;\n}\n'
+        "void f() {\nif (plain()) {\noff();\n}\nstart();\nif (!on) {\non = forced();\n}\n}\n"
+    )
+    assert any("if (plain())" in text for _, text in findings({"a.c": (old, new)}))

@@ -43,7 +43,7 @@ def test_text():
         "",
         "Run test/TokeniserTest.java, which came with fix `a1b2c3d`.",
         "Run test/NodeTest.java, which is named after `Node.java`.",
-        "No test changed, though most changes to src/a/Tokeniser.java come with one.",
+        "No test was added, though most changes to src/a/Tokeniser.java come with one.",
         "Not changed: src/a/State.java, which changed with src/a/Tokeniser.java "
         "in 9 of its last 11 changes.",
         "Not assessed (Ruby is not read): src/a/dsl.rb",

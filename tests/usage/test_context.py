@@ -96,15 +96,14 @@ def test_a_new_method_that_breaks_nothing_outside_is_not_said_to(shown, start, m
 
 def test_a_shared_function_names_the_callers_that_the_change_leaves_alone(shown):
     files = {
-        "text.py": "def _cut(a):\n    if len(a) > 9:\n        return a[:9]\n    return a\n\n\n"
-        "def tidy(a):\n    return _cut(a.strip())\n",
+        "text.py": "def tidy(a):\n    if len(a) > 9:\n        return a[:9]\n    return a\n",
         "app.py": "from text import tidy\n\n\ndef title(a):\n    return tidy(a)\n\n\n"
         "def label(a):\n    return tidy(a)\n",
         "tests/test_text.py": "from text import tidy\n\n\ndef test_tidy():\n    tidy('')\n",
     }
     [check] = shown(files, "text.py", "> 9", ">= 9")
     assert check.text.endswith(
-        "Through `tidy`, this also reaches unchanged code, "
+        "This also reaches unchanged code, which calls `tidy` "
         "at `app.py` line 5 (in `title`) and `app.py` line 9 (in `label`)."
     )
 

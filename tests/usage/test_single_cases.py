@@ -233,3 +233,43 @@ def test_another_name_for_an_old_member_needs_no_case(told, value, is_told):
     user = "int f(enum S s) {\nswitch (s) {\ncase OPEN: return 1;\ncase PAID: return 2;\n}\n}\n"
     files = {"s.c": "enum S {\n  OPEN = 0,\n  PAID = 1,\n};\n" + user}
     assert len(told(files, {"s.c": ("= 1,", f"= 1,\n  HELD = {value},")})) == is_told
+
+
+@pytest.mark.parametrize(
+    ("files", "edits"),
+    [
+        pytest.param(
+            {"conf.h": "int a;\n", "conf.h.in": "int a;\n", "b.c": '#include "conf.h"\nint b;\n'},
+            {"conf.h": None},
+            id="a header that the build makes",
+        ),
+        pytest.param(
+            {
+                "a.h": "struct Style { enum value { A }; };\n",
+                "b.cpp": '#include "a.h"\nint f() { return Style::A; }\n',
+            },
+            {
+                "a.h": (
+                    "struct Style { enum value { A }; };",
+                    "namespace Style { enum value { A }; }",
+                )
+            },
+            id="a type that became a namespace",
+        ),
+        pytest.param(
+            {"a.ts": "export type A = { size: number };\n"},
+            {"a.ts": ("size: number", "size: number; isBad: (error: unknown) => error is Error")},
+            id="a type predicate",
+        ),
+        pytest.param(
+            {
+                "A.java": "class A {\n  static String cut(String s) {\n    return s.trim();\n  }\n"
+                '  int f() {\n    return cut("a").length();\n  }\n}\n'
+            },
+            {"A.java": ("    return s.trim", "    if (s == null) return null;\n    return s.trim")},
+            id="nothing for nothing",
+        ),
+    ],
+)
+def test_what_only_looks_left_behind(told, files, edits):
+    assert told(files, edits) == []

@@ -93,7 +93,9 @@ def _report_lines(report: Report, pen: Pen) -> Iterator[str]:
     if report.all_checks and not report.tests:
         yield "Names and history point to no test for this change."
     if wants_a_test(report):
-        yield pen(f"No test changed, though most changes to {report.files[0].path} come with one.")
+        yield pen(
+            f"No test was added, though most changes to {report.files[0].path} come with one."
+        )
     for missing in report.missing_companions:
         yield pen(
             f"Not changed: {missing.companion}, which changed with {missing.path} "

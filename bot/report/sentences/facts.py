@@ -10,7 +10,6 @@ PATTERNS = {
     "default taken": "Unchanged code relies on that default, where it calls {0} at {1}",
     "value used": "Unchanged code uses {0} at {1}",
     "shared": "This also reaches unchanged code, which calls {0} at {1}",
-    "shared through": "Through {0}, this also reaches unchanged code, at {1}",
     "this and that": "{0} and {1}",
     "three places": "{0}, {1} and {2}",
     "three places and more": "{0}, {1}, {2} and elsewhere",

@@ -37,8 +37,6 @@ PATTERNS = {
     "copy rewritten often": "{1:120} became {2:120} in {3} places, but not in the copy at {0}",
     "copy added": "{1:120} is new, but not in the copy of this code at {0}",
     "copy added often": "{1:120} is new in {2} places, but not in the copy of this code at {0}",
-    "copy removed": "{1:120} is gone, but not from the copy at {0}",
-    "copy removed often": "{1:120} is gone from {2} places, but not from the copy at {0}",
     # The base branch.
     "base changed more": "{0}. It has also changed {1}",
     **{

@@ -206,7 +206,7 @@ RULES = NameRules(
     wrappers=kinds("parenthesized_expression non_null_expression type_annotation generic_type"),
     not_uses=kinds(
         "export_specifier.alias jsx_opening_element.name jsx_closing_element.name "
-        "jsx_self_closing_element.name jsx_namespace_name.*"
+        "jsx_self_closing_element.name jsx_namespace_name.* type_predicate.name"
     ),
     constructors=kinds("constructor"),
     exporter="export_statement",
