@@ -8,7 +8,7 @@ from faultcast.mining.usage.change import ChangedCode, FilePair, Leftover, Spot
 from faultcast.mining.usage.limits import MAX_NAMES
 from faultcast.mining.usage.meanings import declared_in
 from faultcast.mining.usage.snapshot import SourceTree
-from faultcast.syntax.languages.name_rules import Declaration, Sort
+from faultcast.syntax.languages.name_rules import Declaration, Sort, folder_of
 from faultcast.syntax.languages.secrets import masked
 from faultcast.syntax.names.file_names import FileNames
 from faultcast.syntax.structure.functions import first_line, last_line
@@ -62,10 +62,20 @@ def _callees_changed(change: ChangedCode, changed: FilePair, tip: SourceTree) ->
         if declared.sort is not Sort.FUNCTION or declared.is_local or not (old and theirs):
             continue
         is_ours_too = not _is_kept(home, declared, old)
+        if _is_moved_within_package(declared, theirs, tip):
+            continue
         if not is_ours_too and (difference := _what_they_did(home, declared, theirs, home)):
             pattern, quoted = difference
             spots = [Spot(home, first_line(declared.node))]
             yield Leftover(f"callee, {pattern}", (name, *quoted), Spot(new, call.line), spots)
+
+
+def _is_moved_within_package(declared: Declaration, theirs: FileNames, tip: SourceTree) -> bool:
+    """In Go, a call finds a function in any file of its folder."""
+    if not theirs.rules.package_is_folder or namesakes(theirs, declared):
+        return False
+    beside = tip.files(tip.tree.in_folder(folder_of(theirs.path)), theirs.rules.family)
+    return any(file.declarations(declared.name) for file in beside)
 
 
 def _what_they_did(

@@ -152,7 +152,10 @@ def _as_record(pair: MemberPair) -> ChangedMember:
 
 
 def _is_one_function(member: Member) -> bool:
-    """An object with several methods is one member, which must not be named after its last."""
+    """An object is one member, which must not be named after a method of its own."""
+    holder = member.function.parent if member.function else None
+    if holder and holder.type in ("pair", "object"):
+        return False
     start = member.function.start_byte if member.function else 0
     inner = (each for each in member.statement.children if each.role is not Role.ANNOTATION)
     return all(each.node.end_byte > start for each in inner)

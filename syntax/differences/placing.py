@@ -20,7 +20,6 @@ from faultcast.syntax.differences.records import (
     Trait,
     described,
 )
-from faultcast.syntax.differences.twins import twin_of
 from faultcast.syntax.structure.file_diff import CodeHunk, FileDiff
 from faultcast.syntax.structure.functions import first_line, function_around, last_line
 from faultcast.syntax.structure.members import Member
@@ -108,8 +107,6 @@ class FileLedger(Struct):
             and self._stands_there_still(statement)
         ):
             answer = answer._replace(description=described("taken out", quoted(statement)))
-        if changed and answer is finding.answer and (twin := twin_of(finding, self.file)):
-            difference = replace(difference, facts=(twin,))
         self.add(difference, answer, lines, quotes if finding.is_told else (), within)
 
     def _stands_there_still(self, removed: Statement) -> bool:

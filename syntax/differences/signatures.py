@@ -1,10 +1,15 @@
 """Tells the calls that only follow a change to their function's parameters."""
 
+import re
+
 from faultcast.syntax.differences.member_pair import MemberPair
 from faultcast.syntax.differences.surroundings import Surroundings
 from faultcast.syntax.structure.alignment import runs
 from faultcast.syntax.structure.expressions import Words, closing, split
 from faultcast.syntax.structure.statements import Role
+
+_VARIABLE = re.compile(rb"[&*]?(?:\w+(?:\.|->))*(?:_*[a-z]\w*|None|NULL)")
+_BOOLEANS = (b"true", b"false")
 
 
 def note_signature(pair: MemberPair, around: Surroundings) -> None:
@@ -52,12 +57,20 @@ def follows_signature(old: Words, new: Words, around: Surroundings) -> bool:
     return True
 
 
+def _only_hands_on(argument: Words) -> bool:
+    """Whether it is a variable or nothing. Any other value is a choice that someone made."""
+    return _VARIABLE.fullmatch(b"".join(argument)) is not None and argument[-1] not in _BOOLEANS
+
+
 def _is_asked_for(old: Words, new: Words, opening: int, around: Surroundings) -> bool:
     name, before, after = old[opening - 1], _listed(old, opening), _listed(new, opening)
     if name not in around.signatures and not around.is_redeclared(name):
         return False
     # An argument with a label is passed by choice.
     if any(argument[1:2] == (b"=",) and argument not in before for argument in after):
+        return False
+    differing = (each for each in (*before, *after) if (each in before) != (each in after))
+    if not all(map(_only_hands_on, differing)):
         return False
     gone, fresh = _counts(before, after)
     if name not in around.signatures:  # its file was not parsed

@@ -309,8 +309,8 @@ def test_a_guard_that_becomes_a_checking_call_is_neither_lost_nor_new(said):
     assert said(old, 'Low.requireNonNegative(a, "Negative");\nwork(a);') == [
         (
             "code-changed",
-            "The old code had `if (a < 0)`, and the new code has "
-            '`Low.requireNonNegative(a, "Negative")`.',
+            "The edit touches `if (a < 0)` in the old code, and "
+            '`Low.requireNonNegative(a, "Negative")` in the new.',
         )
     ]
 

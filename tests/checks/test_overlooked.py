@@ -355,3 +355,15 @@ def test_a_deprecation_that_stops_the_build_is_no_remark():
 def test_a_value_that_is_named_as_a_default_is_one():
     old, new = (f"class A {{\nconst Mode DefaultMode = {value};\n}}\n" for value in ("~a", "a | b"))
     assert [kind for kind, _ in findings({"a.cs": (old, new)})] == ["default-changed"]
+
+
+def test_a_value_that_is_chosen_for_a_new_parameter_is_told():
+    old = "function stop(a) {\n  halt(a);\n}\nfunction run(b) {\n  stop(b);\n}\n"
+    new = old.replace("stop(a)", "stop(a, why)").replace("stop(b)", "stop(b, { code: 13 })")
+    assert any("code: 13" in text for _, text in findings({"a.js": (old, new)}))
+
+
+def test_a_property_does_not_stand_in_the_method_beside_it():
+    old = "module.exports = {\n  A: 1,\n  NOOP: () => {}\n};\n"
+    [check] = differences({"a.js": (old, old.replace("A: 1", "A: 2"))})
+    assert check.function is None

@@ -92,13 +92,6 @@ def test_a_new_exit_that_skips_a_clean_up_is_a_lost_protection(guard, kind):
     assert (found, "skips `free(buffer)`" in text) == (kind, kind == "cleanup-removed")
 
 
-def test_the_other_place_with_the_whole_old_condition_is_named():
-    test = "!done && error() != PENDING"
-    body = "if (%s) {\nfail();\n}\n}\nvoid g(int a) {\nif (" + test + ") {\nstop();\n}"
-    [(_, text)] = said("c", body % test, body % "!succeeded(done)")
-    assert "The old condition still stands at line 7 (in `g`)" in text
-
-
 def test_a_prototype_that_is_renamed_without_its_function_is_a_check():
     header, source = "double real(void);\n", "double real(void) {\n  return next(1) / 2;\n}\n"
     both = {"a.h": header, "a.c": source}
@@ -113,7 +106,7 @@ def test_a_prototype_that_is_renamed_without_its_function_is_a_check():
         (
             "return min(a, 255);",
             "if (a > 0) return 42;\nreturn 0;",
-            "The old code had `return min(a, 255)`, and the new code has `return",
+            "The edit touches `return min(a, 255)` in the old code, and `return",
         ),
         (
             "int n = count(a);\nlog_it();\nuse(n);",
@@ -135,7 +128,7 @@ def test_a_statement_that_ran_in_both_branches_has_lost_no_guard():
 def test_a_list_that_loses_a_name_is_not_called_rearranged():
     old = "const flags = make(a, hidden, b);\nfunction f() {\ng();\n}"
     new = "const flags = make(a, b);\nfunction f() {\ng(hidden);\n}"
-    assert not any("The old code had" in text for _, text in said("ts", old, new))
+    assert not any("The edit touches" in text for _, text in said("ts", old, new))
 
 
 def test_an_object_is_not_named_after_its_last_method():

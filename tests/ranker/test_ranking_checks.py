@@ -61,5 +61,5 @@ def test_the_first_checks_are_spread_over_functions():
 
 
 def test_a_fact_beyond_the_diff_earns_a_place_in_a_low_risk_change():
-    known = check(2, facts=(described("old condition stays", 9),))
+    known = check(2, facts=(described("public gone", "f"),))
     assert ranked(check(1), known, is_low=True) == [[2], [1], []]

@@ -273,3 +273,13 @@ def test_another_name_for_an_old_member_needs_no_case(told, value, is_told):
 )
 def test_what_only_looks_left_behind(told, files, edits):
     assert told(files, edits) == []
+
+
+def test_a_callee_that_the_base_branch_moves_within_its_package_still_fits(told):
+    fold = "func Fold(a string) string {\n\treturn lower(a)\n}\n"
+    files = {
+        "text.go": f"package a\n\nvar limit = 1\n\n{fold}",
+        "use.go": "package a\n\nfunc use(a string) string {\n\treturn a\n}\n",
+    }
+    on_base = {"text.go": (fold, ""), "fold.go": f"package a\n\n{fold}"}
+    assert told(files, {"use.go": ("return a", "return Fold(a)")}, on_base) == []

@@ -16,7 +16,8 @@ PATTERNS = {
     "taken out": "{0:120} is removed or rewritten here",
     "changed around": "The code in or around {0} changed",
     **dict.fromkeys(
-        ("old and new", "replaced"), "The old code had {0:120}, and the new code has {1:120}"
+        ("old and new", "replaced"),
+        "The edit touches {0:120} in the old code, and {1:120} in the new",
     ),
     "syntax error": "The file no longer parses. The first error is at line {0}: {1}",
     "sentence": "{0}",

@@ -1,7 +1,6 @@
 """The sentences for what is known about an edit beyond the diff. Each follows the check's own."""
 
 PATTERNS = {
-    "old condition stays": "The old condition still stands at {0}, which may need the same edit",
     "fix test": "That commit came with the test {0}, at {1}",
     "fix tests": "That commit came with several tests, such as {0} at {1}",
     "fix test edited": "This change also edits that commit's test {0}, at {1}",
