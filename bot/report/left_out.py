@@ -138,7 +138,15 @@ def _deleted_tests(
     """A test that is moved is not deleted, unless it moves to where it is no test."""
     moved_to = {patch.old_path: patch.path for patch in traced.patches if patch.blob}
     added = {patch.blob for patch in paths if not (patch.old_blob or is_read(patch.path))}
+    # git misses that a short file got another extension, if it was edited too.
+    new_tests = {
+        posixpath.splitext(patch.path)[0]
+        for patch in paths
+        if not patch.old_blob and scope.skip_reason(patch.path) is SkipReason.TEST
+    }
     for patch in paths:
+        if posixpath.splitext(patch.path)[0] in new_tests and patch.path not in moved_to:
+            continue
         if patch.old_blob and not patch.blob and scope.skip_reason(patch.path) is SkipReason.TEST:
             if patch.path in moved_to:
                 if scope.skip_reason(moved_to[patch.path]) is not SkipReason.TEST:

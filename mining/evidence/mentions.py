@@ -15,7 +15,8 @@ _STRING = re.compile(rb"\"[^\"\n]*\"|'[^'\n]*'")  # it may hold a secret, and na
 
 class EditedNames(NamedTuple):
     all: tuple[str, ...]
-    own: frozenset[str]  # those that belong to the project, and not to a library
+    own: frozenset[str]  # the project's files, and what the edited file imports from them
+    declared: frozenset[str]  # the functions of the edited file
 
 
 def edited_names(edit: FileEdit, stems: Container[str]) -> EditedNames:
@@ -26,8 +27,9 @@ def edited_names(edit: FileEdit, stems: Container[str]) -> EditedNames:
     )
     names = sorted(old | new, key=lambda name: name in old and name in new)[:_MAX_NAMES]
     own = {name for name in names if name in stems}
+    declared = set()
     for text in filter(None, (edit.before.text, edit.after.text)):
-        own |= {
+        declared |= {
             found[found.lastindex or 0].decode()
             for found in edit.language.function_start.finditer(text)
         }
@@ -35,7 +37,7 @@ def edited_names(edit: FileEdit, stems: Container[str]) -> EditedNames:
             last = re.split(r"[./:]", imported.module)[-1]
             is_own = imported.module.startswith((".", "crate", "super")) or last in stems
             own |= {imported.alias} if is_own else set()
-    return EditedNames(tuple(names), frozenset(own))
+    return EditedNames(tuple(names), frozenset(own), frozenset(declared))
 
 
 def holds_word(text: bytes, name: str) -> bool:

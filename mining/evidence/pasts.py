@@ -9,11 +9,12 @@ from operator import attrgetter
 from msgspec import Struct, field
 
 from faultcast.mining.evidence.record import Citation, FixOrigin, MemberPast, Tie
-from faultcast.mining.lines.edits import CodeLine, FileEdit
+from faultcast.mining.lines.edits import CodeLine, FileEdit, lex_blob
 from faultcast.mining.support.times import YEAR
 from faultcast.mining.timeline.function_past import PastEdit, function_past
 from faultcast.mining.timeline.repository_view import RepositoryView
 from faultcast.syntax.differences.records import ChangedMember, Difference, Kind, Lines
+from faultcast.syntax.languages.registry import language_of
 from faultcast.syntax.languages.skipping import SkipReason
 
 MAX_PASTS = 16  # functions whose past is read
@@ -62,6 +63,20 @@ class Pasts(Struct):
         """Its code was then meant to behave as it does, even if it mended no defect."""
         return SkipReason.TEST in map(self.view.scope.skip_reason, self.view.paths_in(step.change))
 
+    def _is_within_its_function(self, step: PastEdit) -> bool:
+        """Whether the change edited no other production code."""
+        timeline, skip_reason = self.view.timeline, self.view.scope.skip_reason
+        edits = [
+            at for at in timeline.edits_of(step.change) if not skip_reason(timeline.path_of(at))
+        ]
+        if len(edits) != 1:
+            return False
+        old, new = (
+            Counter(_unindented(lex_blob(self.view.blobs, language_of(step.path), blob).keys))
+            for blob in timeline.blobs_of(edits[0])
+        )
+        return {*(old - new), *(new - old)} <= {*_unindented(step.added | step.removed)}
+
     def origin_of(self, difference: Difference) -> FixOrigin | None:
         """The fix, or the tested change, that last wrote the code which the edit takes out."""
         if not (difference.member and difference.old):
@@ -75,6 +90,9 @@ class Pasts(Struct):
         past = self.of_member.get(difference.member, [])
         # A change that only moved a line did not write it.
         fix = next((step for step in past if telling & (step.added - step.removed)), None)
+        # A check quotes the start of a statement, and of two equal lines either may be meant.
+        if fix and _first_telling(edit.removed, lines) not in fix.added - fix.repeated:
+            return None
         if not (fix and self._is_focused(fix) and (fix.is_fix or self._came_with_a_test(fix))):
             return None
         brought = _tokens(fix.added) - _tokens(fix.removed)
@@ -82,9 +100,7 @@ class Pasts(Struct):
         if brought and not brought_here:
             return None  # the fix only wrapped these lines anew
         if _undoes(difference, edit, fix):
-            edited = {each.patch.old_path for each in self.edits.values()}
-            untouched = set(self.view.paths_in(fix.change)) - edited - {fix.path}
-            is_all = all(map(self.view.scope.skip_reason, untouched))
+            is_all = self._is_within_its_function(fix)
             tie, is_at_stake = Tie.UNDOES if is_all else Tie.UNDOES_A_PART, True
         else:
             lost = _tokens(key for _, key in edit.removed) - _tokens(k for _, k in edit.written)
@@ -121,13 +137,25 @@ def cite(view: RepositoryView, change: int) -> Citation:
     return Citation(timeline.commits[change], view.subject(change), age)
 
 
+def _unindented(keys: Iterable[bytes]) -> Iterator[bytes]:
+    return filter(None, map(bytes.lstrip, keys))
+
+
 def _tokens(keys: Iterable[bytes]) -> Counter[bytes]:
     """The names, numbers and operators in some lines."""
     return Counter(token for key in keys for token in _TOKEN.findall(key))
 
 
+def _first_telling(lines: Sequence[CodeLine], wanted: Lines) -> bytes | None:
+    return next((key for _, key in _within(lines, wanted) if len(key) >= _DISTINCTIVE), None)
+
+
 def _keys_in(lines: Sequence[CodeLine], wanted: Lines) -> set[bytes]:
+    return {key for _, key in _within(lines, wanted)}
+
+
+def _within(lines: Sequence[CodeLine], wanted: Lines) -> Sequence[CodeLine]:
     first, last = (
         bisect_left(lines, at, key=attrgetter("line")) for at in (wanted.start - 1, wanted.end)
     )
-    return {key for _, key in lines[first:last]}
+    return lines[first:last]

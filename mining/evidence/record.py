@@ -50,7 +50,7 @@ class Tie(StrEnum):
     """What an edit has to do with an earlier fix."""
 
     REWRITES = "rewrites"
-    UNDOES_A_PART = "undoes a part"  # the fix also changed files that this change leaves alone
+    UNDOES_A_PART = "undoes a part"  # the fix also changed production code outside the function
     UNDOES = "undoes"
 
 

@@ -122,6 +122,9 @@ class EditedFile(Struct, dict=True):
         is_beside = test.rpartition("/")[0] == folder
         return self._stem.islower() and (is_beside or imports_word(text, folder.rpartition("/")[2]))
 
+    def _may_reach(self, test: str, text: bytes) -> bool:
+        return holds_word(text, self._stem) or self._is_in_view(test, text)
+
     def _is_only_function(self, name: str) -> bool:
         """Whether no function nearby has the same name. A type's own overloads do not count."""
         header = language_of(self.path).function_start
@@ -204,10 +207,13 @@ class EditedFile(Struct, dict=True):
             for test in (
                 naming if len(naming) <= _MAX_NAMING and name not in self._functions else ()
             ):
-                is_own = name in self.names.own
+                # A library may have a function of the same name as one in the edited file.
+                is_own = name in self.names.own or (
+                    name in self.names.declared and self._may_reach(test, texts[test])
+                )
                 weight = WEIGHTS["names"] / len(naming) / (1 if is_own else 3)
                 if test not in signs or weight > signs[test].weight:
-                    strength = Strength.FIRM if is_own else Strength.TRUE
+                    strength = _firm_if(is_own)
                     signs[test] = Sign(test, weight, described("test names", name), strength)
         yield from signs.values()
 

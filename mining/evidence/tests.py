@@ -29,7 +29,7 @@ FILES_WITH_TESTS = 5  # the riskiest, for which tests are sought
 _READ = 150  # tests that are searched for the change's names
 _MIN_SCORE = 0.5
 _FILLED_FROM = 3  # a comment shows three tests, so one with only weak signs never appears there
-_NO_NAMES = EditedNames((), frozenset())
+_NO_NAMES = EditedNames((), frozenset(), frozenset())
 
 
 class Test(NamedTuple):

@@ -42,6 +42,7 @@ class PastEdit(Struct, frozen=True):
     is_recent: bool  # no change between it and now was passed over
     added: frozenset[bytes]  # lines, by their keys
     removed: frozenset[bytes]
+    repeated: frozenset[bytes]  # of the added lines, those that the function then held twice
     created: bool
     path: str  # with `lines`, where the function stood after the change
     lines: range
@@ -80,13 +81,15 @@ def function_past(
         old, new = (side.keys_indented_like(now) if side else [] for side in (before, after))
         change = timeline.change[edit]
         if b"".join(old) != b"".join(new) and (is_recent or change in fixes):
+            added = frozenset(Counter(new) - Counter(old))
             past.append(
                 PastEdit(
                     change,
                     change in fixes,
                     is_recent,
-                    added=frozenset(Counter(new) - Counter(old)),
+                    added=added,
                     removed=frozenset(Counter(old) - Counter(new)),
+                    repeated=added.intersection(Counter(new) - Counter(set(new))),
                     created=before is None,
                     path=timeline.path_of(edit),
                     lines=range(after.start, after.end + 1),

@@ -12,7 +12,7 @@ from faultcast.models.scoring.assessment import Assessment
 from faultcast.models.storage.loading import Model
 from faultcast.syntax.differences.records import Place
 from faultcast.syntax.structure.file_diff import FileDiff
-from faultcast.syntax.structure.functions import function_at
+from faultcast.syntax.structure.functions import Function, function_at
 
 _FILES_WITH_FUNCTIONS = 25  # in which hotspots are given their function's name
 _FILES_WITH_RANKED_LINES = 100  # in the others, all new lines count alike
@@ -64,7 +64,17 @@ def _hotspots(model: Model, edit: FileEdit, diff: FileDiff, row: int) -> list[Pl
         shares = line_shares(model.ranker.line_weights, edit.language, written_code(edit))
     spots = []
     for start, end in hotspots(lines, shares):
-        function = function_at(edit.after, start) if row < _FILES_WITH_FUNCTIONS else None
+        function = _edited_function(diff, start) if row < _FILES_WITH_FUNCTIONS else None
         last = min(end, function.end) if function else end
         spots.append(Place(edit.patch.path, start, last, function.name if function else None))
     return spots
+
+
+def _edited_function(diff: FileDiff, line: int) -> Function | None:
+    """Code that was removed just above a function was no part of it."""
+    function = function_at(diff.after, line)
+    if function is None or diff.written:
+        return function
+    removed = next((old for old in diff.removed if diff.line_now(old) == line), None)
+    was_in = function_at(diff.before, removed) if removed else None
+    return function if was_in and was_in.name == function.name else None

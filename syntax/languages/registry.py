@@ -22,6 +22,7 @@ LANGUAGES = {
 # Source code that is named in a report, but not read.
 _UNREAD = {
     "AspectJ": "aj",
+    "Batch": "bat cmd",
     "Clojure": "clj cljc cljs",
     "Dart": "dart",
     "Elixir": "ex",
@@ -32,12 +33,14 @@ _UNREAD = {
     "Objective-C": "m mm",
     "Perl": "pl pm",
     "PHP": "php",
+    "PowerShell": "ps1",
     "Ruby": "rb",
     "Scala": "scala",
-    "Shell": "sh bash bat cmd ps1",
+    "Shell": "sh bash bats",
     "SQL": "sql",
     "Svelte": "svelte",
     "Swift": "swift",
+    "Tcl": "tcl",
     "Visual Basic": "vb",
     "Vue": "vue",
     "Xtend": "xtend",

@@ -12,7 +12,7 @@ from faultcast.syntax.languages.registry import is_read, language_of
 # How the common frameworks of the languages that are not parsed start a test.
 _IN_ANY_LANGUAGE = (
     r"(?i)^[ \t]*(@test\b|(public |void )*(def|func|function|sub) +[\"']?test|def [\"']|"
-    r"\(?(it|test|describe|should|scenario|deftest|subtest)\b[ (]+[\w\"']|test\w*\s*\(\))|"
+    r"\(?(it|test|describe|should|scenario|deftest|subtest)\b[ (]+[\w\"'{]|test\w*\s*\(\))|"
     r"[\"'] (in|should) [{\"]|\bdone_testing\b"
 )
 _HEADER = re.compile(r".{0,300}?(?=[{:]\s*\n|\n\n)|.{0,300}", re.DOTALL)
@@ -65,7 +65,13 @@ def _starts(path: str, code: str) -> dict[int, str]:
 
 def _offsets(path: str, code: str) -> Iterator[int]:
     pattern = name_rules(path).test_case if is_read(path) else _IN_ANY_LANGUAGE
-    return (found.start() for found in re.finditer(pattern, code, re.MULTILINE))
+    starts = (found.start() for found in re.finditer(pattern, code, re.MULTILINE))
+    # A message may speak of `@Test`. A pattern that starts with a quotation mark closes a string.
+    return (at for at in starts if code[at] == '"' or not _is_in_a_string(code, at))
+
+
+def _is_in_a_string(code: str, at: int) -> bool:
+    return code.count('"', code.rfind("\n", 0, at) + 1, at) % 2 == 1
 
 
 def _name(header: str) -> str:

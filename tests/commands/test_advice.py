@@ -127,3 +127,36 @@ def test_the_marker_of_the_next_test_is_no_part_of_a_test():
     text = b"def test_a():\n    one()\n\n    two()\n\n\n@mark.%b\ndef test_b():\n    three()\n"
     before, after = (cases_in("test_x.py", text % marker) for marker in (b"skip", b"xfail"))
     assert before["test_a"] == after["test_a"] == (1, "deftest_a():one()two(")
+
+
+def test_a_fix_that_wrote_an_equal_line_elsewhere_is_not_cited(repo):
+    guard = "    if len(items) > limit:\n        return None\n"
+    code = "def take(items, limit):\n" + guard + "    items = load(items)\n{}    return items\n"
+    repo.commit("Start", {"shelf.py": code.format("")})
+    repo.commit("Fix a crash with too many items", {"shelf.py": code.format(guard)})
+    repo.commit("Relax", {"shelf.py": code.format(guard).replace("> limit", "> limit + 1", 1)})
+    assert [check.commits for check in score_last(repo).all_checks] == [[]]
+
+
+@pytest.mark.parametrize(("other", "words"), [(1, "That undoes commit"), (2, "a part of commit")])
+def test_a_fix_is_undone_whole_only_if_it_edited_nothing_else(repo, other, words):
+    code = "def take(shelf):\n    return shelf.wait({})\n\n\ndef put(shelf):\n    shelf.add({})\n"
+    repo.commit("Start", {"shelf.py": code.format(10, 1)})
+    repo.commit("Fix a crash on slow disks", {"shelf.py": code.format(100, other)})
+    repo.commit("Hurry", {"shelf.py": code.format(10, other)})
+    [check] = score_last(repo).all_checks
+    assert words in check.text
+
+
+def test_a_deleted_function_is_not_placed_in_its_neighbour(repo):
+    gone, kept = "def old():\n    return load()\n", "def new():\n    check()\n    return save()\n"
+    repo.commit("Start", {"a.py": gone + kept, "b.py": kept})
+    repo.commit("Drop", {"a.py": kept, "b.py": kept.replace("    check()\n", "")})
+    named = {file.path: file.hotspots[0].method for file in score_last(repo).files}
+    assert named == {"a.py": None, "b.py": "new"}
+
+
+def test_a_test_that_gets_another_extension_is_not_deleted(repo):
+    repo.commit("Start", {"a.js": "a()\n", "test/a.js": "require('../a')\n"})
+    repo.commit("Use modules", {"test/a.js": None, "test/a.mjs": "import x from '../a.js'\n"})
+    assert score_last(repo).unassessed == []

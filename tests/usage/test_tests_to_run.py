@@ -32,6 +32,10 @@ def why(repo):
         ("t.c", "TEST_IMPL(a) {}", "void helper(void) { assert(1); }"),
         ("t.cpp", 'TEST_CASE("a") {}', "#include <gtest/gtest.h>\nvoid helper() {}"),
         ("t.rs", "#[tokio::test]\nfn a() {}", "pub fn assert_output() { assert!(true); }"),
+        ("t.h", "TEST(Suite, Name)\n{}", "TEST_DECLARE (a)\nTEST_DECLARE (b)\nint list[] = {};"),
+        ("t.kt", "@Test fun a() {}", 'fun a() = error("Use @Test here")'),
+        ("u.rs", "rgtest!(a, b);", "cfg_test_util! { fn pause() {} }"),
+        ("t.tcl", "test {counts bits} {}", "proc helper {} {}"),
         ("t.rb", "def test_a\nend", "def helper\n  assert true\nend"),
     ],
 )
@@ -63,4 +67,13 @@ def test_a_fix_that_left_no_test_of_its_own_makes_no_test_related(repo):
     assert path == "tests/test_jar.py" and fix[:7] in reason
     repo.commit("Drop a test", {"tests/test_jar.py": old})
     repo.commit("Allow still more", {"web/client.py": CLIENT.replace("> 20", ">= 40")})
+    assert why(repo) == []
+
+
+def test_a_name_that_a_library_has_too_makes_no_test_related(repo):
+    code = "import os\ndef get_long(path):\n    return os.PathLike(path)\n"
+    other = "def test_row():\n    row.get_long(os.PathLike)\n"
+    repo.commit("Start", {"web/client.py": code, "tests/db/test_rows.py": other})
+    edited = code.replace("(path):", "(path, more):").replace("Like(path)", "Like(path + more)")
+    repo.commit("Take more", {"web/client.py": edited})
     assert why(repo) == []

@@ -91,7 +91,7 @@ def _report_lines(report: Report, pen: Pen) -> Iterator[str]:
     for test in report.tests:
         yield pen.sentence(f"Run {test.path}, which {test.why}.")
     if report.all_checks and not report.tests:
-        yield "Names and history point to no test for this change."
+        yield "Faultcast found no test for this change."
     if wants_a_test(report):
         yield pen(
             f"No test was added, though most changes to {report.files[0].path} come with one."

@@ -54,7 +54,9 @@ def flagged_files(report: Report) -> list[FileReport]:
     """The files worth a reviewer's first look, in inspection order. None when risk is low."""
     if report.level == "low":
         return []
-    return [file for file in report.files if file.level != "low" or file.rank == 1]
+    harmless = {edit.path for edit in report.quiet} - {check.path for check in report.all_checks}
+    files = [file for file in report.files if file.path not in harmless] or report.files
+    return [file for file in files if file.level != "low" or file is files[0]]
 
 
 def headline(report: Report, checks: FoldedChecks) -> str:

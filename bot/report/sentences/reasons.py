@@ -17,10 +17,10 @@ def reasons_for(file: FileEvidence, evidence: ChangeEvidence) -> list[Reason]:
         return []
     pasts = [past for past in evidence.pasts if past.member.path == file.path]
     pasts.sort(key=lambda past: -past.fix_count)
-    reasons = [reason for past in pasts for reason in _fixes(past)][:_MAX_FUNCTIONS]
-    if file.features[COLUMN["concurrency"]] > file.features[COLUMN["removed_concurrency"]] + 1:
-        reasons.append(Reason(text="The new code mentions locks, threads or waiting"))
-    return reasons
+    by_name: dict[str | None, MemberPast] = {}  # A reader cannot tell two of one name apart.
+    for past in pasts:
+        by_name.setdefault(past.member.function, past)
+    return [reason for past in by_name.values() for reason in _fixes(past)][:_MAX_FUNCTIONS]
 
 
 def _fixes(past: MemberPast) -> Iterator[Reason]:

@@ -3,7 +3,7 @@
 PATTERNS = {
     "test changed": "changes along here",
     "test named after": "is named after {0}",
-    "test came with fix": "came with {0}, to {1}",
+    "test came with fix": "gained a test when {1} was changed by {0}",
     "test changes with": "changes with {0}",
     "test inside": "holds its own tests",
     "test names": "names {0}, as the edited lines do",

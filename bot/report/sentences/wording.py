@@ -14,7 +14,7 @@ _LONGEST = 72  # characters of code that says where an edit is
 _LONGEST_EDIT = 120  # of the code that changed
 _CONTEXT = 24  # characters kept before the place where two long quotations differ
 _TIES = {
-    Tie.REWRITES: "The old code came from",
+    Tie.REWRITES: "The old code was last changed by",
     Tie.UNDOES_A_PART: "That undoes a part of",
     Tie.UNDOES: "That undoes",
 }

@@ -69,7 +69,9 @@ RULES = NameRules(
     family="c",
     imports=_imports,
     locate=_locate,
-    test_case=r"^[ \t]*\w*(TEST|SCENARIO)\w*\s*\(|^(static )?(void|int)\s+(test_?\w+|main)\s*\(",
+    # A macro that only lists a test has no body.
+    test_case=r"^[ \t]*\w*(TEST|SCENARIO)\w*\s*\((\"[^\n]*\"|[^()\"]|\([^()]*\)){0,400}+\)\s*\{|"
+    r"^(static )?(void|int)\s+(test_?\w+|main)\s*\(",
     declares=places(Sort.FUNCTION, "function_definition.declarator")
     | places(
         Sort.TYPE,

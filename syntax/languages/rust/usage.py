@@ -86,7 +86,7 @@ RULES = NameRules(
     family="rust",
     imports=_imports,
     locate=_locate,
-    test_case=r"#\[(\w+::)?\w*test(_case)?\b|^\w*test\w*!\s*[({]",
+    test_case=r"#\[(\w+::)?\w*test(_case)?\b|^(?!cfg_)\w*test\w*!\s*[({]",
     declares=places(Sort.FUNCTION, "function_item.name function_signature_item.name")
     | places(
         Sort.TYPE,
