@@ -38,7 +38,7 @@ def with_public_breaks(change: ChangedCode, differences: Sequence[Difference]) -
             if not (is_candidate and check.path in files) or _INTERNAL_FOLDER.search(check.path):
                 continue
             if fact := _break_by(check, files[check.path], change):
-                if not _is_library(change, files.pop(check.path).new):
+                if not _is_library(change, files.pop(check.path).old):
                     break
                 breaks[check.id] = fact
     return [
@@ -52,7 +52,8 @@ def _is_library(change: ChangedCode, file: FileNames) -> bool:
     if file.path.endswith(".go"):
         return file.package != "main" and "main.go" not in tree
     if file.path.endswith(".rs"):
-        return bool(tree.named("lib.rs")) and "src/main.rs" not in tree
+        sources = file.path.partition("src/")[0] + "src/"
+        return f"{sources}lib.rs" in tree and f"{sources}main.rs" not in tree
     return bool(tree.mentioning(_PUBLISHING, _BUILD_FILES))
 
 

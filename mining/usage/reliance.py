@@ -112,7 +112,13 @@ def _users(change: ChangedCode, home: FileNames, declared: Declaration) -> list[
         return []
     edited_lines = {pair.new.path: pair.edited_lines for pair in change.files}
     users = []
-    for file in files:
+    # A file with a declaration of its own, as for another platform, uses that one.
+    rivals = [
+        file
+        for file in files
+        if file is not home and any(map(_has_body, namesakes(file, declared)))
+    ]
+    for file in (file for file in files if file not in rivals):
         for _, use in references(file, name):
             if not (isinstance(use, Use) and _may_mean(file, use, home, declared)):
                 continue
@@ -180,8 +186,8 @@ def _listed(places: Sequence[Place], here: str) -> Description:
     for path, line, _, function in places[:_NAMED_PLACES]:
         where = described("line", line)
         if places[0].path != here:
-            where = described("line of file", path.rpartition("/")[2], line)
+            name = path.rpartition("/")[2]
+            is_namesake = path != here and name == here.rpartition("/")[2]
+            where = described("line of file", path if is_namesake else name, line)
         named.append(described("place in function", where, function) if function else where)
-    if places[_NAMED_PLACES:]:
-        return described("three places and more", *named)
     return described(("sentence", "this and that", "three places")[len(named) - 1], *named)

@@ -9,6 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from hashlib import sha256
 
 from faultcast.syntax.differences.accounting import member_findings
 from faultcast.syntax.differences.findings import Finding
@@ -25,6 +26,8 @@ from faultcast.syntax.differences.records import (
     Difference,
     Harmless,
     Kind,
+    Lines,
+    described,
 )
 from faultcast.syntax.differences.remaining_lines import (
     account_for_broken_file,
@@ -45,7 +48,7 @@ MAX_EDITED_BYTES = 400_000  # of code in the hunks of all files together
 
 
 def compare(files: Sequence[FileDiff]) -> Comparison:
-    """New and deleted files get no differences. They only show where code moved."""
+    """New files get no differences. They only show where code moved."""
     edited = [file for file in files if not (file.is_new or file.is_deleted)]
     differing = [file for file in edited if file.tokens_differ]
     differing.sort(key=lambda file: -len(file.written) - len(file.removed))
@@ -61,8 +64,10 @@ def compare(files: Sequence[FileDiff]) -> Comparison:
     for ledger in ledgers:
         _account_for_the_rest(ledger, changes[ledger.file], around)
     ledgers += [_same_file(file) for file in edited if not file.tokens_differ]
+    differences = [difference for ledger in ledgers for difference in merged(ledger.differences)]
+    deleted = (file for file in files if file.is_deleted and file.removed)
     return Comparison(
-        tuple(difference for ledger in ledgers for difference in merged(ledger.differences)),
+        (*differences, *map(_deletion, deleted)),
         tuple(members),
         tuple(file.path for file in differing if file not in changes),
     )
@@ -177,6 +182,16 @@ def _account_for_the_rest(ledger: FileLedger, changes: MemberChanges, around: Su
     account_for_imports(ledger, around)
     account_for_remaining_lines(ledger)
     account_for_telling_layout(ledger)
+
+
+def _deletion(file: FileDiff) -> Difference:
+    """For a deleted file whose code has not all moved to other files."""
+    length = sum(len(hunk.old.keys) for hunk in file.hunks)
+    identity = sha256(ascii(file.path).encode()).hexdigest()[:16]
+    description = described("file gone", length)
+    return Difference(
+        Kind.DELETED_CODE, file.path, 1, 1, None, description, old=Lines(1, length), id=identity
+    )
 
 
 def _same_file(file: FileDiff) -> FileLedger:

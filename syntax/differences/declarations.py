@@ -45,6 +45,8 @@ def _is_renamed_alone(new: Statement, pair: MemberPair, around: Surroundings) ->
     is_prototype = not (new.has_body or new.operator_at) and b"(" in new.words
     words = {word.lower() for each in (new, *new.children[:1]) for word in each.words}
     is_left_in_file = re.search(rb"\b%b\b" % re.escape(pair.old.name), pair.file.after.text)
+    if is_left_in_file and pair.new.name == b"_" + pair.old.name:
+        return True  # it becomes private, and the old name is kept for a warning
     if not (is_prototype or words & _FOR_OTHER_CODE or is_left_in_file):
         return False
     hunks = (hunk for edit in around.edits for hunk in edit.hunks)

@@ -53,6 +53,8 @@ class MemberPair(Struct, frozen=True, dict=True):
         users = [other for other in side[side.index(statement) + 1 :] if name in other.words]
         if name not in self.spellings[is_new].values:
             return False
+        if not users:
+            return False  # it may be used inside a string
         if all(map(idioms.is_logging, users)):
             return not any(calls(statement.words))
         return any(self.found.is_kept(user) or self.only_names_a_value(user) for user in users)

@@ -70,10 +70,13 @@ def _without_departures(checks: list[Difference]) -> list[Difference]:
 
 
 def _without_helping_variables(checks: list[Difference]) -> list[Difference]:
-    """A variable that comes or goes within the lines of another check is a part of that edit."""
-    others = [check for check in checks if check.trait is not Trait.HELPING_VARIABLE]
+    """A variable that comes or goes within the lines of another check is a part of that edit.
+
+    One whose value brings in or takes away other names than its own is an edit by itself.
+    """
+    variables = [e for e in checks if e.trait is Trait.HELPING_VARIABLE and e.novelty <= 1]
+    others = [check for check in checks if check not in variables]
     lines = {line for check in others for line in range(check.start, check.end + 1)}
-    variables = (check for check in checks if check.trait is Trait.HELPING_VARIABLE)
     return others + [check for check in variables if not {check.start, check.end} <= lines]
 
 

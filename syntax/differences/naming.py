@@ -10,7 +10,7 @@ from tree_sitter import Node
 
 from faultcast.syntax.differences.surroundings import Surroundings
 from faultcast.syntax.languages.vocabulary import Vocabulary
-from faultcast.syntax.structure.expressions import BLOCK, Words, is_name, is_variable
+from faultcast.syntax.structure.expressions import BLOCK, Words, is_name, is_variable, names_in
 from faultcast.syntax.structure.functions import text_of
 from faultcast.syntax.structure.spelling import MAX_WORDS, Spelling, plain, qualified_names
 from faultcast.syntax.structure.statements import Role, Statement
@@ -122,8 +122,10 @@ def _sides(old: list[Statement], new: list[Statement], vocabulary: Vocabulary) -
 
 
 def _alike(one: Statement, other: Statement) -> bool:
-    """A parameter does not become a local by a rename."""
-    return (one.role is Role.HEADER) == (other.role is Role.HEADER)
+    """A parameter does not become a local by a rename, nor does a variable with another value."""
+    values = [names_in(each.words[each.operator_at :]) for each in (one, other) if each.operator_at]
+    is_other_value = len(values) == 2 and all(values) and values[0].isdisjoint(values[1])
+    return (one.role is Role.HEADER) == (other.role is Role.HEADER) and not is_other_value
 
 
 def _swapped_names(

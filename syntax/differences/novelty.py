@@ -88,7 +88,9 @@ class Novelty(Struct, dict=True):
             return False
         if finding.old and finding.new and not _are_tests(finding.old, finding.new):
             return False
-        if not finding.new and self.around.is_written_elsewhere(statement):
+        if not finding.new and (
+            self.around.is_written_elsewhere(statement) or self._is_found_again(statement)
+        ):
             return True
         inner = (word for each in finding.inner for word in each.words)
         called = terms & self._found(_CALLED, (*statement.words, *inner), is_new)
@@ -102,6 +104,12 @@ class Novelty(Struct, dict=True):
             wanted = names | {term for term in wanted if not is_name(term)}
         has_a_name = any(map(is_name, wanted))
         return has_a_name and any(wanted <= window for window in self._windows[not is_new])
+
+    def _is_found_again(self, removed: Statement) -> bool:
+        """Whether its calls and all its other terms stand together in the written lines."""
+        terms = set(self._terms_of([removed], False)) - _EXITS
+        has_call = bool(self._found(_CALLED, removed.words, False) - _NO_TERMS)
+        return has_call and any(terms <= window for window in self._windows[True])
 
     def _found(
         self, pattern: re.Pattern[bytes], words: Iterable[bytes], is_new: bool

@@ -61,7 +61,15 @@ def _is_only_edit_of_its_block(found: Alignment, old: Statement, new: Statement)
     if new.parent.condition and not found.is_kept(new.parent):
         return False  # the blocks may be unrelated themselves
     partners = [found.partner.get(each) for each in old.parent.children if idioms.is_work(each)]
-    return partners == list(filter(idioms.is_work, new.parent.children))
+    beside = list(filter(idioms.is_work, new.parent.children))
+    return partners == beside and all(
+        each is new or found.is_kept(each) or _is_same_place(found, each) for each in beside
+    )
+
+
+def _is_same_place(found: Alignment, new: Statement) -> bool:
+    """For another edit in the block, which must not be a rival for the same partner."""
+    return bool(new.children) or _are_alike(found, found.partner[new], new)
 
 
 def _share_of_body_kept(found: Alignment, old: Statement, new: Statement) -> float:

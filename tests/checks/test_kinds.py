@@ -297,9 +297,7 @@ def test_a_test_that_moves_to_a_new_guard_is_not_called_lost(said):
 
 def test_what_takes_the_place_of_lost_code_is_named(said):
     [(_, text)] = said("for (Item one : all) {\nout.add(one);\n}", "copyInto(out);")
-    assert text.endswith(
-        "is gone, with its `out.add(one)`. The new code there has `copyInto(out)`."
-    )
+    assert text.endswith("is gone, with its `out.add(one)`. `copyInto(out)` is added or rewritten.")
     old, new = "check(a);\nif (one) {\nwork(b);\n}", "if (one) {\ncheck(next.shelf);\nwork(b);\n}"
     assert "is gone" not in str(said(old, new))
 
@@ -309,8 +307,8 @@ def test_a_guard_that_becomes_a_checking_call_is_neither_lost_nor_new(said):
     assert said(old, 'Low.requireNonNegative(a, "Negative");\nwork(a);') == [
         (
             "code-changed",
-            "The edit touches `if (a < 0)` in the old code, and "
-            '`Low.requireNonNegative(a, "Negative")` in the new.',
+            "`if (a < 0)` is removed or rewritten here. "
+            '`Low.requireNonNegative(a, "Negative")` is added or rewritten.',
         )
     ]
 

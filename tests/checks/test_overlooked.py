@@ -367,3 +367,37 @@ def test_a_property_does_not_stand_in_the_method_beside_it():
     old = "module.exports = {\n  A: 1,\n  NOOP: () => {}\n};\n"
     [check] = differences({"a.js": (old, old.replace("A: 1", "A: 2"))})
     assert check.function is None
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "told"),
+    [
+        (
+            "a.py",
+            "def f():\n    go()\n",
+            "def f():\n    warnings.warn(OLD)\n    go()\n",
+            "warnings.warn",
+        ),
+        (
+            "a.py",
+            "def safe(a):\n    go(a)\n\n\nsafe(1)\n",
+            "def _safe(a):\n    go(a)\n\n\n_safe(1)\nOLD = 'safe'\n",
+            "_safe",
+        ),
+        (
+            "a.js",
+            "function f(a) {\n  put(`${a}`);\n}\n",
+            "function f(a) {\n  const b = `strip(${a})`;\n  put(`${b}`);\n}\n",
+            "strip",
+        ),
+        (
+            "a.rs",
+            "fn f() {\nlet one = build();\nrun(one);\n}\n",
+            "fn f() {\nlet other = channel();\nrun(other);\n}\n",
+            "channel",
+        ),
+    ],
+    ids=["a warning", "a name that becomes private", "a value used in a string", "another value"],
+)
+def test_what_only_looks_harmless(path, old, new, told):
+    assert any(told in text for _, text in findings({path: (old, new)}))

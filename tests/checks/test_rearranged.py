@@ -106,7 +106,7 @@ def test_a_prototype_that_is_renamed_without_its_function_is_a_check():
         (
             "return min(a, 255);",
             "if (a > 0) return 42;\nreturn 0;",
-            "The edit touches `return min(a, 255)` in the old code, and `return",
+            "`return min(a, 255)` is removed or rewritten here. `return",
         ),
         (
             "int n = count(a);\nlog_it();\nuse(n);",
@@ -128,7 +128,7 @@ def test_a_statement_that_ran_in_both_branches_has_lost_no_guard():
 def test_a_list_that_loses_a_name_is_not_called_rearranged():
     old = "const flags = make(a, hidden, b);\nfunction f() {\ng();\n}"
     new = "const flags = make(a, b);\nfunction f() {\ng(hidden);\n}"
-    assert not any("The edit touches" in text for _, text in said("ts", old, new))
+    assert not any("or rewritten" in text for _, text in said("ts", old, new))
 
 
 def test_an_object_is_not_named_after_its_last_method():

@@ -42,7 +42,7 @@ def test_a_changed_constant_names_its_users_but_not_those_of_a_namesake(shown):
         "other.py": "MOST = 3\n\n\ndef few(items):\n    return items[:MOST]\n",
     }
     [check] = shown(files, "limits.py", "10", "20")
-    assert check.text.endswith("Unchanged code uses `MOST` at `app.py` line 5 (in `cut`).")
+    assert check.text.endswith("Unchanged users of `MOST` include `app.py` line 5 (in `cut`).")
 
 
 @pytest.mark.parametrize(
@@ -103,8 +103,8 @@ def test_a_shared_function_names_the_callers_that_the_change_leaves_alone(shown)
     }
     [check] = shown(files, "text.py", "> 9", ">= 9")
     assert check.text.endswith(
-        "This also reaches unchanged code, which calls `tidy` "
-        "at `app.py` line 5 (in `title`) and `app.py` line 9 (in `label`)."
+        "Unchanged callers of `tidy` include "
+        "`app.py` line 5 (in `title`) and `app.py` line 9 (in `label`)."
     )
 
 
@@ -130,3 +130,13 @@ def test_a_new_test_inside_a_rust_file_counts_as_a_test(repo, module):
 def test_a_module_is_not_taken_for_one_whose_name_ends_like_it():
     assert imports_word(b"import data from '../env/data.js'", "data")
     assert not imports_word(b"import FormData from 'form-data'", "data")
+
+
+def test_a_deleted_file_is_told_with_the_public_type_that_goes(repo):
+    cart = "public class Cart {\n  int size() {\n    return count(items);\n  }\n}\n"
+    base = repo.commit("Start", {CART: cart} | POM)
+    repo.commit("Go on", {CART: None})
+    [check] = faultcast.score(repo.path, base=base, head="HEAD").checks
+    assert check.text.startswith(
+        "The file is deleted, with its 5 lines. `Cart` was declared public"
+    )

@@ -6,6 +6,7 @@
 PATTERNS = {
     "new": "{0:120} is new",
     "gone": "{0:120} is gone",
+    "file gone": "The file is deleted, with its {0} lines",
     "namesake new": "{0:120} takes the place of a function of the same name",
     "namesake gone": "{0:120} gave way to a function of the same name",
     "override new": "{0:120} is new. It overrides or implements a method of a base type",
@@ -17,7 +18,7 @@ PATTERNS = {
     "changed around": "The code in or around {0} changed",
     **dict.fromkeys(
         ("old and new", "replaced"),
-        "The edit touches {0:120} in the old code, and {1:120} in the new",
+        "{0:120} is removed or rewritten here. {1:120} is added or rewritten",
     ),
     "syntax error": "The file no longer parses. The first error is at line {0}: {1}",
     "sentence": "{0}",
@@ -43,7 +44,7 @@ PATTERNS = {
     "now assigns": "{0}, which sets an existing variable in place of declaring a new one",
     "narrows": "{0} narrows from {1} to {2}",
     # Code is gone.
-    "in its place": "{0}. The new code there has {1:120}",
+    "in its place": "{0}. {1:120} is added or rewritten",
     "guard gone": "The guard {0:120} is gone, with its {1}",
     "branch gone": "{0:120} is gone, with its {1}",
     "else gone": "The `else` of {0}",

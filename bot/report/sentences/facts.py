@@ -7,11 +7,10 @@ PATTERNS = {
     "fix test dropped": "This change also removes or renames that commit's test {0}, in {1}",
     # Code that relies on what the edit changes.
     "default taken": "Unchanged code relies on that default, where it calls {0} at {1}",
-    "value used": "Unchanged code uses {0} at {1}",
-    "shared": "This also reaches unchanged code, which calls {0} at {1}",
+    "value used": "Unchanged users of {0} include {1}",
+    "shared": "Unchanged callers of {0} include {1}",
     "this and that": "{0} and {1}",
     "three places": "{0}, {1} and {2}",
-    "three places and more": "{0}, {1}, {2} and elsewhere",
     # Code outside the repository.
     "must implement": "{0} is a public interface, so any implementation outside this repository "
     "breaks until it adds {1}",

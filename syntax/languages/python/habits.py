@@ -13,7 +13,7 @@ _BRACKETS = rb"\[(?:[^][]|\[(?:[^][]|\[[^][]*\])*\])*\]"
 HABITS = Habits(
     imports_run=True,
     has_properties=True,
-    logging=rb"warnings\.warn\(|print\(.*file=sys\.stderr|traceback\.print_",
+    logging=rb"print\(.*file=sys\.stderr|traceback\.print_",
     locking=rb"(?:async)?with[\w.]*(?i:lock|mutex)\b",
     declaring=rb"__all__ |(?:@ |\w+ = )(?:\w+ \. )?(?:overload$|(?:TypeVar|ParamSpec) \()",
     break_ends_case=False,
