@@ -37,7 +37,8 @@ def _are_the_same(edits: Sequence[FileEdit], keeps_trees: bool) -> list[bool | N
     for edit in edits:
         from faultcast.syntax.structure.sameness import mean_the_same
 
-        answers.append(mean_the_same(edit.before, edit.after) if thread_time() < deadline else None)
+        is_late = thread_time() > deadline
+        answers.append(None if is_late else bool(mean_the_same(edit.before, edit.after)))
         if answers[-1] or not keeps_trees:
             edit.before.drop_tree()
             edit.after.drop_tree()

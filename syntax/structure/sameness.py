@@ -42,9 +42,13 @@ def mean_the_same(before: SourceFile, after: SourceFile) -> bool | None:
     if before.is_parsed_whole and after.is_parsed_whole:
         one, other = _Version(before), _Version(after)
         try:
-            return _same(one.root(), other.root(), one, other, in_function=False)
+            is_same = _same(one.root(), other.root(), one, other, in_function=False)
         except RecursionError:
             return None
+        # Even a comment can change what the grammar stumbles over, and so what is hidden from it.
+        if is_same or len(before.reading.hidden) == len(after.reading.hidden):
+            return is_same
+        return _without_comments(before) == _without_comments(after)
     return True if _without_comments(before) == _without_comments(after) else None
 
 
