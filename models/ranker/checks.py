@@ -6,7 +6,6 @@ The order is a plain rule. Models fitted on the lines that later fixes mend did 
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
 from typing import NamedTuple
 
 from faultcast.mining.evidence.record import ChangeEvidence
@@ -53,7 +52,7 @@ def rank_checks(
     claims = {check.id: _claim(check, evidence) for check in active}
     if not (is_low or evidence.is_verified):
         open_checks = (check for check in active if claims[check.id] >= 0)
-        if leading := min(open_checks, key=partial(_unfitness_to_lead, evidence), default=None):
+        if leading := min(open_checks, key=_unfitness_to_lead, default=None):
             claims[leading.id] = max(claims[leading.id], 1)
     active.sort(key=lambda check: -claims[check.id])
     distinct, repeats = _set_repeats_apart(active)
@@ -87,12 +86,10 @@ def _spread(checks: Sequence[Difference], weights: Mapping[str, float]) -> list[
     return sorted(checks, key=lambda check: -lowered[check.id])
 
 
-def _unfitness_to_lead(evidence: ChangeEvidence, check: Difference) -> tuple[bool, ...]:
+def _unfitness_to_lead(check: Difference) -> tuple[bool, ...]:
     """A key for sorting. What the diff does not show leads, and then an edit to which code runs."""
-    origin = evidence.origins.get(check.id)
     merits = (
         check.elsewhere or check.facts,
-        origin and origin.is_fix and check.novelty,
         not _says_little(check),
         check.context,
         check.novelty and check.kind in _CHOOSING,

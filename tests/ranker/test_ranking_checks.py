@@ -63,3 +63,9 @@ def test_the_first_checks_are_spread_over_functions():
 def test_a_fact_beyond_the_diff_earns_a_place_in_a_low_risk_change():
     known = check(2, facts=(described("public gone", "f"),))
     assert ranked(check(1), known, is_low=True) == [[2], [1], []]
+
+
+def test_a_check_with_unchanged_callers_leads_but_earns_no_place_of_its_own():
+    shared = check(2, context=(described("shared", "f", 9),))
+    assert ranked(check(1, novelty=4), shared, is_low=False)[0] == [2]
+    assert ranked(check(1), shared, is_low=True)[0] == []
