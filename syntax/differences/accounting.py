@@ -13,7 +13,7 @@ from faultcast.syntax.differences.additions import describe_addition
 from faultcast.syntax.differences.declarations import redeclaration
 from faultcast.syntax.differences.findings import Answer, Finding, Told, told
 from faultcast.syntax.differences.member_pair import MemberPair
-from faultcast.syntax.differences.moves import moved_statements
+from faultcast.syntax.differences.moves import moved_statements, moves_across_try
 from faultcast.syntax.differences.order import reorderings
 from faultcast.syntax.differences.records import Harmless, Kind, Trait, described
 from faultcast.syntax.differences.removals import describe_removal
@@ -52,7 +52,7 @@ def member_findings(pair: MemberPair, around: Surroundings) -> list[Finding]:
             findings.append(Finding(Harmless.MOVED, old, new))
         else:
             findings.append(rewrite(old, new, pair, around))
-    findings += reorderings(pair, findings[:])
+    findings += [*reorderings(pair, findings[:]), *moves_across_try(pair)]
     if idioms.only_declares(found.old[0]) and idioms.only_declares(found.new[0]):
         return list(map(_as_declaration, findings))
     return findings

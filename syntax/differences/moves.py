@@ -1,8 +1,10 @@
 """Finds the statements that only went elsewhere: into a function, out of one, or into another."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
-from faultcast.syntax.differences.findings import Told, told
+from faultcast.syntax.differences import idioms
+from faultcast.syntax.differences.findings import Finding, Told, told
 from faultcast.syntax.differences.member_pair import MemberPair
 from faultcast.syntax.differences.records import Harmless, Kind, Trait, described
 from faultcast.syntax.differences.surroundings import Surroundings
@@ -104,7 +106,8 @@ def _in_another_member(
         for each in caller.statement.walk()
         if each.parent
     )
-    if one_calls_the_other:
+    # Between two functions that both stay, the code also changes for their other callers.
+    if one_calls_the_other and other in around.functions(other.name, not is_new):
         return Harmless.MOVED
     if pair.file.squeezed[is_new].count(pair.file.squeeze(statement.opening_text)) > 1:
         return None  # common code may come and go in two places by chance
@@ -153,8 +156,10 @@ def _through_calls(
         other = found.partner.get(call)
         is_one_of_several = list(bodies.values()).count(body) > 1
         is_more = is_one_of_several or not body <= here
-        if not other and is_more and not pair.in_place_of(call, went):
-            continue  # a further call, where the work was not done before
+        if not other and (is_more or went) and not pair.in_place_of(call, went):
+            continue  # a call where the work was not done before
+        if other and {(other, call), (call, other)}.intersection(found.moved):
+            continue  # the work is now done at another time
         if other and set(found.words[other]) <= set(found.words[call]):
             continue  # the statement only gains the call, and hands nothing over to it
         lost = _work([found.words[other]]) - _work([found.words[call]]) if other else set()
@@ -173,6 +178,30 @@ def _through_calls(
                 if lost and lost <= there:
                     moves |= {statement: Harmless.MOVED, other: Harmless.MOVED}
     return moves
+
+
+def moves_across_try(pair: MemberPair) -> Iterator[Finding]:
+    """A `try` that comes or goes can hide that the statements in and beside it changed order."""
+    found = pair.found
+
+    def steps(block: Statement) -> Iterator[Statement]:
+        for child in block.children:
+            if child.role is Role.TRY and child not in found.partner:
+                yield from steps(child)
+            elif child in found.partner and idioms.is_work(child):
+                yield child
+
+    for new in (each for each in found.new if each.children and each in found.partner):
+        place = {each: at for at, each in enumerate(steps(found.partner[new]))}
+        now = [each for each in steps(new) if found.partner[each] in place]
+        for first, second in pairwise(now):
+            before = found.partner[first], found.partner[second]
+            is_across = (
+                first.parent is not second.parent or before[0].parent is not before[1].parent
+            )
+            if is_across and place[before[0]] > place[before[1]]:
+                answer = told(Kind.CODE_CHANGED, "runs before", quoted(first), quoted(second))
+                yield Finding(answer, before[1], second)
 
 
 def only_took_over(function: Member, around: Surroundings, *, is_new: bool) -> bool:

@@ -79,6 +79,10 @@ class Surroundings(Struct, dict=True):
         is_replaced = self._lone[False].get(before) or self._lone[True].get(after)
         if is_replaced and any(member.value or _is_method(member) for member in is_replaced):
             return False
+        if before + b"(" in self._declared[False] and not any(
+            before + b"(" in old and after + b"(" in new for _, (old, new) in self._declared_by
+        ):
+            return False  # a function that goes here and one that comes elsewhere may be unrelated
         return before in self.own_names[False] and after in self.own_names[True]
 
     @cached_property

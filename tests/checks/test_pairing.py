@@ -55,3 +55,23 @@ def test_a_call_that_only_fetches_a_value_is_no_validation(said):
     assert [kind for kind, _ in said("view.setPool(requireActivity().pool());", "")] == [
         "statement-removed"
     ]
+
+
+def test_a_statement_that_passes_others_which_enter_a_try_is_told(said):
+    old = "active.put(a, b);\nsetUp(a);\nstart(a);"
+    new = "try {\nsetUp(a);\nstart(a);\n} finally {\nend();\n}\nactive.put(a, b);"
+    assert any("now runs before" in text and "active.put" in text for _, text in said(old, new))
+
+
+def test_code_that_is_extracted_and_now_runs_at_another_time_is_told(said):
+    helper = "void drop() {\nold.stop(1);\nloader.close();\n}"
+    old = "create(a);\nswap(b);\nold.stop(1);\nloader.close();"
+    in_place = said(old, "create(a);\nswap(b);\ndrop();", members=("", helper))
+    earlier = said(old, "drop();\ncreate(a);\nswap(b);", members=("", helper))
+    assert not in_place and any("drop()" in text for _, text in earlier)
+
+
+def test_code_that_moves_into_a_caller_which_stays_is_told(said):
+    helper = "void g(int a) {\nprepare(a);\n%s}"
+    step = "cache.refresh(a, true);\n"
+    assert said("g(a);", f"g(a);\n{step}", members=(helper % step, helper % ""))

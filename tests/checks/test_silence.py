@@ -113,10 +113,6 @@ MEMBERS = {
             "boolean isMissing(String s) {\nreturn s == null || s.isBlank();\n}",
         ),
     ),
-    "moved to the function it calls": (
-        ("checkRange(a, b);\ng(a, b);", "void g(int a, int b) {\nwork(a);\n}"),
-        ("g(a, b);", "void g(int a, int b) {\ncheckRange(a, b);\nwork(a);\n}"),
-    ),
     "sorted members": (
         ("", "void g() {\none();\n}\nvoid h() {\ntwo();\n}"),
         ("", "void h() {\ntwo();\n}\nvoid g() {\none();\n}"),
