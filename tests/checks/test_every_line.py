@@ -7,8 +7,10 @@ import pytest
 
 from benchmarks.fuzz_languages import edit_of, mutated, path_of, sample_of
 from faultcast.mining.lines.tracing import Tracing, trace_lines
+from faultcast.mining.lines.verdicts import ask_the_grammars
 from faultcast.syntax.differences.comparing import compare
 from faultcast.syntax.languages.registry import LANGUAGES, language_of
+from faultcast.syntax.structure.sameness import mean_the_same
 
 
 def changed_places(path, before, after):
@@ -39,3 +41,12 @@ def test_each_changed_line_lies_in_a_check_or_a_quiet_edit(entry):
         assert all(bool(each.harmless) != bool(each.description) for each in comparison.differences)
         ids = [each.id for each in comparison.differences if not each.harmless]
         assert len(set(ids)) == len(ids)
+
+
+def test_an_edit_that_no_grammar_can_vouch_for_counts_as_code():
+    broken = b"def total(items):\n    count = 1\n    return )\n"
+    edit = edit_of("cart.py", broken, broken.replace(b" = ", b"="))
+    trace_lines([edit], 0, Tracing.SEE_THROUGH)
+    assert not edit.written and mean_the_same(edit.before, edit.after) is None
+    ask_the_grammars([edit])
+    assert edit.written_lines == [2]
