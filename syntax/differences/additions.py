@@ -1,6 +1,7 @@
 """New exits, conditions, handlers and statements in code that was there before."""
 
 from faultcast.syntax.differences import idioms
+from faultcast.syntax.differences.effects import effects_of, is_message, listed
 from faultcast.syntax.differences.findings import Answer, Told, told
 from faultcast.syntax.differences.member_pair import MemberPair
 from faultcast.syntax.differences.records import Description, Harmless, Kind, Trait, described
@@ -33,8 +34,12 @@ def describe_addition(pair: MemberPair, statement: Statement) -> Answer:
         kind = Kind.CONTRACT_CHANGED if idioms.forbids_use(statement) else Kind.DECLARATION_CHANGED
         return told(kind, "new", quoted(statement))
     kept = [inner for inner in idioms.body_of(statement) if found.is_kept(inner)]
+    kept = [inner for inner in kept if _was_outside(found, inner, statement)]
     if kept and len(statement.words) > 2:
         return told(Kind.CODE_CHANGED, "now inside", quoted(kept[0]), quoted(statement))
+    is_block = role in (Role.SWITCH, Role.HOLD) or statement.node.type.startswith("preproc_")
+    if is_block and (effects := effects_of(pair, statement)):
+        return told(Kind.CODE_CHANGED, "new with", quoted(statement), listed(effects))
     return None
 
 
@@ -50,7 +55,7 @@ def _only_passes_error_on(branch: Statement) -> bool:
 def _describe_catch(pair: MemberPair, catch: Statement) -> Answer:
     found = pair.found
     if not (catch.parent and any(inner in found.partner for inner in idioms.body_of(catch.parent))):
-        return None
+        return _leads_to(pair, catch, quoted(catch))
     names = {name for name in names_in(catch.words) if name[:1].isupper()}
     body = [found.digest[inner] for inner in catch.children]
     earlier = [old for old in found.old if old.role is Role.CATCH and names <= set(old.words)]
@@ -65,9 +70,7 @@ def _describe_catch(pair: MemberPair, catch: Statement) -> Answer:
 def _describe_branch(pair: MemberPair, branch: Statement) -> Answer:
     found, body = pair.found, idioms.body_of(branch)
     code: str | Description = quoted(branch)
-    kept = [each for each in body if found.is_kept(each) and _was_outside(found, each, branch)]
-    kept = [each for each in kept if _is_only_copy(found, each) and not pair.reach.is_settled(each)]
-    shown = pair.most_telling(kept, body)
+    shown = _now_conditional(pair, branch)
     if branch.role is Role.ELSE:
         if branch.parent not in found.partner or branch.parent.role is not Role.IF:
             return None
@@ -77,13 +80,19 @@ def _describe_branch(pair: MemberPair, branch: Statement) -> Answer:
             return None
         code = described("else of", quoted(branch.parent))
     elif shown and branch.role is Role.IF:
-        return told(Kind.CONDITION_ADDED, "only under", quoted(shown), code)
+        sentence = described("only under", quoted(shown), code)
+        if effects := _real_effects(pair, branch):
+            sentence = described("also holds", sentence, listed(effects))
+        return Told(Kind.CONDITION_ADDED, sentence)
     elif shown and branch.role is Role.LOOP:
         return told(Kind.BRANCH_ADDED, "inside new loop", quoted(shown), code)
     last = idioms.exit_of(branch) if branch.role is Role.IF else None
     if last and (cleanup := _skipped_cleanup(found, last, branch)):
         return told(Kind.CLEANUP_REMOVED, "skips cleanup", code, quoted(last), quoted(cleanup))
     if last and (effect := _effect_of(found, last, branch)):
+        if before := [each for each in _real_effects(pair, branch) if each is not last]:
+            pattern = "runs and" if before[0].parent is branch else "can run and"
+            effect = described(pattern, listed(before), effect)
         # `if err != nil` says nothing without the call before it.
         if call := idioms.checked_call(branch, found.words[branch]):
             return told(Kind.EXIT_ADDED, "failure now", quoted(call), effect)
@@ -91,6 +100,25 @@ def _describe_branch(pair: MemberPair, branch: Statement) -> Answer:
     if any(inner in found.partner for inner in body if inner.role not in EXITS):
         return None
     return _leads_to(pair, branch, code)
+
+
+def _now_conditional(pair: MemberPair, branch: Statement) -> Statement | None:
+    """The most telling of the old statements that a new branch has come to hold."""
+    found, body = pair.found, idioms.body_of(branch)
+    kept = [each for each in body if _is_old(found, each) and _was_outside(found, each, branch)]
+    kept = [each for each in kept if _is_only_copy(found, each) and not pair.reach.is_settled(each)]
+    return pair.most_telling(kept, body)
+
+
+def _is_old(found: Alignment, statement: Statement) -> bool:
+    """Whether it is as it was, or has only gained a `return` before it."""
+    old = found.partner.get(statement)
+    is_returned = old is not None and found.words[statement] == (b"return", *found.words[old])
+    return is_returned or found.is_kept(statement)
+
+
+def _real_effects(pair: MemberPair, branch: Statement) -> list[Statement]:
+    return [each for each in effects_of(pair, branch) if not is_message(each)]
 
 
 def _skipped_cleanup(found: Alignment, leaving: Statement, branch: Statement) -> Statement | None:
@@ -120,10 +148,22 @@ def _skipped_cleanup(found: Alignment, leaving: Statement, branch: Statement) ->
 
 
 def _leads_to(pair: MemberPair, branch: Statement, code: str | Description) -> Answer:
-    if not (effect := pair.first_effect(branch)):
+    if not (effects := effects_of(pair, branch)):
         return None
-    pattern = "leads to" if effect.parent is branch else "can lead to"
-    return told(Kind.BRANCH_ADDED, pattern, code, quoted(effect))
+    last = idioms.exit_of(branch)
+    work = [each for each in effects if each is not last and not is_message(each)]
+    shown = work or ([last] if last in effects and last else effects)
+    pattern = "leads to" if shown[0].parent is branch else "can lead to"
+    sentence = described(pattern, code, listed(shown))
+    if work and last and last in effects:
+        sentence = described("ends with", sentence, quoted(last))
+    other = next((each for each in branch.children if each.role is Role.ELSE), None)
+    if other and branch.role is Role.IF:
+        if old_work := _now_conditional(pair, other):
+            sentence = described("otherwise runs", sentence, quoted(old_work))
+        elif instead := [each for each in effects_of(pair, other) if each.parent is other]:
+            sentence = described("otherwise to", sentence, listed(instead))
+    return Told(Kind.BRANCH_ADDED, sentence)
 
 
 def _is_only_copy(found: Alignment, statement: Statement) -> bool:

@@ -4,24 +4,36 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+from tree_sitter import Node
+
 from faultcast.syntax.differences.findings import Told, told
 from faultcast.syntax.differences.placing import FileLedger
 from faultcast.syntax.differences.records import Difference, Harmless, Kind, Lines
 from faultcast.syntax.differences.surroundings import Surroundings
-from faultcast.syntax.languages.imports import imports_of
+from faultcast.syntax.languages.imports import code_of, imports_of
 from faultcast.syntax.languages.name_rules import Import
 from faultcast.syntax.languages.source import SourceFile
 from faultcast.syntax.structure.file_diff import FileDiff
+from faultcast.syntax.structure.functions import first_line, last_line, text_of
 
 _MODULE_PART = re.compile(r"[^./:<>@~#]+")
+_IMPORT_OF_TYPES = re.compile(r"(?:import|export)\s+type\s+(?!from\b)")
+_FOR_TYPE_CHECKERS = re.compile(
+    r"^if (?:\w+\.)?TYPE_CHECKING:.*(?:\n(?:[ \t\r].*)?)*", re.MULTILINE
+)
 _OWN_MODULE = re.compile(r"[.~#]|@/|(?:crate|super|self)\b")
 
 
 def account_for_imports(ledger: FileLedger, around: Surroundings) -> None:
     file = ledger.file
+    sources = file.before, file.after
     lines = [
-        [line for line in sorted(changed) if _is_import(source, line)]
-        for source, changed in zip((file.before, file.after), file.changed_lines, strict=True)
+        [
+            line
+            for line in sorted(changed)
+            if _is_import(source, line) or _only_gates_import(source, other, line)
+        ]
+        for source, other, changed in zip(sources, sources[::-1], file.changed_lines, strict=True)
     ]
     if not any(lines):
         return
@@ -29,9 +41,7 @@ def account_for_imports(ledger: FileLedger, around: Surroundings) -> None:
     for answer, old, new in _telling_imports(file, around, is_only_edit):
         own = [
             _lines_naming(source, side, imported)
-            for source, side, imported in zip(
-                (file.before, file.after), lines, (old, new), strict=True
-            )
+            for source, side, imported in zip(sources, lines, (old, new), strict=True)
         ]
         if any(own):
             before, after = (Lines(side[0], side[-1]) if side else None for side in own)
@@ -62,12 +72,38 @@ def _account_for_package(ledger: FileLedger, lines: list[list[int]]) -> None:
 
 
 def _is_import(source: SourceFile, line: int) -> bool:
+    node = _node_of_kind(source, line, source.language.vocabulary.imports)
+    return node is not None and not node.has_error and line not in source.masked_lines
+
+
+def _only_gates_import(source: SourceFile, other: SourceFile, line: int) -> bool:
+    """Whether the line is an attribute, such as `#[cfg(unix)]`, that comes or goes with an import.
+
+    If the other version has the same import under other attributes, the build may differ.
+    """
+    if not source.lines[line - 1].lstrip().startswith(b"#["):
+        return False
+    vocabulary = source.language.vocabulary
+    first = _node_of_kind(source, line, vocabulary.annotations)
+    gated = first
+    while gated and gated.type in vocabulary.annotations:
+        gated = gated.next_named_sibling
+    if not (first and gated and gated.type in vocabulary.imports):
+        return False
+    both = b"".join(source.lines[first_line(first) - 1 : last_line(gated)])
+    return text_of(gated) not in other.text or b"".join(both.split()) in b"".join(
+        other.text.split()
+    )
+
+
+def _node_of_kind(source: SourceFile, line: int, kinds: frozenset[str]) -> Node | None:
+    """The innermost node of these kinds that holds the start of a line."""
     text = source.lines[line - 1]
     place = (line - 1, len(text) - len(text.lstrip()))
     node = source.tree.root_node.descendant_for_point_range(place, place)
-    while node and node.type not in source.language.vocabulary.imports:
+    while node and node.type not in kinds:
         node = node.parent
-    return node is not None and not node.has_error and line not in source.masked_lines
+    return node
 
 
 def _lines_naming(source: SourceFile, lines: list[int], imported: Import | None) -> list[int]:
@@ -95,12 +131,30 @@ def _telling_imports(
                 yield answer, earlier, imported
         elif _runs_for_effect(imported):
             yield told(Kind.CODE_CHANGED, "import runs", imported.module), None, imported
-        elif _loads_new_library(file, imported, old.values()) or (
-            is_only_edit and _was_missing(file, imported, around)
-        ):
+        elif _is_for_types(file.path, file.after, imported):
+            continue
+        elif _loads_new_library(file, imported, old.values()):
             yield told(Kind.CODE_CHANGED, "now imports", _source_of(imported)), None, imported
+        elif is_only_edit and _was_missing(file, imported, around):
+            yield _now_imports_name(imported), None, imported
     for imported in filter(_runs_for_effect, gone):
         yield told(Kind.CODE_CHANGED, "import no longer runs", imported.module), imported, None
+
+
+def _now_imports_name(imported: Import) -> Told:
+    """The file may have had other names of the same module before."""
+    if imported.name.isidentifier() and imported.name != "default":
+        return told(Kind.CODE_CHANGED, "now imports from", imported.name, imported.module)
+    return told(Kind.CODE_CHANGED, "now imports", _source_of(imported))
+
+
+def _is_for_types(path: str, source: SourceFile, imported: Import) -> bool:
+    """Whether only a type checker follows the import, so that it loads nothing at run time."""
+    code = code_of(path, source.text)
+    if _IMPORT_OF_TYPES.match(code, imported.start, imported.end):
+        return True
+    blocks = _FOR_TYPE_CHECKERS.finditer(code) if "TYPE_CHECKING" in code else ()
+    return any(block.start() < imported.start < block.end() for block in blocks)
 
 
 def _runs_for_effect(imported: Import) -> bool:

@@ -11,11 +11,17 @@ from faultcast.syntax.differences.member_pair import pair_members
 from faultcast.syntax.differences.moves import only_took_over
 from faultcast.syntax.differences.records import Harmless, Kind, Trait, described
 from faultcast.syntax.differences.surroundings import Surroundings
+from faultcast.syntax.languages.vocabulary import kinds
 from faultcast.syntax.structure.expressions import INERT
 from faultcast.syntax.structure.file_diff import FileDiff
 from faultcast.syntax.structure.members import Member, MemberChanges
 from faultcast.syntax.structure.quoting import quoted
 from faultcast.syntax.structure.statements import Role
+
+# The compilers of Go and Rust resolve these wherever they stand.
+_IN_ANY_ORDER = kinds(
+    "const_declaration type_declaration const_item static_item mod_item type_item"
+)
 
 
 def lone_members(
@@ -105,15 +111,17 @@ def _moved_function(
 
 
 def reordered_members(file: FileDiff, changes: MemberChanges) -> Iterator[tuple[Member, Finding]]:
-    """Functions and types may stand in any order. Fields and statements run in theirs."""
-    kept = sorted([*changes.unchanged, *changes.pairs], key=lambda pair: pair[1].node.start_byte)
+    """Functions, types and constants may stand in any order. Fields and statements may not."""
+    # A member that was paired with one of another name may be no version of it.
+    edited = [(old, new) for old, new in changes.pairs if old.name == new.name]
+    kept = sorted([*changes.unchanged, *edited], key=lambda pair: pair[1].node.start_byte)
     for (old, new), (next_old, next_new) in pairwise(kept):
         if old.node.start_byte < next_old.node.start_byte:
             continue
         is_touched = not file.changed_lines[True].isdisjoint(new.lines)
         before, after = (old, new) if is_touched else (next_old, next_new)
         answer: Told | Harmless = Harmless.MOVED
-        if not (after.function or after.body):
+        if not (after.function or after.body or after.node.type in _IN_ANY_ORDER):
             first, second = quoted(new.statement), quoted(next_new.statement)
             answer = told(Kind.CODE_CHANGED, "stands before", first, second)
         yield after, Finding(answer, before.statement, after.statement)

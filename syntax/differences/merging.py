@@ -41,6 +41,8 @@ def _told_once(checks: list[Difference]) -> list[Difference]:
         if (other_at := next(beside, None)) is None:
             continue
         fresh = kept[other_at]
+        if fresh.kind is Kind.BRANCH_ADDED and gone.kind is Kind.CODE_CHANGED:
+            continue  # only the branch's own sentence tells what it leads to
         if fresh.old is None and fresh.kind in _PLAIN_KINDS:
             winner_at, loser_at = at, other_at
         elif gone.kind is Kind.CODE_CHANGED:

@@ -51,6 +51,22 @@ def reorderings(pair: MemberPair, others: Sequence[Finding]) -> Iterator[Finding
             yield Finding(answer, old, new, tuple(new.walk())[1:])
 
 
+def swaps_branches(found: Alignment, old: Statement, new: Statement) -> bool:
+    """Whether the code that an `if` ran when it held now runs when it does not, or the reverse."""
+    if not (old.role is new.role is Role.IF):
+        return False
+    for one, other in ((old, new), (new, old)):
+        body = [each for each in idioms.body_of(one) if found.is_kept(each)]
+        places = {found.partner[each].parent for each in body}
+        arms = {each for each in other.children if each.role is Role.ELSE}
+        if not arms and idioms.exit_of(other) and other.parent:
+            later = other.parent.children[other.parent.children.index(other) + 1 :]
+            arms = {other.parent} if all(found.partner[each] in later for each in body) else arms
+        if 2 * len(body) > len(idioms.body_of(one)) and places <= arms:
+            return True
+    return False
+
+
 def _has_no_double(found: Alignment, old: Statement, new: Statement) -> bool:
     """Where code comes or goes with the same words, it is not known which statement moved."""
     unpaired = (*found.removed, *found.added)
@@ -169,8 +185,20 @@ def _other_block(pair: MemberPair, old: Statement, new: Statement) -> Answer:
     blocks = [_block_around(side) for side in (old, new)]
     if blocks[0] == blocks[1]:
         return only_moved(quoted(new))
+    if _block_was_rewritten(pair, old, new):
+        is_edited = not pair.file.changed_lines[True].isdisjoint(new.own_lines)
+        return only_moved(quoted(new)) if is_edited else None
     kind = Kind.ORDER_CHANGED if new.role in (Role.ELSE, Role.IF) else Kind.CODE_CHANGED
     return told(kind, "moved between", quoted(new), *blocks)
+
+
+def _block_was_rewritten(pair: MemberPair, old: Statement, new: Statement) -> bool:
+    """Whether the statement stayed where it was, and only the head of its block is another."""
+    before, after = old.parent, new.parent
+    if before is None or after is None or before.role is not after.role:
+        return False
+    are_kept = pair.found.is_kept(before) and pair.found.is_kept(after)
+    return not are_kept and pair.file.line_now(before.start) == after.start
 
 
 def _block_around(statement: Statement) -> str | Description:

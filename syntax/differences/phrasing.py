@@ -10,12 +10,13 @@ from faultcast.syntax.structure.expressions import (
     OR,
     Span,
     Words,
+    holds,
     is_name,
     is_wrapped,
     loosest,
     spans_between,
 )
-from faultcast.syntax.structure.quoting import Part, quoted
+from faultcast.syntax.structure.quoting import Part, quoted, quoted_in_context
 from faultcast.syntax.structure.statements import Role, Statement
 
 _WHOLE = 64  # characters of a statement that is quoted whole
@@ -101,6 +102,8 @@ def whole_became(old: Statement, new: Statement) -> Description:
 def became(old: Statement, new: Statement, differ: Differ) -> Description:
     """Short statements are quoted whole, and long ones by the parts that differ."""
     one, other = Part.whole(old), Part.whole(new)
+    if _is_lone_value(old) and _is_lone_value(new):
+        return _in_context(old, new)
     before, after = value_of(old), value_of(new)
     is_framed = before != one and _has_same_frame(before, after, differ)
     if is_framed and new.condition and (new.role is Role.IF or b";" not in new.words):
@@ -116,6 +119,8 @@ def became(old: Statement, new: Statement, differ: Differ) -> Description:
         smaller = list(differ.between(before, after, _is_readable))
         pieces = pieces if len(smaller) > _MAX_PIECES and longest <= _LONGEST else smaller
     pieces = [(gone, fresh) for gone, fresh in pieces if gone.text != fresh.text]
+    if _change_places(pieces, differ):
+        pieces = [(_hull([gone for gone, _ in pieces]), _hull([fresh for _, fresh in pieces]))]
     is_scrap = any(
         len(gone.text + fresh.text) < _MIN_PIECE
         or (gone.text + fresh.text) in (other if gone.words else one).text
@@ -130,6 +135,39 @@ def became(old: Statement, new: Statement, differ: Differ) -> Description:
     if is_arrow or pieces == [(before, after)]:
         return _edits([(one, other)] if new.role is Role.RETURN else pieces)
     return described("in statement", quoted(new), _edits(pieces))
+
+
+def _is_lone_value(statement: Statement) -> bool:
+    """Whether it is one word, as the result of a branch may be."""
+    is_one_word = len(statement.words) == 1 and not statement.children
+    return is_one_word and statement.role is Role.PLAIN and not statement.is_declaration
+
+
+def _in_context(old: Statement, new: Statement) -> Description:
+    """A bare `3` says nothing without the code that it is the value of."""
+    before, after = quoted_in_context(old), quoted_in_context(new)
+    if before and after:
+        return described("became", before, after)
+    holder = next((each for each in new.ancestors() if each.role is not Role.ELSE), None)
+    edit = whole_became(old, new)
+    return described("in statement", quoted(holder), edit) if holder else edit
+
+
+def _change_places(pieces: list[DifferingParts], differ: Differ) -> bool:
+    """Whether code that one piece loses is what another gains, so that neither became the other."""
+    lost = [differ.spell_old(gone.words) for gone, _ in pieces]
+    gained = [differ.spell_new(fresh.words) for _, fresh in pieces]
+    return any(
+        words and (words == other or (len(words) >= _MIN_PIECE and holds(other, words)))
+        for at, words in enumerate(lost)
+        for other_at, other in enumerate(gained)
+        if at != other_at
+    )
+
+
+def _hull(parts: list[Part]) -> Part:
+    start, end = min(part.start for part in parts), max(part.end for part in parts)
+    return parts[0]._replace(start=start, end=end)
 
 
 def _is_readable(part: Part) -> bool:

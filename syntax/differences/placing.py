@@ -158,6 +158,8 @@ class FileLedger(Struct):
         self._ids[identity] += 1
         digest = hashlib.sha256(ascii((identity, self._ids[identity])).encode()).hexdigest()
         placed = replace(difference, start=start, end=end, id=digest[:16])
+        if within and not (within.start - _BESIDE <= end and start <= within.stop + _BESIDE):
+            placed = replace(placed, function=None)  # the old code's place is now in another one
         kind, description, trait = answer
         self.differences.append(replace(placed, kind=kind, description=description, trait=trait))
 

@@ -6,6 +6,7 @@ between members, and their tokens are compared.
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from faultcast.syntax.differences.cross_checking import Claimed, cross_checked
 from faultcast.syntax.differences.findings import Told, told
@@ -168,7 +169,12 @@ def _tokens(source: SourceFile, hunk: CodeHunk, *, is_new: bool) -> Sequence[obj
 
 def _quote(source: SourceFile, lines: Sequence[int]) -> str:
     shown = lines[:_QUOTED_LINES]
-    code = b" ".join(source.lines[line - 1].strip() for line in shown)
+    parts = []
+    for above, line in pairwise([*shown[:1], *shown]):
+        if any(source.lexed.keys[above : line - 1]):
+            parts.append("…".encode())  # for the code on the lines between
+        parts.append(source.lines[line - 1].strip())
+    code = b" ".join(parts)
     # Only the lines around may show that these are a part of a key.
     around = b"\n".join(
         source.lines[max(0, shown[0] - _KEY_LINES) : shown[-1] + 1] if shown else ()

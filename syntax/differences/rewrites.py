@@ -7,9 +7,10 @@ from faultcast.syntax.differences.declarations import changed_header, lost_prote
 from faultcast.syntax.differences.findings import Answer, Finding, Told, told
 from faultcast.syntax.differences.harmless import why_harmless
 from faultcast.syntax.differences.member_pair import MemberPair
+from faultcast.syntax.differences.order import swaps_branches
 from faultcast.syntax.differences.pairing import are_versions
 from faultcast.syntax.differences.phrasing import became, operand_change, value_of, whole_became
-from faultcast.syntax.differences.records import Harmless, Kind
+from faultcast.syntax.differences.records import Harmless, Kind, described
 from faultcast.syntax.differences.signatures import follows_signature
 from faultcast.syntax.differences.surroundings import Surroundings
 from faultcast.syntax.languages.habits import word_set
@@ -66,9 +67,16 @@ def rewrite(old: Statement, new: Statement, pair: MemberPair, around: Surroundin
             lost_protection(old, new, pair)
             or _lost_check(old, new, pair)
             or why_harmless(old, new, pieces, pair)
-            or _describe(old, new, pieces, pair)
+            or _with_swap(_describe(old, new, pieces, pair), old, new, pair)
         )
     return Finding(answer, old, new)
+
+
+def _with_swap(answer: Told, old: Statement, new: Statement, pair: MemberPair) -> Told:
+    """A condition would seem to be reversed, if it were not said that its branches swapped too."""
+    if not swaps_branches(pair.found, old, new):
+        return answer
+    return answer._replace(description=described("branches swapped", answer.description))
 
 
 def _lost_check(old: Statement, new: Statement, pair: MemberPair) -> Answer:

@@ -13,6 +13,7 @@ _HOLDERS = kinds(
     "variable_declarator assignment_expression pair field_definition public_field_definition"
 )
 _CALLS = kinds("arguments call_expression parenthesized_expression as_expression")
+_BLOCK_KEYWORDS = (b"catch", b"if", b"for", b"while", b"switch")
 _NAMED_BY_KEYWORD = kinds(
     "secondary_constructor anonymous_initializer operator_declaration indexer_declaration"
 )
@@ -68,7 +69,7 @@ def _holder_name(holder: Node | None) -> Node | None:
 
 def function_name(node: Node, vocabulary: Vocabulary) -> Node | None:
     """The name of a function. None for any other node, and for a callback."""
-    if node.type not in vocabulary.functions:
+    if node.type not in vocabulary.functions or _is_misread_block(node):
         return None
     if (name := name_node(node)) or first_line(node) == last_line(node):
         return name
@@ -80,6 +81,13 @@ def function_name(node: Node, vocabulary: Vocabulary) -> Node | None:
     return (
         name if name and not any(up.type in vocabulary.functions for up in _above(node)) else None
     )
+
+
+def _is_misread_block(node: Node) -> bool:
+    """After a macro or a directive, the grammars of C take `catch (...) {` for a function."""
+    declarator = node.child_by_field_name("declarator")
+    name = declarator and name_node(node)
+    return name is not None and text_of(name) in _BLOCK_KEYWORDS
 
 
 def owner_of(node: Node) -> bytes:

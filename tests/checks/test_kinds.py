@@ -284,7 +284,8 @@ def test_an_old_argument_that_changes_with_a_signature_is_told(said):
 def test_a_statement_that_another_branch_repeats_is_not_called_conditional(said):
     old = "if (one) {\nfirst();\n} else {\nsend(a);\n}"
     new = "if (one) {\nfirst();\n} else if (two) {\nskip();\nsend(a);\n} else {\nsend(a);\n}"
-    assert said(old, new) == [("branch-added", "The new `if (two)` leads to `skip()`.")]
+    text = "The new `if (two)` leads to `skip()`, among other things."
+    assert said(old, new) == [("branch-added", text)]
 
 
 def test_a_test_that_moves_to_a_new_guard_is_not_called_lost(said):

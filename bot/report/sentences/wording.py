@@ -13,6 +13,7 @@ from faultcast.syntax.differences.records import Description, described
 _LONGEST = 72  # characters of code that says where an edit is
 _LONGEST_EDIT = 120  # of the code that changed
 _CONTEXT = 24  # characters kept before the place where two long quotations differ
+_OLD_AND_NEW = ("old and new", "replaced", "lines replaced")  # patterns that quote two versions
 _TIES = {
     Tie.REWRITES: "The old code was last changed by",
     Tie.UNDOES_A_PART: "That undoes a part of",
@@ -25,7 +26,10 @@ def in_words(description: Description) -> str:
     """The words have no full stop, so that they can be part of a sentence."""
     if special := _SPECIAL_PATTERNS.get(description.pattern):
         return printable(special(*description.values))
-    return printable(_PATTERNS[description.pattern].format(*map(_Value, description.values)))
+    values = description.values
+    if description.pattern in _OLD_AND_NEW:
+        values = _cut_to_difference(*map(str, values))
+    return printable(_PATTERNS[description.pattern].format(*map(_Value, values)))
 
 
 def check_text(
@@ -57,13 +61,18 @@ class _Value(Struct, frozen=True):
         return quote(self.value, int(longest or _LONGEST))
 
 
+def _cut_to_difference(old: str, new: str) -> tuple[str, str]:
+    """Two long texts lose the start that they share, so that the difference shows."""
+    same = shared_start(old, new)
+    if old != new and max(len(old), len(new)) > _LONGEST_EDIT and same > 2 * _CONTEXT:
+        return f"…{old[same - _CONTEXT :]}", f"…{new[same - _CONTEXT :]}"
+    return old, new
+
+
 def _became(old: str, new: str) -> str:
-    """Long texts are cut so that the difference shows."""
     if old == new:  # they differ in a masked secret, or in layout that has a meaning
         return f"{quote(new, _LONGEST_EDIT)} changed"
-    same = shared_start(old, new)
-    if max(len(old), len(new)) > _LONGEST_EDIT and same > 2 * _CONTEXT:
-        old, new = (f"…{text[same - _CONTEXT :]}" for text in (old, new))
+    old, new = _cut_to_difference(old, new)
     words = f"{quote(old, _LONGEST_EDIT)} became {quote(new, _LONGEST_EDIT)}"
     last_difference = max(len(old), len(new)) - shared_start(old[::-1], new[::-1])
     return f"{words}, and more after that" if last_difference >= _LONGEST_EDIT else words

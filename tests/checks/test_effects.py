@@ -1,0 +1,71 @@
+"""A new block is told by what it really does."""
+
+import pytest
+
+from tests.checks.edits import findings
+
+
+@pytest.mark.parametrize(
+    ("branch", "text"),
+    [
+        (
+            'if (a > b) {\nmessage = "This is no longer supported";\nwarn(message);\nload(a);\n}',
+            "The new `if (a > b)` leads to `load(a)`.",
+        ),
+        (
+            "if (a > b) {\ncount = 0;\nreport(a);\nabort();\n}",
+            "The new `if (a > b)` leads to `abort()`, among other things.",
+        ),
+        (
+            "if (a > b) {\nfile.close();\nreturn -1;\n}",
+            "The new `if (a > b)` runs `file.close()`, and leaves with `return -1`,"
+            " before `work(a)`.",
+        ),
+        (
+            "if (a > b) {\nfirst();\n} else {\nsecond();\n}",
+            "The new `if (a > b)` leads to `first()`. Its `else` leads to `second()`.",
+        ),
+        (
+            "switch (a) {\ncase 1: first();\n}",
+            "`switch (a)` is new, and holds `first()`.",
+        ),
+    ],
+)
+def test_a_new_branch_names_its_most_telling_statement(said, branch, text):
+    assert [text for _, text in said("work(a);", f"{branch}\nwork(a);")] == [text]
+
+
+def test_a_new_handler_names_its_exit(said):
+    new = "try {\nwork(a);\n} catch (Failure e) {\nreport(e);\nreturn 1;\n}"
+    assert [text for _, text in said("work(a);", new)] == [
+        "The new `catch (Failure e)` leads to `report(e)`, and ends with `return 1`."
+    ]
+
+
+def test_old_code_that_goes_into_a_new_else_is_named(said):
+    new = "if (a > b) {\nhandle(a);\n} else {\nscroll(a);\n}"
+    assert [text for _, text in said("scroll(a);", new)] == [
+        "The new `if (a > b)` leads to `handle(a)`. `scroll(a)` now runs only in its `else`."
+    ]
+
+
+def test_new_code_beside_code_that_became_conditional_is_named(said):
+    assert [text for _, text in said("post(a);", "if (a > b) {\nforget(b);\npost(a);\n}")] == [
+        "`post(a)` now runs only under `if (a > b)`."
+        " The new code in that branch includes `forget(b)`."
+    ]
+
+
+def test_a_call_in_the_head_of_an_inner_if_is_an_effect():
+    frame = "package a\nfunc f() {\n%swork()\n}\n"
+    branch = 'if ready() {\nif err := migrate(); err != nil {\nlog.Errorf("It failed")\n}\n}\n'
+    assert [text for _, text in findings({"a.go": (frame % "", frame % branch)})] == [
+        "The new `if ready()` leads to `if err := migrate(); err != nil`."
+    ]
+
+
+def test_a_call_that_becomes_a_condition_is_told_with_what_follows():
+    frame = "void f(void) {\n%s\n}\n"
+    old, new = frame % "init(&mutex);", frame % "if (init(&mutex))\nabort();"
+    texts = [text for _, text in findings({"a.c": (old, new)})]
+    assert "The new `if (init(&mutex))` leads to `abort()`." in texts
