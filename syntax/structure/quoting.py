@@ -12,6 +12,8 @@ _NO_SPACE_BEFORE = (b".", b"?.", b")", b"]", b",")
 _BYTES_BEFORE = 100
 _ELLIPSIS = "…".encode()
 _LAYOUT = b" \t\r\n\f\\,"  # with the comma that may end a list, and the `\` that joins lines
+# A string in a branch of `password = if (a) "…" else b` is not known to be a secret.
+_QUOTE_MARK = re.compile(rb"[\"'`]")
 _SHORT_GAP = 32  # bytes
 _SHORT_CONTEXT = 100
 # The grammar of Kotlin may take an annotation's arguments for a statement.
@@ -104,14 +106,14 @@ def _code_in(gap: bytes, statement: Statement) -> bytes:
     """What to show of the text between two of a statement's own words.
 
     The text may hold inner statements, or code that was hidden from the grammar. Short code is
-    shown as it is, and longer code as `…`. Layout and comments give nothing.
+    shown as it is, unless it holds a string, and other code as `…`. Comments give nothing.
     """
     if not gap.strip(_LAYOUT):
         return b""
     if not statement.language.lexer.lex(gap + b"\n").code.strip(_LAYOUT):
         return b""
     code = gap.strip()
-    if len(code) > _SHORT_GAP or b"\n" in code:
+    if len(code) > _SHORT_GAP or b"\n" in code or _QUOTE_MARK.search(code):
         code = _ELLIPSIS
     return b" " * gap[:1].isspace() + code + b" " * gap[-1:].isspace()
 
@@ -161,7 +163,8 @@ def quoted_in_context(value: Statement) -> str | None:
         if parent.end_byte - parent.start_byte > _SHORT_CONTEXT:
             break
         node = parent
-    whole = Part.whole(value)
-    if node.byte_range == value.node.byte_range or whole.quote != whole.text:
-        return None  # it has its line to itself, or is a secret
-    return masked(text_of(node).decode(errors="replace").rstrip(";, "))
+    code, whole = text_of(node), Part.whole(value)
+    if node.byte_range == value.node.byte_range:
+        return None
+    may_be_secret = _QUOTE_MARK.search(code) or whole.quote != whole.text
+    return None if may_be_secret else masked(code.decode(errors="replace").rstrip(";, "))

@@ -197,3 +197,16 @@ def test_two_long_quotes_show_where_they_differ():
     start = " | ".join(f"Event::Kind{n}" for n in range(12))
     text = in_words(described("old and new", start, f"{start} | Event::Entered"))
     assert "Event::Entered" in text
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'val password = if (a) "hunter2xyz" else %d',
+        'login(password = if (a) "hunter2xyz" else other, tries = %d)',
+    ],
+)
+def test_a_string_in_an_unchanged_branch_is_not_repeated(line):
+    frame = f"fun f() {{\n{line}\n}}\n"
+    [text] = texts("a.kt", frame % 1, frame % 2)
+    assert "hunter2xyz" not in text
