@@ -23,7 +23,7 @@ from faultcast.mining.support.errors import FaultcastError
 from faultcast.syntax.alterations.crashing import probe_of
 from faultcast.syntax.alterations.member_versions import Edit
 from faultcast.syntax.alterations.undoing import FileUndoer
-from faultcast.syntax.differences.merging import REPLACING
+from faultcast.syntax.differences.merging import MOVING, REPLACING
 from faultcast.syntax.differences.records import Difference, Kind, Trait
 
 log = logging.getLogger(__name__)
@@ -132,7 +132,7 @@ def _has_effect_alone(check: Difference) -> bool:
 
     Code that moved to another function would run twice if it were put back.
     """
-    if check.trait is Trait.ONLY_MOVED or check.pattern.startswith(("moved", "inlined")):
+    if check.trait in (Trait.ONLY_MOVED, Trait.HELPING_VARIABLE) or check.pattern in MOVING:
         return False
     if check.kind is Kind.DECLARATION_CHANGED:
         return bool(check.old and check.new)

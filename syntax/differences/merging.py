@@ -6,7 +6,16 @@ from msgspec.structs import replace
 
 from faultcast.syntax.differences.records import Difference, Harmless, Kind, Lines, Trait
 
+# The sentences for code in whose place other code stands, and for code that stands elsewhere.
 REPLACING = ("replaced", "in its place", "failure ignored")
+MOVING = (
+    "moved between",
+    "moved to",
+    "moved from",
+    "moved and edited",
+    "moved with changes",
+    "inlined with changes",
+)
 _PLAIN_KINDS = (Kind.STATEMENT_ADDED, Kind.BRANCH_ADDED, Kind.CODE_CHANGED)
 _MAX_REPLACING = 100  # in one file
 

@@ -10,6 +10,7 @@ from faultcast.syntax.alterations.member_versions import Edit
 from faultcast.syntax.alterations.text import Code
 from faultcast.syntax.alterations.undoing import FileUndoer
 from faultcast.syntax.differences.comparing import compare
+from faultcast.syntax.differences.records import Trait
 
 
 def undone(path, old, new):
@@ -17,7 +18,11 @@ def undone(path, old, new):
     edit = edit_of(path, old.encode(), new.encode())
     trace_lines([edit], 0, Tracing.SEE_THROUGH)
     diff = edit.as_diff()
-    edits = [Edit(each.old, each.new) for each in compare([diff]).differences if not each.harmless]
+    checks = (each for each in compare([diff]).differences if not each.harmless)
+    # `verify` undoes a variable that came or went only with the edit that uses it.
+    edits = [
+        Edit(each.old, each.new) for each in checks if each.trait is not Trait.HELPING_VARIABLE
+    ]
     return [FileUndoer(diff).undo(edit, edits)[0].text.decode() for edit in edits]
 
 
