@@ -47,7 +47,7 @@ def explain_place(
         rules = read_rules(repository, until, options.scope, options.cache)
         path = _find(workspace, rules.scope, named[1])
         line = int(named[2]) if named[2] else None
-        file = None if line is None else _read(workspace, path, line, on_disk=not source.until)
+        file = None if line is None else _read(workspace, path, line, on_disk=source.is_checkout)
         subject = Subject(path, line, file, function_at(file, line) if file and line else None)
         checkpoints = Checkpoints.find(repository, until, rules, options.cache)
         if subject.function and checkpoints.changes_behind() > MAX_UNMINED_CHANGES:

@@ -60,6 +60,14 @@ _ASSIGNED = (
     r"\s*+(?:[\w.]{1,60} (?:\|\||\?[?:]|or) )?"
 )
 _PASSED = r"(?:[({]|[\"']?, ?(?:default=)?| ++(?:to |is )?|>)\s*+"
+# A value that a condition chooses, as in `password = isTest ? "…" : other`.
+_CHOICE = (
+    r"[\"']?(?:\??: ?[\w&'.<>\[\]|? ]{1,40}?)?\s*+(?::?=(?![=>])|:)"
+    r"(?=[^;\n]{0,200}?(?:\s\?\s|\b(?:if|when|match|switch)\b))(?P<rest>[^;\n]{0,600})"
+)
+_IN_A_BRANCH = r"(?:\s[?:]|\belse|[-=]>|[){])\s*+"
+# `settings["name"]` and `getenv("NAME")` only say where the secret is kept.
+_LOOKUP = r"(?i)\w\[$|(?:get|env|var|read|load|prompt|input)\w*!?\($"
 _IN_QUOTED_JSON = r'(?:\\")?[:=] ?\\"(?P<value>[^\\]*)'
 _BARE_VALUE = (
     r"(?P<link>=|: ?| = | to | is | )(?P<value>[^\s\"'`\u02cb;,&<>(){}\[\]=]++=*+)(?![(\[{<\"'])"
@@ -127,8 +135,7 @@ def _values_near(text: str, name: re.Match[str]) -> Iterator[tuple[re.Match[str]
     if value := _compiled(_ASSIGNED + _WRAPPERS + _LITERAL).match(text, name.end()):
         link = text[name.end() : value.start("quote")]
         ends_string = is_in_string and value["quote"] == '"' and '"' not in link
-        # `settings["name"]` and `getenv("NAME")` only say where the secret is kept.
-        is_lookup = re.search(r"(?i)\w\[$|(?:get|env|var|read|load|prompt|input)\w*!?\($", link)
+        is_lookup = re.search(_LOOKUP, link)
         if not ends_string and not (value["quote"] == "`" and before.count("`") % 2):
             yield value, not is_lookup
             while value := _compiled(rf".{{1,3}}?(?:\s*+[,+]\s*+|\s++){_LITERAL}").match(
@@ -152,6 +159,10 @@ def _values_near(text: str, name: re.Match[str]) -> Iterator[tuple[re.Match[str]
             yield value, is_number
     elif value := _compiled(_IN_QUOTED_JSON).match(text, name.end()):
         yield value, True
+    if choice := _compiled(_CHOICE).match(text, name.end()):
+        branch = _compiled(rf"{_IN_A_BRANCH}{_WRAPPERS}{_LITERAL}(?P=quote)(?!\s*[-=]>)")
+        for value in branch.finditer(text, *choice.span("rest")):
+            yield value, not re.search(_LOOKUP, text[value.start() : value.start("quote")])
     if re.search(r"(?:==|!=|\(|,) ?[\w.>-]*$", before):
         reversed_comparison = rf"{_LITERAL}(?P=quote)\s*+(?:{_COMPARE}|(?P<comma>,))\s*+[\w.>-]*$"
         if value := _compiled(reversed_comparison).search(

@@ -1,6 +1,7 @@
 """The text of a statement, or of a part of one, as it may be quoted."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from faultcast.syntax.languages.secrets import masked
@@ -12,7 +13,6 @@ _NO_SPACE_BEFORE = (b".", b"?.", b")", b"]", b",")
 _BYTES_BEFORE = 100
 _ELLIPSIS = "…".encode()
 _LAYOUT = b" \t\r\n\f\\,"  # with the comma that may end a list, and the `\` that joins lines
-# A string in a branch of `password = if (a) "…" else b` is not known to be a secret.
 _QUOTE_MARK = re.compile(rb"[\"'`]")
 _SHORT_GAP = 32  # bytes
 _SHORT_CONTEXT = 100
@@ -70,7 +70,16 @@ class Part(NamedTuple):
         """The text with any secret masked. Only the whole statement may show that it is one."""
         statement, whole = self.statement, Part.whole(self.statement).text
         context = (whole, _as_comparison(statement, whole), _with_text_before(statement, whole))
-        return masked(self.text, within="\n".join(context))
+        return masked(self.text, within="\n".join([*context, *_as_a_branch(statement, whole)]))
+
+
+def _as_a_branch(statement: Statement, text: str) -> Iterator[str]:
+    """A string in a branch of `password = when (mode) {…}` is a value of that name."""
+    outer = statement.parent if _QUOTE_MARK.search(text.encode()) else None
+    while outer:
+        if b"=" in outer.words:
+            yield f"{Part.whole(outer).text} else {text}"
+        outer = outer.parent
 
 
 def _with_text_before(statement: Statement, text: str) -> str:
