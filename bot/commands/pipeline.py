@@ -124,9 +124,9 @@ def report_on(change: ExaminedChange) -> Report:
 
 
 def _adds_a_test(edit: FileEdit) -> bool:
-    """In Rust, a test may stand among the production code."""
+    """A test may stand among the production code, as is usual in Rust."""
     written = b"".join(hunk.new.code for hunk in edit.hunks)
-    return bool(edit.language.lexer.inline_tests) and holds_tests(edit.patch.path, written)
+    return holds_tests(edit.patch.path, written)
 
 
 def _ranked(evidence: ChangeEvidence, frame: ReportFrame, settings: Settings) -> RankedChecks:

@@ -33,6 +33,7 @@ _CONFLICT_MARKER = re.compile(rb"^(?:<{7}|>{7})(?: |\r?$)", re.MULTILINE)
 _MAJOR_VERSION = re.compile(r"[\^~=>v\[ ]*(\d{1,9})[\w.]{0,20}")
 _MAX_SNIFFED_BYTES = 64 * MAX_FILE_BYTES
 _NAMED_DEPENDENCIES = 3
+_FIRST_YEAR = 1990  # A version that starts with a date says nothing of breaking changes.
 
 
 def skipped_files(traced: TracedChange, scope: Scope, paths: Sequence[Patch]) -> list[SkippedFile]:
@@ -140,12 +141,12 @@ def _deleted_tests(
     added = {patch.blob for patch in paths if not (patch.old_blob or is_read(patch.path))}
     # git misses that a short file got another extension, if it was edited too.
     new_tests = {
-        posixpath.splitext(patch.path)[0]
+        _without_extensions(patch.path)
         for patch in paths
         if not patch.old_blob and scope.skip_reason(patch.path) is SkipReason.TEST
     }
     for patch in paths:
-        if posixpath.splitext(patch.path)[0] in new_tests and patch.path not in moved_to:
+        if _without_extensions(patch.path) in new_tests and patch.path not in moved_to:
             continue
         if patch.old_blob and not patch.blob and scope.skip_reason(patch.path) is SkipReason.TEST:
             if patch.path in moved_to:
@@ -153,6 +154,11 @@ def _deleted_tests(
                     yield _notable(patch.path, "test file moved out of the tests")
             elif is_read(patch.path) or patch.old_blob not in added:
                 yield _notable(patch.path, "test file deleted")
+
+
+def _without_extensions(path: str) -> str:
+    folder, name = posixpath.split(path)
+    return posixpath.join(folder, name.partition(".")[0])
 
 
 def _raised_dependencies(
@@ -172,6 +178,7 @@ def _raised_dependencies(
             if (old := _MAJOR_VERSION.match(before.get(name, "")))
             and (new := _MAJOR_VERSION.match(after[name]))
             and int(old[1]) != int(new[1])
+            and int(new[1]) < _FIRST_YEAR
         ]
         if moves:
             more = len(moves) - _NAMED_DEPENDENCIES

@@ -14,7 +14,7 @@ def tests_added_to(view: RepositoryView, change: int, path: str) -> frozenset[st
     commit = view.timeline.commits[change]
     versions = [view.blobs.find(revision, path) for revision in (f"{commit}^", commit)]
     before, after = (test_names(path, each or b"") for each in view.blobs.read_small(versions))
-    return after - before
+    return after - before if len(after) > len(before) else frozenset()  # or it only renamed some
 
 
 def tests_of_fix(view: RepositoryView, fix: int) -> Description | None:

@@ -104,17 +104,21 @@ class EditedFile(Struct, dict=True):
         return self.view.neighbours(self.path)
 
     @cached_property
-    def _twins(self) -> list[str]:
-        """The other files of the same name."""
-        paths = (path for path in self.view.timeline.paths if path.endswith(f"/{self._name}"))
-        return list(self.view.read((path for path in paths if path != self.path), _MAX_NAMING))
+    def _has_namesake(self) -> bool:
+        return bool(self.view.read(self.view.namesakes(self.path), 1))
+
+    def _is_nearest(self, path: str, test: str) -> bool:
+        """Of all files named like this one, such as `index.ts`, a test is about the nearest."""
+        own = nearness(path, test)
+        rivals = (other for other in self.view.namesakes(path) if nearness(other, test) >= own)
+        return not self.view.read(rivals, 1)
 
     def _use_in(self, text: bytes) -> Strength | None:
         """A plain word, such as `core`, may mean anything unless it stands in an import."""
         if not holds_word(text, self._stem):
             return None
         is_named = self._stem[:1].isupper() or imports_word(text, self._stem)
-        return _firm_if(is_named and not self._twins)
+        return _firm_if(is_named and not self._has_namesake)
 
     def _is_in_view(self, test: str, text: bytes) -> bool:
         """Whether a test may reach the file through its package, without naming the file."""
@@ -147,7 +151,7 @@ class EditedFile(Struct, dict=True):
             is_exact, own = _tested_stem(test) == stem, nearness(self.path, test)
             if is_exact or len(stem) > 3:
                 weight = WEIGHTS["named" if is_exact else "partly named"] * (0.5 + 0.5 * own)
-                is_firm = is_exact and all(nearness(twin, test) < own for twin in self._twins)
+                is_firm = is_exact and self._is_nearest(self.path, test)
                 why = described("test named after", self._name)
                 yield Sign(test, weight, why, _firm_if(is_firm))
 
@@ -157,7 +161,7 @@ class EditedFile(Struct, dict=True):
             stem_of(path): path for path, text in self._neighbours.items() if self._use_in(text)
         }
         for test in (test for test in tests if any(stem in test for stem in users)):
-            if user := users.get(_tested_stem(test)):
+            if (user := users.get(_tested_stem(test))) and self._is_nearest(user, test):
                 text = self._neighbours[user]
                 is_caller = any(calls_function(text, name) for name in self._functions)
                 weight = WEIGHTS["through"] * (1 if is_caller else 0.5)

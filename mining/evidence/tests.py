@@ -16,7 +16,6 @@ from faultcast.mining.evidence.signs import (
     Strength,
     nearness,
 )
-from faultcast.mining.history.companions import RECENT_CHANGES
 from faultcast.mining.timeline.repository_view import RepositoryView
 from faultcast.syntax.differences.records import Description, described
 from faultcast.syntax.languages.skipping import SkipReason
@@ -90,7 +89,7 @@ def tests_to_run(
 
 
 def is_usually_tested(view: RepositoryView, path: str) -> bool:
-    recent = map(view.paths_in, islice(view.changes_to(path), RECENT_CHANGES))
+    recent = view.recent_work(path)
     tested = [SkipReason.TEST in map(view.scope.skip_reason, paths) for paths in recent]
     return sum(tested) >= max(3, 0.6 * len(tested))
 

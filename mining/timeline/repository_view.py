@@ -1,5 +1,6 @@
 """The repository as one change finds it and leaves it."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
@@ -14,6 +15,10 @@ from faultcast.mining.timeline.timeline import Timeline
 from faultcast.syntax.languages.secrets import masked
 
 _NEIGHBOURS = 40
+# The subject of a change that only sets the version's number, in whatever files hold it.
+_RELEASE = re.compile(
+    r"(?i)v?\d+\.\d+\S*(?:\n|$)|.{0,40}\b(?:release|bump|version|prepare|snapshot)\b.{0,40}\d\.\d"
+)
 
 
 class RepositoryView(Struct, frozen=True):
@@ -39,9 +44,24 @@ class RepositoryView(Struct, frozen=True):
     def paths_in(self, change: int) -> list[str]:
         return list(map(self.timeline.path_of, self.timeline.edits_of(change)))
 
+    def recent_work(self, path: str) -> list[list[str]]:
+        """The paths of each recent change to the file. Releases are left out."""
+        changes = list(islice(self.changes_to(path), RECENT_CHANGES))
+        messages = read_messages(self.blobs, [self.timeline.commits[at] for at in changes])
+        return [
+            self.paths_in(change)
+            for change, (_, message) in zip(changes, messages, strict=True)
+            if not _RELEASE.match(message)
+        ]
+
+    def namesakes(self, path: str) -> Iterator[str]:
+        """The other paths that have ever had this file's name."""
+        ending = "/" + path.rpartition("/")[2]
+        return (other for other in self.timeline.paths if other.endswith(ending) and other != path)
+
     def companions(self, path: str) -> list[Companion]:
         """The production files that usually change together with this one, closest first."""
-        recent = list(map(self.paths_in, islice(self.changes_to(path), RECENT_CHANGES)))
+        recent = self.recent_work(path)
         return [each for each in companions(path, recent) if not self.scope.skip_reason(each.path)]
 
     def neighbours(self, path: str) -> dict[str, bytes]:

@@ -22,7 +22,7 @@ def a_test(name, body="", case="works"):
 
 @pytest.fixture
 def fix(repo):
-    tests = a_test("AccountTest") | a_test("FeeTest")
+    tests = a_test("AccountTest") | {f"{TESTS}FeeTest.java": "class FeeTest {\n}\n"}
     repo.commit("Test shelves", a_test("ShelfTest"))
     user = a_test("CheckoutTest", "new Account().withdraw(null);")
     repo.commit(

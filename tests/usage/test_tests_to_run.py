@@ -36,6 +36,7 @@ def why(repo):
         ("t.kt", "@Test fun a() {}", 'fun a() = error("Use @Test here")'),
         ("u.rs", "rgtest!(a, b);", "cfg_test_util! { fn pause() {} }"),
         ("t.tcl", "test {counts bits} {}", "proc helper {} {}"),
+        ("u.ts", "it('a', f)", "const a = { type: 'test', tag: ['a'] }"),
         ("t.rb", "def test_a\nend", "def helper\n  assert true\nend"),
     ],
 )
@@ -77,3 +78,30 @@ def test_a_name_that_a_library_has_too_makes_no_test_related(repo):
     edited = code.replace("(path):", "(path, more):").replace("Like(path)", "Like(path + more)")
     repo.commit("Take more", {"web/client.py": edited})
     assert why(repo) == []
+
+
+def test_a_test_of_another_index_is_not_named(repo):
+    files = {}
+    for name in ("auth", "cache", "cors", "etag", "json", "limit"):
+        files[f"src/{name}/index.ts"] = f"export const {name} = () => 1\n"
+        files[f"src/{name}/index.test.ts"] = "it('works', run)\n"
+    repo.commit("Start", files)
+    repo.commit("Raise it", {"src/limit/index.ts": "export const limit = () => 2\n"})
+    assert why(repo) == [("src/limit/index.test.ts", "is named after `index.ts`")]
+
+
+def test_a_fix_that_only_renamed_a_test_gave_none(repo):
+    repo.commit("Start", {"web/client.py": CLIENT, "tests/test_jar.py": "def test_a(): ...\n"})
+    fixed = {"web/client.py": CLIENT.replace("> 20", ">= 20")}
+    repo.commit("Fix the limit of redirects", fixed | {"tests/test_jar.py": "def test_b(): ...\n"})
+    repo.commit("Raise it", {"web/client.py": CLIENT.replace("> 20", ">= 30")})
+    assert why(repo) == []
+
+
+@pytest.mark.parametrize(("subject", "missed"), [("Add tax {}", 1), ("Release 1.{}.0", 0)])
+def test_files_that_meet_only_in_releases_are_no_companions(repo, subject, missed):
+    for number in range(6):
+        repo.commit(subject.format(number), {"a.py": f"A = {number}\n", "b.py": f"B = {number}\n"})
+    repo.commit("Count", {"a.py": "A = count()\n"})
+    report = faultcast.score(repo.path, base="HEAD^", head="HEAD")
+    assert len(report.missing_companions) == missed

@@ -4,7 +4,7 @@ PATTERNS = {
     "test changed": "changes along here",
     "test named after": "is named after {0}",
     "test came with fix": "gained a test when {1} was changed by {0}",
-    "test changes with": "changes with {0}",
+    "test changes with": "has changed along with {0} before",
     "test inside": "holds its own tests",
     "test names": "names {0}, as the edited lines do",
     "test of user": "tests {0}, a user of {1}",

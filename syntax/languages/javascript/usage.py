@@ -165,7 +165,8 @@ RULES = NameRules(
     family="javascript",
     imports=_imports,
     locate=_locate,
-    test_case=r"(?<![\w.])((Deno|QUnit|t)\.)?(it|test|describe|suite|specify)(\.\w+)*\s*(\(\s*|)[\"'`\[]|"
+    test_case=r"(?<![\w.'])((Deno|QUnit|t)\.)?(it|test|describe|suite|specify)(\.\w+)*"
+    r"\s*(\(\s*[\"'`\[]|`)|"
     r"^[ \t]*(it|test|describe)(\.\w+)*\(|[tT]ester\.run\(",
     declares=places(
         Sort.FUNCTION,
