@@ -17,8 +17,8 @@ from faultcast.syntax.names.signatures import Signature, signatures_of
 from faultcast.syntax.structure.functions import text_of
 
 _OF_DECLARATIONS = (Kind.DECLARATION_CHANGED, Kind.NEW_CODE, Kind.DELETED_CODE)
-_INTERNAL_FOLDER = re.compile(r"(?i)(?:^|/)(?:internal|impl|cmd|app)s?/")
-_INTERFACE = re.compile(r"\b(?:interface|trait)\b")
+_INTERNAL_FOLDER = re.compile(r"(?i)(?:^|/)(?:internal|impl|cmd|app)s?/|testing")
+_INTERFACE = re.compile(r"(?<!@)\b(?:interface|trait)\b")
 _THROWS = re.compile(r"\)\s*throws\s+([\w\s,.]+)")
 # These words in a build file show that Maven Central or NuGet gets a package from the project.
 _BUILD_FILES = ("*pom.xml", "*.gradle", "*.gradle.kts", "*.csproj", "*.props")

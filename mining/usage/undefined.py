@@ -190,6 +190,8 @@ def _undefined_imports(change: ChangedCode, changed: FilePair) -> Iterator[Lefto
             each.rpartition("/")[2].startswith(f"{name}.")
             for each in tree.in_folder(path.rpartition("/")[0])
         )
-        if (home := change.after.snapshot.file(path)) and not is_built and not home.mentions(name):
+        home = change.after.snapshot.file(path)
+        is_visible = home and change.after.snapshot.can_see(new, home)
+        if home and is_visible and not is_built and not home.mentions(name):
             spot = Spot(new, new.line_of(imported))
             yield Leftover("undefined import", (name, path), spot, [spot])

@@ -95,14 +95,15 @@ def _of_unpaired(
 def _covered_by(statement: Statement, found: Alignment) -> list[Statement]:
     """The statement and those that came or went with it, but for the `if`s that are told apart.
 
-    Those are each `else if`, and any inner `if` where the statement holds code that stays.
+    Those are each `else if`, and any inner branch where the statement holds code that stays.
     """
     inner = [each for each in statement.walk() if each not in found.partner]
     holds_old_code = any(each in found.partner for each in statement.walk())
     branches = (
         each
         for each in inner[1:]
-        if each.role is Role.IF and (holds_old_code or _is_alternative_of(each, statement))
+        if (each.role in (Role.IF, Role.ELSE) and holds_old_code)
+        or (each.role is Role.IF and _is_alternative_of(each, statement))
     )
     apart = {each for branch in branches for each in branch.walk()}
     return [each for each in inner if each not in apart]
@@ -116,7 +117,13 @@ def _is_alternative_of(branch: Statement, first: Statement) -> bool:
 
 
 def _plain_answer(pair: MemberPair, statement: Statement, is_new: bool) -> Answer:
-    """A bare `try`, `finally` or `else` has none, since what it holds has findings of its own."""
+    """A bare `try`, `finally` or `else` has none, since what it holds has findings of its own.
+
+    But old code in a new `finally` now runs after a failure too.
+    """
+    kept = (each for each in statement.children if each in pair.found.partner)
+    if is_new and statement.role is Role.FINALLY and (step := next(kept, None)):
+        return told(Kind.CODE_CHANGED, "now inside", quoted(step), quoted(statement))
     is_bare = statement.role in (Role.TRY, Role.FINALLY, Role.ELSE) and len(statement.words) <= 2
     if (is_bare and b"(" not in statement.words) or not statement.words:
         return None

@@ -105,7 +105,9 @@ def _other_declaration(old: Statement, new: Statement, pair: MemberPair) -> Answ
     if before == after:
         return None
     if bool(before) != bool(after):
-        if _is_declared_apart(old if after else new, pair):
+        if _is_declared_apart(old if after else new, pair) or (
+            old.is_declaration and new.is_declaration
+        ):
             return Harmless.SAME_LOGIC
         pattern = "now declares" if after else "now assigns"
         return told(Kind.CONTRACT_CHANGED, pattern, whole_became(old, new))

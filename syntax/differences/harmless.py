@@ -24,6 +24,7 @@ _RELEASE = re.compile(rb"""["']?v?(\d+)(?:\.\d+\.\d+[\w.+-]*["']|\d{4})""")  # "
 _LIMITS = word_set(b"min minimum max maximum required default api protocol schema")
 _NAMED_CONSTANT = re.compile(rb"[A-Z][A-Z0-9_]+")
 _NAME = re.compile(rb"[\w$@.\x80-\xff]+")  # text that the grammar cannot read may stand as a name
+_PATTERN_MAKER = re.compile(rb"(?i)(?:to)?regexp?|pattern|(?:must)?compile")
 _GAP = re.compile(rb"%\w|\$?\{[^{}]*\}|\$\w+")  # where a message shows a value
 
 
@@ -75,7 +76,8 @@ def _is_reworded(piece: DifferingParts) -> bool:
 
 def _is_message(old: Statement, new: Statement, pieces: list[DifferingParts]) -> bool:
     """Whether only the wording differs in a message for people, or the values that it shows."""
-    if new.role in (Role.IF, Role.LOOP) or new.role is not old.role:
+    is_pattern = any(_PATTERN_MAKER.fullmatch(word) for word in new.words)
+    if new.role in (Role.IF, Role.LOOP) or new.role is not old.role or is_pattern:
         return False
     starts = [_message_start(statement) for statement in (old, new)]
     if None in starts or any(is_name(word) and not _NAME.fullmatch(word) for word in new.words):

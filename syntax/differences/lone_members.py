@@ -45,13 +45,15 @@ def _answer(file: FileDiff, member: Member, around: Surroundings, is_new: bool) 
     first, last = member.lines.start, member.node.end_point[0] + 1
     untraced = file.written if is_new else file.removed
     is_header = statement.role is Role.HEADER
+    namesakes = around.namesakes(member, not is_new) if member.function else []
+    if len(namesakes) > max(1, len(around.namesakes(member, is_new))):
+        return _new_or_deleted(file, member, is_new)  # each platform now has a version of its own
     if is_header and not any(first <= line <= last for line in untraced):
         return Harmless.MOVED
     if member.function and only_took_over(member, around, is_new=is_new):
         return Harmless.MOVED
     if other := around.counterpart(member, is_new):
         return _moved_function(file, member, other, around, is_new)
-    namesakes = around.namesakes(member, not is_new) if member.function else []
     if any(other.owner == member.owner for other in namesakes):
         pattern = "namesake new" if is_new else "namesake gone"
         return told(Kind.NEW_CODE if is_new else Kind.DELETED_CODE, pattern, quoted(statement))
@@ -75,16 +77,17 @@ def _new_or_deleted(file: FileDiff, member: Member, is_new: bool) -> Told:
     """Another class, or a build for another platform, may have a function with the same header."""
     statement, other_version = member.statement, file.before if is_new else file.after
     kind, pattern = (Kind.NEW_CODE, "new") if is_new else (Kind.DELETED_CODE, "gone")
-    if member.function and member.owner and _overrides(member):
+    is_named_there = re.search(rb"\b%b\b" % re.escape(member.name), other_version.text)
+    if member.function and member.owner and _overrides(member) and not is_named_there:
         return Told(kind, described(f"override {pattern}", quoted(statement)), Trait.OVERRIDE)
-    if member.header in b"".join(other_version.text.split()):
+    if is_named_there:  # it may be an overload, or stand in another place
         pattern = "written" if is_new else "taken out"
     return told(kind, pattern, quoted(statement))
 
 
 def _overrides(method: Member) -> bool:
     """Whether it is marked so, or calls the method of the same name in its base class."""
-    header, *inner = method.statement.walk()
+    header, inner = method.statement, method.statement.children
     marks = [header.words, *(each.words for each in inner if each.role is Role.ANNOTATION)]
     if any(word.lower() == b"override" for words in marks for word in words):
         return True

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from faultcast.syntax.differences.records import Difference, Harmless, Kind, Lines, Trait
+from faultcast.syntax.differences.records import Difference, Harmless, Kind, Lines, Trait, described
 
 # The sentences for code in whose place other code stands, and for code that stands elsewhere.
 REPLACING = ("replaced", "in its place", "failure ignored")
@@ -56,6 +56,11 @@ def _told_once(checks: list[Difference]) -> list[Difference]:
             winner_at, loser_at = at, other_at
         elif gone.kind is Kind.CODE_CHANGED:
             winner_at, loser_at = other_at, at
+            if fresh.description and gone.description and gone.novelty:  # more than its form goes
+                lost = described("taken out", gone.description.values[0])
+                kept[other_at] = replace(
+                    fresh, description=described("both", fresh.description, lost)
+                )
         else:
             continue
         kept[winner_at] = replace(

@@ -136,18 +136,20 @@ def _through_calls(
     if not (bodies and own):
         return {}
     there = set[bytes]().union(*bodies.values())
+    here = _work(found.words[statement] for statement in own)
+    # A new function that does more is told by itself. Of a deleted one, all must be found again.
+    is_whole = is_new or there - _TELLING <= here
     moves: Moves = {}
     for statement in (each for each in own if each not in found.partner):
         work = _work(found.words[inner] for inner in statement.walk() if inner not in found.partner)
         is_plain_exit = statement.role in EXITS and not work - _TELLING
         if is_plain_exit and statement.parent in found.partner and statement.parent.role is Role.IF:
             continue  # any function may have a `return false`
-        if work <= there:
+        if work <= there and is_whole:
             moves[statement] = Harmless.MOVED
         elif len(work & there) >= _MOST * len(work):
             pattern = "moved with changes" if is_new else "inlined with changes"
             moves[statement] = _rearranged(pattern, quoted(statement))
-    here = _work(found.words[statement] for statement in own)
     any_went = any(_work([found.words[statement]]) for statement in moves)
     if not any_went:
         moves = {}
@@ -163,11 +165,15 @@ def _through_calls(
         if other and set(found.words[other]) <= set(found.words[call]):
             continue  # the statement only gains the call, and hands nothing over to it
         lost = _work([found.words[other]]) - _work([found.words[call]]) if other else set()
-        if lost <= body and (any_went or (body and body <= here and (lost or not other))):
+        if (
+            is_whole
+            and lost <= body
+            and (any_went or (body and body <= here and (lost or not other)))
+        ):
             moves |= dict.fromkeys(filter(None, (call, other)), Harmless.MOVED)
             for name, _ in calls(found.words[call]):
                 around.taken_over.setdefault(name, set()).update(here)
-    if any_went:  # what is left of a larger statement hands over the function's result
+    if any_went and is_whole:  # what is left of a larger statement hands over the function's result
         for statement in own:
             other = found.partner.get(statement)
             is_beside = (

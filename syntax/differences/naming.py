@@ -124,7 +124,9 @@ def _sides(old: list[Statement], new: list[Statement], vocabulary: Vocabulary) -
 def _alike(one: Statement, other: Statement) -> bool:
     """A parameter does not become a local by a rename, nor does a variable with another value."""
     values = [names_in(each.words[each.operator_at :]) for each in (one, other) if each.operator_at]
-    is_other_value = len(values) == 2 and all(values) and values[0].isdisjoint(values[1])
+    is_other_value = len(values) == 1 or (
+        len(values) == 2 and all(values) and values[0].isdisjoint(values[1])
+    )
     return (one.role is Role.HEADER) == (other.role is Role.HEADER) and not is_other_value
 
 

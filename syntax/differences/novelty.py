@@ -28,6 +28,7 @@ _EXITS = word_set(b"return throw raise break continue")
 _NO_TERMS = KEYWORDS - _EXITS
 _WINDOW = 3  # lines in which the terms of one statement are looked for together
 _FEWEST_TERMS, _MOST = 2, 0.7  # that a near copy shares with a statement
+_CAME_OR_WENT = ("new", "gone", "sentence")
 _MAX_LINES = 5000  # on one side of a change
 # The place of such code is what matters, or its sentence claims nothing about behaviour.
 _ABOUT_THE_PLACE = {
@@ -66,7 +67,7 @@ class Novelty(Struct, dict=True):
         quotes = [quoted(side) for side in (finding.old, finding.new) if side]
         pattern = "old and new" if quotes[1:] else "written" if finding.new else "taken out"
         if not self._is_rearranged(finding, set(own[is_new]), is_new):
-            if answer.description.pattern in ("new", "gone") and self._has_near_copy(finding):
+            if answer.description.pattern in _CAME_OR_WENT and self._has_near_copy(finding):
                 answer = answer._replace(description=described(pattern, *quotes))
             return replace(finding, answer=answer)
         sentence = answer.description
@@ -78,6 +79,7 @@ class Novelty(Struct, dict=True):
         """Whether a few lines on the other side of the change have most of its terms."""
         is_new = bool(finding.new)
         terms = set(self._terms_of(filter(None, (finding.old, finding.new)), is_new))
+        terms |= set(self._terms_of(finding.inner, is_new))
         enough = max(_FEWEST_TERMS, _MOST * len(terms))
         return any(len(terms & window) >= enough for window in self._windows[not is_new])
 

@@ -113,7 +113,9 @@ def _swap(
             if new.role is Role.ANNOTATION:
                 return told(Kind.CONTRACT_CHANGED, "now wraps", quoted(first), quoted(second))
             pattern = (
-                "runs before" if first.operator_at or not first.is_declaration else "stands before"
+                "runs before"
+                if first.role is not Role.CASE and (first.operator_at or not first.is_declaration)
+                else "stands before"
             )
             return told(kind, pattern, quoted(first), quoted(second))
     return Harmless.INDEPENDENT_ORDER if passed else None

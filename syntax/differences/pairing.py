@@ -38,9 +38,10 @@ def are_versions(old: Statement, new: Statement, pair: MemberPair) -> bool:
 def _are_alike(found: Alignment, old: Statement, new: Statement) -> bool:
     """They set one variable, make one call in one place, or have most names in common."""
     before, after = found.words[old], found.words[new]
-    if old.target and before[: len(old.target)] == after[: len(new.target)]:
-        return True
-    if old.target and old.target == new.target:
+    is_same_target = (
+        old.target == new.target or before[: len(old.target)] == after[: len(new.target)]
+    )
+    if is_same_target and names_in(old.target) - {b"_"}:
         return True
     if old.target and new.target and old.is_declaration != new.is_declaration:
         return False

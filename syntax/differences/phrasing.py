@@ -130,7 +130,7 @@ def became(old: Statement, new: Statement, differ: Differ) -> Description:
     is_scrap |= any(_OPEN_TYPE_LIST.search(part.text) for piece in pieces for part in piece)
     if not pieces or is_scrap or pieces == [(one, other)]:
         return _edits([(one, other)])
-    if is_framed and new.target:
+    if is_framed and new.target and new.target == old.target and b"_" not in new.target:
         return described("in value", _name(new), _edits(pieces))
     if is_arrow or pieces == [(before, after)]:
         return _edits([(one, other)] if new.role is Role.RETURN else pieces)

@@ -136,7 +136,7 @@ def _compare_tokens(
     elif old and new:
         answer = told(Kind.CODE_CHANGED, "became", *quotes)
     else:
-        answer = told(Kind.CODE_CHANGED, "new" if new else "gone", quotes[bool(new)])
+        answer = told(Kind.CODE_CHANGED, "written" if new else "taken out", quotes[bool(new)])
     if isinstance(answer, Told) and not (hunk.same_text or layout_counts):
         sources = zip((file.before, file.after), lines, strict=True)
         texts = [b"".join(source.lines[line - 1] for line in side[:1]) for source, side in sources]

@@ -28,6 +28,8 @@ def describe_removal(pair: MemberPair, statement: Statement, fresh: list[Stateme
         return told(Kind.ANNOTATION_REMOVED, "gone", code) if parent in found.partner else None
     if role is Role.CATCH and _is_merged(found, statement):
         return Harmless.SAME_LOGIC
+    if role is Role.CATCH and (other := next((e for e in fresh if e.role is Role.CATCH), None)):
+        return told(Kind.CODE_CHANGED, "old and new", code, quoted(other))
     if replacement := _same_job(pair, statement, fresh) or _same_call(found, statement):
         return told(Kind.CODE_CHANGED, "replaced", code, quoted(replacement))
     if idioms.is_cleanup(statement) and not _frees_what_is_gone(found, statement):

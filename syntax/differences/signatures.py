@@ -8,7 +8,7 @@ from faultcast.syntax.structure.alignment import runs
 from faultcast.syntax.structure.expressions import Words, closing, split
 from faultcast.syntax.structure.statements import Role
 
-_VARIABLE = re.compile(rb"[&*]?(?:\w+(?:\.|->))*(?:_*[a-z]\w*|None|NULL)")
+_VARIABLE = re.compile(rb"[&*]?(?:_*[a-z]\w*|None|NULL)")
 _BOOLEANS = (b"true", b"false")
 
 
@@ -69,7 +69,7 @@ def _is_asked_for(old: Words, new: Words, opening: int, around: Surroundings) ->
     # An argument with a label is passed by choice.
     if any(argument[1:2] == (b"=",) and argument not in before for argument in after):
         return False
-    differing = (each for each in (*before, *after) if (each in before) != (each in after))
+    differing = (each for each in (*before, *after) if before.count(each) != after.count(each))
     if not all(map(_only_hands_on, differing)):
         return False
     gone, fresh = _counts(before, after)

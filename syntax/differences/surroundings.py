@@ -83,7 +83,12 @@ class Surroundings(Struct, dict=True):
             before + b"(" in old and after + b"(" in new for _, (old, new) in self._declared_by
         ):
             return False  # a function that goes here and one that comes elsewhere may be unrelated
-        return before in self.own_names[False] and after in self.own_names[True]
+        if not (before in self.own_names[False] and after in self.own_names[True]):
+            return False
+        # A field that the file already had is not the new name of another.
+        homes = (edit for edit, (_, new) in self._declared_by if after in new)
+        field = re.compile(rb"\b(?:self|this)\.%b\b" % re.escape(after))
+        return not any(field.search(edit.before.text) for edit in homes)
 
     @cached_property
     def moved_names(self) -> set[bytes]:

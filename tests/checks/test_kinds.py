@@ -317,5 +317,9 @@ def test_a_guard_that_becomes_a_checking_call_is_neither_lost_nor_new(said):
 def test_a_cap_that_becomes_a_call_of_min_is_not_called_gone(said):
     old = "int n = a * 2;\nif (n > LIMIT) {\nn = LIMIT;\n}\nwork(n);"
     assert said(old, "int n = Math.min(a * 2, LIMIT);\nwork(n);") == [
-        ("value-changed", "`int n = a * 2` became `int n = Math.min(a * 2, LIMIT)`.")
+        (
+            "value-changed",
+            "`int n = a * 2` became `int n = Math.min(a * 2, LIMIT)`, "
+            "and `if (n > LIMIT)` is removed or rewritten here.",
+        )
     ]

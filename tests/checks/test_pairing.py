@@ -75,3 +75,20 @@ def test_code_that_moves_into_a_caller_which_stays_is_told(said):
     helper = "void g(int a) {\nprepare(a);\n%s}"
     step = "cache.refresh(a, true);\n"
     assert said("g(a);", f"g(a);\n{step}", members=(helper % step, helper % ""))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "quoted"),
+    [
+        ("run();\nopen = false;", "try {\nrun();\n} finally {\nopen = false;\n}", "finally"),
+        ("pop();", "if (a > 0) {\npop();\n} else {\ninvalidate();\n}", "invalidate()"),
+        (
+            'message = compile("cannot be cast");',
+            'message = compile("is not compatible");',
+            "compatible",
+        ),
+    ],
+    ids=["a new finally", "the else of a new condition", "a pattern that reads like a message"],
+)
+def test_an_edit_beside_kept_code_is_not_passed_over(said, old, new, quoted):
+    assert any(quoted in text for _, text in said(old, new))

@@ -86,7 +86,10 @@ def test_within_a_body(said, name):
 def test_a_clean_up_that_becomes_a_resource_is_not_called_gone(said):
     old = "In in = open(a);\ntry {\nuse(in);\n} finally {\nin.close();\n}"
     [(kind, text)] = said(old, "try (In in = open(a)) {\nuse(in);\n}")
-    assert (kind, text) == ("code-changed", "`try` became `try (In in = open(a))`.")
+    assert (kind, text) == (
+        "code-changed",
+        "`try` became `try (In in = open(a))`, and `in.close()` is removed or rewritten here.",
+    )
 
 
 MEMBERS = {

@@ -174,7 +174,9 @@ def test_imports_that_load_nothing_are_quiet(path, frame, line):
 
 def test_an_attribute_on_an_import_that_stays_is_told():
     frame = "%suse std::io;\nfn f() {}\n"
-    assert texts("a.rs", frame % "", frame % "#[cfg(unix)]\n") == ["`#[cfg(unix)]` is new."]
+    assert texts("a.rs", frame % "", frame % "#[cfg(unix)]\n") == [
+        "`#[cfg(unix)]` is added or rewritten here."
+    ]
 
 
 def test_a_missing_import_is_named_with_its_package():

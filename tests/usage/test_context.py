@@ -52,19 +52,19 @@ def test_a_changed_constant_names_its_users_but_not_those_of_a_namesake(shown):
             {CART: "public interface Cart {\n  int size();\n}\n"} | POM,
             "int size();",
             "int size();\n  void clear();",
-            "breaks until it adds `clear`",
+            "they break until they add `clear`",
         ),
         (
             {"cart.go": "package shop\n\ntype Cart interface {\n\tSize() int\n}\n"},
             "Size() int",
             "Size() int\n\tClear()",
-            "breaks until it adds `Clear`",
+            "they break until they add `Clear`",
         ),
         (
             {"src/lib.rs": "pub fn total(a: u32) -> u32 {\n    a * 2\n}\n"},
             "a: u32",
             "a: u32, fee: u32",
-            "no form of it takes the old arguments",
+            "may have to change their arguments",
         ),
         (
             {CART: "public class Cart {\n  public void pay() {\n    go();\n  }\n}\n"} | POM,
@@ -91,7 +91,7 @@ def test_a_library_is_told_what_breaks_outside_it(shown, files, old, new, senten
 def test_a_new_method_that_breaks_nothing_outside_is_not_said_to(shown, start, member, build):
     files = {CART: f"{start} Cart {{\n  int size();\n}}\n"} | build
     checks = shown(files, CART, "int size();", f"int size();\n  {member}")
-    assert not any("outside" in check.text for check in checks)
+    assert not any("other projects" in check.text for check in checks)
 
 
 def test_a_shared_function_names_the_callers_that_the_change_leaves_alone(shown):
@@ -138,5 +138,5 @@ def test_a_deleted_file_is_told_with_the_public_type_that_goes(repo):
     repo.commit("Go on", {CART: None})
     [check] = faultcast.score(repo.path, base=base, head="HEAD").checks
     assert check.text.startswith(
-        "The file is deleted, with its 5 lines. `Cart` was declared public"
+        "The file is deleted, with its 5 lines. If other projects use `Cart`"
     )

@@ -262,6 +262,11 @@ def test_another_name_for_an_old_member_needs_no_case(told, value, is_told):
             id="a type predicate",
         ),
         pytest.param(
+            {"A.java": "class A {\n  int f(Object o) {\n    return 1;\n  }\n}\n"},
+            {"A.java": ("1;", "switch (o) { case java.util.Map entry -> f(entry); };")},
+            id="a pattern with a qualified type",
+        ),
+        pytest.param(
             {
                 "A.java": "class A {\n  static String cut(String s) {\n    return s.trim();\n  }\n"
                 '  int f() {\n    return cut("a").length();\n  }\n}\n'

@@ -12,13 +12,11 @@ PATTERNS = {
     "this and that": "{0} and {1}",
     "three places": "{0}, {1} and {2}",
     # Code outside the repository.
-    "must implement": "{0} is a public interface, so any implementation outside this repository "
-    "breaks until it adds {1}",
-    "must implement anew": "{0} is a public interface, so any implementation outside this "
-    "repository breaks until its {1} has the new parameters",
-    "public gone": "{0} was declared public, so this breaks any use outside this repository",
-    "public parameters": "{0} is declared public, and no form of it takes the old arguments, so "
-    "this can break calls outside this repository",
-    "public throws": "{0} is declared public, so callers outside this repository must now handle "
-    "or declare {1}",
+    "must implement": "If other projects implement {0}, they break until they add {1}",
+    "must implement anew": "If other projects implement {0}, they break until their {1} has the "
+    "new parameters",
+    "public gone": "If other projects use {0}, which was declared public, this breaks them",
+    "public parameters": "If other projects call {0}, which is declared public, they may have to "
+    "change their arguments",
+    "public throws": "If other projects call {0}, they must now handle or declare {1}",
 }

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from faultcast.syntax.languages.name_rules import (
     EVERY_NAME,
+    Declaration,
     Files,
     Import,
     NameRules,
@@ -43,7 +44,14 @@ def _bases(node: "Node") -> Iterator["Node"]:
             yield from base.named_children if base.type == "type_list" else [base]
 
 
+def _refine(declared: Declaration) -> Declaration | None:
+    """Of the two names in a pattern such as `case Cart cart`, the first is a type's."""
+    is_type = declared.holder.type == "type_pattern" and declared.node.type != "identifier"
+    return None if is_type else declared
+
+
 RULES = NameRules(
+    refine=_refine,
     family="jvm",
     imports=_imports,
     locate=_locate,
@@ -62,7 +70,7 @@ RULES = NameRules(
         Sort.VALUE,
         "variable_declarator.name formal_parameter.name catch_formal_parameter.name resource.name "
         "enhanced_for_statement.name lambda_expression.parameters inferred_parameters.* "
-        "instanceof_expression.name type_pattern.other record_pattern_component.other "
+        "instanceof_expression.name type_pattern.* record_pattern_component.other "
         "type_parameter.first",
     ),
     scopes=kinds("lambda_expression static_initializer"),

@@ -4,7 +4,7 @@ from faultcast.syntax.languages.habits import NUMBER_WIDTHS, Habits, word_set
 from faultcast.syntax.languages.java.habits import HABITS as JAVA
 
 HABITS = Habits(
-    public=rb"(?s)^(?!.*\b(?:private|internal|override)\s)",
+    public=rb"(?s)^(?!.*\b(?:private|internal|override|actual)\s)",
     has_properties=True,
     logging=JAVA.logging,
     locking=rb"synchronized\(",
