@@ -20,7 +20,7 @@ from faultcast.syntax.differences.records import Comparison, Harmless
 RISK_WITHOUT_LOGIC = 0.003  # below that of any edit to logic, and above that of a comment
 _NO_LOGIC = {
     *(Harmless.LOGGING, Harmless.MESSAGE, Harmless.REMARK, Harmless.RELEASE_NUMBER),
-    *(Harmless.LAYOUT, Harmless.IMPORTS),
+    *(Harmless.LAYOUT, Harmless.IMPORTS, Harmless.TEST),
 }
 _NEW_AUTHOR = -1
 _MAX_ESTIMATED = 50  # files that get the scorers' estimates, unless the risk depends on those

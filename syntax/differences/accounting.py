@@ -53,6 +53,8 @@ def member_findings(pair: MemberPair, around: Surroundings) -> list[Finding]:
         else:
             findings.append(rewrite(old, new, pair, around))
     findings += [*reorderings(pair, findings[:]), *moves_across_try(pair)]
+    if idioms.is_test(found.old[0]) and idioms.is_test(found.new[0]):
+        return [replace(finding, answer=Harmless.TEST) for finding in findings]
     if idioms.only_declares(found.old[0]) and idioms.only_declares(found.new[0]):
         return list(map(_as_declaration, findings))
     return findings

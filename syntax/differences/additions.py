@@ -1,5 +1,7 @@
 """New exits, conditions, handlers and statements in code that was there before."""
 
+import re
+
 from faultcast.syntax.differences import idioms
 from faultcast.syntax.differences.effects import effects_of, is_message, listed
 from faultcast.syntax.differences.findings import Answer, Told, told
@@ -12,6 +14,7 @@ from faultcast.syntax.structure.statements import EXITS, Role, Statement
 
 _ERRORS = frozenset((b"err", b"error", b"Err"))
 _ALTERNATIVES = (Role.ELSE, Role.CATCH, Role.FINALLY, Role.CASE)
+_NEW_BRANCHES = (Kind.EXIT_ADDED, Kind.BRANCH_ADDED)
 _FUNCTIONS = (Role.HEADER, Role.PLAIN, Role.RETURN, Role.DEFER)  # with a body, the last hold one
 
 
@@ -23,13 +26,12 @@ def describe_addition(pair: MemberPair, statement: Statement) -> Answer:
         return _describe_exit(found, statement)
     if role in (Role.IF, Role.ELSE, Role.CASE, Role.LOOP):
         answer = _describe_branch(pair, statement)
-        is_routine = isinstance(answer, Told) and answer.kind in (
-            Kind.EXIT_ADDED,
-            Kind.BRANCH_ADDED,
-        )
-        if isinstance(answer, Told) and is_routine and _only_passes_error_on(statement):
-            return answer._replace(trait=Trait.PASSES_ERROR_ON)
+        is_routine = _only_passes_error_on(statement) or _only_checks_new_parameter(pair, statement)
+        if is_routine and isinstance(answer, Told) and answer.kind in _NEW_BRANCHES:
+            return answer._replace(trait=Trait.ROUTINE)
         return answer
+    if _sets_new_default(pair, statement):
+        return told(Kind.DEFAULT_CHANGED, "constructor sets", quoted(statement))
     if role is Role.ANNOTATION and statement.parent in found.partner:
         kind = Kind.CONTRACT_CHANGED if idioms.forbids_use(statement) else Kind.DECLARATION_CHANGED
         return told(kind, "new", quoted(statement))
@@ -50,6 +52,30 @@ def _only_passes_error_on(branch: Statement) -> bool:
     if not (has_error and len(body) == 1 and body[0].role in EXITS):
         return False
     return not _ERRORS.isdisjoint(body[0].words) or body[0].words == (b"return", b"false")
+
+
+def _only_checks_new_parameter(pair: MemberPair, branch: Statement) -> bool:
+    body, found = idioms.body_of(branch), pair.found
+    if not (branch.condition and len(body) == 1 and body[0].role is Role.THROW):
+        return False
+    new_parameters = names_in(found.new[0].words) - names_in(found.old[0].words)
+    tested = names_in(branch.condition.of(branch.words))
+    return bool(tested) and tested <= new_parameters
+
+
+def _sets_new_default(pair: MemberPair, store: Statement) -> bool:
+    """Whether a constructor now gives a fixed value to a field that the file already had."""
+    words, target = store.words, store.target
+    if not (pair.new.is_constructor and store.parent is pair.found.new[0] and target):
+        return False
+    is_own_field = not store.is_declaration and target[:-2] in ((), (b"self",), (b"this",))
+    is_fixed = words == (*target, b"=", words[-1]) and idioms.is_constant(words[-1])
+    if not (is_own_field and is_fixed) or store in pair.lone or words[-1] in idioms.ZERO_VALUES:
+        return False
+    name, value = re.escape(target[-1]), re.escape(words[-1])
+    old_code = pair.file.before.text
+    had_that_value = re.search(rb"\b%b\b[^=\n]*= *%b" % (name, value), old_code)
+    return not had_that_value and re.search(rb"\b%b\b" % name, old_code) is not None
 
 
 def _describe_catch(pair: MemberPair, catch: Statement) -> Answer:

@@ -19,8 +19,9 @@ from faultcast.syntax.structure.statements import Role, Statement
 
 # Callers must treat a function differently when one of these comes or goes.
 _CONTRACT_WORDS = word_set(b"async suspend await")
-_FOR_OTHER_CODE = word_set(b"public pub export override")
+_FOR_OTHER_CODE = word_set(b"public pub export override #define")
 _SHORT = 64  # characters
+_NOTHINGS = word_set(b"None null undefined")  # their place in a union is a matter of style
 _FIXED = word_set(b"const final readonly val")
 
 
@@ -47,7 +48,7 @@ def _is_renamed_alone(new: Statement, pair: MemberPair, around: Surroundings) ->
     is_left_in_file = re.search(rb"\b%b\b" % re.escape(pair.old.name), pair.file.after.text)
     if is_left_in_file and pair.new.name == b"_" + pair.old.name:
         return True  # it becomes private, and the old name is kept for a warning
-    if not (is_prototype or words & _FOR_OTHER_CODE or is_left_in_file):
+    if not (is_prototype or "enum" in new.node.type or words & _FOR_OTHER_CODE or is_left_in_file):
         return False
     hunks = (hunk for edit in around.edits for hunk in edit.hunks)
     return sum(hunk.new.code.count(pair.new.name) for hunk in hunks) == 1
@@ -104,7 +105,8 @@ def _other_declaration(old: Statement, new: Statement, pair: MemberPair) -> Answ
     before, after = _declarers(old, pair, is_new=False), _declarers(new, pair, is_new=True)
     if before == after:
         return None
-    if bool(before) != bool(after):
+    is_field = new.parent is None and old.is_declaration and new.is_declaration
+    if bool(before) != bool(after) and not is_field:
         if _is_declared_apart(old if after else new, pair) or (
             old.is_declaration and new.is_declaration
         ):
@@ -163,21 +165,31 @@ def _types_became(old: Statement, new: Statement) -> Description:
 
 def _has_other_types(old: Statement, new: Statement, around: Surroundings) -> bool:
     """A member's types are a promise to its users. To state one for the first time changes none."""
-    if len(_erased(old)) != len(_erased(new)):
-        return False
+    if _is_generic(old) != _is_generic(new):
+        return True
     before, after = _type_names(old), _type_names(new)
-    gone, fresh = before - after, after - before
-    return bool(gone or fresh) and not (
+    gone, fresh = Counter(before) - Counter(after), Counter(after) - Counter(before)
+    stated = len(_erased(new)) - len(_erased(old))
+    if (stated > 0 and not gone) or (stated < 0 and not fresh):
+        return False
+    if not (gone or fresh):
+        was, now = ([name for name in side if name not in _NOTHINGS] for side in (before, after))
+        return was != now
+    return not (
         len(gone) == len(fresh)
         and all(any(around.is_renamed(name, other) for other in fresh) for name in gone)
     )
 
 
-def _type_names(statement: Statement) -> Counter[bytes]:
+def _is_generic(statement: Statement) -> bool:
+    return any(token.type == "type_parameters" for token in statement.tokens)
+
+
+def _type_names(statement: Statement) -> list[bytes]:
     """Without qualifiers, and with one name for each type that has several."""
     synonyms = statement.habits.type_synonyms
-    words = re.findall(rb"\w+\b(?!\.)|&|\[\]", b" ".join(_erased(statement)))
-    return Counter(filter(None, (synonyms.get(word, word) for word in words)))
+    words = re.findall(rb"\w+\b(?!\.)|[&?]|\[\]", b" ".join(_erased(statement)))
+    return list(filter(None, (synonyms.get(word, word) for word in words)))
 
 
 def _why_alike(old: Statement, new: Statement, pair: MemberPair) -> Harmless:

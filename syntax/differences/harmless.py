@@ -152,13 +152,14 @@ def _is_same_logic(old: Statement, new: Statement, pair: MemberPair) -> bool:
     before, after = found.words[old], found.words[new]
     if new.role is Role.IF or before[0] == after[0] == b"while":
         related = relation(tested(before), tested(after)) if before[0] == after[0] else None
-        return bool(related) or (new.role is Role.IF and reach.is_settled(new))
+        is_branch = new.role is Role.IF and bool(new.children)
+        return bool(related) or (is_branch and reach.is_settled(new))
     if reach.is_choice(old) or reach.is_choice(new):
         return reach.is_settled(old) and reach.is_settled(new)
     if new.role is Role.CATCH:
         is_regrouped = any(each.role is Role.CATCH for each in (*found.removed, *found.added))
         return is_regrouped and _caught(found.old) == _caught(found.new)
-    if new.role is Role.LOOP:
+    if new.role is old.role is Role.LOOP:
         return _only_test(old) is not None and _only_test(old) == _only_test(new)
     if BLOCK in before or BLOCK in after:
         return False

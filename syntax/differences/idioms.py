@@ -20,6 +20,10 @@ from faultcast.syntax.structure.expressions import (
 )
 from faultcast.syntax.structure.statements import EXITS, Role, Statement
 
+ZERO_VALUES = word_set(b"false 0 null NULL nullptr") | {b""}  # a field has these anyway
+_CONSTANT = re.compile(
+    rb"-?\.?\d.*|\w{0,2}[\"'`].*|/.+/\w*|(?i:true|false|null|nil|none)|[A-Z][A-Z0-9_]+", re.DOTALL
+)
 _LOGGERS = word_set(b"log logger logging slog klog glog logrus timber tracer tracing")
 _LEVELS = word_set(
     b"trace debug verbose info information notice warn warning error exception severe critical "
@@ -163,6 +167,11 @@ def resources_of(cleanup: Statement) -> set[bytes]:
     return {word for word in words if is_name(word)} - called - keywords
 
 
+def is_constant(word: bytes) -> bool:
+    """A literal, or a name in capitals."""
+    return _CONSTANT.fullmatch(word) is not None
+
+
 def is_prose(word: bytes) -> bool:
     """A string of several words that is no query."""
     is_long = is_text(word) and b" " in word and len(word) > _MIN_PROSE
@@ -215,9 +224,23 @@ def _is_command(words: Words) -> bool:
 
 def is_remark(annotation: Statement) -> bool:
     """Whether only a compiler, a checker or a reader sees the annotation."""
+    return _is_named(annotation, annotation.habits.remarks)
+
+
+def only_generates_code(annotation: Statement) -> bool:
+    """Whether the build fails if the annotation goes while anything needs it."""
+    return _is_named(annotation, annotation.habits.generators)
+
+
+def is_test(member: Statement) -> bool:
+    """Whether it is marked so that only a build of the tests has it."""
+    return any(_is_named(each, member.habits.test_marks) for each in member.children)
+
+
+def _is_named(annotation: Statement, names: bytes) -> bool:
     if annotation.role is not Role.ANNOTATION:
         return False
-    pattern = rb"\W*(?:\w+\.)*(?:%b)(?:\(.*\))?\]*" % annotation.habits.remarks
+    pattern = rb"\W*(?:\w+\.)*(?:%b)(?:\(.*\))?\]*" % names
     return bool(re.fullmatch(pattern, _start(annotation)))
 
 

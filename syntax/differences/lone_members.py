@@ -42,6 +42,8 @@ def lone_members(
 
 def _answer(file: FileDiff, member: Member, around: Surroundings, is_new: bool) -> Told | Harmless:
     statement, name = member.statement, member.name
+    if idioms.is_test(statement):
+        return Harmless.TEST
     first, last = member.lines.start, member.node.end_point[0] + 1
     untraced = file.written if is_new else file.removed
     is_header = statement.role is Role.HEADER

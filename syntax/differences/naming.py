@@ -16,6 +16,7 @@ from faultcast.syntax.structure.spelling import MAX_WORDS, Spelling, plain, qual
 from faultcast.syntax.structure.statements import Role, Statement
 
 _MAX_VALUE = 80  # words
+_AROUND_A_PATTERN = ("as_pattern", "is_pattern_expression")
 _LISTS = ("expression_list", "tuple_pattern", "pointer_declarator", "reference_declarator")
 
 
@@ -45,6 +46,10 @@ class _Side(Struct):
         }
 
     def _declares(self, name: Node) -> bool:
+        is_value = name.prev_sibling is not None and name.prev_sibling.type == "="
+        # In a shorthand pattern, the name also says which field is read.
+        if is_value or not name.is_named or "shorthand" in name.type:
+            return False
         parent = name.parent
         while parent and parent.type in _LISTS:
             name, parent = parent, parent.parent
@@ -53,7 +58,7 @@ class _Side(Struct):
         if (field := self.vocabulary.locals.get(parent.type)) is not None:
             return not field or name in parent.children_by_field_name(field)
         # In `except Error as e`, and in a pattern that names a type, only `e` is a variable.
-        is_pattern = "pattern" in parent.type and parent.type != "as_pattern"
+        is_pattern = "pattern" in parent.type and parent.type not in _AROUND_A_PATTERN
         is_bound = "parameter" in parent.type or (is_pattern and not text_of(name)[:1].isupper())
         return is_bound and name not in map(parent.child_by_field_name, ("type", "value", "right"))
 

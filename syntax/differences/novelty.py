@@ -57,11 +57,7 @@ class Novelty(Struct, dict=True):
         )
         own = old - new, new - old
         finding = replace(finding, novelty=sum(len(own[side] & self._net[side]) for side in (0, 1)))
-        if (
-            answer.trait not in (None, Trait.PASSES_ERROR_ON)
-            or answer.kind in _ABOUT_THE_PLACE
-            or all(own)
-        ):
+        if answer.trait not in (None, Trait.ROUTINE) or answer.kind in _ABOUT_THE_PLACE or all(own):
             return finding
         is_new = bool(own[True])
         quotes = [quoted(side) for side in (finding.old, finding.new) if side]

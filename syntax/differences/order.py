@@ -8,7 +8,7 @@ from faultcast.syntax.differences.findings import Answer, Finding, Told, only_mo
 from faultcast.syntax.differences.member_pair import MemberPair
 from faultcast.syntax.differences.records import Description, Harmless, Kind, described
 from faultcast.syntax.structure.alignment import Alignment
-from faultcast.syntax.structure.expressions import calls, holds
+from faultcast.syntax.structure.expressions import Words, calls, closing, holds
 from faultcast.syntax.structure.quoting import quoted
 from faultcast.syntax.structure.statements import EXITS, Role, Statement
 
@@ -110,13 +110,12 @@ def _swap(
     for may_matter, kind in ((_interfere, Kind.ORDER_CHANGED), (_may_interfere, Kind.CODE_CHANGED)):
         if other := next((other for other in passed if may_matter(new, other)), None):
             first, second = sorted((new, other), key=now.__getitem__)
-            if new.role is Role.ANNOTATION:
+            roles = {first.role, second.role}
+            if roles == {Role.ANNOTATION}:
                 return told(Kind.CONTRACT_CHANGED, "now wraps", quoted(first), quoted(second))
-            pattern = (
-                "runs before"
-                if first.role is not Role.CASE and (first.operator_at or not first.is_declaration)
-                else "stands before"
-            )
+            both_run = roles.isdisjoint((Role.CASE, Role.ANNOTATION))
+            runs = both_run and (first.operator_at or not first.is_declaration)
+            pattern = "runs before" if runs else "stands before"
             return told(kind, pattern, quoted(first), quoted(second))
     return Harmless.INDEPENDENT_ORDER if passed else None
 
@@ -124,7 +123,8 @@ def _swap(
 def _may_interfere(one: Statement, other: Statement) -> bool:
     """Only plain stores and bare declarations surely run alike in any order."""
     if Role.ANNOTATION in (one.role, other.role):
-        return one.role is other.role and one.habits.annotations_wrap
+        # One that passes a statement now marks another statement.
+        return one.role is not other.role or one.habits.annotations_wrap
     if one.parent and one.is_declaration and not one.operator_at and one.parent.is_declaration:
         return one.parent.role is not Role.HEADER  # the fields of a structure
     are_plain = [
@@ -163,7 +163,20 @@ def _interfere(one: Statement, other: Statement) -> bool:
 def _writes_for(writer: Statement, reader: Statement) -> bool:
     targets = [step.target for step in writer.walk() if step.target and not step.is_declaration]
     del targets[_MAX_TARGETS:]
-    return any(holds(step.words, target) for step in reader.walk() for target in targets)
+    return any(holds(words, target) for words in _read_at_once(reader) for target in targets)
+
+
+def _read_at_once(statement: Statement) -> list[Words]:
+    """A lambda that is stored, and not handed to a call, reads its variables later."""
+    words = statement.words
+    arrow = next((at for at, word in enumerate(words) if word in (b"=>", b"lambda")), None)
+    if arrow is None or not statement.target or _is_argument(words, arrow):
+        return [step.words for step in statement.walk()]
+    return [words[:arrow]]
+
+
+def _is_argument(words: Words, at: int) -> bool:
+    return any(closing(words, opening) > at for _, opening in calls(words[:at]))
 
 
 def _acts(statement: Statement) -> bool:

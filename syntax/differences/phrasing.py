@@ -118,7 +118,10 @@ def became(old: Statement, new: Statement, differ: Differ) -> Description:
     if longest > _WHOLE:
         smaller = list(differ.between(before, after, _is_readable))
         pieces = pieces if len(smaller) > _MAX_PIECES and longest <= _LONGEST else smaller
-    pieces = [(gone, fresh) for gone, fresh in pieces if gone.text != fresh.text]
+    by_text = {(gone.text, fresh.text): (gone, fresh) for gone, fresh in pieces}
+    pieces = [
+        piece for (before_text, after_text), piece in by_text.items() if before_text != after_text
+    ]
     if _change_places(pieces, differ):
         pieces = [(_hull([gone for gone, _ in pieces]), _hull([fresh for _, fresh in pieces]))]
     is_scrap = any(

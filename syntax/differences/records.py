@@ -60,6 +60,7 @@ class Harmless(StrEnum):
     IMPORTS = "imports"
     REMARK = "remark"
     RELEASE_NUMBER = "release number"
+    TEST = "test code"
 
 
 class Description(Struct, frozen=True):
@@ -83,7 +84,7 @@ class Trait(StrEnum):
     HELPING_VARIABLE = "helping variable"  # a local that only one version has
     ONLY_MOVED = "only moved"  # the same code stands in another place
     REARRANGED = "rearranged"  # the other version has its calls and tests in another form
-    PASSES_ERROR_ON = "passes an error on"  # a new branch that only hands an error to the caller
+    ROUTINE = "routine"  # a new branch that only hands an error on, or checks a new parameter
     OVERRIDE = "override"  # a method that came or went, and that existing calls reach
 
 

@@ -25,7 +25,9 @@ def describe_removal(pair: MemberPair, statement: Statement, fresh: list[Stateme
     if idioms.is_lock(statement):
         return _describe_lock(found, statement)
     if role is Role.ANNOTATION:
-        return told(Kind.ANNOTATION_REMOVED, "gone", code) if parent in found.partner else None
+        is_declaration = idioms.only_generates_code(statement)
+        kind = Kind.DECLARATION_CHANGED if is_declaration else Kind.ANNOTATION_REMOVED
+        return told(kind, "gone", code) if parent in found.partner else None
     if role is Role.CATCH and _is_merged(found, statement):
         return Harmless.SAME_LOGIC
     if role is Role.CATCH and (other := next((e for e in fresh if e.role is Role.CATCH), None)):

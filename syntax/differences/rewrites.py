@@ -33,12 +33,8 @@ from faultcast.syntax.structure.expressions import (
 from faultcast.syntax.structure.quoting import Part, quoted
 from faultcast.syntax.structure.statements import EXITS, Role, Statement
 
-_CONSTANT = re.compile(
-    rb"-?\.?\d.*|\w{0,2}[\"'`].*|/.+/\w*|(?i:true|false|null|nil|none)|[A-Z][A-Z0-9_]+", re.DOTALL
-)
 _SHOWN_VARIABLE = re.compile(rb"\{([a-z_]\w*)[}:.]")  # in a string
 _RANGES = ORDERINGS | word_set(b".. ..= ..< until range")
-_NO_VALUES = word_set(b"false 0 null NULL nullptr") | {b""}  # a field has these anyway
 _SIGNS = word_set(b"- . * , ::")
 _TESTS = (Role.IF, Role.LOOP, Role.CASE, Role.SWITCH, Role.CATCH)
 _STEPS = _RANGES | word_set(b"+ - 1")
@@ -134,13 +130,13 @@ def _has_other_initial_value(old: Statement, new: Statement) -> bool:
         return True
     values = [
         side.words[-1]
-        if side.words[-2:-1] == (b"=",) and _CONSTANT.fullmatch(side.words[-1])
+        if side.words[-2:-1] == (b"=",) and idioms.is_constant(side.words[-1])
         else b""
         for side in (old, new)
     ]
     is_set_once = (b"=" in old.words) != (b"=" in new.words)
     is_member = new.parent is None and (is_set_once or new.role is Role.HEADER)
-    return is_member and values[0] != values[1] and not set(values) <= _NO_VALUES
+    return is_member and values[0] != values[1] and not set(values) <= idioms.ZERO_VALUES
 
 
 def _new_guard_before(leaving: Statement, pair: MemberPair) -> Statement | None:
@@ -179,7 +175,7 @@ def _bounded(assignment: Statement, pair: MemberPair) -> Statement | None:
         if later.condition and found.is_kept(later):
             for test in map(unwrapped, split(later.condition.of(later.words), AND | OR)):
                 at = next(outermost(test, ORDERINGS), 0)
-                if at and test[at + 1 :] == target and not _CONSTANT.fullmatch(test[0]):
+                if at and test[at + 1 :] == target and not idioms.is_constant(test[0]):
                     return later
     return None
 
@@ -217,7 +213,7 @@ def _kind(old: Statement, new: Statement, pieces: list[DifferingParts], differ: 
 def _is_other_constant(gone: set[bytes], fresh: set[bytes]) -> bool:
     """A literal that gets a name, or loses it, may well keep its value."""
     are_named = [any(is_name(word) and word.isupper() for word in side) for side in (gone, fresh)]
-    are_constant = bool(gone and fresh) and all(map(_CONSTANT.fullmatch, gone | fresh))
+    are_constant = bool(gone and fresh) and all(map(idioms.is_constant, gone | fresh))
     shown = [set(_SHOWN_VARIABLE.findall(b" ".join(side))) for side in (gone, fresh)]
     are_constant &= shown[0] == shown[1] and not any(map(idioms.is_long_text, gone | fresh))
     return are_constant and are_named[0] == are_named[1]

@@ -1,6 +1,7 @@
 """What the rest of a change tells about one statement: a rename, a move or a new signature."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -19,6 +20,8 @@ _MAX_FILES = 10  # new or deleted ones that are parsed
 _MAX_COUNTERPARTS = 40
 _MAX_VALUE = 60  # words of a constant
 _FIXED = (b"const", b"final", b"readonly", b"constexpr", b"val", b"#define")
+_LITERALS = (b"true", b"false", b"null", b"nullptr", b"NULL")
+_WORD = re.compile(rb"[\w$]+")
 _MAX_MODIFIERS = 5  # words at the start of a declaration, among which one of those stands
 
 
@@ -85,10 +88,32 @@ class Surroundings(Struct, dict=True):
             return False  # a function that goes here and one that comes elsewhere may be unrelated
         if not (before in self.own_names[False] and after in self.own_names[True]):
             return False
-        # A field that the file already had is not the new name of another.
-        homes = (edit for edit, (_, new) in self._declared_by if after in new)
-        field = re.compile(rb"\b(?:self|this)\.%b\b" % re.escape(after))
-        return not any(field.search(edit.before.text) for edit in homes)
+        return self._is_only_there(before, is_new=False) and self._is_only_there(after, is_new=True)
+
+    def _is_only_there(self, name: bytes, is_new: bool) -> bool:
+        """Whether a name that seems to be declared on one side of the change really comes or goes.
+
+        The patterns for declarations also match some uses, such as the `b` of `(a * b)`. So the
+        name must have another mention, and its file must not declare it on the other side.
+        """
+        if name in _LITERALS or self._mentions[is_new][name] < 2:
+            return False
+        homes = (edit for edit, declared in self._declared_by if name in declared[is_new])
+        field = re.compile(rb"\b(?:self|this)\.%b\b" % re.escape(name))
+        for other in (edit.before if is_new else edit.after for edit in homes):
+            lines = b"\n".join(line for line in other.lines if name in line)
+            if name in other.language.declared_names(lines) or (is_new and field.search(lines)):
+                return False
+        return True
+
+    @cached_property
+    def _mentions(self) -> tuple[Counter[bytes], Counter[bytes]]:
+        """How often each word stands in the change's old lines, and in its new ones."""
+        hunks = [hunk for edit, _ in self._declared_by for hunk in edit.hunks]
+        return (
+            Counter(word for hunk in hunks for word in _WORD.findall(hunk.old.code)),
+            Counter(word for hunk in hunks for word in _WORD.findall(hunk.new.code)),
+        )
 
     @cached_property
     def moved_names(self) -> set[bytes]:

@@ -46,6 +46,8 @@ class Habits(Struct, frozen=True, eq=False):
     declaring: bytes = NEVER  # the first words, with spaces, of a member that runs no code
     public: bytes = NEVER  # a declaration up to its name, if other projects may use it
     remarks: bytes = NEVER  # the names of annotations that only a compiler or a reader sees
+    generators: bytes = NEVER  # those of annotations that only add code, which others call by name
+    test_marks: bytes = NEVER  # those of annotations that keep a member out of the program
     cleans_up_on_exit: bool = False  # leaving a block releases all that it took
     annotations_wrap: bool = False  # each wraps the next, so their order matters
     imports_run: bool = False  # importing a module runs its code

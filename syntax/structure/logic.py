@@ -4,7 +4,7 @@ A table is an integer with one bit for each way in which the plain tests can tur
 """
 
 from functools import cache
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from msgspec import Struct, field
 
@@ -16,6 +16,7 @@ from faultcast.syntax.structure.expressions import (
     OR,
     ORDERINGS,
     Words,
+    holds,
     loosest,
     names_in,
     outermost,
@@ -43,6 +44,7 @@ def _column(number: int) -> int:
 class Tables(Struct):
     numbers: dict[Words, int] = field(default_factory=dict)
     asked: list[Words] = field(default_factory=list)  # the tests, in the order of the code
+    assigned: list[Words] = field(default_factory=list)  # the targets of the stores so far
 
     def of(self, condition: Words) -> int:
         words = unwrapped(condition)
@@ -62,6 +64,9 @@ class Tables(Struct):
         if len(words) == 1 and words[0].lower() in (b"true", b"false"):
             return ALWAYS * (words[0].lower() == b"true")
         test, is_negated = _positive(words) if level > LEVEL_OF[b"&&"] else (words, False)
+        # After a store to one of its variables, the same words are another test.
+        if stores := sum(holds(test, target) for target in self.assigned):
+            test = (*test, b"%d" % stores)
         self.asked.append(test)
         if (number := self.numbers.setdefault(test, len(self.numbers))) >= MAX_TESTS:
             raise TooManyTests
@@ -90,13 +95,26 @@ def _positive(test: Words) -> tuple[Words, bool]:
 def keeps_order(old: list[Words], new: list[Words]) -> bool:
     """Whether all tests whose order can matter are made in the same order.
 
-    One test may protect another on the same variable, as a test for null does, and a call may act.
+    One test may protect another, as a test for null or for an error does, and a call may act.
     """
     place = {test: at for at, test in enumerate(new)}
     return not any(
-        place[one] > place[other] and (names_in(one) & names_in(other) or b"(" in one + other)
+        place[one] > place[other]
+        and (names_in(one) & names_in(other) or b"(" in one + other or _may_fail(other))
         for one, other in combinations([test for test in old if test in place], 2)
     )
+
+
+def _may_fail(test: Words) -> bool:
+    """Whether it divides, or looks inside a variable."""
+    return test[:1] == (b"*",) or any(
+        word in (b"[", b"/", b"%") or (word in (b".", b"->") and _is_variable(owner))
+        for owner, word in pairwise(test)
+    )
+
+
+def _is_variable(word: bytes) -> bool:
+    return word not in (b"self", b"this") and not word[:1].isupper()
 
 
 def relation(old: Words, new: Words, *, is_value: bool = False) -> bool | None:

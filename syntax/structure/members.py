@@ -102,7 +102,7 @@ class Member(Struct, eq=False, dict=True):
     def _opens(self, block: Node) -> bool:
         """In a long function, a block far from any edit is not worth reading."""
         if self.body or last_line(self.node) - first_line(self.node) < _LONG_FUNCTION:
-            return not self.body
+            return block != self.body
         owner = block.parent or block
         return _touches(self.edited, first_line(owner) - _NEAR, last_line(owner) + _NEAR)
 

@@ -4,14 +4,14 @@ Where that stays the same, branches were only rearranged: merged, split, flipped
 guards or into `?:`. Only the `if`s that hold an edit are followed.
 """
 
-from collections import defaultdict
 from collections.abc import Hashable
 from functools import cached_property
+from itertools import pairwise
 
 from msgspec import Struct, field
 
 from faultcast.syntax.structure.alignment import Alignment
-from faultcast.syntax.structure.expressions import Words, assignment_at, outermost, unwrapped
+from faultcast.syntax.structure.expressions import Words, assignment_at, calls, outermost, unwrapped
 from faultcast.syntax.structure.logic import ALWAYS, Tables, TooManyTests, keeps_order
 from faultcast.syntax.structure.statements import EXITS, Role, Statement
 
@@ -28,16 +28,16 @@ def tested(words: Words) -> Words:
 
 class _Side(Struct):
     effects: list[Effect] = field(default_factory=list)
-    # For each effect, when it runs at least once and when at least twice.
-    runs: defaultdict[Effect, tuple[int, int]] = field(
-        default_factory=lambda: defaultdict(lambda: (0, 0))
-    )
+    # For each effect, when it runs at least once, when at least twice, and so on.
+    runs: dict[Effect, list[int]] = field(default_factory=dict)
     own: dict[Statement, slice] = field(default_factory=dict)  # of `effects`
     skipped: dict[Statement, slice] = field(default_factory=dict)  # by an exit in it
+    tests: list[Words] = field(default_factory=list)  # in the order of the code
+    tests_of: dict[Statement, list[Words]] = field(default_factory=dict)  # each `if`
 
     def add(self, effect: Effect, when: int) -> None:
-        once, twice = self.runs[effect]
-        self.runs[effect] = once | when, twice | (once & when)
+        counts = pairwise([ALWAYS, *self.runs.get(effect, ()), 0])
+        self.runs[effect] = [table for fewer, same in counts if (table := same | (fewer & when))]
         self.effects.append(effect)
 
 
@@ -47,7 +47,7 @@ class Reach(Struct, dict=True):
 
     def is_settled(self, statement: Statement) -> bool:
         """Whether all that it does or decides happens just when it did before."""
-        if any(inner.is_skimmed for inner in statement.walk()):
+        if any(inner.is_skimmed or self._has_own_call(inner) for inner in statement.walk()):
             return False
         if statement.parent and self.found.words[statement] in _IMPLIED.values():
             statement = statement.parent if statement.parent.role is Role.IF else statement
@@ -64,18 +64,27 @@ class Reach(Struct, dict=True):
     def is_choice(self, statement: Statement) -> bool:
         """Whether it holds a branch of its own, as `return a ? b : c` does."""
         words = self.found.words[statement]
-        return _choice(words) is not None or self._is_answer(words)
+        return not statement.children and (_choice(words) is not None or self._is_answer(words))
+
+    def _has_own_call(self, statement: Statement) -> bool:
+        """A call in a condition may act, so the other version must make it too."""
+        return any(
+            any(calls(test)) and test not in other.tests
+            for side, other in zip(self._sides, self._sides[::-1], strict=True)
+            for test in side.tests_of.get(statement, ())
+        )
 
     @cached_property
     def _sides(self) -> tuple[_Side, ...]:
-        sides, asked = (_Side(), _Side()), []
+        sides = _Side(), _Side()
         try:
             for side, statements in zip(sides, (self.found.old, self.found.new), strict=True):
+                self._tables.assigned.clear()
                 self._region(side, statements[0], ALWAYS, None)
-                asked.append(self._tables.take_asked())
+                side.tests = self._tables.take_asked()
         except TooManyTests:
             return ()
-        return sides if keeps_order(*asked) else ()
+        return sides if keeps_order(sides[0].tests, sides[1].tests) else ()
 
     @cached_property
     def _answers_yes_or_no(self) -> bool:
@@ -129,6 +138,11 @@ class Reach(Struct, dict=True):
                 is_rewritten = other is not None and not self.is_choice(other)
                 side.add((place, found.words[before if is_rewritten else statement]), when)
             side.own[statement] = slice(start, len(side.effects))
+            for each in statement.walk() if is_intact else (statement,):
+                if each.target and not each.is_declaration:
+                    self._tables.assigned.append(
+                        found.words[each][: assignment_at(found.words[each])]
+                    )
             if statement.role in EXITS:
                 when = 0
         return when
@@ -144,7 +158,9 @@ class Reach(Struct, dict=True):
         after = 0
         for arm in (branch, *others):
             start, is_else = len(side.effects), arm.role is Role.ELSE
+            first_test = len(self._tables.asked)
             taken = when & (ALWAYS if is_else else self._tables.of(tested(self.found.words[arm])))
+            side.tests_of[arm] = self._tables.asked[first_test:]
             body = [child for child in arm.children if child not in others]
             after |= self._block(side, body, taken, place, leaving)
             when ^= taken

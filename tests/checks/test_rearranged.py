@@ -194,7 +194,7 @@ def test_a_branch_that_only_hands_an_error_on_is_marked_as_routine():
         [each.trait for each in differences({"a.go": (old, new)}) if not each.harmless]
         for new in (old.replace("work()", f"{branch}\nwork()") for branch in branches)
     ]
-    assert traits == [["passes an error on"], [None]]
+    assert traits == [["routine"], [None]]
 
 
 def test_a_further_call_of_a_new_function_is_not_taken_for_moved_code():

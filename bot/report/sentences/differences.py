@@ -63,6 +63,7 @@ PATTERNS = {
     "failure ignored": "A failure of {0} is now ignored: {1:120} is gone",
     "ignores error": "{0} now ignores the error",
     # Code is new.
+    "constructor sets": "The constructor now sets a default: {0:120}",
     "else of": "`else` of {0}",
     "leads to": "The new {0:120} leads to {1}",
     "can lead to": "The new {0:120} can lead to {1}",

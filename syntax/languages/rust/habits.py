@@ -20,6 +20,8 @@ HABITS = Habits(
     cleans_up_on_exit=True,
     break_ends_case=False,
     remarks=rb"inline|allow|expect|warn|doc|must_use|deprecated|cold|track_caller",
+    generators=rb"derive",
+    test_marks=rb"(?:\w+::)?test|cfg\(test\)",
     module_noise=r"^(?:std|core|alloc)\b",
     respellings=(
         # A pattern borrows its parts with `ref`, or because what it matches is borrowed.

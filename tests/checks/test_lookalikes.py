@@ -1,0 +1,123 @@
+"""Edits that look like a rename, a rearrangement or a matter of types, and change behaviour."""
+
+import pytest
+
+from tests.checks.edits import differences, findings
+
+JAVA = "class A {{\nvoid f() {{\n{}\n}}\n}}\n".format
+GO = "package a\nfunc f() {{\n{}\n}}\n".format
+SCRIPT = "function f(a) {{\n{}\n}}\n".format
+CALLBACK = "function () {\nif (x) {\nreturn false;\n}\nreturn h();\n}"
+
+
+def edited(path, text, old, new):
+    assert old in text
+    return {path: (text, text.replace(old, new))}
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "old", "new"),
+    [
+        # The call in a condition acts, even if the branch does nothing.
+        ("a.go", GO("if err = make(dir, 7); err != nil {\nreturn\n}"), "dir, 7", "7, dir"),
+        ("A.java", JAVA("step();\nif (save(a)) {\nreturn;\n}"), "save(a)", "save(b)"),
+        # A test protects the next one, though they name different variables.
+        (
+            "a.go",
+            GO("if e != nil || r.n > 1 {\ng()\n}"),
+            "e != nil || r.n > 1",
+            "r.n > 1 || e != nil",
+        ),
+        # The variable is assigned between two tests of it.
+        ("A.java", JAVA("if (!h) {\nh = open();\nif (!h || a) {\nfail();\n}\n}"), "|| a", "|| b"),
+        ("A.java", JAVA("step();\nstep();\nwork();"), "work();", "step();\nwork();"),
+        ("a.js", SCRIPT("if (a) {\ng();\n}"), "if", "while"),
+        ("a.js", SCRIPT(f"return g(a, b, {CALLBACK});"), "a, b", "b, a"),
+        ("a.js", SCRIPT(f"const e = c ? {CALLBACK} : d;"), "c ?", "!c ?"),
+        ("a.cs", JAVA("#if ONE || TWO\ng();\n#else\nh();\n#endif"), "ONE", "SIX"),
+        (
+            "a.rs",
+            "fn f() {\n#[cfg(a)]\nlet a = 1;\nlet b = 2;\n}\n",
+            "#[cfg(a)]\nlet a = 1;",
+            "let a = 1;\n#[cfg(a)]",
+        ),
+    ],
+)
+def test_it_is_not_the_same_logic(path, text, old, new):
+    assert findings(edited(path, text, old, new))
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "old", "new"),
+    [
+        ("a.kt", "fun f(clips: Boolean = true) {\ng()\n}\n", "true", "false"),
+        ("a.kt", "class A(val make: () -> B = { EMPTY }) {\nfun g() = 1\n}\n", "EMPTY", "FULL"),
+        ("a.cpp", "void f(bool flush = false) {\ng();\n}\n", "false", "true"),
+        ("A.java", "@interface A {\nboolean keys() default false;\n}\n", "false", "true"),
+        ("A.java", JAVA("if (a == null && value == null) g();"), "value", "other"),
+        ("a.cs", "class A {\npublic bool IsFixed => false;\n}\n", "false", "true"),
+        ("a.cs", JAVA("foreach (var each in filters) g(each);"), "filters", "sinks"),
+        ("a.cs", JAVA("if (n is < 0 or > 3) g();"), " or ", " and "),
+        ("a.cs", JAVA("if (sink is B inner) g(inner);"), "sink", "source"),
+        ("a.cpp", "void f() {\ndelete file;\n}\n", "file", "table"),
+        ("a.c", "#define USE_POLL\nint a;\n", "POLL", "SELECT"),
+        ("a.js", SCRIPT("const {width} = a;\nreturn width;"), "width", "height"),
+    ],
+)
+def test_it_is_no_rename(path, text, old, new):
+    assert findings(edited(path, text, old, new))
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "old", "new"),
+    [
+        ("a.py", "def f() -> tuple[int, str]:\n    pass\n", "int, str", "str, int"),
+        ("a.py", "def f(a: int, b):\n    pass\n", "a: int, b", "a: str, b: str"),
+        ("a.ts", "export interface S<T> { a: number }\n", "<T>", ""),
+        ("a.ts", "export type F = (a?: number) => void\n", "a?", "a"),
+        ("a.ts", "class A { static count = 3 }\n", "static ", ""),
+    ],
+)
+def test_what_a_member_promises_is_told(path, text, old, new):
+    assert [kind for kind, _ in findings(edited(path, text, old, new))] == ["declaration-changed"]
+
+
+@pytest.mark.parametrize(
+    ("field", "kind"),
+    [("int? depth;", "default-changed"), ("int depth = 130;", "statement-added")],
+)
+def test_a_constructor_that_gives_an_old_field_another_value_changes_a_default(field, kind):
+    text = f"class A {{\n{field}\nA() {{\nstart();\n}}\n}}\n"
+    [(found, _)] = findings(edited("A.cs", text, "start();", "start();\ndepth = 130;"))
+    assert found == kind
+
+
+def test_a_guard_for_a_new_parameter_is_routine():
+    old = "class A {\nvoid f(int a) {\nwork(a);\n}\n}\n"
+    new = old.replace("int a) {", "int a, int most) {\nif (most <= 0) throw new Bad();")
+    guards = [each for each in differences({"A.java": (old, new)}) if each.kind == "exit-added"]
+    assert [each.trait for each in guards] == ["routine"]
+
+
+def test_a_stored_lambda_does_not_read_its_variables_yet():
+    stores = "table = new Table { { 1, _ => new X(reader) } };\n", "reader = new Reader();\n"
+    [(kind, _)] = findings({"A.cs": (JAVA("".join(stores)), JAVA("".join(stores[::-1])))})
+    assert kind == "code-changed"
+
+
+def test_a_derived_trait_is_no_protection():
+    text = "#[derive(Default)]\nstruct A { a: u8 }\n"
+    [(kind, _)] = findings(edited("a.rs", text, "#[derive(Default)]\n", ""))
+    assert kind == "declaration-changed"
+
+
+def test_a_test_among_production_code_is_quiet_unless_it_was_production_code():
+    text = "#[test]\nfn t() {\n    check(1);\n}\n"
+    assert [each.harmless for each in differences(edited("a.rs", text, "1", "2"))] == ["test code"]
+    assert findings({"a.rs": (text.removeprefix("#[test]\n"), text)})
+
+
+def test_one_edit_made_twice_in_a_statement_is_told_once():
+    call = 'run(describe("the first job of the night"), 1, describe("the first job of the night"));'
+    [(_, text)] = findings(edited("A.java", JAVA(call), "describe", "label"))
+    assert text.count("became") == 1
