@@ -6,6 +6,7 @@ from faultcast.syntax.differences import idioms
 from faultcast.syntax.differences.effects import effects_of, is_message, listed
 from faultcast.syntax.differences.findings import Answer, Told, told
 from faultcast.syntax.differences.member_pair import MemberPair
+from faultcast.syntax.differences.naming import declared_in
 from faultcast.syntax.differences.records import Description, Harmless, Kind, Trait, described
 from faultcast.syntax.structure.alignment import Alignment
 from faultcast.syntax.structure.expressions import calls, names_in
@@ -58,8 +59,8 @@ def _only_checks_new_parameter(pair: MemberPair, branch: Statement) -> bool:
     body, found = idioms.body_of(branch), pair.found
     if not (branch.condition and len(body) == 1 and body[0].role is Role.THROW):
         return False
-    new_parameters = names_in(found.new[0].words) - names_in(found.old[0].words)
-    tested = names_in(branch.condition.of(branch.words))
+    new_parameters = set(declared_in(found.new[0])) - set(found.old[0].words)
+    tested = {name for name in names_in(branch.words) if not idioms.is_constant(name)}
     return bool(tested) and tested <= new_parameters
 
 

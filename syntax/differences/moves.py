@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from faultcast.syntax.differences import idioms
 from faultcast.syntax.differences.findings import Finding, Told, told
+from faultcast.syntax.differences.inlining import not_found_again
 from faultcast.syntax.differences.member_pair import MemberPair
 from faultcast.syntax.differences.records import Harmless, Kind, Trait, described
 from faultcast.syntax.differences.surroundings import Surroundings
@@ -139,6 +140,7 @@ def _through_calls(
     here = _work(found.words[statement] for statement in own)
     # A new function that does more is told by itself. Of a deleted one, all must be found again.
     is_whole = is_new or there - _TELLING <= here
+    changed_pattern = "moved with changes" if is_new else "inlined with changes"
     moves: Moves = {}
     for statement in (each for each in own if each not in found.partner):
         work = _work(found.words[inner] for inner in statement.walk() if inner not in found.partner)
@@ -148,8 +150,7 @@ def _through_calls(
         if work <= there and is_whole:
             moves[statement] = Harmless.MOVED
         elif len(work & there) >= _MOST * len(work):
-            pattern = "moved with changes" if is_new else "inlined with changes"
-            moves[statement] = _rearranged(pattern, quoted(statement))
+            moves[statement] = _rearranged(changed_pattern, quoted(statement))
     any_went = any(_work([found.words[statement]]) for statement in moves)
     if not any_went:
         moves = {}
@@ -183,6 +184,12 @@ def _through_calls(
                 lost = _work([found.words[statement]]) - _work([found.words[other]])
                 if lost and lost <= there:
                     moves |= {statement: Harmless.MOVED, other: Harmless.MOVED}
+    moved = [statement for statement in own if moves.get(statement) is Harmless.MOVED]
+    for statement in not_found_again(pair, moved, list(bodies), around, is_new) if moved else ():
+        if other := found.partner.get(statement):
+            del moves[statement], moves[other]
+        else:
+            moves[statement] = _rearranged(changed_pattern, quoted(statement))
     return moves
 
 

@@ -42,25 +42,36 @@ class _Side(Struct):
             for each in reversed(self.differing)
             for at, word in enumerate(each.words)
             if word in names and (is_variable(each.words, at) or each.role is Role.HEADER)
-            if (each.is_declaration and each.target == (word,)) or self._declares(each.tokens[at])
+            if (each.is_declaration and each.target == (word,))
+            or _declares(each.tokens[at], self.vocabulary)
         }
 
-    def _declares(self, name: Node) -> bool:
-        is_value = name.prev_sibling is not None and name.prev_sibling.type == "="
-        # In a shorthand pattern, the name also says which field is read.
-        if is_value or not name.is_named or "shorthand" in name.type:
-            return False
-        parent = name.parent
-        while parent and parent.type in _LISTS:
-            name, parent = parent, parent.parent
-        if parent is None:
-            return False
-        if (field := self.vocabulary.locals.get(parent.type)) is not None:
-            return not field or name in parent.children_by_field_name(field)
-        # In `except Error as e`, and in a pattern that names a type, only `e` is a variable.
-        is_pattern = "pattern" in parent.type and parent.type not in _AROUND_A_PATTERN
-        is_bound = "parameter" in parent.type or (is_pattern and not text_of(name)[:1].isupper())
-        return is_bound and name not in map(parent.child_by_field_name, ("type", "value", "right"))
+
+def declared_in(statement: Statement, start: int = 0) -> list[bytes]:
+    """The variables that it declares from the word at `start` on."""
+    return [
+        word
+        for word, token in zip(statement.words[start:], statement.tokens[start:], strict=True)
+        if is_name(word) and _declares(token, statement.language.vocabulary)
+    ]
+
+
+def _declares(name: Node, vocabulary: Vocabulary) -> bool:
+    is_value = name.prev_sibling is not None and name.prev_sibling.type == "="
+    # In a shorthand pattern, the name also says which field is read.
+    if is_value or not name.is_named or "shorthand" in name.type:
+        return False
+    parent = name.parent
+    while parent and parent.type in _LISTS:
+        name, parent = parent, parent.parent
+    if parent is None:
+        return False
+    if (field := vocabulary.locals.get(parent.type)) is not None:
+        return not field or name in parent.children_by_field_name(field)
+    # In `except Error as e`, and in a pattern that names a type, only `e` is a variable.
+    is_pattern = "pattern" in parent.type and parent.type not in _AROUND_A_PATTERN
+    is_bound = "parameter" in parent.type or (is_pattern and not text_of(name)[:1].isupper())
+    return is_bound and name not in map(parent.child_by_field_name, ("type", "value", "right"))
 
 
 def spellings(

@@ -28,10 +28,10 @@ def note_signature(pair: MemberPair, around: Surroundings) -> None:
 
 def parameters(header: Words, name: bytes) -> list[Words]:
     start = header.index(name) if name in header else 0
-    return _listed(header, header.index(b"(", start)) if b"(" in header[start:] else []
+    return arguments_at(header, header.index(b"(", start)) if b"(" in header[start:] else []
 
 
-def _listed(words: Words, opening: int) -> list[Words]:
+def arguments_at(words: Words, opening: int) -> list[Words]:
     return list(filter(None, split(words[opening + 1 : closing(words, opening)], (b",",))))
 
 
@@ -63,7 +63,7 @@ def _only_hands_on(argument: Words) -> bool:
 
 
 def _is_asked_for(old: Words, new: Words, opening: int, around: Surroundings) -> bool:
-    name, before, after = old[opening - 1], _listed(old, opening), _listed(new, opening)
+    name, before, after = old[opening - 1], arguments_at(old, opening), arguments_at(new, opening)
     if name not in around.signatures and not around.is_redeclared(name):
         return False
     # An argument with a label is passed by choice.

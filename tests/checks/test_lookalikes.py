@@ -121,3 +121,45 @@ def test_one_edit_made_twice_in_a_statement_is_told_once():
     call = 'run(describe("the first job of the night"), 1, describe("the first job of the night"));'
     [(_, text)] = findings(edited("A.java", JAVA(call), "describe", "label"))
     assert text.count("became") == 1
+
+
+EXTRACTED = """class A {
+void f(int size, int most) {
+start();
+keep(size, most);
+finish();
+}
+void keep(int wanted, int limit) {
+int room = limit - wanted;
+if (room > 0 && isOpen()) store(wanted, room);
+notifyAll();
+}
+}
+"""
+BEFORE_EXTRACTING = JAVA(
+    "start();\nint left = most - size;\nif (left > 0 && isOpen()) store(size, left);\n"
+    "notifyAll();\nfinish();"
+).replace("f()", "f(int size, int most)")
+
+
+def test_an_extraction_is_quiet_though_its_variables_have_other_names():
+    assert findings({"A.java": (BEFORE_EXTRACTING, EXTRACTED)}) == []
+
+
+@pytest.mark.parametrize(
+    ("right", "slip"),
+    [
+        ("keep(size, most)", "keep(most, size)"),
+        ("limit - wanted", "wanted - limit"),
+        ("store(wanted, room)", "store(limit, room)"),
+        ("isOpen())", "isOpen() && isFresh)"),
+        (
+            "if (room > 0 && isOpen()) store(wanted, room);\nnotifyAll();",
+            "notifyAll();\nif (room > 0 && isOpen()) store(wanted, room);",
+        ),
+    ],
+)
+def test_a_slip_in_an_extraction_or_an_inlining_is_told(right, slip):
+    slipped = EXTRACTED.replace(right, slip)
+    assert findings({"A.java": (BEFORE_EXTRACTING, slipped)})
+    assert findings({"A.java": (slipped, BEFORE_EXTRACTING)})
