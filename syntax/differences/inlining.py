@@ -5,6 +5,7 @@ code that stood at the call must then be found there word for word, and in its o
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from operator import attrgetter
 
 from faultcast.syntax.differences import idioms
@@ -95,8 +96,9 @@ def _inlined(
 ) -> Iterator[bytes]:
     """The words, and after them the bodies of the lone functions that they call."""
     yield from (*words, b";")
-    references = [(word, None) for at, word in enumerate(words) if at and words[at - 1] == b"::"]
-    for name, opening in [*calls(words), *references] if depth else ():
+    called = list(calls(words))
+    named = [word for sign, word in pairwise(words) if sign == b"::" and word not in dict(called)]
+    for name, opening in [*called, *((word, 0) for word in named)] if depth else ():
         for function in around.functions(name, is_new):
             arguments = arguments_at(words, opening) if opening else []
             for line in _body(function, arguments, kept_names):

@@ -50,12 +50,12 @@ def _answer(file: FileDiff, member: Member, around: Surroundings, is_new: bool) 
     namesakes = around.namesakes(member, not is_new) if member.function else []
     if len(namesakes) > max(1, len(around.namesakes(member, is_new))):
         return _new_or_deleted(file, member, is_new)  # each platform now has a version of its own
-    if is_header and not any(first <= line <= last for line in untraced):
-        return Harmless.MOVED
     if member.function and only_took_over(member, around, is_new=is_new):
         return Harmless.MOVED
     if other := around.counterpart(member, is_new):
         return _moved_function(file, member, other, around, is_new)
+    if is_header and not any(first <= line <= last for line in untraced):
+        return Harmless.MOVED
     if any(other.owner == member.owner for other in namesakes):
         pattern = "namesake new" if is_new else "namesake gone"
         return told(Kind.NEW_CODE if is_new else Kind.DELETED_CODE, pattern, quoted(statement))
@@ -101,7 +101,8 @@ def _moved_function(
     file: FileDiff, member: Member, other: Member, around: Surroundings, is_new: bool
 ) -> Told | Harmless:
     """What changed on the way is told where the function arrives, unless that file is new."""
-    if not is_new and any(other in changes.added for changes in around.changes):
+    arrives_in_old_file = not is_new and any(other in each.added for each in around.changes)
+    if arrives_in_old_file or member.text == other.text:
         return Harmless.MOVED
     old, new = (other, member) if is_new else (member, other)
     pair = pair_members(file, old, new, around, imported=set())

@@ -1,7 +1,7 @@
 """Finds the statements that only went elsewhere: into a function, out of one, or into another."""
 
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from faultcast.syntax.differences import idioms
 from faultcast.syntax.differences.findings import Finding, Told, told
@@ -92,7 +92,7 @@ def _holder(pair: MemberPair, statement: Statement, others: list[Statement]) -> 
 
 def _in_another_member(
     pair: MemberPair, statement: Statement, around: Surroundings, is_new: bool
-) -> Told | Harmless | None:
+) -> Told | None:
     """An equal statement left, or arrived in, another member. It is told where it left."""
     is_telling = sum(len(inner.words) for inner in statement.walk()) >= _MIN_WORDS
     if not is_telling or statement.role in (Role.RETURN, Role.ANNOTATION):
@@ -100,19 +100,9 @@ def _in_another_member(
     members = around.loose[not is_new].get(_key(statement), [])
     if not members or pair.old in members or pair.new in members:
         return None
-    other = members[0]
-    one_calls_the_other = any(
-        callee.name in dict(calls(each.words))
-        for caller, callee in ((pair.new, other), (other, pair.new))
-        for each in caller.statement.walk()
-        if each.parent
-    )
-    # Between two functions that both stay, the code also changes for their other callers.
-    if one_calls_the_other and other in around.functions(other.name, not is_new):
-        return Harmless.MOVED
     if pair.file.squeezed[is_new].count(pair.file.squeeze(statement.opening_text)) > 1:
         return None  # common code may come and go in two places by chance
-    name = other.name.decode(errors="replace")
+    name = members[0].name.decode(errors="replace")
     return _rearranged("moved from" if is_new else "moved to", quoted(statement), name)
 
 
@@ -172,8 +162,6 @@ def _through_calls(
             and (any_went or (body and body <= here and (lost or not other)))
         ):
             moves |= dict.fromkeys(filter(None, (call, other)), Harmless.MOVED)
-            for name, _ in calls(found.words[call]):
-                around.taken_over.setdefault(name, set()).update(here)
     if any_went and is_whole:  # what is left of a larger statement hands over the function's result
         for statement in own:
             other = found.partner.get(statement)
@@ -185,11 +173,17 @@ def _through_calls(
                 if lost and lost <= there:
                     moves |= {statement: Harmless.MOVED, other: Harmless.MOVED}
     moved = [statement for statement in own if moves.get(statement) is Harmless.MOVED]
-    for statement in not_found_again(pair, moved, list(bodies), around, is_new) if moved else ():
+    changed = not_found_again(pair, moved, list(bodies), around, is_new) if moved else []
+    for statement in changed:
         if other := found.partner.get(statement):
             del moves[statement], moves[other]
         else:
-            moves[statement] = _rearranged(changed_pattern, quoted(statement))
+            blocks = takewhile(lambda above: above not in found.partner, statement.ancestors())
+            whole = [statement, *blocks][-1]
+            moves[whole] = _rearranged(changed_pattern, quoted(whole))
+    for call in () if changed else moves.keys() & bodies.keys():
+        for name, _ in calls(found.words[call]):
+            around.taken_over.setdefault(name, set()).update(here)
     return moves
 
 

@@ -163,3 +163,21 @@ def test_a_slip_in_an_extraction_or_an_inlining_is_told(right, slip):
     slipped = EXTRACTED.replace(right, slip)
     assert findings({"A.java": (BEFORE_EXTRACTING, slipped)})
     assert findings({"A.java": (slipped, BEFORE_EXTRACTING)})
+
+
+def test_a_function_that_loses_a_line_as_it_moves_is_told():
+    steps = "List all = copyOf(waiting);\nwaiting.clear();\ncount(all);\nreturn all;\n"
+    without, holder = (
+        "class {} {{\nint kept;\n}}\n",
+        "class {} {{\nint kept;\nList drain() {{\n{}}}\n}}\n",
+    )
+    [(_, text)] = findings(
+        {
+            "A.java": (holder.format("A", steps), without.format("A")),
+            "B.java": (
+                without.format("B"),
+                holder.format("B", steps.replace("waiting.clear();\n", "")),
+            ),
+        }
+    )
+    assert text == "`drain` moved, and changed on the way. `waiting.clear()` is gone."
