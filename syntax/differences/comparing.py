@@ -118,13 +118,17 @@ def _judge(
         with suppress(RecursionError):
             findings = list(map(novelty.weighed, member_findings(pair, novelty.around)))
             member = _as_record(pair)
-            for finding in (each for each in findings if _is_parsed(each, pair.file)):
-                ledger.add_finding(finding, pair.new, member)
+            unread = {each for each in (*pair.found.old, *pair.found.new) if each.is_garbled}
+            for finding in findings:
+                if _is_parsed(finding, pair.file):
+                    ledger.add_finding(finding, pair.new, member)
+                elif finding.is_told:
+                    unread.update(filter(None, (finding.old, finding.new)))
             ledger.understand(pair.old, pair.new)
             for lines, side in zip(
                 ledger.understood, (pair.found.old, pair.found.new), strict=True
             ):
-                lines.difference_update(*(each.own_lines for each in side if each.is_garbled))
+                lines.difference_update(*(each.own_lines for each in side if each in unread))
             if any(finding.is_told for finding in findings):
                 yield member
 

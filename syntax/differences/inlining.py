@@ -14,7 +14,7 @@ from faultcast.syntax.differences.naming import declared_in
 from faultcast.syntax.differences.signatures import arguments_at
 from faultcast.syntax.differences.surroundings import Surroundings
 from faultcast.syntax.structure.alignment import runs
-from faultcast.syntax.structure.expressions import LEVEL_OF, Words, assignment_at, calls, names_in
+from faultcast.syntax.structure.expressions import LEVEL_OF, Words, assignment_at, calls
 from faultcast.syntax.structure.members import Member
 from faultcast.syntax.structure.reach import tested
 from faultcast.syntax.structure.spelling import Spelling
@@ -80,14 +80,15 @@ def _core(
         return words[differing[0].start : differing[-1].stop] if differing else ()
     if statement.role is Role.IF:
         return tested(words)
-    if statement.role is Role.RETURN:
-        return words[1:] if names_in(words[2:]) else ()
+    if statement.role is Role.RETURN and words[2:]:
+        return words[1:]
+    if statement.role is Role.RETURN:  # a fixed answer often takes another form in a function
+        return words if words[1:] and not idioms.is_constant(words[1]) else ()
     at = assignment_at(words) if len(statement.target) == 1 else None
     if at and words[at] == b"=":
         return words[at + 1 :]
-    is_bare = statement.role in (Role.JUMP, Role.ELSE) or (
-        statement.is_declaration and not statement.children
-    )
+    only_declares = statement.is_declaration and not (statement.operator_at or statement.children)
+    is_bare = only_declares or statement.role in (Role.JUMP, Role.ELSE)
     return () if is_bare or not idioms.is_work(statement) else words
 
 

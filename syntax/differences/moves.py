@@ -1,5 +1,6 @@
 """Finds the statements that only went elsewhere: into a function, out of one, or into another."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import pairwise, takewhile
 
@@ -155,6 +156,8 @@ def _through_calls(
             continue  # the work is now done at another time
         if other and set(found.words[other]) <= set(found.words[call]):
             continue  # the statement only gains the call, and hands nothing over to it
+        if other and _signs(found.words[call]) - _signs(found.words[other]):
+            continue  # the function's result is used in another way
         lost = _work([found.words[other]]) - _work([found.words[call]]) if other else set()
         if (
             is_whole
@@ -239,6 +242,10 @@ def _called(words: Words, around: Surroundings, is_new: bool) -> set[bytes] | No
             work |= _work(body)
             pending += [inner for line in body for inner, _ in calls(line)]
     return work - seen if seen else None
+
+
+def _signs(words: Words) -> Counter[bytes]:
+    return Counter(word for word in words if word in _TELLING)
 
 
 def _work(statements: Iterable[Words]) -> set[bytes]:

@@ -181,3 +181,11 @@ def test_a_function_that_loses_a_line_as_it_moves_is_told():
         }
     )
     assert text == "`drain` moved, and changed on the way. `waiting.clear()` is gone."
+
+
+def test_an_edit_below_a_macro_that_the_grammar_skips_is_not_called_layout():
+    text = "LIB_INLINE A::A(int n)\n    : last_(0)\n{\n    go();\n}\n"
+    files = edited(
+        "a.h", text, "int n)\n    : last_(0)", "int n, int m)\n    : last_(0)\n    , more_(m)"
+    )
+    assert not any(each.harmless for each in differences(files))
