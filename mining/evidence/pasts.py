@@ -124,7 +124,7 @@ def _undoes(difference: Difference, edit: FileEdit, fix: PastEdit) -> bool:
         new_keys = _keys_in(edit.written, difference.new)
         is_back = bool(new_keys) and new_keys <= fix.removed
     else:
-        is_back = not fix.removed
+        is_back = not fix.removed and difference.pattern != "taken out"  # then it may have moved
     # One line of a larger fix may go back while the fix stands.
     still_there = fix.added - {key for _, key in edit.removed}
     is_whole = not any(re.search(rb"\w", key) for key in still_there)

@@ -25,6 +25,7 @@ _CHOOSING = EASILY_OVERLOOKED | {
     *(Kind.CONDITION_CHANGED, Kind.CONDITION_ADDED, Kind.EXIT_ADDED),
     *(Kind.BRANCH_ADDED, Kind.BRANCH_REMOVED),
 }
+_ONLY_IN_ANOTHER_ORDER = ("runs before", "stands before")
 _NOVELTY_POWER = 0.25
 _IF_IT_SAYS_LITTLE, _IF_FROM_A_FIX = 0.5, 2.0  # factors of a check's weight
 _IF_IN_THE_SAME_FUNCTION = 0.6  # for each weightier check there
@@ -44,14 +45,20 @@ def rank_checks(
     is_low: bool,
     is_muted: Callable[[str, str], bool] = lambda kind, path: False,
 ) -> RankedChecks:
-    """If the risk is above low and no tests were asked, the first check is never folded."""
+    """If the risk is above low and no tests were asked, one check leads even without a claim."""
     weights = _weights(evidence)
     checks = sorted(evidence.checks, key=lambda check: -weights[check.id])
     muted = [check for check in checks if is_muted(check.kind, check.path)]
     active = [check for check in checks if not is_muted(check.kind, check.path)]
     claims = {check.id: _claim(check, evidence) for check in active}
     if not (is_low or evidence.is_verified):
-        open_checks = (check for check in active if claims[check.id] >= 0)
+        riskiest = [file.path for file in evidence.files[:1]]
+        open_checks = (
+            check
+            for check in active
+            if claims[check.id] >= 0
+            if riskiest in ([], [check.path]) or not _says_little(check)
+        )
         if leading := min(open_checks, key=_unfitness_to_lead, default=None):
             claims[leading.id] = max(claims[leading.id], 1)
     active.sort(key=lambda check: -claims[check.id])
@@ -103,7 +110,8 @@ def _says_little(check: Difference) -> bool:
         return check.trait is not Trait.OVERRIDE
     code = check.description.values[0] if check.description else ""
     is_store = check.kind is Kind.STATEMENT_ADDED and "(" not in str(code)
-    is_unexplained = check.kind is Kind.CODE_CHANGED and not (check.old and check.new)
+    is_rewrite = check.old and check.new and check.pattern not in _ONLY_IN_ANOTHER_ORDER
+    is_unexplained = check.kind is Kind.CODE_CHANGED and not is_rewrite
     return check.kind in _DECLARATIONS or is_store or is_unexplained
 
 

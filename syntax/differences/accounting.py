@@ -14,6 +14,7 @@ from faultcast.syntax.differences.declarations import redeclaration
 from faultcast.syntax.differences.findings import Answer, Finding, Told, told
 from faultcast.syntax.differences.member_pair import MemberPair
 from faultcast.syntax.differences.moves import moved_statements, moves_across_try
+from faultcast.syntax.differences.named_values import judge_named_value
 from faultcast.syntax.differences.order import reorderings
 from faultcast.syntax.differences.records import Harmless, Kind, Trait, described
 from faultcast.syntax.differences.removals import describe_removal
@@ -136,7 +137,7 @@ def _plain_answer(pair: MemberPair, statement: Statement, is_new: bool) -> Answe
     return Told(kind, described(pattern, quoted(statement)), trait)
 
 
-def _why_harmless(pair: MemberPair, statement: Statement) -> Harmless | None:
+def _why_harmless(pair: MemberPair, statement: Statement) -> Answer:
     """For a statement that only one version has."""
     words = pair.found.words[statement]
     sets_itself = words == (*statement.target, b"=", *statement.target)  # as around a cast
@@ -155,7 +156,7 @@ def _why_harmless(pair: MemberPair, statement: Statement) -> Harmless | None:
     if pair.keeps_parameter(statement):
         return Harmless.FOLLOWS_SIGNATURE
     if pair.only_names_a_value(statement):
-        return Harmless.NAMED_VALUE
+        return judge_named_value(pair, statement)
     is_same = statement.parent is not None and pair.is_same_lambda(statement.parent)
     return Harmless.SAME_LOGIC if is_same or pair.reach.is_settled(statement) else None
 

@@ -11,7 +11,7 @@ from faultcast.syntax.differences.phrasing import became, whole_became
 from faultcast.syntax.differences.records import Description, Harmless, Kind, described
 from faultcast.syntax.differences.signatures import parameters
 from faultcast.syntax.differences.surroundings import Surroundings
-from faultcast.syntax.languages.habits import word_set
+from faultcast.syntax.languages.habits import CLASS_CAST, word_set
 from faultcast.syntax.structure.expressions import INERT, Words, is_name, outermost
 from faultcast.syntax.structure.functions import text_of
 from faultcast.syntax.structure.quoting import Part, quoted
@@ -34,9 +34,23 @@ def redeclaration(
     answer = lost_protection(old, new, pair) or _other_declaration(old, new, pair)
     if not answer and new.parent is None and _has_other_types(old, new, around):
         answer = Told(Kind.DECLARATION_CHANGED, _types_became(old, new))
+    if not answer and _casts_to_other_type(old, new, around):
+        answer = Told(Kind.VALUE_CHANGED, whole_became(old, new))
     if not answer and _is_renamed_alone(new, pair, around):
         answer = Told(Kind.DECLARATION_CHANGED, whole_became(old, new))
     yield Finding(answer or _why_alike(old, new, pair), old, new)
+
+
+def _casts_to_other_type(old: Statement, new: Statement, around: Surroundings) -> bool:
+    """A cast to a class may come or go, but one to another class fails for other values."""
+    if CLASS_CAST not in new.habits.respellings:
+        return False
+    before, after = (
+        [cast.split()[-2] for cast in re.findall(CLASS_CAST.pattern, b" ".join(side.words))]
+        for side in (old, new)
+    )
+    pairs = zip(before, after, strict=True) if len(before) == len(after) else ()
+    return any(one != other and not around.is_renamed(one, other) for one, other in pairs)
 
 
 def _is_renamed_alone(new: Statement, pair: MemberPair, around: Surroundings) -> bool:

@@ -76,13 +76,13 @@ def is_logging(statement: Statement) -> bool:
     words = statement.words
     if statement.role in (Role.IF, Role.ELSE) and statement.children:
         only_asks = all(_ASKING.intersection(name) for name in _called(statement))
-        return only_asks and not _changes_state(words) and all(map(is_logging, statement.children))
+        return only_asks and not changes_state(words) and all(map(is_logging, statement.children))
     if statement.role is not Role.PLAIN or statement.operator_at is not None or b"(" not in words:
         return False
     if re.match(statement.habits.logging, _start(statement)):
-        return not _changes_state(words[words.index(b"(") :])
+        return not changes_state(words[words.index(b"(") :])
     opening = _log_call(words)
-    return opening is not None and not _changes_state(words[opening:])
+    return opening is not None and not changes_state(words[opening:])
 
 
 def _log_call(words: Words) -> int | None:
@@ -107,7 +107,7 @@ def _log_call(words: Words) -> int | None:
     return opening if is_log and has_message else None
 
 
-def _changes_state(words: Words) -> bool:
+def changes_state(words: Words) -> bool:
     steps = (ASSIGNMENTS - {b"="}) | {b"await", b"yield"}
     return not steps.isdisjoint(words) or any(
         _MUTATING.intersection(name_parts(name)[:1]) for name, _ in calls(words)

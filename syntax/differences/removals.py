@@ -8,9 +8,9 @@ from faultcast.syntax.differences.member_pair import MemberPair
 from faultcast.syntax.differences.records import Harmless, Kind, described
 from faultcast.syntax.languages.habits import word_set
 from faultcast.syntax.structure.alignment import Alignment
-from faultcast.syntax.structure.expressions import holds, names_in
+from faultcast.syntax.structure.expressions import Words, holds, names_in
 from faultcast.syntax.structure.quoting import quoted
-from faultcast.syntax.structure.statements import EXITS, Role, Statement
+from faultcast.syntax.structure.statements import EXITS, FOR_EACH_WORDS, Role, Statement
 
 _NOTHINGS = word_set(b"null nil None NULL undefined")
 _BRANCHES = (Role.IF, Role.CASE, Role.CATCH, Role.LOOP, Role.ELSE)
@@ -205,7 +205,7 @@ def _is_merged(found: Alignment, catch: Statement) -> bool:
 
 
 def _same_job(pair: MemberPair, gone: Statement, fresh: list[Statement]) -> Statement | None:
-    """New code that cleans up the same thing, or tests the same names, in other words."""
+    """New code that cleans up the same thing, or tests or walks the same names, in other words."""
     found = pair.found
     newest = _added_or_changed(found)
     body = idioms.body_of(gone) if gone.role is Role.IF else []
@@ -216,6 +216,9 @@ def _same_job(pair: MemberPair, gone: Statement, fresh: list[Statement]) -> Stat
         cleanups = filter(idioms.is_cleanup, newest)
         return next((new for new in cleanups if not resources.isdisjoint(new.words)), None)
     names = names_in(found.words[gone]) - _NOTHINGS
+    if gone.role is Role.LOOP and (walked := _walked(found.words[gone])):
+        loops = (new for new in newest if new.role is Role.LOOP)
+        return next((new for new in loops if _walked(found.words[new]) == walked), None)
     if gone.role is Role.CASE:
         labels = (new for new in found.new if new.role is Role.CASE)
         return next((new for new in labels if names and names <= set(new.words)), None)
@@ -230,6 +233,12 @@ def _same_job(pair: MemberPair, gone: Statement, fresh: list[Statement]) -> Stat
         if _newly_tests(found, new)
     )
     return next(tests, None) or next((new for new in fresh if pair.restates(gone, new)), None)
+
+
+def _walked(loop: Words) -> Words:
+    """What a for-each loop takes its values from."""
+    at = next((at for at, word in enumerate(loop[:-1]) if word in FOR_EACH_WORDS), len(loop))
+    return loop[at + 1 :]
 
 
 def _newly_tests(found: Alignment, statement: Statement) -> bool:

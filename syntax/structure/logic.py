@@ -100,12 +100,12 @@ def keeps_order(old: list[Words], new: list[Words]) -> bool:
     place = {test: at for at, test in enumerate(new)}
     return not any(
         place[one] > place[other]
-        and (names_in(one) & names_in(other) or b"(" in one + other or _may_fail(other))
+        and (names_in(one) & names_in(other) or b"(" in one + other or may_fail(other))
         for one, other in combinations([test for test in old if test in place], 2)
     )
 
 
-def _may_fail(test: Words) -> bool:
+def may_fail(test: Words) -> bool:
     """Whether it divides, or looks inside a variable."""
     return test[:1] == (b"*",) or any(
         word in (b"[", b"/", b"%") or (word in (b".", b"->") and _is_variable(owner))

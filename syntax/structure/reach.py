@@ -4,9 +4,10 @@ Where that stays the same, branches were only rearranged: merged, split, flipped
 guards or into `?:`. Only the `if`s that hold an edit are followed.
 """
 
+from collections import Counter
 from collections.abc import Hashable
 from functools import cached_property
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from msgspec import Struct, field
 
@@ -57,7 +58,8 @@ class Reach(Struct, dict=True):
                 effects = side.effects[side.own[statement]]
                 effects += [effect for effect in later if effect in other.runs]
                 return bool(effects) and all(
-                    side.runs[effect] == other.runs.get(effect) for effect in effects
+                    side.runs[effect] == other.runs.get(effect) and effect not in self._reordered
+                    for effect in effects
                 )
         return False
 
@@ -85,6 +87,23 @@ class Reach(Struct, dict=True):
         except TooManyTests:
             return ()
         return sides if keeps_order(sides[0].tests, sides[1].tests) else ()
+
+    @cached_property
+    def _reordered(self) -> set[Effect]:
+        """The effects that changed places with another which runs in some of the same cases."""
+        old, new = (
+            [effect for effect, count in Counter(side.effects).items() if count == 1]
+            for side in self._sides
+        )
+        place = {effect: at for at, effect in enumerate(new)}
+        when = {effect: runs[0] for effect, runs in self._sides[0].runs.items() if runs}
+        shared = [effect for effect in old if effect in place and effect in when]
+        return {
+            effect
+            for one, other in combinations(shared, 2)
+            if place[one] > place[other] and when[one] & when[other]
+            for effect in (one, other)
+        }
 
     @cached_property
     def _answers_yes_or_no(self) -> bool:

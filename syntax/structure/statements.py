@@ -46,6 +46,7 @@ class Role(Enum):
 
 
 EXITS = frozenset({Role.RETURN, Role.THROW, Role.JUMP})
+FOR_EACH_WORDS = (b":", b"in", b"of", b"range")  # one stands before the values of such a loop
 _ROLES = {
     word: role
     for role, words in {
@@ -194,7 +195,7 @@ class Statement(Struct, eq=False, dict=True):
 
 
 def _is_for_each(words: Words) -> bool:
-    return any(word in (b":", b"in", b"of", b"range") for word in words)
+    return any(word in FOR_EACH_WORDS for word in words)
 
 
 def is_comment(node: Node) -> bool:

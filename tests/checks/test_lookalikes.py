@@ -189,3 +189,43 @@ def test_an_edit_below_a_macro_that_the_grammar_skips_is_not_called_layout():
         "a.h", text, "int n)\n    : last_(0)", "int n, int m)\n    : last_(0)\n    , more_(m)"
     )
     assert not any(each.harmless for each in differences(files))
+
+
+def test_a_loop_is_not_called_gone_while_another_now_walks_the_same_values():
+    loop = "for (const {0} of {1}) {{\nall.add({0})\n}}\n".format
+    old, new = loop("a", "mounted") + loop("waiter", "state.waiting"), loop("a", "state.waiting")
+    assert "branch-removed" not in dict(findings({"a.js": (SCRIPT(old), SCRIPT(new))}))
+
+
+@pytest.mark.parametrize(
+    ("in_place", "named"),
+    [
+        ("if (a != null) {\nuse(a.b);\n}", "C b = a.b;\nif (a != null) {\nuse(b);\n}"),
+        ("if (a != null && a.n > 0) use();", "int n = a.n;\nif (a != null && n > 0) use();"),
+        ("while (a.next()) step();", "boolean more = a.next();\nwhile (more) step();"),
+        ("use(a.pop());\nuse(a.pop());", "C c = a.pop();\nuse(c);\nuse(c);"),
+        ("count++;\nuse(count + 1);", "int next = count + 1;\ncount++;\nuse(next);"),
+        ("for (B b : all) add(new C());", "C c = new C();\nfor (B b : all) add(c);"),
+        ("lock();\nuse(this.state);", "C c = this.state;\nlock();\nuse(c);"),
+        ("run(() -> now());", "long t = now();\nrun(() -> t);"),
+    ],
+)
+def test_a_named_value_that_is_computed_at_another_time_is_told(in_place, named):
+    [(_, extracted)] = findings({"A.java": (JAVA(in_place), JAVA(named))})
+    [(_, inlined)] = findings({"A.java": (JAVA(named), JAVA(in_place))})
+    assert "no longer where it is used" in extracted and "now computed where" in inlined
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (
+            "if (a) {\none();\ntwo();\n} else {\nsix();\n}",
+            "if (!a) {\nsix();\n} else {\ntwo();\none();\n}",
+        ),
+        ("if (a) {\nx = 1;\n} else {\nx = 2;\n}\nuse(x);", "use(x);\nx = a ? 1 : 2;"),
+        ("use((Integer) a);", "use((Long) a);"),
+    ],
+)
+def test_a_rewrite_that_alters_an_order_or_a_cast_is_told(old, new):
+    assert findings({"A.java": (JAVA(old), JAVA(new))})

@@ -148,6 +148,29 @@ def test_a_fix_is_undone_whole_only_if_it_edited_nothing_else(repo, other, words
     assert words in check.text
 
 
+def test_a_fix_whose_line_moves_to_a_base_class_is_not_undone(repo):
+    base, child = (
+        "class Base:\n    size = 1\n{}",
+        "class A(Base):\n    def __init__(self):\n        start()\n{}",
+    )
+    line = "        self.pending_data: bytes | None = None\n"
+    repo.commit("Start", {"a.py": base.format("") + child.format("")})
+    repo.commit("Fix the loss of data", {"a.py": base.format("") + child.format(line)})
+    moved = base.format(line.replace("    self.", "")) + child.format("")
+    repo.commit("Share it", {"a.py": moved})
+    texts = [check.text for check in score_last(repo).all_checks]
+    assert texts and not any("undoes" in text for text in texts)
+
+
+def test_a_new_constant_does_not_lead_a_change_whose_risk_lies_in_a_new_file(repo):
+    repo.commit("Start", {"names.py": "TEXT = 'text'\n"})
+    branches = "".join(f"    if a > {n}:\n        return min(a, {n})\n" for n in range(60))
+    files = {"names.py": "TEXT = 'text'\nJSON = 'json'\n", "problems.py": f"def f(a):\n{branches}"}
+    repo.commit("Add problems", files)
+    report = score_last(repo)
+    assert (report.level != "low", report.checks, len(report.other_checks)) == (True, [], 1)
+
+
 def test_a_deleted_function_is_not_placed_in_its_neighbour(repo):
     gone, kept = "def old():\n    return load()\n", "def new():\n    check()\n    return save()\n"
     repo.commit("Start", {"a.py": gone + kept, "b.py": kept})

@@ -97,6 +97,8 @@ PATTERNS = {
     # Code moved.
     "runs before": "{0} now runs before {1}",
     "stands before": "{0} now stands before {1}",
+    "computed here": "{0} is new, so its value is computed here and no longer where it is used",
+    "computed at uses": "{0} is gone, so its value is now computed where it is used",
     "now wraps": "{0} now wraps {1}, which used to wrap it",
     "now inside": "{0} is now inside {1}",
     "no longer inside": "{0} is no longer inside {1}",
