@@ -29,7 +29,7 @@ def redeclaration(
     old: Statement, new: Statement, pair: MemberPair, around: Surroundings
 ) -> Iterator[Finding]:
     """For two statements that are spelled alike. Spelling leaves out types, modifiers and names."""
-    if old.words == new.words and _erased(old) == _erased(new):
+    if old.words == new.words and (INERT not in old.words or _erased(old) == _erased(new)):
         return
     answer = lost_protection(old, new, pair) or _other_declaration(old, new, pair)
     if not answer and new.parent is None and _has_other_types(old, new, around):
@@ -156,11 +156,10 @@ def _is_declared_apart(assignment: Statement, pair: MemberPair) -> bool:
 
 
 def _erased(statement: Statement) -> list[bytes]:
-    return [
-        re.sub(rb"\s+", b" ", text_of(token))
-        for token, word in zip(statement.tokens, statement.words, strict=True)
-        if word == INERT
-    ]
+    """The code that does nothing at run time, without its comments."""
+    tokens = zip(statement.tokens, statement.words, strict=True)
+    texts = (text_of(token) + b"\n" for token, word in tokens if word == INERT)
+    return [b" ".join(statement.language.lexer.lex(text).code.split()) for text in texts]
 
 
 def _types_became(old: Statement, new: Statement) -> Description:
@@ -179,7 +178,7 @@ def _types_became(old: Statement, new: Statement) -> Description:
 
 def _has_other_types(old: Statement, new: Statement, around: Surroundings) -> bool:
     """A member's types are a promise to its users. To state one for the first time changes none."""
-    if _is_generic(old) != _is_generic(new):
+    if _promises(old) != _promises(new):
         return True
     before, after = _type_names(old), _type_names(new)
     gone, fresh = Counter(before) - Counter(after), Counter(after) - Counter(before)
@@ -195,8 +194,12 @@ def _has_other_types(old: Statement, new: Statement, around: Surroundings) -> bo
     )
 
 
-def _is_generic(statement: Statement) -> bool:
-    return any(token.type == "type_parameters" for token in statement.tokens)
+def _promises(member: Statement) -> set[str]:
+    """Whether it takes type parameters, and whether it is a final class or method."""
+    kinds = {member.tokens[at].type for at in outermost(member.words, (INERT,))}
+    return kinds & (
+        {"type_parameters", "final"} if member.role is Role.HEADER else {"type_parameters"}
+    )
 
 
 def _type_names(statement: Statement) -> list[bytes]:

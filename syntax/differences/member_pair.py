@@ -85,7 +85,10 @@ class MemberPair(Struct, frozen=True, dict=True):
             return False
         own, body = words[statement], words[statement.children[0]]
         at = own.index(BLOCK) if BLOCK in own else len(own)
-        value = body[1:] if body[:1] == (b"return",) else body
+        is_returned = body[:1] == (b"return",)
+        if statement.habits.is_dynamic and not is_returned:
+            return False  # the block drops a result that the caller may wait for
+        value = body[is_returned:]
         return (*own[:at], *value, *own[at + 1 :]) == words[other]
 
     def keeps_parameter(self, statement: Statement) -> bool:

@@ -123,7 +123,8 @@ def _through_calls(
     With them come the calls to those functions.
     """
     found = pair.found
-    called = {call: _called(found.words[call], around, is_new) for call in others}
+    callers = (each for each in others if not (each.role is Role.HEADER and each.has_body))
+    called = {call: _called(found.words[call], around, is_new) for call in callers}
     bodies = {call: body for call, body in called.items() if body is not None}
     if not (bodies and own):
         return {}
@@ -131,7 +132,13 @@ def _through_calls(
     here = _work(found.words[statement] for statement in own)
     # A new function that does more is told by itself. Of a deleted one, all must be found again.
     is_whole = is_new or there - _TELLING <= here
-    changed_pattern = "moved with changes" if is_new else "inlined with changes"
+    names = (word for call in bodies for word in found.words[call])
+    callee = next(name for name in names if any(around.functions(name, is_new)))
+
+    def changed_on_the_way(statement: Statement) -> Told:
+        pattern = "moved with changes" if is_new else "inlined with changes"
+        return _rearranged(pattern, quoted(statement), callee.decode(errors="replace"))
+
     moves: Moves = {}
     for statement in (each for each in own if each not in found.partner):
         work = _work(found.words[inner] for inner in statement.walk() if inner not in found.partner)
@@ -141,7 +148,7 @@ def _through_calls(
         if work <= there and is_whole:
             moves[statement] = Harmless.MOVED
         elif len(work & there) >= _MOST * len(work):
-            moves[statement] = _rearranged(changed_pattern, quoted(statement))
+            moves[statement] = changed_on_the_way(statement)
     any_went = any(_work([found.words[statement]]) for statement in moves)
     if not any_went:
         moves = {}
@@ -183,7 +190,7 @@ def _through_calls(
         else:
             blocks = takewhile(lambda above: above not in found.partner, statement.ancestors())
             whole = [statement, *blocks][-1]
-            moves[whole] = _rearranged(changed_pattern, quoted(whole))
+            moves[whole] = changed_on_the_way(whole)
     for call in () if changed else moves.keys() & bodies.keys():
         for name, _ in calls(found.words[call]):
             around.taken_over.setdefault(name, set()).update(here)

@@ -1,7 +1,7 @@
 """A variable that is extracted or inlined moves the moment at which its value is computed."""
 
 from faultcast.syntax.differences import idioms
-from faultcast.syntax.differences.findings import Told
+from faultcast.syntax.differences.findings import Answer, Told
 from faultcast.syntax.differences.member_pair import MemberPair
 from faultcast.syntax.differences.records import Harmless, Kind, Trait, described
 from faultcast.syntax.structure.expressions import AND, OR, Words, calls, holds, names_in
@@ -13,13 +13,16 @@ _CHOOSING = AND | OR | {b"?"}
 _LAMBDAS = ((b"=>",), (b"lambda",), (b")", b"->"))
 
 
-def judge_named_value(pair: MemberPair, declaration: Statement) -> Told | Harmless:
+def judge_named_value(pair: MemberPair, declaration: Statement) -> Answer:
     """For a variable whose value the other version writes out wherever it is used."""
     is_new = declaration in pair.found.new
     side = pair.found.new if is_new else pair.found.old
     later = side[side.index(declaration) + len(list(declaration.walk())) :]
     [name], value = declaration.target, declaration.words[(declaration.operator_at or 0) + 1 :]
     users = [each for each in later if name in each.words and not idioms.is_logging(each)]
+    is_number = not declaration.habits.number_widths.keys().isdisjoint(declaration.words)
+    if is_number and len(value) == 1 and not idioms.is_constant(value[0]):
+        return None  # it may convert the value to another width
     if not users or declaration.children:
         return Harmless.NAMED_VALUE
     # In a loop, what stands below the last use also runs before the next one.

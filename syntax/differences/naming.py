@@ -4,6 +4,7 @@ That is a renamed variable, a value that gets or loses a name, and a qualifier t
 """
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 
 from msgspec import Struct
 from tree_sitter import Node
@@ -17,6 +18,7 @@ from faultcast.syntax.structure.statements import Role, Statement
 
 _MAX_VALUE = 80  # words
 _AROUND_A_PATTERN = ("as_pattern", "is_pattern_expression")
+_SHORTHAND = "shorthand_property_identifier"
 _LISTS = ("expression_list", "tuple_pattern", "pointer_declarator", "reference_declarator")
 
 
@@ -90,7 +92,7 @@ def spellings(
     uneven = {
         word for word in used[0] | used[1] if used[0][word] != used[1][word] and is_name(word)
     }
-    uneven.discard(b"_")
+    uneven -= {b"_", *_also_keys(old), *_also_keys(new)}
     declared = [side.declared(uneven) for side in sides]
     gone = declared[0].keys() - declared[1].keys()
     fresh = declared[1].keys() - declared[0].keys()
@@ -122,6 +124,14 @@ def spellings(
         lone |= {each for each in declaring if each.role is Role.PLAIN and each.target}
         _note_values(side, spelling, names)
     return before, after, lone
+
+
+def _also_keys(statements: list[Statement]) -> Iterator[bytes]:
+    """In `{ size }`, a variable's name is also that of a property, so it cannot change freely."""
+    for statement in statements:
+        if b"{" in statement.words:
+            tokens = zip(statement.words, statement.tokens, strict=True)
+            yield from (word for word, token in tokens if token.type == _SHORTHAND)
 
 
 def _sides(old: list[Statement], new: list[Statement], vocabulary: Vocabulary) -> list[_Side]:

@@ -51,6 +51,7 @@ class Habits(Struct, frozen=True, eq=False):
     cleans_up_on_exit: bool = False  # leaving a block releases all that it took
     annotations_wrap: bool = False  # each wraps the next, so their order matters
     imports_run: bool = False  # importing a module runs its code
+    is_dynamic: bool = False  # any value can be tested or returned, whatever its type
     has_properties: bool = False  # a store into an object may run a setter
     module_noise: str = "(?!)"  # parts of a module's name without which it is the same module
     # Line breaks without a meaning, for a grammar that is misled by them. Group 1 is what stays.

@@ -12,7 +12,17 @@ from itertools import combinations, pairwise
 from msgspec import Struct, field
 
 from faultcast.syntax.structure.alignment import Alignment
-from faultcast.syntax.structure.expressions import Words, assignment_at, calls, outermost, unwrapped
+from faultcast.syntax.structure.expressions import (
+    AND,
+    OR,
+    Words,
+    assignment_at,
+    calls,
+    is_name,
+    outermost,
+    split,
+    unwrapped,
+)
 from faultcast.syntax.structure.logic import ALWAYS, Tables, TooManyTests, keeps_order
 from faultcast.syntax.structure.statements import EXITS, Role, Statement
 
@@ -114,7 +124,12 @@ class Reach(Struct, dict=True):
         return set(self.found.old)
 
     def _is_answer(self, words: Words) -> bool:
-        return words[:1] == (b"return",) and len(words) > 1 and self._answers_yes_or_no
+        if not (words[:1] == (b"return",) and words[1:] and self._answers_yes_or_no):
+            return False
+        if words in _ANSWERS or not self.found.new[0].habits.is_dynamic:
+            return True
+        # A bare variable may hold any value, which `return true` would not give.
+        return not any(map(_is_variable, split(unwrapped(words[1:]), AND | OR)))
 
     def _region(self, side: _Side, owner: Statement, when: int, place: Hashable) -> None:
         leaving: list[Statement] = []
@@ -199,6 +214,10 @@ class Reach(Struct, dict=True):
                     side.add((place, answer), answered)
         else:
             side.add((place, words), when)
+
+
+def _is_variable(words: Words) -> bool:
+    return set(words[1::2]) <= {b"."} and all(map(is_name, words[::2]))
 
 
 def _choice(words: Words) -> tuple[Words, Words, Words, Words] | None:

@@ -75,6 +75,8 @@ def test_it_is_no_rename(path, text, old, new):
         ("a.py", "def f(a: int, b):\n    pass\n", "a: int, b", "a: str, b: str"),
         ("a.ts", "export interface S<T> { a: number }\n", "<T>", ""),
         ("a.ts", "export type F = (a?: number) => void\n", "a?", "a"),
+        ("A.java", "public class A {\nint a;\n}\n", "public ", "public final "),
+        ("a.ts", "type A = { b: { c: 1; d: 2; } }\n", "d: 2;", "/* d: 2; */"),
         ("a.ts", "class A { static count = 3 }\n", "static ", ""),
     ],
 )
@@ -229,3 +231,16 @@ def test_a_named_value_that_is_computed_at_another_time_is_told(in_place, named)
 )
 def test_a_rewrite_that_alters_an_order_or_a_cast_is_told(old, new):
     assert findings({"A.java": (JAVA(old), JAVA(new))})
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new"),
+    [
+        ("a.js", SCRIPT("if (a) { return true }\nreturn false"), SCRIPT("return a")),
+        ("a.js", SCRIPT("run(() => load())"), SCRIPT("run(() => { load() })")),
+        ("a.js", SCRIPT("const n = a.n\nuse({ n })"), SCRIPT("const m = a.n\nuse({ m })")),
+        ("A.java", JAVA("long x = n;\nuse(x * x);"), JAVA("use(n * n);")),
+    ],
+)
+def test_a_shorter_form_that_gives_another_value_is_told(path, old, new):
+    assert findings({path: (old, new)})

@@ -107,6 +107,6 @@ PATTERNS = {
     "moved to": "{0} is taken out here, and the same code is written in {1}",
     "moved from": "{0} is written here, and the same code is taken out of {1}",
     "moved and edited": "{0} moved, and changed on the way. {1}",
-    "moved with changes": "{0} is taken out here, and a new function has similar code",
-    "inlined with changes": "{0} is written here, and a deleted function had similar code",
+    "moved with changes": "{0} is removed or rewritten here, and the new function {1} is called",
+    "inlined with changes": "{0} is added or rewritten here, where the deleted {1} was called",
 }

@@ -11,6 +11,7 @@ from faultcast.syntax.languages.vocabulary import kinds
 
 HABITS = Habits(
     imports_run=True,
+    is_dynamic=True,
     has_properties=True,
     logging=rb"console\.|debug\(",
     declaring=rb"(?:export |declare )*(?:type|interface) \w|export (?:type )?[{*].* from ",

@@ -12,6 +12,7 @@ _BRACKETS = rb"\[(?:[^][]|\[(?:[^][]|\[[^][]*\])*\])*\]"
 
 HABITS = Habits(
     imports_run=True,
+    is_dynamic=True,
     has_properties=True,
     logging=rb"print\(.*file=sys\.stderr|traceback\.print_",
     locking=rb"(?:async)?with[\w.]*(?i:lock|mutex)\b",
