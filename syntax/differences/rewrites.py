@@ -109,6 +109,8 @@ def _describe(
             Kind.DEFAULT_CHANGED,
             became(old, new, pair.differ) if new.target and old.target else whole_became(old, new),
         )
+    if all(map(_is_other_fallback, pieces)):
+        return Told(Kind.DEFAULT_CHANGED, became(old, new, pair.differ))
     if new.role is Role.HEADER and not _is_in_arrow_body(pieces):
         return changed_header(old, new, pair)
     if not are_versions(old, new, pair) or _new_guard_before(new, pair):
@@ -137,6 +139,16 @@ def _has_other_initial_value(old: Statement, new: Statement) -> bool:
     is_set_once = (b"=" in old.words) != (b"=" in new.words)
     is_member = new.parent is None and (is_set_once or new.role is Role.HEADER)
     return is_member and values[0] != values[1] and not set(values) <= idioms.ZERO_VALUES
+
+
+def _is_other_fallback(piece: DifferingParts) -> bool:
+    """As the `30` of `timeout ?? 30`."""
+    return all(
+        len(part.words) == 1
+        and idioms.is_constant(part.words[0])
+        and part.statement.words[part.start - 1] in (b"??", b"?:")
+        for part in piece
+    )
 
 
 def _new_guard_before(leaving: Statement, pair: MemberPair) -> Statement | None:
@@ -215,8 +227,15 @@ def _is_other_constant(gone: set[bytes], fresh: set[bytes]) -> bool:
     are_named = [any(is_name(word) and word.isupper() for word in side) for side in (gone, fresh)]
     are_constant = bool(gone and fresh) and all(map(idioms.is_constant, gone | fresh))
     shown = [set(_SHOWN_VARIABLE.findall(b" ".join(side))) for side in (gone, fresh)]
-    are_constant &= shown[0] == shown[1] and not any(map(idioms.is_long_text, gone | fresh))
+    is_wording = any(idioms.is_long_text(word) or _is_words(word) for word in gone | fresh)
+    are_constant &= shown[0] == shown[1] and not is_wording
     return are_constant and are_named[0] == are_named[1]
+
+
+def _is_words(word: bytes) -> bool:
+    """A sentence in any language is seldom a setting."""
+    text = word.replace(b"\3", b" ")  # A spelled word hides its spaces.
+    return idioms.is_sentence(text) or (idioms.is_prose(text) and not text.isascii())
 
 
 def _moves_limit(old: Statement, new: Statement) -> bool:

@@ -94,6 +94,25 @@ def test_a_constructor_that_gives_an_old_field_another_value_changes_a_default(f
     assert found == kind
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "kind"),
+    [
+        (
+            "return { level: a.level ?? null }",
+            "return { level: a.level ?? 'auto' }",
+            "default-changed",
+        ),
+        (
+            'show("{name} は {value 以上です.")',
+            'show("{name} は {value 以上です。")',
+            "argument-changed",
+        ),
+    ],
+)
+def test_a_fallback_is_a_default_and_a_sentence_is_no_constant(old, new, kind):
+    assert [found for found, _ in findings({"a.js": (SCRIPT(old), SCRIPT(new))})] == [kind]
+
+
 def test_a_guard_for_a_new_parameter_is_routine():
     old = "class A {\nvoid f(int a) {\nwork(a);\n}\n}\n"
     new = old.replace("int a) {", "int a, int most) {\nif (most <= 0) throw new Bad();")

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 import faultcast
 from faultcast.bot.commands.pipeline import report_on
 from faultcast.bot.commands.score import examine_range
+from faultcast.bot.report.render.comment import render_comment
 from faultcast.mining.evidence.mentions import calls_function
 from faultcast.mining.evidence.record import ChangeEvidence
 from faultcast.syntax.names.test_cases import test_cases as cases_in
@@ -169,6 +170,24 @@ def test_a_new_constant_does_not_lead_a_change_whose_risk_lies_in_a_new_file(rep
     repo.commit("Add problems", files)
     report = score_last(repo)
     assert (report.level != "low", report.checks, len(report.other_checks)) == (True, [], 1)
+
+
+@pytest.mark.parametrize(
+    ("test", "named"),
+    [('@[Test JsName("b")]\nfun takes() {}', True), ("val b = scenario {}", False)],
+)
+def test_a_change_that_edits_a_test_is_never_said_to_have_none(repo, test, named):
+    repo.commit(
+        "Start", {"src/main/Shelf.kt": "fun take() = 1\n", "src/test/Steps.kt": "class B\n"}
+    )
+    files = {
+        "src/main/Shelf.kt": "fun take() = 2\n",
+        "src/test/Steps.kt": f"class B {{\n{test}\n}}\n",
+    }
+    repo.commit("Take two", files)
+    report = score_last(repo)
+    assert bool(report.tests) == named
+    assert "found no test" not in render_comment(report)
 
 
 def test_a_deleted_function_is_not_placed_in_its_neighbour(repo):

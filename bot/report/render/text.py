@@ -90,7 +90,7 @@ def _report_lines(report: Report, pen: Pen) -> Iterator[str]:
     yield ""
     for test in report.tests:
         yield pen.sentence(f"Run {test.path}, which {test.why}.")
-    if report.all_checks and not report.tests:
+    if report.all_checks and not (report.tests or report.tests_changed):
         yield "Faultcast found no test for this change."
     if wants_a_test(report):
         yield pen(

@@ -40,7 +40,7 @@ RULES = NameRules(
     family=JAVA.family,
     imports=JAVA.imports,
     locate=JAVA.locate,
-    test_case=rf"{JAVA.test_case}|:\s*\w*Spe[ck]\(|^class \w+Tests? *:",
+    test_case=rf"{JAVA.test_case}|@\[(\w+ )*Test\b|:\s*\w*Spe[ck]\(|^class \w+Tests? *:",
     declares=places(Sort.FUNCTION, "function_declaration.name")
     | places(
         Sort.TYPE,
