@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from faultcast.syntax.differences import idioms
 from faultcast.syntax.differences.additions import describe_addition
-from faultcast.syntax.differences.declarations import redeclaration
+from faultcast.syntax.differences.declarations import other_owner, redeclaration
 from faultcast.syntax.differences.findings import Answer, Finding, Told, told
 from faultcast.syntax.differences.member_pair import MemberPair
 from faultcast.syntax.differences.moves import moved_statements, moves_across_try
@@ -53,7 +53,7 @@ def member_findings(pair: MemberPair, around: Surroundings) -> list[Finding]:
             findings.append(Finding(Harmless.MOVED, old, new))
         else:
             findings.append(rewrite(old, new, pair, around))
-    findings += [*reorderings(pair, findings[:]), *moves_across_try(pair)]
+    findings += [*reorderings(pair, findings[:]), *moves_across_try(pair), *other_owner(pair)]
     if idioms.is_test(found.old[0]) and idioms.is_test(found.new[0]):
         return [replace(finding, answer=Harmless.TEST) for finding in findings]
     if idioms.only_declares(found.old[0]) and idioms.only_declares(found.new[0]):

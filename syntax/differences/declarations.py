@@ -41,6 +41,18 @@ def redeclaration(
     yield Finding(answer or _why_alike(old, new, pair), old, new)
 
 
+def other_owner(pair: MemberPair) -> Iterator[Finding]:
+    """An override acts for the type that holds it, and a method needs a type around it."""
+    old, new = (each.owner.rpartition(b".")[2] for each in (pair.old, pair.new))
+    if old == new or not pair.new.function:
+        return
+    header = pair.found.new[0]
+    if pair.new.overrides or (b"self" in header.words and not (old and new)):
+        places = (name.decode(errors="replace") or described("top level") for name in (old, new))
+        answer = told(Kind.CODE_CHANGED, "moved between", quoted(header), *places)
+        yield Finding(answer, pair.found.old[0], header)
+
+
 def _casts_to_other_type(old: Statement, new: Statement, around: Surroundings) -> bool:
     """A cast to a class may come or go, but one to another class fails for other values."""
     if CLASS_CAST not in new.habits.respellings:

@@ -14,6 +14,7 @@ from faultcast.syntax.structure.expressions import (
     Words,
     calls,
     closing,
+    holds,
     is_name,
     is_text,
     name_parts,
@@ -213,6 +214,11 @@ def is_action(statement: Statement) -> bool:
         return statement.role is Role.DEFER
     words = statement.words
     return statement.operator_at is not None or any(calls(words)) or _is_command(words)
+
+
+def has_lambda(words: Words) -> bool:
+    """A lone `->` does not count, since it reads a field in C."""
+    return any(holds(words, arrow) for arrow in ((b"=>",), (b"lambda",), (b")", b"->")))
 
 
 def _is_command(words: Words) -> bool:

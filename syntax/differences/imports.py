@@ -194,7 +194,9 @@ def _rebinding(file: FileDiff, old: Import, new: Import, around: Surroundings) -
     shorter, longer = sorted(
         (_MODULE_PART.findall(re.sub(noise, "", each.module)) for each in (old, new)), key=len
     )
-    is_same = shorter == longer or (bool(shorter) and longer[-len(shorter) :] == shorter)
+    is_standard = any(re.match(noise, each.module) for each in (old, new))
+    is_suffix = bool(shorter) and longer[-len(shorter) :] == shorter
+    is_same = shorter == longer or (is_suffix and not is_standard)
     if (is_same and old.name == new.name) or around.is_relocated(new.name, new.module):
         return None
     if _source_of(old) == _source_of(new):

@@ -80,21 +80,11 @@ def _new_or_deleted(file: FileDiff, member: Member, is_new: bool) -> Told:
     statement, other_version = member.statement, file.before if is_new else file.after
     kind, pattern = (Kind.NEW_CODE, "new") if is_new else (Kind.DELETED_CODE, "gone")
     is_named_there = re.search(rb"\b%b\b" % re.escape(member.name), other_version.text)
-    if member.function and member.owner and _overrides(member) and not is_named_there:
+    if member.function and member.owner and member.overrides and not is_named_there:
         return Told(kind, described(f"override {pattern}", quoted(statement)), Trait.OVERRIDE)
     if is_named_there:  # it may be an overload, or stand in another place
         pattern = "written" if is_new else "taken out"
     return told(kind, pattern, quoted(statement))
-
-
-def _overrides(method: Member) -> bool:
-    """Whether it is marked so, or calls the method of the same name in its base class."""
-    header, inner = method.statement, method.statement.children
-    marks = [header.words, *(each.words for each in inner if each.role is Role.ANNOTATION)]
-    if any(word.lower() == b"override" for words in marks for word in words):
-        return True
-    base_call = rb"\bsuper(?:\(\))?\.%b\(" % re.escape(method.name)
-    return not method.is_constructor and re.search(base_call, method.text) is not None
 
 
 def _moved_function(

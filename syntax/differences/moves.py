@@ -6,7 +6,7 @@ from itertools import pairwise, takewhile
 
 from faultcast.syntax.differences import idioms
 from faultcast.syntax.differences.findings import Finding, Told, told
-from faultcast.syntax.differences.inlining import not_found_again
+from faultcast.syntax.differences.inlining import Inlining
 from faultcast.syntax.differences.member_pair import MemberPair
 from faultcast.syntax.differences.records import Harmless, Kind, Trait, described
 from faultcast.syntax.differences.surroundings import Surroundings
@@ -183,7 +183,7 @@ def _through_calls(
                 if lost and lost <= there:
                     moves |= {statement: Harmless.MOVED, other: Harmless.MOVED}
     moved = [statement for statement in own if moves.get(statement) is Harmless.MOVED]
-    changed = not_found_again(pair, moved, list(bodies), around, is_new) if moved else []
+    changed = Inlining(pair, moved, list(bodies), around, is_new).unproven() if moved else []
     for statement in changed:
         if other := found.partner.get(statement):
             del moves[statement], moves[other]

@@ -10,7 +10,6 @@ from faultcast.syntax.structure.quoting import quoted
 from faultcast.syntax.structure.statements import Role, Statement
 
 _CHOOSING = AND | OR | {b"?"}
-_LAMBDAS = ((b"=>",), (b"lambda",), (b")", b"->"))
 
 
 def judge_named_value(pair: MemberPair, declaration: Statement) -> Answer:
@@ -69,7 +68,7 @@ def _runs_in_other_cases(
     if may_fail(value) and any(value[0] in test for test in tests):
         return True
     is_repeated = user.role is Role.LOOP and user.condition is not None
-    is_deferred = any(holds(before_use, arrow) for arrow in _LAMBDAS)
+    is_deferred = idioms.has_lambda(before_use)
     is_apart = any(each.role is not Role.TRY for each in blocks) or any(
         map(idioms.is_action, between)
     )

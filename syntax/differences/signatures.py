@@ -9,6 +9,7 @@ from faultcast.syntax.structure.expressions import Words, closing, split
 from faultcast.syntax.structure.statements import Role
 
 _VARIABLE = re.compile(rb"[&*]?(?:_*[a-z]\w*|None|NULL)")
+RECEIVERS = (b"self", b"this", b"cls")
 _BOOLEANS = (b"true", b"false")
 
 
@@ -21,9 +22,9 @@ def note_signature(pair: MemberPair, around: Surroundings) -> None:
     aliases = (owner, *member.language.habits.constructor_calls) if member.is_constructor else ()
     for name in (member.name, *aliases):
         if old != new:
-            around.signatures[name] = _counts(old, new)
+            around.signatures[name] = old, new
         else:
-            around.signatures.setdefault(name, (0, 0))
+            around.signatures.setdefault(name, ([], []))
 
 
 def parameters(header: Words, name: bytes) -> list[Words]:
@@ -62,6 +63,17 @@ def _only_hands_on(argument: Words) -> bool:
     return _VARIABLE.fullmatch(b"".join(argument)) is not None and argument[-1] not in _BOOLEANS
 
 
+def _keeps_its_parameters(
+    before: list[Words], after: list[Words], old: list[Words], new: list[Words]
+) -> bool:
+    """Whether each parameter that stays still gets the same argument, where all have one."""
+    old, new = ([each for each in side if each[-1] not in RECEIVERS] for side in (old, new))
+    if (len(before), len(after)) != (len(old), len(new)) or len(set(old)) < len(old):
+        return True
+    given = dict(zip(old, before, strict=True))
+    return all(given.get(name, value) == value for name, value in zip(new, after, strict=True))
+
+
 def _is_asked_for(old: Words, new: Words, opening: int, around: Surroundings) -> bool:
     name, before, after = old[opening - 1], arguments_at(old, opening), arguments_at(new, opening)
     if name not in around.signatures and not around.is_redeclared(name):
@@ -75,6 +87,8 @@ def _is_asked_for(old: Words, new: Words, opening: int, around: Surroundings) ->
     gone, fresh = _counts(before, after)
     if name not in around.signatures:  # its file was not parsed
         return not (gone and fresh)
-    most_gone, most_fresh = around.signatures[name]
+    if not _keeps_its_parameters(before, after, *around.signatures[name]):
+        return False
+    most_gone, most_fresh = _counts(*around.signatures[name])
     is_reordered = sorted(before) == sorted(after)
     return gone <= most_gone and fresh <= most_fresh and (is_reordered or not (gone and fresh))

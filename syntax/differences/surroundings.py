@@ -30,8 +30,8 @@ class Surroundings(Struct, dict=True):
 
     edits: Sequence[FileDiff]
     changes: Sequence[MemberChanges]  # of the edits that are parsed
-    # For each function whose parameters changed, how many are gone and how many are new.
-    signatures: dict[bytes, tuple[int, int]] = field(default_factory=dict)
+    # For each function whose parameters changed, those that it had and those that it has.
+    signatures: dict[bytes, tuple[list[Words], list[Words]]] = field(default_factory=dict)
     # The members that each statement left, and those in which it arrived, by the statement's key.
     loose: tuple[dict[int, list[Member]], ...] = field(default_factory=lambda: ({}, {}))
     # What left the callers of each function that only one side of the change has.
@@ -79,6 +79,8 @@ class Surroundings(Struct, dict=True):
         """A function that only arrives, or only leaves, is a different one."""
         if (before, after) in self.renamed:
             return True
+        if any(before == old or after == new for old, new in self.renamed):
+            return False
         is_replaced = self._lone[False].get(before) or self._lone[True].get(after)
         if is_replaced and any(member.value or _is_method(member) for member in is_replaced):
             return False

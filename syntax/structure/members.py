@@ -1,5 +1,6 @@
 """Pairs up the members of a file that a change touches: functions, fields and types' headers."""
 
+import re
 import sys
 from bisect import bisect_left
 from collections import defaultdict
@@ -81,6 +82,16 @@ class Member(Struct, eq=False, dict=True):
         is_typed = self.function is not None and "constructor" in self.function.type
         names = (*self.language.habits.constructors, self.owner.rpartition(b".")[2])
         return is_typed or self.name in names
+
+    @property
+    def overrides(self) -> bool:
+        """Whether it is marked so, or calls the method of the same name in its base class."""
+        header, inner = self.statement, self.statement.children
+        marks = [header.words, *(each.words for each in inner if each.role is Role.ANNOTATION)]
+        if any(word.lower() == b"override" for words in marks for word in words):
+            return True
+        base_call = rb"\bsuper(?:\(\))?\.%b\(" % re.escape(self.name)
+        return not self.is_constructor and re.search(base_call, self.text) is not None
 
     @property
     def value(self) -> Words:
@@ -182,7 +193,11 @@ def _follow_renamed_types(old: list[Member], new: list[Member]) -> None:
     before, after = (dict.fromkeys(member.owner for member in side) for side in (old, new))
     gone = [owner for owner in before if owner not in after]
     fresh = [owner for owner in after if owner not in before]
-    if gone and len(gone) == len(fresh):
+    # The top level is no type, and a type that both versions have was not renamed.
+    types = [{each.name for each in side if each.body} for side in (old, new)]
+    staying = {b"", *(types[0] & types[1])}
+    is_renamed = staying.isdisjoint(owner.rpartition(b".")[2] for owner in gone + fresh)
+    if gone and len(gone) == len(fresh) and is_renamed:
         owners = dict(zip(gone, fresh, strict=True))
         for member in old:
             member.owner = owners.get(member.owner, member.owner)

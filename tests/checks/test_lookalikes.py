@@ -144,66 +144,6 @@ def test_one_edit_made_twice_in_a_statement_is_told_once():
     assert text.count("became") == 1
 
 
-EXTRACTED = """class A {
-void f(int size, int most) {
-start();
-keep(size, most);
-finish();
-}
-void keep(int wanted, int limit) {
-int room = limit - wanted;
-if (room > 0 && isOpen()) store(wanted, room);
-notifyAll();
-}
-}
-"""
-BEFORE_EXTRACTING = JAVA(
-    "start();\nint left = most - size;\nif (left > 0 && isOpen()) store(size, left);\n"
-    "notifyAll();\nfinish();"
-).replace("f()", "f(int size, int most)")
-
-
-def test_an_extraction_is_quiet_though_its_variables_have_other_names():
-    assert findings({"A.java": (BEFORE_EXTRACTING, EXTRACTED)}) == []
-
-
-@pytest.mark.parametrize(
-    ("right", "slip"),
-    [
-        ("keep(size, most)", "keep(most, size)"),
-        ("limit - wanted", "wanted - limit"),
-        ("store(wanted, room)", "store(limit, room)"),
-        ("isOpen())", "isOpen() && isFresh)"),
-        (
-            "if (room > 0 && isOpen()) store(wanted, room);\nnotifyAll();",
-            "notifyAll();\nif (room > 0 && isOpen()) store(wanted, room);",
-        ),
-    ],
-)
-def test_a_slip_in_an_extraction_or_an_inlining_is_told(right, slip):
-    slipped = EXTRACTED.replace(right, slip)
-    assert findings({"A.java": (BEFORE_EXTRACTING, slipped)})
-    assert findings({"A.java": (slipped, BEFORE_EXTRACTING)})
-
-
-def test_a_function_that_loses_a_line_as_it_moves_is_told():
-    steps = "List all = copyOf(waiting);\nwaiting.clear();\ncount(all);\nreturn all;\n"
-    without, holder = (
-        "class {} {{\nint kept;\n}}\n",
-        "class {} {{\nint kept;\nList drain() {{\n{}}}\n}}\n",
-    )
-    [(_, text)] = findings(
-        {
-            "A.java": (holder.format("A", steps), without.format("A")),
-            "B.java": (
-                without.format("B"),
-                holder.format("B", steps.replace("waiting.clear();\n", "")),
-            ),
-        }
-    )
-    assert text == "`drain` moved, and changed on the way. `waiting.clear()` is gone."
-
-
 def test_an_edit_below_a_macro_that_the_grammar_skips_is_not_called_layout():
     text = "LIB_INLINE A::A(int n)\n    : last_(0)\n{\n    go();\n}\n"
     files = edited(
@@ -263,3 +203,29 @@ def test_a_rewrite_that_alters_an_order_or_a_cast_is_told(old, new):
 )
 def test_a_shorter_form_that_gives_another_value_is_told(path, old, new):
     assert findings({path: (old, new)})
+
+
+def test_a_method_that_leaves_its_class_is_told():
+    method = "def f(self):\n{0}    go()\n{0}    stop()\n".format
+    old, new = (f"class A:\n    n = 1\n{indent}{method(indent)}" for indent in ("    ", ""))
+    assert findings({"a.py": (old, new)}) == [
+        ("code-changed", "`def f(self)` moved from `A` to the top level.")
+    ]
+
+
+def test_a_rename_that_takes_the_wrong_new_name_is_told():
+    methods = "int f() {{\nreturn {2};\n}}\nint g() {{\nreturn {1} - {0};\n}}\n"
+    text = "class A {{\nint {0};\nint {1};\n" + methods + "}}\n"
+    files = {"A.java": (text.format("lo", "hi", "lo"), text.format("min", "max", "max"))}
+    assert findings(files) == [("return-changed", "`return lo` became `return max`.")]
+
+
+def test_a_call_that_follows_a_signature_with_the_wrong_argument_is_told():
+    text = "class A {{\nvoid g({}) {{\nuse(a);\n}}\nvoid f() {{\ng({});\n}}\n}}\n"
+    files = {"A.java": (text.format("int a, int b", "x, y"), text.format("int a", "y"))}
+    assert "argument-changed" in dict(findings(files))
+
+
+def test_a_library_that_takes_the_place_of_the_standard_one_is_told():
+    text = "use std::sync::Mutex;\nstruct A(Mutex<u8>);\n"
+    assert "import-changed" in dict(findings(edited("a.rs", text, "std", "tokio")))

@@ -103,6 +103,7 @@ PATTERNS = {
     "now inside": "{0} is now inside {1}",
     "no longer inside": "{0} is no longer inside {1}",
     "the else of": "the `else` of {0}",
+    "top level": "the top level",
     "moved between": "{0} moved from {1} to {2}",
     "moved to": "{0} is taken out here, and the same code is written in {1}",
     "moved from": "{0} is written here, and the same code is taken out of {1}",

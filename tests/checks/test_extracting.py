@@ -1,0 +1,107 @@
+"""Code that goes into another function, or comes out of one, is quiet only if nothing slipped."""
+
+import pytest
+
+from tests.checks.edits import findings
+
+JAVA = "class A {{\nvoid f() {{\n{}\n}}\n}}\n".format
+EXTRACTED = """class A {
+void f(int size, int most) {
+start();
+keep(size, most);
+finish();
+}
+void keep(int wanted, int limit) {
+int room = limit - wanted;
+if (room > 0 && isOpen()) store(wanted, room);
+notifyAll();
+}
+}
+"""
+BEFORE_EXTRACTING = JAVA(
+    "start();\nint left = most - size;\nif (left > 0 && isOpen()) store(size, left);\n"
+    "notifyAll();\nfinish();"
+).replace("f()", "f(int size, int most)")
+
+
+def test_an_extraction_is_quiet_though_its_variables_have_other_names():
+    assert findings({"A.java": (BEFORE_EXTRACTING, EXTRACTED)}) == []
+
+
+@pytest.mark.parametrize(
+    ("right", "slip"),
+    [
+        ("keep(size, most)", "keep(most, size)"),
+        ("limit - wanted", "wanted - limit"),
+        ("store(wanted, room)", "store(limit, room)"),
+        ("isOpen())", "isOpen() && isFresh)"),
+        (
+            "if (room > 0 && isOpen()) store(wanted, room);\nnotifyAll();",
+            "notifyAll();\nif (room > 0 && isOpen()) store(wanted, room);",
+        ),
+    ],
+)
+def test_a_slip_in_an_extraction_or_an_inlining_is_told(right, slip):
+    slipped = EXTRACTED.replace(right, slip)
+    assert findings({"A.java": (BEFORE_EXTRACTING, slipped)})
+    assert findings({"A.java": (slipped, BEFORE_EXTRACTING)})
+
+
+def test_a_function_that_loses_a_line_as_it_moves_is_told():
+    steps = "List all = copyOf(waiting);\nwaiting.clear();\ncount(all);\nreturn all;\n"
+    without, holder = (
+        "class {} {{\nint kept;\n}}\n",
+        "class {} {{\nint kept;\nList drain() {{\n{}}}\n}}\n",
+    )
+    [(_, text)] = findings(
+        {
+            "A.java": (holder.format("A", steps), without.format("A")),
+            "B.java": (
+                without.format("B"),
+                holder.format("B", steps.replace("waiting.clear();\n", "")),
+            ),
+        }
+    )
+    assert text == "`drain` moved, and changed on the way. `waiting.clear()` is gone."
+
+
+@pytest.mark.parametrize(
+    ("path", "frame", "body", "call"),
+    [
+        (
+            "A.java",
+            "class A {{\nvoid f() {{\n{}\nend();\n}}\n{}}}\n",
+            "if (bad()) {\nreport(1);\nreturn;\n}",
+            "g();",
+        ),
+        (
+            "A.java",
+            "class A {{\nvoid f() {{\n{}\nend();\n}}\n{}}}\n",
+            "save(1);\nflush(2);",
+            "later(() -> g());",
+        ),
+        (
+            "A.java",
+            "class A {{\nvoid f(int n) {{\n{}\nend(n);\n}}\n{}}}\n",
+            "n = clamp(n, 3);\nsave(1);",
+            "g();",
+        ),
+        (
+            "a.go",
+            "package a\nfunc f() {{\n{}\nend()\n}}\n{}",
+            "mu.Lock()\ndefer mu.Unlock()",
+            "g()",
+        ),
+        (
+            "a.js",
+            "async function f() {{\n{}\nend()\n}}\n{}",
+            "await save(1)\nawait flush(2)",
+            "g()",
+        ),
+    ],
+)
+def test_code_that_needs_its_own_function_is_told_when_it_leaves(path, frame, body, call):
+    keyword = {"A.java": "void", "a.go": "func", "a.js": "async function"}[path]
+    extracted = frame.format(call, f"{keyword} g() {{\n{body}\n}}\n")
+    texts = [text for _, text in findings({path: (frame.format(body, ""), extracted)})]
+    assert any(text.endswith("and the new function `g` is called.") for text in texts)
