@@ -139,26 +139,29 @@ def _deleted_tests(
     """A test that is moved is not deleted, unless it moves to where it is no test."""
     moved_to = {patch.old_path: patch.path for patch in traced.patches if patch.blob}
     added = {patch.blob for patch in paths if not (patch.old_blob or is_read(patch.path))}
-    # git misses that a short file got another extension, if it was edited too.
-    new_tests = {
-        _without_extensions(patch.path)
+    new_tests = [
+        patch.path
         for patch in paths
         if not patch.old_blob and scope.skip_reason(patch.path) is SkipReason.TEST
-    }
+    ]
+    # git misses that a file got another folder or extension, if it was much edited too.
+    new_names = set(map(_bare_name, new_tests))
+    # Renames are not sought among the files of a language that is not read.
+    unread_types = {posixpath.splitext(path)[1] for path in new_tests if not is_read(path)}
     for patch in paths:
-        if _without_extensions(patch.path) in new_tests and patch.path not in moved_to:
+        if _bare_name(patch.path) in new_names and patch.path not in moved_to:
             continue
         if patch.old_blob and not patch.blob and scope.skip_reason(patch.path) is SkipReason.TEST:
             if patch.path in moved_to:
                 if scope.skip_reason(moved_to[patch.path]) is not SkipReason.TEST:
                     yield _notable(patch.path, "test file moved out of the tests")
             elif is_read(patch.path) or patch.old_blob not in added:
-                yield _notable(patch.path, "test file deleted")
+                is_unsure = posixpath.splitext(patch.path)[1] in unread_types
+                yield _notable(patch.path, "test file deleted" + " or renamed" * is_unsure)
 
 
-def _without_extensions(path: str) -> str:
-    folder, name = posixpath.split(path)
-    return posixpath.join(folder, name.partition(".")[0])
+def _bare_name(path: str) -> str:
+    return posixpath.basename(path).partition(".")[0]
 
 
 def _raised_dependencies(

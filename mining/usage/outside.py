@@ -66,7 +66,9 @@ def declared_in_lines(file: FileNames, lines: Lines | None) -> Declaration | Non
 def is_public(file: FileNames, declared: Declaration) -> bool:
     """Whether it is declared so, as are the types around it."""
     around = list(_types_around(file, declared))
-    is_open = _has_public_header(file, declared) or _is_abstract(file, declared)
+    is_open = _has_public_header(file, declared) or (
+        _is_in_interface(declared) and "private" not in header_of(declared.holder).split()
+    )
     return is_open and all(_has_public_header(file, each) for each in around)
 
 
@@ -74,7 +76,7 @@ def _break_by(check: Difference, pair: FilePair, change: ChangedCode) -> Descrip
     old, new = declared_in_lines(pair.old, check.old), declared_in_lines(pair.new, check.new)
     for method in pair.new.declared_on(range(check.start, check.end + 1)):
         is_added = pair.old.declarations(method.owner) and not namesakes(pair.old, method)
-        if is_added and _is_abstract(pair.new, method) and is_public(pair.new, method):
+        if is_added and _is_abstract(method) and is_public(pair.new, method):
             return described("must implement", method.owner, method.name)
     if not (old and is_public(pair.old, old)) or check.trait or old.sort is Sort.VALUE:
         return None
@@ -82,7 +84,7 @@ def _break_by(check: Difference, pair: FilePair, change: ChangedCode) -> Descrip
     has_moved = any(  # as to a base type
         other.new.declarations(old.name) and not other.old.mentions(old.name) for other in others
     )
-    if has_moved and not _is_abstract(pair.old, old):
+    if has_moved and not _is_abstract(old):
         return None
     if not check.new:
         return None if pair.new.declarations(old.name) else described("public gone", old.name)
@@ -94,7 +96,7 @@ def _break_by(check: Difference, pair: FilePair, change: ChangedCode) -> Descrip
     after = [found for each in namesakes(pair.new, old) for found in signatures_of(pair.new, each)]
     if not (before and after):
         return None
-    if _is_abstract(pair.new, new):
+    if _is_abstract(new):
         counts = [len(signature.parameters) for signature in after]
         is_other = len(before[0].parameters) not in counts
         return described("must implement anew", new.owner, new.name) if is_other else None
@@ -123,10 +125,16 @@ def _has_public_header(file: FileNames, declared: Declaration) -> bool:
     return re.search(file.source.language.habits.public, up_to_name) is not None
 
 
-def _is_abstract(file: FileNames, declared: Declaration) -> bool:
-    """Whether it is a method of an interface, and has no body there."""
-    if declared.sort is not Sort.FUNCTION or not declared.scope:
-        return False
+def _is_in_interface(declared: Declaration) -> bool:
+    return declared.sort is Sort.FUNCTION and bool(_INTERFACE.search(_opening_of_type(declared)))
+
+
+def _is_abstract(declared: Declaration) -> bool:
+    """Whether it is a method of an interface that anyone may implement, and has no body there."""
     has_body = len(header_of(declared.holder).encode()) < len(text_of(declared.holder))
-    opening = header_of(declared.scope).partition("{")[0]
-    return not has_body and bool(_INTERFACE.search(opening)) and "sealed" not in opening
+    is_sealed = "sealed" in _opening_of_type(declared)
+    return _is_in_interface(declared) and not (has_body or is_sealed)
+
+
+def _opening_of_type(member: Declaration) -> str:
+    return header_of(member.scope).partition("{")[0] if member.scope else ""

@@ -133,7 +133,8 @@ def _plain_answer(pair: MemberPair, statement: Statement, is_new: bool) -> Answe
     if statement.children or statement.role is not Role.PLAIN:
         return told(Kind.CODE_CHANGED, "new" if is_new else "gone", quoted(statement))
     kind, pattern = (Kind.STATEMENT_ADDED, "new") if is_new else (Kind.STATEMENT_REMOVED, "gone")
-    trait = Trait.HELPING_VARIABLE if statement in pair.lone else None
+    has_no_value = statement.is_declaration and not {b"=", b":=", b"("} & set(statement.words)
+    trait = Trait.HELPING_VARIABLE if statement in pair.lone or has_no_value else None
     return Told(kind, described(pattern, quoted(statement)), trait)
 
 

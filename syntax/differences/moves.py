@@ -132,10 +132,18 @@ def _through_calls(
     here = _work(found.words[statement] for statement in own)
     # A new function that does more is told by itself. Of a deleted one, all must be found again.
     is_whole = is_new or there - _TELLING <= here
-    names = (word for call in bodies for word in found.words[call])
-    callee = next(name for name in names if any(around.functions(name, is_new)))
+    callees = {
+        name: body
+        for call in bodies
+        for name in _names_called(found.words[call])
+        if (body := _called((name, b"("), around, is_new)) is not None
+    }
 
     def changed_on_the_way(statement: Statement) -> Told:
+        work = _work(found.words[inner] for inner in statement.walk())
+        callee = max(callees, key=lambda name: len(work & callees[name]))
+        if len(callees) > 1 and work.isdisjoint(callees[callee]):
+            return _rearranged("taken out" if is_new else "written", quoted(statement))
         pattern = "moved with changes" if is_new else "inlined with changes"
         return _rearranged(pattern, quoted(statement), callee.decode(errors="replace"))
 
@@ -231,8 +239,7 @@ def only_took_over(function: Member, around: Surroundings, *, is_new: bool) -> b
 def _called(words: Words, around: Surroundings, is_new: bool) -> set[bytes] | None:
     """What the functions do that `words` call, if only one side has any of them."""
     work, seen = set[bytes](), set[bytes]()
-    pending = [name for name, _ in calls(words)]
-    pending += [word for at, word in enumerate(words) if at and words[at - 1] == b"::"]
+    pending = _names_called(words)
     while pending:
         if (name := pending.pop()) in seen:
             continue
@@ -249,6 +256,11 @@ def _called(words: Words, around: Surroundings, is_new: bool) -> set[bytes] | No
             work |= _work(body)
             pending += [inner for line in body for inner, _ in calls(line)]
     return work - seen if seen else None
+
+
+def _names_called(words: Words) -> list[bytes]:
+    referenced = (word for before, word in pairwise(words) if before == b"::")
+    return [*(name for name, _ in calls(words)), *referenced]
 
 
 def _signs(words: Words) -> Counter[bytes]:

@@ -36,7 +36,7 @@ def reorderings(pair: MemberPair, others: Sequence[Finding]) -> Iterator[Finding
         if not idioms.is_work(new):
             answer: Answer = Harmless.LOGGING if new.words else Harmless.LAYOUT
         elif found.partner.get(old.parent) is new.parent:
-            answer = _swap(found, old, new, old.parent.children, new.parent.children)
+            answer = _swap(pair, old, new, old.parent.children, new.parent.children)
         elif _only_follows_its_block(found, old, new, explained):
             continue
         else:
@@ -93,18 +93,21 @@ def _only_follows_its_block(
 
 
 def _swap(
-    found: Alignment,
+    pair: MemberPair,
     old: Statement,
     new: Statement,
     before: list[Statement],
     after: list[Statement],
 ) -> Answer:
+    found, edited = pair.found, pair.file.changed_lines[True]
     was, now = ({each: at for at, each in enumerate(side)} for side in (before, after))
     passed = [
         other
         for other in after
         if found.partner.get(other) in was and idioms.is_work(other)
         if (now[other] < now[new]) != (was[found.partner[other]] < was[old])
+        # Two statements that the diff leaves alone did not swap, but were taken for their doubles.
+        if not edited.isdisjoint([*new.own_lines, *other.own_lines])
     ]
     passed.sort(key=lambda other: abs(now[other] - now[new]))
     for may_matter, kind in ((_interfere, Kind.ORDER_CHANGED), (_may_interfere, Kind.CODE_CHANGED)):

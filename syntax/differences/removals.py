@@ -8,7 +8,7 @@ from faultcast.syntax.differences.member_pair import MemberPair
 from faultcast.syntax.differences.records import Harmless, Kind, described
 from faultcast.syntax.languages.habits import word_set
 from faultcast.syntax.structure.alignment import Alignment
-from faultcast.syntax.structure.expressions import Words, holds, names_in
+from faultcast.syntax.structure.expressions import Words, calls, holds, names_in
 from faultcast.syntax.structure.quoting import quoted
 from faultcast.syntax.structure.statements import EXITS, FOR_EACH_WORDS, Role, Statement
 
@@ -155,7 +155,8 @@ def _describe_branch(pair: MemberPair, branch: Statement, fresh: list[Statement]
     if branch.role is Role.IF and (last := idioms.exit_of(branch)):
         if call := _unchecked_call(found, branch):
             return told(Kind.EXCEPTION_SWALLOWED, "failure ignored", quoted(call), code)
-        kind, sentence = Kind.GUARD_REMOVED, described("guard gone", code, quoted(last))
+        kind = Kind.BRANCH_REMOVED if _guards_what_is_gone(pair, branch) else Kind.GUARD_REMOVED
+        sentence = described("guard gone", code, quoted(last))
     elif (effect := pair.first_effect(branch)) and not (is_else and body[0].role is Role.IF):
         subject = described("else gone", quoted(parent)) if is_else and parent else code
         kind, sentence = Kind.BRANCH_REMOVED, described("branch gone", subject, quoted(effect))
@@ -164,6 +165,27 @@ def _describe_branch(pair: MemberPair, branch: Statement, fresh: list[Statement]
     if branch.role in (Role.IF, Role.LOOP) and (other := _replacement(pair, branch, fresh)):
         return told(kind, "in its place", sentence, quoted(other))
     return told(kind, "sentence", sentence)
+
+
+def _guards_what_is_gone(pair: MemberPair, guard: Statement) -> bool:
+    """Whether it kept later code from using a local that the function no longer has.
+
+    The local's value must be gone too, or it may only have been put in place of the name.
+    """
+    found, inside = pair.found, set(guard.walk())
+    later = [each for each in found.old[found.old.index(guard) :] if each not in inside]
+    edited = pair.file.changed_lines[True]
+    written = (new for new in found.new if not edited.isdisjoint(new.own_lines))
+    fresh = {name for new in written for name, _ in calls(new.words)}
+    return any(
+        len(local.target) == 1
+        and local.target[0] in guard.words
+        and any(local.target[0] in each.words for each in later)
+        and bool(makers := {name for name, _ in calls(local.words)})
+        and makers.isdisjoint(fresh)
+        for local in found.removed
+        if local in pair.lone
+    )
 
 
 def _follows_same_if(found: Alignment, statement: Statement, condition: Statement) -> bool:

@@ -158,9 +158,18 @@ class Surroundings(Struct, dict=True):
         namesakes = self.namesakes(member, not is_new)
         lone = [other for same in self._lone[not is_new].values() for other in same]
         others = namesakes or [other for other in lone[:_MAX_COUNTERPARTS] if other.function]
-        others = [other for other in others if other.language is member.language]
+        others = [
+            other
+            for other in others
+            if other.language is member.language
+            if self._cut_off.isdisjoint([(member, other), (other, member)])
+        ]
         best = max(others, key=member.likeness, default=None) if member.function else None
         return best if best and member.likeness(best) >= MIN_LIKENESS else None
+
+    @cached_property
+    def _cut_off(self) -> set[tuple[Member, Member]]:
+        return {pair for members in self.changes for pair in members.cut_off}
 
     def is_written_elsewhere(self, branch: Statement) -> bool:
         """Whether the change writes the same `if` in a place that had none."""

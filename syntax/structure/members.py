@@ -28,6 +28,8 @@ from faultcast.syntax.structure.statements import (
 
 _WRAPPING = 4  # how deep a function or a type's body may lie in the statement that declares it
 _MAX_COMPARED = 40
+_SEVERAL = 3  # lines
+_NEARLY_THE_SAME = 0.8  # a likeness
 _FLOW = ("if_", "for_", "while_", "try_", "with_", "switch_")  # at a script's top level
 _LONG_FUNCTION, _NEAR = 80, 3  # lines
 
@@ -138,6 +140,7 @@ class MemberChanges(Struct, frozen=True):
     removed: list[Member]
     added: list[Member]
     unchanged: list[tuple[Member, Member]]  # the same text, though perhaps in another place
+    cut_off: frozenset[tuple[Member, Member]] = frozenset()  # a function, and a part cut from it
 
 
 def members_of(source: SourceFile, edited: Edited = _EVERYWHERE) -> list[Member]:
@@ -167,6 +170,7 @@ def changed_members(edit: FileDiff) -> MemberChanges:
     )
     paired = {member for pair in pairs for member in pair}
     old, new = ([member for member in side if member not in paired] for side in (old, new))
+    cut_off = frozenset[tuple[Member, Member]]()
     if max(len(old), len(new)) <= _MAX_COMPARED:
         renamed = [
             (one, other)
@@ -174,11 +178,25 @@ def changed_members(edit: FileDiff) -> MemberChanges:
             for other in new
             if one.value == other.value and not other.wraps(one)
         ]
-        pairs += _best_pairs(renamed, MIN_LIKENESS)
+        cut_off = frozenset(pair for pair in renamed if _is_cut_off(edit, *pair))
+        pairs += _best_pairs([pair for pair in renamed if pair not in cut_off], MIN_LIKENESS)
         paired = {member for pair in pairs for member in pair}
     removed = [member for member in old if member not in paired]
     added = [member for member in new if member not in paired]
-    return MemberChanges(pairs, removed, added, unchanged)
+    return MemberChanges(pairs, removed, added, unchanged, cut_off)
+
+
+def _is_cut_off(edit: FileDiff, old: Member, new: Member) -> bool:
+    """Whether the new function is like a part of the old one, whose other lines stay in place."""
+    if not (old.function and MIN_LIKENESS <= old.likeness(new) < _NEARLY_THE_SAME):
+        return False
+    kept = [
+        edit.line_now(line)
+        for line in old.lines
+        if line not in edit.changed_lines[False] and edit.before.lexed.keys[line - 1]
+        if re.search(rb"\w", edit.before.lines[line - 1])
+    ]
+    return len(kept) >= _SEVERAL and not any(line in new.lines for line in kept)
 
 
 def _with_gap_above(source: SourceFile, start: int, count: int) -> tuple[int, int]:

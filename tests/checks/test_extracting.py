@@ -1,5 +1,7 @@
 """Code that goes into another function, or comes out of one, is quiet only if nothing slipped."""
 
+from textwrap import indent
+
 import pytest
 
 from tests.checks.edits import findings
@@ -105,3 +107,31 @@ def test_code_that_needs_its_own_function_is_told_when_it_leaves(path, frame, bo
     extracted = frame.format(call, f"{keyword} g() {{\n{body}\n}}\n")
     texts = [text for _, text in findings({path: (frame.format(body, ""), extracted)})]
     assert any(text.endswith("and the new function `g` is called.") for text in texts)
+
+
+def test_a_part_that_is_cut_from_a_function_is_not_taken_for_all_of_it():
+    loop = "    attempt = 0\n    while True:\n        attempt += 1\n"
+    wait = (
+        "retryable = error.code in RETRYABLE and not is_fatal(error)\n"
+        "if not retryable or attempt >= MOST_ATTEMPTS:\n    raise error\n"
+        "time.sleep(backoff(attempt, url))\n"
+    )
+    old = f"def open_it(url):\n{loop}        error = send(url)\n{indent(wait, ' ' * 8)}"
+    new = (
+        f"def download(url, file):\n{loop}        with file.open() as out:\n"
+        "            pause(copy(request(url, out.tell()), out, CHUNK), attempt, url)\n\n\n"
+        f"def pause(error, attempt, url):\n{indent(wait, ' ' * 4)}"
+    )
+    texts = [text for _, text in findings({"a.py": (old, new)})]
+    assert texts and not any("attempt = 0" in text or "while True" in text for text in texts)
+
+
+def test_a_variable_is_not_named_as_the_new_function_that_took_over():
+    old = JAVA('if (text.equals("on")) mode = parse(text, 1);\nuse(mode);')
+    new = (
+        "class A {\nvoid f() {\nint clean = read(text);\nuse(clean);\n}\n"
+        'int read(String word) {\nreturn word.equals("on") ? parse(word, 1) : 0;\n}\n'
+        "void clean() {\nwipe();\n}\n}\n"
+    )
+    texts = " ".join(text for _, text in findings({"A.java": (old, new)}))
+    assert "new function `read`" in texts and "new function `clean`" not in texts

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.checks.edits import findings
+
 
 @pytest.mark.parametrize(
     ("old", "new"),
@@ -92,3 +94,32 @@ def test_code_that_moves_into_a_caller_which_stays_is_told(said):
 )
 def test_an_edit_beside_kept_code_is_not_passed_over(said, old, new, quoted):
     assert any(quoted in text for _, text in said(old, new))
+
+
+def test_unchanged_arms_are_not_said_to_swap_when_a_double_goes():
+    code = (
+        "fn f() -> C {\n    C {\n        a: %s,\n        b: match y {\n            true => one(),\n"
+    )
+    code += "            _ => two(),\n        },\n    }\n}\n"
+    gone = "match x {\n            1 => three(),\n            _ => four(),\n        }"
+    fresh = "{\n            let z = five(x);\n            z\n        }"
+    texts = [text for _, text in findings({"a.rs": (code % gone, code % fresh)})]
+    assert texts and not any("before" in text for text in texts)
+
+
+@pytest.mark.parametrize(
+    ("new", "is_lost"),
+    [
+        ("return holds(map, KEY);", False),
+        ("return map.find(KEY).isOn();", True),
+        ("Entry entry = map.find(KEY);\nreturn entry.isOn();", True),
+    ],
+)
+def test_a_guard_is_not_lost_if_the_value_that_it_guarded_goes_too(said, new, is_lost):
+    old = "Entry entry = map.find(KEY);\nif (entry == null) return false;\nreturn entry.isOn();"
+    assert ("guard-removed" in dict(said(old, new))) is is_lost
+
+
+def test_a_guard_is_lost_with_the_variable_that_only_it_read(said):
+    old = "User user = find(a);\nif (user == null) return 403;\nreturn serve(b);"
+    assert "guard-removed" in dict(said(old, "return serve(b);"))

@@ -148,6 +148,20 @@ def test_a_deleted_test_is_said_and_a_moved_one_is_not(shop):
     )
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "reason"),
+    [
+        ("tests/test_a.py", "tests/unit/test_a.py", None),
+        ("tests/a_test.rb", "tests/b_test.rb", "test file deleted or renamed"),
+        ("tests/test_a.py", "tests/test_b.py", "test file deleted"),
+    ],
+)
+def test_a_test_that_may_have_moved_with_many_edits_is_not_called_deleted(shop, old, new, reason):
+    shop.commit("Prepare", {old: PY})
+    shop.commit("Tidy", {old: None, new: "B = 1\n" * 9})
+    assert said(last(shop)).get(old) == reason
+
+
 # § stands for the version.
 MANIFESTS = {
     "package.json": '{"version": "§.0", "dependencies": {"lib": "^§.0"}}',

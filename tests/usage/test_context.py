@@ -140,3 +140,11 @@ def test_a_deleted_file_is_told_with_the_public_type_that_goes(repo):
     assert check.text.startswith(
         "The file is deleted, with its 5 lines. If other projects use `Cart`"
     )
+
+
+@pytest.mark.parametrize(("modifier", "is_public"), [("default", True), ("private", False)])
+def test_a_method_of_an_interface_is_public_without_saying_so(shown, modifier, is_public):
+    method = f"  {modifier} int size() {{\n    return count(items());\n  }}\n"
+    files = {CART: f"public interface Cart {{\n{method}  void clear();\n}}\n"} | POM
+    texts = [check.text for check in shown(files, CART, method, "")]
+    assert any("If other projects use `size`" in text for text in texts) is is_public

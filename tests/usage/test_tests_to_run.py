@@ -27,6 +27,7 @@ def why(repo):
         ("t.py", "async def test_a(): pass", "import pytest\ndef app(): assert True"),
         ("t.js", "it.each([1])('a', f)", "export const a = (b) => /c/.test('d')"),
         ("t.ts", "test('a', () => {})", "export const a = () => assert(1)"),
+        ("t.cc", "ZTEST(a, b) {\n}", "void A::f()\n    GTEST_LOCK_EXCLUDED_(mutex_) {\n}"),
         ("t_test.go", "func TestA(t *testing.T) {}", "func TestMain(m *testing.M) {}"),
         ("T.cs", "class T { [Fact] void A() {} }", "using Xunit;\nclass TestHelper {}"),
         ("t.c", "TEST_IMPL(a) {}", "void helper(void) { assert(1); }"),

@@ -69,8 +69,9 @@ RULES = NameRules(
     family="c",
     imports=_imports,
     locate=_locate,
-    # A macro that only lists a test has no body.
-    test_case=r"^[ \t]*\w*(TEST|SCENARIO)\w*\s*\((\"[^\n]*\"|[^()\"]|\([^()]*\)){0,400}+\)\s*\{|"
+    # A macro that only lists a test has no body. `GTEST_` and the like only name a library.
+    test_case=r"^[ \t]*((\w+_)?(TEST|SCENARIO)\w*|[A-Z]+TEST(_[A-Z])?)"
+    r"\s*\((\"[^\n]*\"|[^()\"]|\([^()]*\)){0,400}+\)\s*\{|"
     r"^(static )?(void|int)\s+(test_?\w+|main)\s*\(",
     declares=places(Sort.FUNCTION, "function_definition.declarator")
     | places(
