@@ -130,7 +130,7 @@ def _plain_answer(pair: MemberPair, statement: Statement, is_new: bool) -> Answe
     is_bare = statement.role in (Role.TRY, Role.FINALLY, Role.ELSE) and len(statement.words) <= 2
     if (is_bare and b"(" not in statement.words) or not statement.words:
         return None
-    if statement.children or statement.role is not Role.PLAIN:
+    if statement.children or statement.role is not Role.PLAIN or statement.is_directive:
         return told(Kind.CODE_CHANGED, "new" if is_new else "gone", quoted(statement))
     kind, pattern = (Kind.STATEMENT_ADDED, "new") if is_new else (Kind.STATEMENT_REMOVED, "gone")
     has_no_value = statement.is_declaration and not {b"=", b":=", b"("} & set(statement.words)

@@ -40,7 +40,7 @@ def describe_addition(pair: MemberPair, statement: Statement) -> Answer:
     kept = [inner for inner in kept if _was_outside(found, inner, statement)]
     if kept and len(statement.words) > 2:
         return told(Kind.CODE_CHANGED, "now inside", quoted(kept[0]), quoted(statement))
-    is_block = role in (Role.SWITCH, Role.HOLD) or statement.node.type.startswith("preproc_")
+    is_block = role in (Role.SWITCH, Role.HOLD) or statement.is_directive
     if is_block and (effects := effects_of(pair, statement)):
         return told(Kind.CODE_CHANGED, "new with", quoted(statement), listed(effects))
     return None

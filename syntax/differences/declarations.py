@@ -180,7 +180,8 @@ def _types_became(old: Statement, new: Statement) -> Description:
         [Part(side, at, at + 1) for at, word in enumerate(side.words) if word == INERT]
         for side in (old, new)
     )
-    pairs = zip(before, after, strict=False)
+    kinds = [[part.statement.tokens[part.start].type for part in side] for side in (before, after)]
+    pairs = zip(before, after, strict=True) if kinds[0] == kinds[1] else ()
     differing = next(((one, other) for one, other in pairs if one.text != other.text), None)
     if differing is None or len(quoted(new)) <= _SHORT:
         return whole_became(old, new)

@@ -56,7 +56,7 @@ def _is_other_arm(statement: Statement) -> bool:
 
 
 def _has_effect(pair: MemberPair, step: Statement) -> bool:
-    if step.node.type.startswith("preproc_") and step.children:
+    if step.is_directive and step.children:
         return False
     if step.role in EXITS:
         return step.words != (b"break",)

@@ -70,6 +70,8 @@ def _answer(file: FileDiff, member: Member, around: Surroundings, is_new: bool) 
     is_declaration = statement.is_declaration or idioms.only_declares(statement)
     if is_declaration or statement.target or INERT in statement.words[1:2]:
         return told(Kind.DECLARATION_CHANGED, "new" if is_new else "gone", quoted(statement))
+    if statement.is_directive:
+        return told(Kind.CODE_CHANGED, "new" if is_new else "gone", quoted(statement))
     if is_new:
         return told(Kind.STATEMENT_ADDED, "new", quoted(statement))
     return told(Kind.STATEMENT_REMOVED, "gone", quoted(statement))

@@ -47,7 +47,7 @@ class Part(NamedTuple):
         if self.start == 0 and self.end > 0:
             before = source[: max(0, tokens[0].start_byte - offset)]
             parts += _ANNOTATION_NAME.findall(before[-_BYTES_BEFORE:])
-            if statement.node.type.startswith("preproc_") and words[0][:1].isalpha():
+            if statement.is_directive and words[0][:1].isalpha():
                 parts.append(b"#")  # the grammar of C# may leave it out of a directive's node
         for at in range(self.start, self.end):
             word, token = words[at], tokens[at]

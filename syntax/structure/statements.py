@@ -175,6 +175,10 @@ class Statement(Struct, eq=False, dict=True):
         return self.node.type in self.language.vocabulary.imports
 
     @property
+    def is_directive(self) -> bool:
+        return self.node.type.startswith("preproc_")
+
+    @property
     def is_garbled(self) -> bool:
         """Whether the grammar failed on the statement itself, and not just on one inside it."""
         is_inside = self.is_skimmed or any(child.node.has_error for child in self.children)

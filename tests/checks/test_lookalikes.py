@@ -229,3 +229,37 @@ def test_a_call_that_follows_a_signature_with_the_wrong_argument_is_told():
 def test_a_library_that_takes_the_place_of_the_standard_one_is_told():
     text = "use std::sync::Mutex;\nstruct A(Mutex<u8>);\n"
     assert "import-changed" in dict(findings(edited("a.rs", text, "std", "tokio")))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_same"),
+    [
+        ('"{} of {!r:>9}".format(a, g(b, 2))', 'f"{a} of {g(b, 2)!r:>9}"', True),
+        ('"{{x}} {:.2f}".format(a.b[0])', 'f"{{x}} {a.b[0]:.2f}"', True),
+        ('"{} of {}".format(a, b)', 'f"{b} of {a}"', False),
+        ('"{1} of {0}".format(a, b)', 'f"{a} of {b}"', False),
+        ('"{!r}".format(a)', 'f"{a}"', False),
+        ('"{}".format(a)', '"{a}"', False),
+        ('f"{a, b=}"', 'f"{a,b=}"', False),
+        ('f"{{a, b}}"', 'f"{{a,b}}"', False),
+        ("typing.Type[A]", "type[A]", True),
+        ("typing.List[A]", "set[A]", False),
+        ("[typing.cast(T, g(typing.cast(A[B, C], c))) for c in a]", "[g(c) for c in a]", True),
+        ("typing.cast(type(b), a)", "a", True),
+    ],
+)
+def test_python_that_is_only_spelled_anew_is_quiet(old, new, is_same):
+    before, after = (f"def f(a, b):\n    return {value}\n" for value in (old, new))
+    assert (findings({"a.py": (before, after)}) == []) is is_same
+
+
+def test_a_modifier_is_not_told_as_what_a_type_parameter_became():
+    header = "class FieldScopeLogicMapOfManyThings<V> implements FieldScopeLogicContainer<V> {}\n"
+    [(_, text)] = findings({"A.java": (header, "final " + header)})
+    assert "`<V>` became" not in text and "final class" in text
+
+
+def test_a_directive_is_no_statement():
+    code = "class A {{\nvoid F() {{\nOne();\n{0}Two();\n{1}}}\n{0}void G() {{}}\n{1}}}\n".format
+    told = findings({"A.cs": (code("#if NET5\n", "#endif\n"), code("", ""))})
+    assert {kind for kind, _ in told} == {"code-changed"}

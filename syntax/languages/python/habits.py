@@ -7,8 +7,9 @@ from faultcast.syntax.languages.habits import (
     Respelling,
     word_set,
 )
+from faultcast.syntax.languages.python.formatting import FORMATTING
 
-_BRACKETS = rb"\[(?:[^][]|\[(?:[^][]|\[[^][]*\])*\])*\]"
+_NESTED = rb"\([^()]*\)|\[(?:[^][]|\[(?:[^][]|\[[^][]*\])*\])*\]"
 
 HABITS = Habits(
     imports_run=True,
@@ -29,10 +30,16 @@ HABITS = Habits(
         Respelling(b"strict = False", rb"(\bzip \( [^()]*) , strict = False \)", rb"\1 )"),
         SINGLE_QUOTES,
         JOINED_STRINGS,
+        *FORMATTING,
+        Respelling(
+            b" [",
+            rb"(?<![^ ])(?:t|typing) \. (List|Dict|Set|Tuple|Type)(?= \[)",
+            lambda alias: alias[1].lower(),
+        ),
         # `typing.cast(T, value)` is its value.
         Respelling(
             b"cast (",
-            rb"(?<![^ ])(?<!\. )(?:(?:t|typing) \. )?cast \( (?:[^,[(]|%b)+, " % _BRACKETS,
+            rb"(?<![^ ])(?<!\. )(?:(?:t|typing) \. )?cast \( (?:[^,[(]|%b)+, " % _NESTED,
             b"( ",
         ),
     ),
