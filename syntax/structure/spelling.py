@@ -112,10 +112,10 @@ def plain(words: Words, habits: Habits) -> Words:
     """The words in their plainest spelling, without erased types and needless brackets."""
     text = b" ".join([word.replace(b" ", b"\3") for word in words if word != INERT])
     text = _respelled(text, habits)
-    if b"( " in text:
-        spelled = tuple(text.split(b" "))
-        if len(bare := _without_needless_brackets(spelled)) < len(spelled):
-            text = _respelled(b" ".join(bare), habits)
+    while b"( " in text:  # a respelling may leave brackets that are needless in their turn
+        bare = b" ".join(_without_needless_brackets(tuple(text.split(b" "))))
+        if bare == text or (text := _respelled(bare, habits)) == bare:
+            break
     return tuple(filter(None, text.split(b" ")))
 
 
