@@ -3,7 +3,13 @@
 import re
 
 from faultcast.syntax.differences import idioms
-from faultcast.syntax.differences.effects import effects_of, is_message, listed
+from faultcast.syntax.differences.effects import (
+    HOLDING_FUNCTIONS,
+    effects_of,
+    is_message,
+    last_exit,
+    listed,
+)
 from faultcast.syntax.differences.findings import Answer, Told, told
 from faultcast.syntax.differences.member_pair import MemberPair
 from faultcast.syntax.differences.naming import declared_in
@@ -16,7 +22,6 @@ from faultcast.syntax.structure.statements import EXITS, Role, Statement
 _ERRORS = frozenset((b"err", b"error", b"Err"))
 _ALTERNATIVES = (Role.ELSE, Role.CATCH, Role.FINALLY, Role.CASE)
 _NEW_BRANCHES = (Kind.EXIT_ADDED, Kind.BRANCH_ADDED)
-_FUNCTIONS = (Role.HEADER, Role.PLAIN, Role.RETURN, Role.DEFER)  # with a body, the last hold one
 
 
 def describe_addition(pair: MemberPair, statement: Statement) -> Answer:
@@ -183,7 +188,7 @@ def _leads_to(pair: MemberPair, branch: Statement, code: str | Description) -> A
     pattern = "leads to" if shown[0].parent is branch else "can lead to"
     sentence = described(pattern, code, listed(shown))
     if work and last and last in effects:
-        sentence = described("ends with", sentence, quoted(last))
+        sentence = described("ends with", sentence, last_exit(branch, last))
     other = next((each for each in branch.children if each.role is Role.ELSE), None)
     if other and branch.role is Role.IF:
         if old_work := _now_conditional(pair, other):
@@ -223,7 +228,7 @@ def _describe_exit(found: Alignment, leaving: Statement) -> Answer:
 
 def _effect_of(found: Alignment, leaving: Statement, branch: Statement) -> Description | None:
     """Only an exit that skips old code is early."""
-    code, keyword = quoted(leaving), leaving.words[0]
+    code, keyword = last_exit(branch, leaving), leaving.words[0]
     skipped = None
     below = branch
     for above in branch.ancestors():
@@ -236,7 +241,7 @@ def _effect_of(found: Alignment, leaving: Statement, branch: Statement) -> Descr
                 return described("ends this loop", quoted(above), code)
             return described("ends the loop", code)
         is_left = leaving.role is Role.JUMP and keyword != b"goto" and is_loop
-        if is_left or above.role in _FUNCTIONS or idioms.ends_case(leaving, above):
+        if is_left or above.role in HOLDING_FUNCTIONS or idioms.ends_case(leaving, above):
             break
         below = above
     while skipped and skipped.role is Role.TRY and skipped.children:

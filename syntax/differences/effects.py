@@ -1,6 +1,7 @@
 """Chooses which statements show best what a new block does."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from faultcast.syntax.differences import idioms
 from faultcast.syntax.differences.member_pair import MemberPair
@@ -13,12 +14,32 @@ from faultcast.syntax.structure.statements import EXITS, Role, Statement
 _ENDING_THE_PROGRAM = word_set(b"abort exit panic fatal fatalf terminate")
 _SHOWING_A_MESSAGE = word_set(b"warn warning print println printf fprintf eprintln perror puts")
 _OTHER_ARMS = (Role.ELSE, Role.FINALLY)
+_LEAVING = (Role.RETURN, Role.THROW)
+HOLDING_FUNCTIONS = (Role.HEADER, Role.PLAIN, Role.RETURN, Role.DEFER)  # if they have a body
 
 
 def effects_of(pair: MemberPair, block: Statement) -> list[Statement]:
     """The new statements of a block that do something, the most telling first."""
     steps = (step for step in _steps(block) if step not in pair.found.partner)
-    return sorted((step for step in steps if _has_effect(pair, step)), key=_rank)
+    own = (step for step in steps if step.role not in EXITS or _is_own_exit(step, block))
+    return sorted((step for step in own if _has_effect(pair, step)), key=_rank)
+
+
+def last_exit(branch: Statement, last: Statement) -> str | Description:
+    """Quotes the exit that ends a branch, and says if the branch can also leave before it."""
+    exits = (step for step in _steps_and_handlers(branch) if step.role in _LEAVING)
+    is_only = all(step is last or not _is_own_exit(step, branch) for step in exits)
+    return quoted(last) if is_only else described("or earlier", quoted(last))
+
+
+def _steps_and_handlers(block: Statement) -> Iterator[Statement]:
+    return (step for each in idioms.body_of(block) for step in each.walk())
+
+
+def _is_own_exit(leaving: Statement, block: Statement) -> bool:
+    """An exit of a callback leaves only that."""
+    between = takewhile(lambda above: above is not block, leaving.ancestors())
+    return not any(above.role in HOLDING_FUNCTIONS for above in between)
 
 
 def listed(effects: list[Statement]) -> Description:

@@ -10,8 +10,9 @@ from faultcast.syntax.differences import idioms
 from faultcast.syntax.differences.member_pair import MemberPair
 from faultcast.syntax.structure.alignment import Alignment
 from faultcast.syntax.structure.expressions import calls, names_in
-from faultcast.syntax.structure.statements import Statement
+from faultcast.syntax.structure.statements import Role, Statement
 
+_BRANCHES = (Role.IF, Role.CASE, Role.CATCH)
 _FAR = 8  # lines
 _MOST = 0.5  # of the names of two statements, or of the statements in two bodies
 
@@ -25,7 +26,7 @@ def are_versions(old: Statement, new: Statement, pair: MemberPair) -> bool:
         return False
     if (old, new) in found.moved and abs(pair.file.line_now(old.start) - new.start) > _FAR:
         return False
-    if _is_split_or_joined(found, old, new):
+    if _is_split_or_joined(found, old, new) or _is_in_another_case(found, old, new):
         return False
     if not (idioms.body_of(old) and idioms.body_of(new)):
         return _are_alike(found, old, new) or _is_only_edit_of_its_block(found, old, new)
@@ -33,6 +34,15 @@ def are_versions(old: Statement, new: Statement, pair: MemberPair) -> bool:
     if shared == 1 or (_is_only_edit_of_its_block(found, old, new) and shared > _MOST):
         return True
     return _are_alike(found, old, new) and (shared > 0 or not new.condition)
+
+
+def _is_in_another_case(found: Alignment, old: Statement, new: Statement) -> bool:
+    """Whether the old one's branch stays, and the new one stands in a new branch outside it."""
+    if not (old.parent and new.parent and old.parent.role in _BRANCHES):
+        return False
+    if not found.is_kept(old.parent) or new.parent in found.partner:
+        return False
+    return found.partner[old.parent] not in set(new.ancestors())
 
 
 def _are_alike(found: Alignment, old: Statement, new: Statement) -> bool:

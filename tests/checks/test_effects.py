@@ -69,3 +69,15 @@ def test_a_call_that_becomes_a_condition_is_told_with_what_follows():
     old, new = frame % "init(&mutex);", frame % "if (init(&mutex))\nabort();"
     texts = [text for _, text in findings({"a.c": (old, new)})]
     assert "The new `if (init(&mutex))` leads to `abort()`." in texts
+
+
+def test_a_branch_with_several_exits_is_not_said_to_take_its_last(said):
+    branch = "if (a > 0) {\ntry {\nstep();\n} catch (Done e) {\nreturn 1;\n}\nthrow failure();\n}\n"
+    text = dict(said("work();", branch + "work();"))["exit-added"]
+    assert "leaves with `throw failure()` or an earlier exit" in text
+
+
+def test_the_exit_of_a_callback_is_not_that_of_its_branch(said):
+    branch = "if (a > 0) {\nreturn wrap(key -> {\nreturn frozen(key);\n});\n}\n"
+    text = dict(said("work();", branch + "work();"))["exit-added"]
+    assert "frozen" not in text and "earlier" not in text

@@ -123,3 +123,11 @@ def test_a_guard_is_not_lost_if_the_value_that_it_guarded_goes_too(said, new, is
 def test_a_guard_is_lost_with_the_variable_that_only_it_read(said):
     old = "User user = find(a);\nif (user == null) return 403;\nreturn serve(b);"
     assert "guard-removed" in dict(said(old, "return serve(b);"))
+
+
+def test_stores_for_different_cases_are_not_one_that_changed(said):
+    old = "try {\nload();\n} catch (Missing e) {\nvalue = given;\n}\nkeep(value);"
+    new = old.replace("value = given;", "forget(a);\nreturn 0;").replace(
+        "keep(", "if (isLazy()) {\nvalue = next(source);\n}\nkeep("
+    )
+    assert not any("`value = given` became" in text for _, text in said(old, new))

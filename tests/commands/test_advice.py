@@ -149,6 +149,15 @@ def test_a_fix_is_undone_whole_only_if_it_edited_nothing_else(repo, other, words
     assert words in check.text
 
 
+def test_a_fix_is_credited_with_only_a_part_of_the_old_code(repo):
+    code = "def take(shelf):\n    return shelf.wait({})\n"
+    repo.commit("Start", {"shelf.py": code.format(10)})
+    fix = repo.commit("Fix a crash on slow disks", {"shelf.py": code.format(100)})
+    repo.commit("Hurry", {"shelf.py": code.format(50)})
+    [check] = score_last(repo).all_checks
+    assert f"A part of the old code came from commit `{fix[:7]}`" in check.text
+
+
 def test_a_fix_whose_line_moves_to_a_base_class_is_not_undone(repo):
     base, child = (
         "class Base:\n    size = 1\n{}",

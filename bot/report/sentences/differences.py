@@ -83,6 +83,7 @@ PATTERNS = {
     "skips cleanup": "The new {0:120} leaves with {1}, and so skips {2} below",
     "failure now": "A failure of {0} now {1}",
     "now exits": "{0:120} now {1}",
+    "or earlier": "{0} or an earlier exit",
     "leaves before": "leaves with {0}, before {1}",
     "ends this loop": "ends the loop {0} early, with {1}",
     "ends the loop": "ends the loop early, with {0}",

@@ -15,7 +15,7 @@ _LONGEST_EDIT = 120  # of the code that changed
 _CONTEXT = 24  # characters kept before the place where two long quotations differ
 _OLD_AND_NEW = ("old and new", "replaced", "lines replaced")  # patterns that quote two versions
 _TIES = {
-    Tie.REWRITES: "The old code was last changed by",
+    Tie.REWRITES: "A part of the old code came from",
     Tie.UNDOES_A_PART: "That undoes a part of",
     Tie.UNDOES: "That undoes",
 }
