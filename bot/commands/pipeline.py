@@ -14,7 +14,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from faultcast.bot.report.build import ReportFrame, build_report, model_info
-from faultcast.bot.report.left_out import changes_unread_tests, skipped_files, unassessed_files
+from faultcast.bot.report.left_out import changes_test_files, skipped_files, unassessed_files
 from faultcast.bot.report.schema import Report
 from faultcast.bot.settings.schema import Settings
 from faultcast.mining.evidence.gathering import gather_evidence, with_context
@@ -100,7 +100,7 @@ def examine(
         skipped=skipped_files(traced, view.scope, paths),
         unassessed=unassessed_files(traced, view.scope, paths, view.blobs),
         tests_changed=bool(traced.test_paths)
-        or changes_unread_tests(view.scope, paths)
+        or changes_test_files(view.scope, paths)
         or any(map(_adds_a_test, traced.edits)),
     )
     shown, folded, _ = _ranked(evidence, frame, settings)

@@ -207,13 +207,13 @@ def _is_in_product(scope: Scope, path: str) -> bool:
     return by_folder in (None, SkipReason.NOT_SOURCE) and not scope.is_excluded(path)
 
 
-def changes_unread_tests(scope: Scope, paths: Sequence[Patch]) -> bool:
-    """Whether a test in another language changed, or a file of data in a folder of tests."""
+def changes_test_files(scope: Scope, paths: Sequence[Patch]) -> bool:
+    """Data in a folder of tests counts, since each such file may be a case that a test runs."""
     return any(
         SkipReason.TEST
         in (
             scope.skip_reason(path),
             language_of(path).paths.skip_reason(path.rpartition("/")[0], ""),
         )
-        for path in (patch.path for patch in paths if not is_read(patch.path))
+        for path in (patch.path for patch in paths if patch.blob)
     )

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
+from faultcast.mining.git.tree import Tree
 from faultcast.mining.usage.callers import namesakes
 from faultcast.mining.usage.change import ChangedCode, FilePair
 from faultcast.mining.usage.limits import OutOfWork
@@ -40,7 +41,8 @@ def with_public_breaks(change: ChangedCode, differences: Sequence[Difference]) -
             if fact := _break_by(check, files[check.path], change):
                 if not _is_library(change, files.pop(check.path).old):
                     break
-                breaks[check.id] = fact
+                if not _is_private_module(change.before.snapshot.tree, check.path):
+                    breaks[check.id] = fact
     return [
         replace(each, facts=(*each.facts, breaks[each.id])) if each.id in breaks else each
         for each in differences
@@ -55,6 +57,20 @@ def _is_library(change: ChangedCode, file: FileNames) -> bool:
         sources = file.path.partition("src/")[0] + "src/"
         return f"{sources}lib.rs" in tree and f"{sources}main.rs" not in tree
     return bool(tree.mentioning(_PUBLISHING, _BUILD_FILES))
+
+
+def _is_private_module(tree: Tree, path: str) -> bool:
+    """Whether a Rust module on the way to the file is neither `pub` nor exported from."""
+    folder, _, name = path.removesuffix(".rs").removesuffix("/mod").rpartition("/")
+    if not (path.endswith(".rs") and "/src/" in f"/{folder}/"):
+        return False
+    parents = (f"{folder}/lib.rs", f"{folder}/mod.rs", f"{folder}.rs")
+    text = b"".join(tree.read(parent) for parent in parents if parent in tree)
+    module = re.escape(name.encode())
+    if re.search(rb"\bpub use [^;]*\b%b\b" % module, text):
+        return False
+    is_private = re.search(rb"(?<!pub )\bmod %b;" % module, text) is not None
+    return is_private or _is_private_module(tree, f"{folder}.rs")
 
 
 def declared_in_lines(file: FileNames, lines: Lines | None) -> Declaration | None:

@@ -48,8 +48,10 @@ def _is_release_number(old: Statement, new: Statement) -> bool:
     name = name_parts(b"".join(new.target or new.words[1:2]))
     if b"version" not in name or not _LIMITS.isdisjoint(name) or old.words[:-1] != new.words[:-1]:
         return False
-    if name[-1] in (b"minor", b"patch"):
+    if name[-1] == b"minor" or b"micro" in name or b"patch" in name:
         return True
+    if b"minor" in name and (old.words[-1] + new.words[-1]).isdigit():
+        return int(new.words[-1]) == int(old.words[-1]) + 1
     before, after = (_RELEASE.fullmatch(side.words[-1]) for side in (old, new))
     # Other code may act on a new major version.
     return len(name) <= 2 and before is not None and after is not None and before[1] == after[1]

@@ -14,6 +14,7 @@ from faultcast.syntax.differences.surroundings import Surroundings
 from faultcast.syntax.languages.vocabulary import kinds
 from faultcast.syntax.structure.expressions import INERT
 from faultcast.syntax.structure.file_diff import FileDiff
+from faultcast.syntax.structure.functions import last_line
 from faultcast.syntax.structure.members import Member, MemberChanges
 from faultcast.syntax.structure.quoting import quoted
 from faultcast.syntax.structure.statements import Role
@@ -84,7 +85,12 @@ def _new_or_deleted(file: FileDiff, member: Member, is_new: bool) -> Told:
     is_named_there = re.search(rb"\b%b\b" % re.escape(member.name), other_version.text)
     if member.function and member.owner and member.overrides and not is_named_there:
         return Told(kind, described(f"override {pattern}", quoted(statement)), Trait.OVERRIDE)
-    if is_named_there:  # it may be an overload, or stand in another place
+    untraced = set(file.written if is_new else file.removed)
+    edited = file.changed_lines[is_new].intersection(
+        range(member.lines.start, last_line(member.node) + 1)
+    )
+    has_mostly_moved = 2 * len(edited & untraced) < len(edited)
+    if is_named_there or has_mostly_moved:  # it may be an overload, or stand in another place
         pattern = "written" if is_new else "taken out"
     return told(kind, pattern, quoted(statement))
 

@@ -153,6 +153,12 @@ class FileLedger(Struct):
             return
         # Among equal lines, git may take another one for the edit than the comparison does.
         shown = shown or self._with_nearest_edit(set(lines[1]) or set(map(file.line_now, lines[0])))
+        if (
+            answer.description.pattern == "moved with changes"
+            and within
+            and min(shown) not in within
+        ):
+            shown = {line for line in file.edited_lines if line in within} or shown  # at the call
         start, end = self._widened(min(shown), max(shown), within or range(0))
         identity = (file.path, difference.function, *quotes)
         self._ids[identity] += 1

@@ -85,7 +85,7 @@ def _lost_check(old: Statement, new: Statement, pair: MemberPair) -> Answer:
     if old.role is Role.TRY and len(after) == 1 and not any(map(idioms.is_cleanup, found.added)):
         return told(Kind.CLEANUP_REMOVED, "resources not closed", quoted(old))
     error, operator = habits.error_variable, habits.error_operator
-    drops_error = error in old.target and b"_" in new.target and error not in new.target
+    drops_error = old.target[-1:] == (error,) and new.target[-1:] == (b"_",)
     if before[-1] == operator and operator not in after and holds(after, _value(before[:-1])):
         is_discarded = not habits.error_discards.isdisjoint(after[len(before) - 1 :])
         drops_error = new.target == (b"_",) or is_discarded

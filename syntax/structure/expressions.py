@@ -109,6 +109,8 @@ def operands_beside(words: Words, at: int) -> tuple[Span, Span]:
         place, depth = at + step, 0
         while 0 <= place < len(words):
             word = words[place]
+            if not depth and word in (b"{", b"}"):
+                break  # in a macro, the blocks are not set apart from the conditions
             depth += (word in inward) - (word in outward)
             is_looser = LEVEL_OF.get(word, len(LEVELS)) <= LEVEL_OF[words[at]]
             if depth < 0 or (not depth and (is_looser or word in _STATEMENT_STARTS)):

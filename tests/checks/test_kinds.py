@@ -105,8 +105,7 @@ KINDS = {
         (
             "int left = a;\nwhile (more()) {\nif (read() >= left) break;\n}",
             "int left = b;\nwhile (more()) {\nif (read() >= left) break;\n}",
-            "`int left = a` became `int left = b`, which changes the limit in"
-            " `if (read() >= left)`.",
+            "`int left = a` became `int left = b`, and that is the limit in `if (read() >= left)`.",
         ),
     ],
     "constant-changed": [("wait(100);", "wait(10);", "`wait(100)` became `wait(10)`.")],

@@ -263,3 +263,40 @@ def test_a_directive_is_no_statement():
     code = "class A {{\nvoid F() {{\nOne();\n{0}Two();\n{1}}}\n{0}void G() {{}}\n{1}}}\n".format
     told = findings({"A.cs": (code("#if NET5\n", "#endif\n"), code("", ""))})
     assert {kind for kind, _ in told} == {"code-changed"}
+
+
+@pytest.mark.parametrize(("target", "is_ignored"), [("_, failure", False), ("n, _", True)])
+def test_an_error_under_another_name_is_not_ignored(target, is_ignored):
+    code = "package a\nfunc f() (err error) {{\n\t{} = copyAll(a)\n\treturn {}\n}}\n".format
+    told = findings({"a.go": (code("n, err", "wrap(err)"), code(target, "failure"))})
+    assert ("exception-swallowed" in dict(told)) is is_ignored
+
+
+def test_the_operand_of_a_bound_in_a_macro_ends_at_its_block():
+    code = "macro_rules! m {{\n() => {{\nif 9 {} end {{ one() }} else {{ two() }}\n}};\n}}\n"
+    [(_, text)] = findings({"a.rs": (code.format("<"), code.format("<="))})
+    assert text.endswith("only when `9` equals `end`.")
+
+
+def test_a_type_that_moves_with_a_small_edit_is_not_gone():
+    methods = "".join(
+        f"    fn step_{name}(&self) -> u32 {{\n        self.{name}.len() + 1\n    }}\n"
+        for name in ("first", "second", "third")
+    )
+    old = f"impl<'a, T: 'a + Sync> Producer for Windows<'a, T> {{\n{methods}}}\n"
+    moved = old.replace("'a + Sync", "Sync")
+    told = findings({"a.rs": ("mod b;\n" + old, "mod b;\n"), "b.rs": ("", moved)})
+    assert not any("is gone" in text for _, text in told)
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "is_quiet"),
+    [
+        ("XML_MICRO_VERSION", 0, True),
+        ("XML_MINOR_VERSION", 4, True),
+        ("TLS_MINOR_VERSION", 1, False),
+    ],
+)
+def test_a_part_of_the_release_number_is_quiet_wherever_its_name_says_so(name, value, is_quiet):
+    code = f"#define {name} %d\n"
+    assert (findings({"a.h": (code % 3, code % value)}) == []) is is_quiet

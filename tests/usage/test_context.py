@@ -148,3 +148,28 @@ def test_a_method_of_an_interface_is_public_without_saying_so(shown, modifier, i
     files = {CART: f"public interface Cart {{\n{method}  void clear();\n}}\n"} | POM
     texts = [check.text for check in shown(files, CART, method, "")]
     assert any("If other projects use `size`" in text for text in texts) is is_public
+
+
+@pytest.mark.parametrize(
+    ("root", "is_public"),
+    [
+        ("pub mod shop;", True),
+        ("mod shop;", False),
+        ("pub(crate) mod shop;", False),
+        ("mod shop;\npub use shop::cart::*;", True),
+    ],
+)
+def test_a_rust_function_is_public_only_if_its_modules_are(shown, root, is_public):
+    function = "pub fn size() -> u32 {\n    count(items())\n}\n"
+    files = {"src/lib.rs": root + "\n", "src/shop/mod.rs": "pub mod cart;\n"}
+    files["src/shop/cart.rs"] = function + "pub fn clear() {}\n"
+    texts = [check.text for check in shown(files, "src/shop/cart.rs", function, "")]
+    assert any("If other projects use `size`" in text for text in texts) is is_public
+
+
+def test_a_new_case_among_the_data_of_the_tests_is_a_changed_test(repo):
+    base = repo.commit("Start", {"tidy.py": "def tidy(a):\n    return a[:9]\n"})
+    repo.commit(
+        "Go on", {"tidy.py": "def tidy(a):\n    return a\n", "tests/data/long.py": "a = 1\n"}
+    )
+    assert faultcast.score(repo.path, base=base, head="HEAD").tests_changed

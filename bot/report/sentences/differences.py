@@ -33,7 +33,7 @@ PATTERNS = {
     "no longer needs": "{0} no longer needs {1}",
     "no longer covers": "{0} no longer covers {1}",
     "differs when equal": "{0}. The two differ only when {1} equals {2}",
-    "changes limit": "{0}, which changes the limit in {1}",
+    "changes limit": "{0}, and that is the limit in {1}",
     "branches swapped": "{0}. The two branches also changed places",
     "skips call": "{0} no longer goes through {1}",
     # A declaration changed.

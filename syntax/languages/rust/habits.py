@@ -28,6 +28,8 @@ HABITS = Habits(
         Respelling(b"ref ", rb"\bref (?:mut )?", b""),
         Respelling(b"match ", rb"\bmatch (?:& (?:mut )?|\* )", b"match "),
         Respelling(b" let ", rb"^((?:if|while) let .*? = )(?:& (?:mut )?|\* )", rb"\1"),
+        # The prelude has these.
+        Respelling(b"mem ::", rb"\b(?:(?:std|core) :: )?mem :: (?=size_of|align_of|drop\b)", b""),
         # What Clippy asks for.
         Respelling(b"map_or ( false", rb"\bmap_or \( false , ", b"is_some_and ( "),
         Respelling(b"is_some_and", rb"\bok \( \) \. is_some_and\b", b"is_ok_and"),
