@@ -71,11 +71,26 @@ class Pasts(Struct):
         ]
         if len(edits) != 1:
             return False
-        old, new = (
-            Counter(_unindented(lex_blob(self.view.blobs, language_of(step.path), blob).keys))
-            for blob in timeline.blobs_of(edits[0])
-        )
+        old, new = self._lines_of(edits[0])
         return {*(old - new), *(new - old)} <= {*_unindented(step.added | step.removed)}
+
+    def _only_moved(self, step: PastEdit, keys: Iterable[bytes]) -> bool:
+        """Whether the change took these lines from another function of the same file."""
+        timeline = self.view.timeline
+        edit = next(
+            at for at in timeline.edits_of(step.change) if timeline.path_of(at) == step.path
+        )
+        old, new = self._lines_of(edit)
+        return (new - old).keys().isdisjoint(_unindented(keys))
+
+    def _lines_of(self, edit: int) -> list[Counter[bytes]]:
+        """Of the file before an edit, and after it."""
+        timeline = self.view.timeline
+        language = language_of(timeline.path_of(edit))
+        return [
+            Counter(_unindented(lex_blob(self.view.blobs, language, blob).keys))
+            for blob in timeline.blobs_of(edit)
+        ]
 
     def origin_of(self, difference: Difference) -> FixOrigin | None:
         """The fix, or the tested change, that last wrote the code which the edit takes out."""
@@ -94,6 +109,8 @@ class Pasts(Struct):
         if fix and _first_telling(edit.removed, lines) not in fix.added - fix.repeated:
             return None
         if not (fix and self._is_focused(fix) and (fix.is_fix or self._came_with_a_test(fix))):
+            return None
+        if self._only_moved(fix, telling & fix.added):
             return None
         brought = _tokens(fix.added) - _tokens(fix.removed)
         brought_here = brought & _tokens(old_keys & fix.added)

@@ -20,6 +20,7 @@ from faultcast.syntax.structure.functions import text_of
 _OF_DECLARATIONS = (Kind.DECLARATION_CHANGED, Kind.NEW_CODE, Kind.DELETED_CODE)
 _INTERNAL_FOLDER = re.compile(r"(?i)(?:^|/)(?:internal|impl|cmd|app)s?/|testing")
 _INTERFACE = re.compile(r"(?<!@)\b(?:interface|trait)\b")
+_UNEXPORTED_METHOD = re.compile(rb"(?m)^\s*[a-z]\w*\(")
 _THROWS = re.compile(r"\)\s*throws\s+([\w\s,.]+)")
 # These words in a build file show that Maven Central or NuGet gets a package from the project.
 _BUILD_FILES = ("*pom.xml", "*.gradle", "*.gradle.kts", "*.csproj", "*.props")
@@ -148,8 +149,14 @@ def _is_in_interface(declared: Declaration) -> bool:
 def _is_abstract(declared: Declaration) -> bool:
     """Whether it is a method of an interface that anyone may implement, and has no body there."""
     has_body = len(header_of(declared.holder).encode()) < len(text_of(declared.holder))
-    is_sealed = "sealed" in _opening_of_type(declared)
-    return _is_in_interface(declared) and not (has_body or is_sealed)
+    return _is_in_interface(declared) and not (has_body or _is_sealed(declared))
+
+
+def _is_sealed(method: Declaration) -> bool:
+    """In Go, no other package can implement an interface that has an unexported method."""
+    if method.scope and method.holder.type == "method_elem":
+        return _UNEXPORTED_METHOD.search(text_of(method.scope)) is not None
+    return "sealed" in _opening_of_type(method)
 
 
 def _opening_of_type(member: Declaration) -> str:

@@ -18,7 +18,7 @@ from faultcast.mining.usage.meanings import surely_declared_in
 from faultcast.mining.usage.outside import declared_in_lines
 from faultcast.mining.usage.removed import is_private
 from faultcast.syntax.differences.records import Description, Difference, Kind, Place, described
-from faultcast.syntax.languages.name_rules import Declaration, Sort, word_of
+from faultcast.syntax.languages.name_rules import EVERY_NAME, Declaration, Sort, word_of
 from faultcast.syntax.languages.registry import is_read
 from faultcast.syntax.names.file_names import FileNames, Use
 from faultcast.syntax.names.results import header_of
@@ -137,6 +137,11 @@ def _may_mean(file: FileNames, use: Use, home: FileNames, declared: Declaration)
     is_inside = declared.holder.start_byte <= use.node.start_byte < declared.holder.end_byte
     if (file is home and is_inside) or not file.keys[use.line - 1]:  # as in Rust's own tests
         return False
+    is_extension = home.rules.has_extensions and declared.owner and not declared.scope
+    if is_extension and file.package != home.package:
+        wanted = (declared.name, EVERY_NAME)
+        if not any(each.module == home.package and each.name in wanted for each in file.imports):
+            return False
     overloads = [each for each in namesakes(home, declared) if _has_body(each)]
     if declared.sort is not Sort.FUNCTION or not (use.call and overloads[1:]):
         return declared.sort is not Sort.FUNCTION or bool(use.call)

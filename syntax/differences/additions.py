@@ -127,11 +127,20 @@ def _describe_branch(pair: MemberPair, branch: Statement) -> Answer:
             effect = described(pattern, listed(before), effect)
         # `if err != nil` says nothing without the call before it.
         if call := idioms.checked_call(branch, found.words[branch]):
+            if _was_checked(found, call):
+                return told(Kind.CODE_CHANGED, "written", code)
             return told(Kind.EXIT_ADDED, "failure now", quoted(call), effect)
         return told(Kind.EXIT_ADDED, "new exit", code, effect)
     if any(inner in found.partner for inner in body if inner.role not in EXITS):
         return None
     return _leads_to(pair, branch, code)
+
+
+def _was_checked(found: Alignment, call: Statement) -> bool:
+    """Whether the call is old, and its failure was tested before the change too."""
+    old = found.partner.get(call)
+    guards = (each for each in found.old if each.role is Role.IF) if old else ()
+    return any(idioms.checked_call(guard, found.words[guard]) is old for guard in guards)
 
 
 def _now_conditional(pair: MemberPair, branch: Statement) -> Statement | None:
@@ -234,6 +243,8 @@ def _effect_of(found: Alignment, leaving: Statement, branch: Statement) -> Descr
     for above in branch.ancestors():
         if skipped is None and below.role not in _ALTERNATIVES and below.words[:1] != (b"elif",):
             later = above.children[above.children.index(below) + 1 :]
+            if above.role in HOLDING_FUNCTIONS:  # it may hold several callbacks
+                later = [each for each in later if each.node.parent == below.node.parent]
             skipped = next((each for each in later if _is_old_work(found, each)), None)
         is_loop = above.role is Role.LOOP
         if is_loop and above in found.partner and keyword in (b"return", b"break"):

@@ -9,6 +9,10 @@ from faultcast.syntax.differences.accounting import member_findings
 from faultcast.syntax.differences.findings import Finding, Told, only_moved, told
 from faultcast.syntax.differences.member_pair import pair_members
 from faultcast.syntax.differences.moves import only_took_over
+from faultcast.syntax.differences.prototypes import (
+    is_prototype_of_lone_function,
+    keeps_its_prototype,
+)
 from faultcast.syntax.differences.records import Harmless, Kind, Trait, described
 from faultcast.syntax.differences.surroundings import Surroundings
 from faultcast.syntax.languages.vocabulary import kinds
@@ -62,6 +66,8 @@ def _answer(file: FileDiff, member: Member, around: Surroundings, is_new: bool) 
         return told(Kind.NEW_CODE if is_new else Kind.DELETED_CODE, pattern, quoted(statement))
     if is_header:
         return _new_or_deleted(file, member, is_new)
+    if is_prototype_of_lone_function(member, around, is_new=is_new):
+        return Harmless.MOVED  # the function's own finding tells what became of its body
     if idioms.does_nothing(statement):
         return Harmless.SAME_LOGIC
     if idioms.is_logging(statement):
@@ -104,7 +110,10 @@ def _moved_function(
         return Harmless.MOVED
     old, new = (other, member) if is_new else (member, other)
     pair = pair_members(file, old, new, around, imported=set())
-    answers = [finding.answer for finding in member_findings(pair, around)] if pair else []
+    findings = member_findings(pair, around) if pair else []
+    if keeps_its_prototype(old, new, around):
+        findings = [finding for finding in findings if finding.old is not old.statement]
+    answers = [finding.answer for finding in findings]
     edit = next((answer for answer in answers if isinstance(answer, Told)), None)
     if pair and edit is None:
         return Harmless.MOVED

@@ -174,11 +174,7 @@ def _through_calls(
         if other and _signs(found.words[call]) - _signs(found.words[other]):
             continue  # the function's result is used in another way
         lost = _work([found.words[other]]) - _work([found.words[call]]) if other else set()
-        if (
-            is_whole
-            and lost <= body
-            and (any_went or (body and body <= here and (lost or not other)))
-        ):
+        if is_whole and lost <= body and (any_went or (lost and body <= here)):
             moves |= dict.fromkeys(filter(None, (call, other)), Harmless.MOVED)
     if any_went and is_whole:  # what is left of a larger statement hands over the function's result
         for statement in own:

@@ -200,6 +200,11 @@ def _other_block(pair: MemberPair, old: Statement, new: Statement) -> Answer:
             if is_outside and found.partner.get(other.parent) in set(scope.ancestors()):
                 kind = Kind.CODE_CHANGED if new.is_declaration else Kind.ORDER_CHANGED
                 return told(kind, pattern, quoted(new), quoted(scope))
+    for inner, outer, pattern in ((old, new, "no longer inside"), (new, old, "now inside")):
+        # The block that held it in one version is still around it in the other.
+        stays = outer.parent and found.partner.get(outer.parent) in set(inner.ancestors())
+        if stays and (scope := inner.parent) and scope.role is Role.HOLD:
+            return told(Kind.CODE_CHANGED, pattern, quoted(new), quoted(scope))
     blocks = [_block_around(side) for side in (old, new)]
     if blocks[0] == blocks[1]:
         return only_moved(quoted(new))

@@ -34,6 +34,7 @@ from faultcast.syntax.structure.quoting import Part, quoted
 from faultcast.syntax.structure.statements import EXITS, Role, Statement
 
 _SHOWN_VARIABLE = re.compile(rb"\{([a-z_]\w*)[}:.]")  # in a string
+_SEVERAL_WORDS = re.compile(rb"(?:[A-Za-z']+,? ){3}[a-z]")
 _RANGES = ORDERINGS | word_set(b".. ..= ..< until range")
 _SIGNS = word_set(b"- . * , ::")
 _TESTS = (Role.IF, Role.LOOP, Role.CASE, Role.SWITCH, Role.CATCH)
@@ -84,6 +85,9 @@ def _lost_check(old: Statement, new: Statement, pair: MemberPair) -> Answer:
         return told(Kind.EXCEPTION_SWALLOWED, "rethrow replaced", quoted(catch), quoted(new))
     if old.role is Role.TRY and len(after) == 1 and not any(map(idioms.is_cleanup, found.added)):
         return told(Kind.CLEANUP_REMOVED, "resources not closed", quoted(old))
+    loses_throw = old.role is not Role.THROW and b"throw" in before and b"throw" not in after
+    if loses_throw and not any(b"throw" in each.words for each in found.added):
+        return Told(Kind.GUARD_REMOVED, became(old, new, pair.differ))  # as in `a ?? throw e`
     error, operator = habits.error_variable, habits.error_operator
     drops_error = old.target[-1:] == (error,) and new.target[-1:] == (b"_",)
     if before[-1] == operator and operator not in after and holds(after, _value(before[:-1])):
@@ -235,7 +239,8 @@ def _is_other_constant(gone: set[bytes], fresh: set[bytes]) -> bool:
 def _is_words(word: bytes) -> bool:
     """A sentence in any language is seldom a setting."""
     text = word.replace(b"\3", b" ")  # A spelled word hides its spaces.
-    return idioms.is_sentence(text) or (idioms.is_prose(text) and not text.isascii())
+    has_words = _SEVERAL_WORDS.search(text) is not None or not text.isascii()
+    return idioms.is_sentence(text) or (idioms.is_prose(text) and has_words)
 
 
 def _moves_limit(old: Statement, new: Statement) -> bool:

@@ -164,6 +164,8 @@ class Surroundings(Struct, dict=True):
             if other.language is member.language
             if self._cut_off.isdisjoint([(member, other), (other, member)])
         ]
+        if namesakes[1:]:
+            others = [it for it in others if it.parameter_list == member.parameter_list] or others
         best = max(others, key=member.likeness, default=None) if member.function else None
         return best if best and member.likeness(best) >= MIN_LIKENESS else None
 

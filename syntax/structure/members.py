@@ -74,6 +74,11 @@ class Member(Struct, eq=False, dict=True):
         return b"".join(text_of(self.node)[:end].split())
 
     @property
+    def parameter_list(self) -> bytes:
+        """Without layout and default values. It tells overloads apart."""
+        return re.sub(rb"=[^,]*", b"", self.header.partition(b"(")[2].partition(b")")[0])
+
+    @property
     def lines(self) -> range:
         """With its annotations. Those of a type end where its body starts."""
         first = first_line(self.annotations[0] if self.annotations else self.node)

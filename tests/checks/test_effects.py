@@ -81,3 +81,36 @@ def test_the_exit_of_a_callback_is_not_that_of_its_branch(said):
     branch = "if (a > 0) {\nreturn wrap(key -> {\nreturn frozen(key);\n});\n}\n"
     text = dict(said("work();", branch + "work();"))["exit-added"]
     assert "frozen" not in text and "earlier" not in text
+
+
+def test_an_exit_does_not_skip_the_next_callback(said):
+    code = "run(() -> {{\nload();\n{}}}).then(r -> {{\nfinish(r);\n}});".format
+    told = said(code(""), code("if (a > 0) {\nreturn null;\n}\n"))
+    assert told and not any("finish" in text for _, text in told)
+
+
+def test_a_value_that_no_longer_throws_has_lost_its_guard():
+    code = "class A {{\nvoid Use(Maker maker) => _maker = maker{};\n}}\n".format
+    told = findings({"A.cs": (code(" ?? throw new ArgumentNullException()"), code(""))})
+    assert [kind for kind, _ in told] == ["guard-removed"]
+
+
+def test_a_failure_that_was_checked_before_is_no_new_exit():
+    check = "\tif err != nil {\n\t\treturn err\n\t}\n"
+    code = "package a\nfunc f() (err error) {{\n{}\tparse(data)\n\treturn nil\n}}\n".format
+    read = f"\tdata, err = readSlice(from)\n{check}"
+    new = f"\tkind, err := peek()\n{check}\tif kind == 1 {{\n\tother()\n\t}} else {{\n{read}\t}}\n"
+    told = findings({"a.go": (code(read), code(new))})
+    assert told and not any("readSlice(from)` now leaves" in text for _, text in told)
+
+
+def test_code_in_a_new_inner_block_has_not_left_the_outer_one():
+    old = "def f(a):\n    with lock:\n        start()\n        if a:\n            build(a)\n"
+    new = old.replace("  if a:\n", "  with root_at(a):\n            if a:\n    ")
+    [(_, text)] = findings({"a.py": (old, new)})
+    assert "is now inside `with root_at(a)`" in text
+
+
+def test_the_prefix_of_a_module_of_node_changes_nothing():
+    code = "const {{ extname }} = require('{}path')\n".format
+    assert findings({"a.js": (code(""), code("node:"))}) == []

@@ -135,3 +135,25 @@ def test_a_variable_is_not_named_as_the_new_function_that_took_over():
     )
     texts = " ".join(text for _, text in findings({"A.java": (old, new)}))
     assert "new function `read`" in texts and "new function `clean`" not in texts
+
+
+@pytest.mark.parametrize(
+    ("right", "slip"),
+    [("", ""), ("int size, int most", "int most, int size"), ("room(most)", "room(0)"), ("+", "-")],
+)
+def test_a_body_that_leaves_its_class_keeps_the_defaults_of_its_prototype(right, slip):
+    body = " : room(most) {\n  reserve(size + most);\n  announce(size, room);\n}\n"
+    header = "class Cart {\npublic:\nexplicit Cart(int size, int most = 9)%s};\n"
+    definition = f"Cart::Cart(int size, int most){body}".replace(right, slip)
+    start = '#include "cart.hpp"\n'
+    files = {"cart.hpp": (header % body, header % ";\n"), "cart.cpp": (start, start + definition)}
+    assert bool(findings(files)) is bool(slip)
+
+
+def test_a_new_function_that_computes_something_else_in_a_string_is_told():
+    old = 'def f(a):\n    b: list = [f"{k}={v}" for k, v in a.items()]\n    return b\n'
+    new = (
+        "def f(a):\n    b = render(a)\n    return b\n\n\n"
+        'def render(a):\n    return [f"{k}={sorted(v) if v else v}" for k, v in a.items()]\n'
+    )
+    assert "new-code" in dict(findings({"a.py": (old, new)}))

@@ -158,6 +158,15 @@ def test_a_fix_is_credited_with_only_a_part_of_the_old_code(repo):
     assert f"A part of the old code came from commit `{fix[:7]}`" in check.text
 
 
+def test_a_fix_is_not_credited_with_a_line_that_it_took_from_another_function(repo):
+    code = "def take(shelf):\n    start()\n{}\n\ndef put(shelf):\n    stop()\n{}".format
+    line = "    shelf.wait(100, slowly)\n"
+    repo.commit("Start", {"shelf.py": code(line, "")})
+    repo.commit("Fix a crash on slow disks", {"shelf.py": code("", line)})
+    repo.commit("Hurry", {"shelf.py": code("", line.replace("100", "50"))})
+    assert [check.commits for check in score_last(repo).all_checks] == [[]]
+
+
 def test_a_fix_whose_line_moves_to_a_base_class_is_not_undone(repo):
     base, child = (
         "class Base:\n    size = 1\n{}",

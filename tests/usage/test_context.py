@@ -173,3 +173,26 @@ def test_a_new_case_among_the_data_of_the_tests_is_a_changed_test(repo):
         "Go on", {"tidy.py": "def tidy(a):\n    return a\n", "tests/data/long.py": "a = 1\n"}
     )
     assert faultcast.score(repo.path, base=base, head="HEAD").tests_changed
+
+
+@pytest.mark.parametrize(("other", "is_open"), [("Name", True), ("name", False)])
+def test_a_go_interface_with_an_unexported_method_has_no_outside_implementers(
+    shown, other, is_open
+):
+    files = {"cart.go": f"package shop\n\ntype Cart interface {{\n\t{other}() string\n}}\n"}
+    texts = [check.text for check in shown(files, "cart.go", "\n}", "\n\tSize() int\n}")]
+    assert any("If other projects" in text for text in texts) is is_open
+
+
+def test_a_kotlin_extension_is_called_only_where_it_is_imported(shown):
+    call = "package {0}\nimport shop.Cart\n{1}fun {0}(cart: Cart) {{\n  cart.fill(1)\n}}\n".format
+    files = {
+        "shop/Cart.kt": "package shop\nclass Cart\n",
+        "dsl/Fill.kt": "package dsl\nimport shop.Cart\n"
+        "fun Cart.fill(a: Int) {\n  if (a > 9) stop()\n}\n",
+        "one/One.kt": call("one", "import dsl.fill\n"),
+        "two/Two.kt": call("two", "import dsl.*\n"),
+        "far/Far.kt": call("far", ""),
+    }
+    [check] = shown(files, "dsl/Fill.kt", "> 9", ">= 9")
+    assert "One.kt" in check.text and "Two.kt" in check.text and "Far.kt" not in check.text

@@ -22,6 +22,7 @@ HABITS = Habits(
         NOT_NULL_PROMISE,
         # As in an import, a module is the same with and without its extension.
         Respelling(b"require (", rb'(\brequire \( "\.[^"]*?)(?:/index)?(?:\.[mc]?js)?"', rb'\1"'),
+        Respelling(b'"node:', rb'(\b(?:require|import) \( ")node:', rb"\1"),
         Respelling(
             b"typeof ",
             rb'\btypeof (\w+(?: \. \w+| \[ \w+ \])+) ([=!]==) "undefined"',
