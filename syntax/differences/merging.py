@@ -14,6 +14,7 @@ MOVING = (
     "moved from",
     "moved and edited",
     "moved with changes",
+    "left to callee",
     "inlined with changes",
 )
 _PLAIN_KINDS = (Kind.STATEMENT_ADDED, Kind.BRANCH_ADDED, Kind.CODE_CHANGED)

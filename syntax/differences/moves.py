@@ -9,6 +9,7 @@ from faultcast.syntax.differences.findings import Finding, Told, told
 from faultcast.syntax.differences.inlining import Inlining
 from faultcast.syntax.differences.member_pair import MemberPair
 from faultcast.syntax.differences.records import Harmless, Kind, Trait, described
+from faultcast.syntax.differences.signatures import RECEIVERS
 from faultcast.syntax.differences.surroundings import Surroundings
 from faultcast.syntax.languages.habits import word_set
 from faultcast.syntax.structure.expressions import (
@@ -22,7 +23,7 @@ from faultcast.syntax.structure.expressions import (
     holds,
     is_text,
 )
-from faultcast.syntax.structure.members import Member
+from faultcast.syntax.structure.members import Member, members_of
 from faultcast.syntax.structure.quoting import quoted
 from faultcast.syntax.structure.spelling import Spelling, plain
 from faultcast.syntax.structure.statements import EXITS, Role, Statement
@@ -67,6 +68,7 @@ def moved_statements(pair: MemberPair, around: Surroundings) -> Moves:
         [*found.added, *(new for _, new in found.changed)],
     ]
     moves: Moves = {}
+    callees = _newly_called(pair) if found.removed else []
     for is_new in (False, True):
         side, others = sides[is_new], sides[not is_new]
         is_small = len(side) * len(others) < _MAX_PAIRS
@@ -76,6 +78,8 @@ def moved_statements(pair: MemberPair, around: Surroundings) -> Moves:
                 continue
             if answer := _in_another_member(pair, statement, around, is_new):
                 moves[statement] = answer
+            elif not is_new and (callee := _callee_with(statement, callees)):
+                moves[statement] = _rearranged("left to callee", quoted(statement), callee)
             elif is_small and not is_new and (larger := _holder(pair, statement, others)):
                 moves[statement] = told(
                     Kind.CODE_CHANGED, "replaced", quoted(statement), quoted(larger)
@@ -89,6 +93,37 @@ def _holder(pair: MemberPair, statement: Statement, others: list[Statement]) -> 
     larger = (other for other in others if len(words[other]) > len(words[statement]))
     holders = (other for other in larger if holds(words[other], words[statement]))
     return next(holders, None) if len(words[statement]) >= _MIN_PART else None
+
+
+def _newly_called(pair: MemberPair) -> list[Member]:
+    """The other functions of its file that only the member's new version calls."""
+    old, new = (
+        {name for each in side for name in _own_calls(each.words)}
+        for side in (pair.found.old[1:], pair.found.new[1:])
+    )
+    members = members_of(pair.file.after) if new - old else []
+    others = (each for each in members if each.function and each.node != pair.new.node)
+    return [each for each in others if each.name in new - old]
+
+
+def _own_calls(words: Words) -> Iterator[bytes]:
+    """The names that are called with no object, or on the caller's own."""
+    for name, bracket in calls(words):
+        owner = words[: bracket - 1]
+        if not owner or owner[-1] not in ACCESSES or (owner[1:] and owner[-2] in RECEIVERS):
+            yield name
+
+
+def _callee_with(statement: Statement, callees: list[Member]) -> str | None:
+    """The name of one that opens a statement in the same words, as when copies are merged."""
+    if not callees or len(statement.words) < _MIN_WORDS or statement.role in EXITS:
+        return None
+    holders = (
+        callee.name.decode(errors="replace")
+        for callee in callees
+        if any(each.words == statement.words for each in callee.statement.walk())
+    )
+    return next(holders, None)
 
 
 def _in_another_member(

@@ -30,7 +30,7 @@ MAX_SPAN = 15  # lines, up to which a check takes in the edits beside it
 # These sentences allow for the same code in another place.
 _TRUE_OF_ANY_PLACE = {
     *("moved to", "moved from", "moved and edited", "moved with changes", "inlined with changes"),
-    *("old and new", "namesake new", "namesake gone"),
+    *("left to callee", "old and new", "namesake new", "namesake gone"),
     *("written", "taken out", "override new", "override gone", "replaced", "failure ignored"),
 }
 _BESIDE = 2  # lines

@@ -157,3 +157,35 @@ def test_a_new_function_that_computes_something_else_in_a_string_is_told():
         'def render(a):\n    return [f"{k}={sorted(v) if v else v}" for k, v in a.items()]\n'
     )
     assert "new-code" in dict(findings({"a.py": (old, new)}))
+
+
+SHARED = {
+    "java": (
+        "class A {\nvoid f(Job job) {\n%s\n}\n"
+        "void submit(Job job, int tries) {\nif (!job.isReady()) return;\nrun(job, tries);\n}\n}\n",
+        "if (!job.isReady()) return;\nstart(job);",
+    ),
+    "py": (
+        "class A:\n    def f(self, job):\n        %s\n\n    def submit(self, job, tries):\n"
+        "        if not job.is_ready():\n            return\n        run(job, tries)\n",
+        "if not job.is_ready():\n            return\n        start(job)",
+    ),
+}
+
+
+@pytest.mark.parametrize(
+    ("extension", "call", "is_kept"),
+    [
+        ("java", "submit(job, 1);", True),
+        ("java", "this.submit(job, 1);", True),
+        ("java", "pool.submit(job, 1);", False),
+        ("java", "run(job, 1);", False),
+        ("py", "self.submit(job, 1)", True),
+        ("py", "pool.submit(job, 1)", False),
+    ],
+)
+def test_a_guard_that_a_newly_called_function_has_too_is_not_called_gone(extension, call, is_kept):
+    frame, old = SHARED[extension]
+    found = findings({f"a.{extension}": (frame % old, frame % call)})
+    assert any("The newly called `submit` has similar code" in it for _, it in found) is is_kept
+    assert ("guard-removed" in dict(found)) is not is_kept

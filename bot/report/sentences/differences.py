@@ -110,5 +110,6 @@ PATTERNS = {
     "moved from": "{0} is written here, and the same code is taken out of {1}",
     "moved and edited": "{0} moved, and changed on the way. {1}",
     "moved with changes": "{0} is removed or rewritten here, and the new function {1} is called",
+    "left to callee": "{0} is removed or rewritten here. The newly called {1} has similar code",
     "inlined with changes": "{0} is added or rewritten here, where the deleted {1} was called",
 }
