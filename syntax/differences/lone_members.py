@@ -39,10 +39,19 @@ def lone_members(
             if member.node.end_byte <= covered_to or member.statement.is_garbled:
                 continue
             covered_to = member.node.end_byte
+            if _is_unread_in_other_version(file, member, is_new):
+                continue
             statement = member.statement
             old, new = (None, statement) if is_new else (statement, None)
             answer = _answer(file, member, around, is_new)
             yield member, Finding(answer, old, new)
+
+
+def _is_unread_in_other_version(file: FileDiff, member: Member, is_new: bool) -> bool:
+    """Whether the member stands there too, on edited lines that the grammar could not read."""
+    other = file.before if is_new else file.after
+    unread = (other.lines[line - 1].strip() for line in file.masked_lines[not is_new])
+    return any(line.rstrip(b",; ") == member.text.rstrip(b",; ") for line in unread)
 
 
 def _answer(file: FileDiff, member: Member, around: Surroundings, is_new: bool) -> Told | Harmless:

@@ -29,6 +29,8 @@ class GrammarGaps(Struct, frozen=True):
     mistakes: bytes | None = None
     # Gives more masks if the text does not parse, from the text and a parser.
     masks_after_error: Callable[[bytes, Callable[[bytes], "Node"]], list[Mask]] | None = None
+    # Gives the offset of a mistake that the grammar accepts, from the text and its tree.
+    accepted_mistake: Callable[[bytes, "Node"], int | None] | None = None
     # Corrects the line of the first error, from the text and the line that the grammar found.
     error_line: Callable[[bytes, int | None], int | None] | None = None
     has_braces: bool = True

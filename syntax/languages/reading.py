@@ -38,6 +38,13 @@ class Reading(Struct, frozen=True, dict=True):
 
 
 def read(language: "Language", text: bytes) -> Reading:
+    reading, find_mistake = _read_with_masks(language, text), language.gaps.accepted_mistake
+    if reading.mistake is None and find_mistake:
+        return replace(reading, mistake=find_mistake(text, reading.tree.root_node))
+    return reading
+
+
+def _read_with_masks(language: "Language", text: bytes) -> Reading:
     gaps, grammar = language.gaps, language.loaded_grammar
     masks = gaps.masks(text, bare_code(language.lexer, text)) if gaps.masks else []
     masked = apply_masks(text, masks)

@@ -401,3 +401,49 @@ def test_a_property_does_not_stand_in_the_method_beside_it():
 )
 def test_what_only_looks_harmless(path, old, new, told):
     assert any(told in text for _, text in findings({path: (old, new)}))
+
+
+TYPE_BODIES = ["interface A {%s a: string;\n b: 1 }\n", "type A = {%s a: string;\n b: 1 }\n"]
+
+
+@pytest.mark.parametrize("path", ["a.ts", "a.tsx"])
+@pytest.mark.parametrize("body", TYPE_BODIES)
+@pytest.mark.parametrize("before", ["", "\n ", " /** Why. */", " // Why.\n"])
+@pytest.mark.parametrize("separator", ",;")
+def test_a_separator_before_a_types_first_member_breaks_the_file(path, body, before, separator):
+    checks = findings({path: (body % before, body % (before + separator))})
+    assert [kind for kind, _ in checks] == ["syntax-error"]
+
+
+@pytest.mark.parametrize("body", TYPE_BODIES)
+@pytest.mark.parametrize("separator", [",", "\n ,", " /* Why. */;", ""])
+def test_any_separator_may_follow_a_types_member(body, separator):
+    old = body % ""
+    assert findings({"a.ts": (old, old.replace(";", separator))}) == []
+
+
+def test_a_member_that_the_grammar_cannot_read_is_not_called_gone():
+    old = "interface A {\n a: string;\n b: number;\n}\n"
+    texts = [text for _, text in findings({"a.ts": (old, old.replace("string;", "string;,"))})]
+    assert "`a: string;` became `a: string;,`." in texts
+    assert not any("gone" in text for text in texts)
+
+
+@pytest.mark.parametrize("rest", [" as A", " satisfies A", ".a", "[key]"])
+def test_an_arrows_object_that_loses_its_parentheses_breaks_the_file(rest):
+    old, new = (f"const f = () => {body}{rest};\n" for body in ("({ a: 1 })", "{ a: 1 }"))
+    assert [kind for kind, _ in findings({"a.ts": (old, new)})] == ["syntax-error"]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "f = () => ({ a } as A)",
+        "f = a ? () => {} : () => { b }",
+        "f = () => {} // Why.\n[a].map(g)",
+        "type F = () => { a: 1 }[]",
+        'text = "{, () => {} as A"',
+    ],
+)
+def test_what_only_resembles_an_accepted_mistake_is_none(code):
+    assert SourceFile.of(language_of("a.ts"), code.encode()).first_error_line is None

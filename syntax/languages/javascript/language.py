@@ -6,6 +6,7 @@ from faultcast.syntax.languages.gaps import SURE_MISTAKES, GrammarGaps
 from faultcast.syntax.languages.interface import Language
 from faultcast.syntax.languages.javascript.habits import HABITS
 from faultcast.syntax.languages.javascript.masks import ampersand_masks, type_masks
+from faultcast.syntax.languages.javascript.mistakes import first_accepted_mistake
 from faultcast.syntax.languages.lexing import (
     BLOCK_COMMENT,
     UNTIL_UNICODE_LINE_END,
@@ -108,7 +109,11 @@ LANGUAGE = Language(
     ),
     habits=HABITS,
     gaps=GrammarGaps(
-        type_masks, SURE_MISTAKES, masks_after_error=ampersand_masks, needs_semicolons=False
+        type_masks,
+        SURE_MISTAKES,
+        masks_after_error=ampersand_masks,
+        accepted_mistake=first_accepted_mistake,
+        needs_semicolons=False,
     ),
     formatting="javascript.normal_form",
     words=Path(__file__).with_name("words.scm"),
