@@ -10,9 +10,9 @@ from collections.abc import Sequence
 from faultcast.mining.git.log import Commit
 from faultcast.mining.support.times import DAY
 
-_PULL_REQUEST = re.compile(
-    r"\A(?:Merge pull request|Merged PR |Merged in |Pull request #|Auto merge of #|Merge #\d)"
-    r"|\A[^\n]*\((?:#|!)\d+\)$|^See merge request ",
+_PULL_REQUEST_SUBJECT = re.compile(
+    r"Merge pull request|Merged PR |Merged in |Pull request #|Auto merge of #|Merge #\d"
+    r"|[^\n]*\([#!]\d+\)$",
     re.MULTILINE,
 )
 _BRANCH = re.compile(r"\A[^\n]*?(?: from [^/:\s]+[/:]|(?:branch|tag)(?:es)? '|Merged in )([^\s']+)")
@@ -36,8 +36,8 @@ def joins_branch(merge: Commit, brought: Sequence[Commit]) -> bool:
         return True  # its other side is in the history already
     named = _BRANCH.match(merge.message) or _LOOSE_BRANCH.match(merge.message)
     branch = named[1] if named else ""
-    pulls = sum(bool(_PULL_REQUEST.search(commit.message)) for commit in brought)
-    if _PULL_REQUEST.search(merge.message):
+    pulls = sum(map(_is_pull_request, brought))
+    if _is_pull_request(merge):
         # A fork's own `main` is an ordinary pull request.
         is_named = len(brought) > 1 and _RELEASE_LINE.fullmatch(branch)
         return (
@@ -49,6 +49,11 @@ def joins_branch(merge: Commit, brought: Sequence[Commit]) -> bool:
         _RELEASE_LINE.fullmatch(branch) or _TRUNK.fullmatch(branch) or _TAG.match(merge.message)
     )
     return bool(is_named) or pulls > 0 or _is_long(brought, _MANY_COMMITS, _LONG_TIME)
+
+
+def _is_pull_request(commit: Commit) -> bool:
+    is_from_gitlab = "\nSee merge request " in f"\n{commit.message}"
+    return is_from_gitlab or bool(_PULL_REQUEST_SUBJECT.match(commit.message))
 
 
 def _is_long(commits: Sequence[Commit], many: int, seconds: int) -> bool:

@@ -150,7 +150,11 @@ def _marks(attributes: tuple[Attribute, ...], path: str) -> dict[SkipReason, boo
 def _exact_matcher(pattern: str) -> Callable[[str], bool]:
     from wcmatch import glob
 
-    return glob.compile(pattern, flags=glob.GLOBSTAR | glob.DOTGLOB | glob.FORCEUNIX).match
+    matches = glob.compile(pattern, flags=glob.GLOBSTAR | glob.DOTGLOB | glob.FORCEUNIX).match
+    # Matching is slow, and most paths lack the plain text at the pattern's start or end.
+    plain = re.split(r"[][*?\\/]", pattern)
+    start, end = plain[0], plain[-1]
+    return lambda path: path.startswith(start) and path.endswith(end) and matches(path)
 
 
 @lru_cache(maxsize=16)

@@ -5,11 +5,11 @@ tests, and that only tests import, is a test.
 """
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import islice
 
 from faultcast.mining.git.tree import Tree
+from faultcast.mining.support.forking import in_halves
 from faultcast.syntax.languages.imports import code_of, imports_of, name_rules, submodule
 from faultcast.syntax.languages.registry import extension_of, language_of, stem_of
 from faultcast.syntax.languages.skipping import SkipReason
@@ -32,10 +32,15 @@ _HELPER_NAME = re.compile(
     r"|(?:Tests?|Mocks?|Fixtures?)(?![a-z])"
 )
 _HELPER_FOLDER = re.compile(r"(?i)test[-_]?(?:util|helper|support|kit)s?|mocks?|fixtures")
-_MAY_IMPORT = re.compile(
-    rb"import|require\s*\(|include|from\s*[\"']|\n[ \t]*(?:pub\S* )?(?:use|mod) "
+# A search is many times as quick if its pattern starts with fixed text, so these stay apart.
+_MAY_IMPORT = (
+    *(rb"import", rb"require\s*\(", rb"include", rb"from\s*[\"']"),
+    rb"\n[ \t]*+(?:pub\S* )?(?:use|mod) ",
 )
+_DECLARED_TYPE = r"{0}(?<!\w{0})\s+(\w+)"
+_TYPE_KEYWORDS = ("class", "interface", "enum", "struct", "record", "object")
 _FILES_AT_ONCE = 50
+_MANY_FILES = 400  # for which it pays to read on two cores
 _LONGEST_IMPORT = 4000  # bytes
 _REMEMBERED = 1 << 16  # answers, since `score --each` asks about the same paths for each change
 
@@ -139,11 +144,18 @@ class Uses:
 
     def _read(self, paths: Collection[str]) -> None:
         blobs, reader = self._tree.blobs, self._tree.repository.blobs
-        unread = iter([path for path in paths if blobs[path] not in self._known])
-        while batch := list(islice(unread, _FILES_AT_ONCE)):
-            texts = reader.read_small([blobs[path] for path in batch])
-            for path, text in zip(batch, texts, strict=True):
-                self._known.setdefault(blobs[path], references_in(path, text or b""))
+
+        def read(part: Sequence[str]) -> list[list[str]]:
+            found = []
+            for start in range(0, len(part), _FILES_AT_ONCE):
+                batch = part[start : start + _FILES_AT_ONCE]
+                texts = reader.read_small([blobs[path] for path in batch])
+                found += map(references_in, batch, (text or b"" for text in texts))
+            return found
+
+        unread = [path for path in paths if blobs[path] not in self._known]
+        for path, references in zip(unread, in_halves(read, unread, _MANY_FILES), strict=True):
+            self._known.setdefault(blobs[path], references)
 
 
 def _implementations(paths: Iterable[str]) -> Iterator[str]:
@@ -193,10 +205,11 @@ def references_in(path: str, text: bytes) -> list[str]:
     """The modules that a file imports, or the types that it names."""
     if extension_of(path) in _NAMES_TYPES:
         code = re.sub(r'"[^"\n]*"', "", code_of(path, text))
-        declared = re.findall(r"\b(?:class|interface|enum|struct|record|object)\s+(\w+)", code)
-        return sorted(set(re.findall(r"\b[A-Z]\w+", code)).difference(declared))
+        declared = (re.findall(_DECLARED_TYPE.format(word), code) for word in _TYPE_KEYWORDS)
+        return sorted(set(re.findall(r"[A-Z](?<!\w.)\w+", code)).difference(*declared))
     # Most of a file lies below its last import, and need not be read.
-    end = max((found.end() for found in _MAY_IMPORT.finditer(text)), default=0) + _LONGEST_IMPORT
+    ends = (found.end() for pattern in _MAY_IMPORT for found in re.finditer(pattern, text))
+    end = max(ends, default=0) + _LONGEST_IMPORT
     imports = imports_of(path, _ONLY_IN_TESTS.sub(b"", text[:end]))
     modules = {(each.module, submodule(path, each.module, each.name)) for each in imports}
     return sorted({module for pair in modules for module in pair if pair[0]})

@@ -301,11 +301,13 @@ class Lookup:
             others = self.snapshot.files(folder, rules.family)
         else:
             others = self.snapshot.files_with(name, file) if rules.adds_to_type != NEVER else []
-        adding = re.compile(rules.adds_to_type.replace("TYPE", re.escape(owner.declaration.name)))
+        type_name = owner.declaration.name
+        adding = re.compile(rules.adds_to_type.replace("TYPE", re.escape(type_name)))
         return [file] + [
             other
             for other in others
-            if other is not file and other.mentions(name) and adding.search(other.code)
+            if other is not file and other.mentions(name) and other.mentions(type_name)
+            if adding.search(other.code)
         ]
 
     def _belongs(self, file: FileNames, member: Declaration, owner: Declared) -> bool:

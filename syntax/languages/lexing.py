@@ -30,6 +30,8 @@ _HIDE = bytes.maketrans(*_HIDDEN)
 _FIRST_MARK = 0x10
 _MARKS = bytes(range(_FIRST_MARK, _FIRST_MARK + OPAQUE + 1))
 _LAYOUT = b" \t\r\f"
+_NOT_LINE_ENDS = bytes(set(range(256)) - set(_MARKS + b"\n"))
+_TO_STATES = bytes.maketrans(_MARKS + b"\n", bytes([*range(OPAQUE + 1), IN_CODE]))
 
 
 class Lexed(NamedTuple):
@@ -135,19 +137,21 @@ class Lexer(Struct, frozen=True, eq=False, dict=True):
         if opener_lines:
             code = code.split(b"\n", opener_lines)[-1]
         imports: list[tuple[int, bytes]] = []
-        if any(map(code.__contains__, self.import_words)):
-            code = self._take_imports(code, imports)
+        if (last := max(map(code.rfind, self.import_words))) >= 0:
+            code = self._take_imports(code, code.find(b"\n", last) + 1 or len(code), imports)
         squeezed = code.translate(None, _LAYOUT)
         plain = squeezed.translate(None, _MARKS)
         keys = plain.split(b"\n")[:-1]
         if len(plain) == len(squeezed):
             return Lexed(code, keys, [IN_CODE] * len(keys), imports)
-        ends = [line[-1] - _FIRST_MARK if line else 0 for line in squeezed.split(b"\n")[:-1]]
-        return Lexed(code, keys, [end if 0 < end <= OPAQUE else 0 for end in ends], imports)
+        ends = squeezed.translate(None, _NOT_LINE_ENDS)
+        for mark in set(ends.replace(b"\n", b"")):  # This leaves one byte for each line.
+            ends = ends.replace(b"%c\n" % mark, b"%c" % mark)
+        return Lexed(code, keys, list(ends.translate(_TO_STATES)), imports)
 
-    def _take_imports(self, code: bytes, imports: list[tuple[int, bytes]]) -> bytes:
+    def _take_imports(self, code: bytes, until: int, imports: list[tuple[int, bytes]]) -> bytes:
         kept, line, end = [], 0, 0
-        for found in self._import.finditer(code):
+        for found in self._import.finditer(code, 0, until):
             between = code[end : found.start()]
             kept.append(between)
             line, end = line + between.count(b"\n"), found.end()

@@ -26,7 +26,8 @@ def within_limits(lexer: Lexer, source: bytes) -> bytes:
     ends = []
     if too_indented := _TOO_INDENTED.search(source):
         ends.append(too_indented.start())
-    if _too_deep(source) is not None or _LONG_RUN.search(source):
+    has_long_line = max(map(len, source.split(b"\n"))) >= MAX_STATEMENT_BRACKETS
+    if _too_deep(source) is not None or (has_long_line and _LONG_RUN.search(source)):
         code = lexer.literal_or_comment.sub(_blank, source)
         if (too_deep := _too_deep(code)) is not None:
             ends.append(too_deep)

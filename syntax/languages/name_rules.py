@@ -54,6 +54,7 @@ class Declaration(NamedTuple):
 class Files(Protocol):
     """The files of a repository at one commit."""
 
+    def __hash__(self) -> int: ...
     def __contains__(self, path: object) -> bool: ...
     def named(self, name: str) -> Sequence[str]: ...
     def in_folder(self, folder: str) -> Sequence[str]: ...
@@ -138,8 +139,8 @@ def folder_of(path: str) -> str:
 
 def ending_with(files: Files, ending: str) -> list[str]:
     """The paths whose last parts are `ending`."""
-    named = files.named(ending.rpartition("/")[2])
-    return [path for path in named if f"/{path}".endswith(f"/{ending}")]
+    named, last_parts = files.named(ending.rpartition("/")[2]), f"/{ending}"
+    return [path for path in named if path.endswith(last_parts) or path == ending]
 
 
 def nearest(paths: Sequence[str], importer: str) -> list[str]:

@@ -12,6 +12,10 @@ from faultcast.syntax.languages.preprocessor import (
 
 _ARGUMENTS = rb"\((?:[^();{}]++|" * 4 + rb"(?!)" + rb")*+\)" * 4  # nested up to four deep
 _MACRO = rb"(?:_*+[A-Z][A-Z0-9_]++\b(?:[ \t]*+%b)?+)" % _ARGUMENTS
+# `Q_OBJECT` or `Q_PROPERTY(...)` on a line of its own, but not a function's return type.
+_MACRO_LINES = (
+    rb"\s*+((?:(?=\w*[_(])%b[ \t\r]*+\n\s*+)+)(?=[A-Za-z_~}]|\Z)(?!(?<=\n)[a-z_]\w*+\()" % _MACRO
+)
 
 # These often parse without an error, but as something else. The first group of each is hidden.
 _MISREAD = [
@@ -20,9 +24,8 @@ _MISREAD = [
         # `class SHOP_API Cart {`
         rb"(?:class|struct|union)\s++((?:%b\s++){1,4})(?!final\b)[\w:]++\s*+(?:[{<]|final\b|:)"
         % _MACRO,
-        # `Q_OBJECT` or `Q_PROPERTY(...)` on a line of its own, but not a function's return type.
-        rb"(?:\A|(?:[;{}]|(?<!:):)[ \t\r]*+\n)\s*+((?:(?=\w*[_(])%b[ \t\r]*+\n\s*+)+)"
-        rb"(?=[A-Za-z_~}]|\Z)(?!(?<=\n)[a-z_]\w*+\()" % _MACRO,
+        rb"\A" + _MACRO_LINES,
+        rb"[;{}:](?<!::)[ \t\r]*+\n" + _MACRO_LINES,
         # `"%" PRIu64`
         rb'"\s++([A-Z]{2}\w*+)(?=\s*+[",);])',
         # `for_each(item) {`, which is taken for a function named `item`.

@@ -37,19 +37,22 @@ def _imports(code: str) -> Iterator[Import]:
 
 
 def _locate(importer: str, module: str, files: Files) -> list[str]:
-    for path in sorted(files.named("go.mod"), key=len, reverse=True):
-        declared = _module_name(files.read(path))
-        if declared and f"{module}/".startswith(f"{declared}/"):
+    for path, declared in _modules(files):
+        if f"{module}/".startswith(f"{declared}/"):
             folder = (folder_of(path) + module.removeprefix(declared)).strip("/")
             sources = (file for file in files.in_folder(folder) if file.endswith(".go"))
             return [file for file in sources if not file.endswith("_test.go")]
     return []
 
 
-@lru_cache(maxsize=256)  # every import of every file asks
-def _module_name(manifest: bytes) -> str | None:
-    declared = re.search(r"^module\s+(\S+)", manifest.decode(errors="replace"), re.MULTILINE)
-    return declared[1] if declared else None
+@lru_cache(maxsize=2)  # every import of every file asks, and a change has two commits
+def _modules(files: Files) -> list[tuple[str, str]]:
+    """Each `go.mod` with the name of its module, the deepest first."""
+    return [
+        (path, declared[1].decode(errors="replace"))
+        for path in sorted(files.named("go.mod"), key=len, reverse=True)
+        if (declared := re.search(rb"(?m)^module\s+(\S+)", files.read(path)))
+    ]
 
 
 def _bases(node: "Node") -> Iterator["Node"]:

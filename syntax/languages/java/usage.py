@@ -21,7 +21,9 @@ from faultcast.syntax.languages.vocabulary import kinds
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_IMPORT = re.compile(r"\bimport[ \t]+(?:static\s+)?([\w.]+)\.(\w+|\*)(?:[ \t]+as[ \t]+(\w+))?")
+_IMPORT = re.compile(
+    r"import(?<!\wimport)[ \t]+(?:static\s+)?([\w.]+)\.(\w+|\*)(?:[ \t]+as[ \t]+(\w+))?"
+)
 
 
 def _imports(code: str) -> Iterator[Import]:

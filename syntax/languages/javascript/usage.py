@@ -3,7 +3,8 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
 
 from faultcast.syntax.languages.name_rules import (
     EVERY_NAME,
@@ -78,6 +79,14 @@ def _imports(code: str) -> Iterator[Import]:
             yield Import("", name, name, is_passed_on=True)
 
 
+class _Settings(NamedTuple):
+    """What a `tsconfig.json` says about the names of modules."""
+
+    root: str
+    aliases: list[tuple[str, str, str]]  # each name, its star if it has one, and its target
+    has_base_url: bool
+
+
 def _locate(importer: str, module: str, files: Files) -> list[str]:
     stems = (
         [posixpath.join(folder_of(importer), module)]
@@ -95,20 +104,31 @@ def _locate(importer: str, module: str, files: Files) -> list[str]:
 
 def _by_alias(importer: str, module: str, files: Files) -> Iterator[str]:
     """By the `paths` and `baseUrl` of the TypeScript settings above the importer."""
+    for root, aliases, has_base_url in _settings_above(folder_of(importer), files):
+        for alias, star, target in aliases:
+            if module == alias or (star and module.startswith(alias)):
+                yield posixpath.join(root, target.replace("*", module.removeprefix(alias)))
+        if has_base_url:
+            yield posixpath.join(root, module)
+
+
+@lru_cache(maxsize=1)  # every import of a folder's files asks
+def _settings_above(folder: str, files: Files) -> list[_Settings]:
+    found = []
     for name in ("tsconfig.json", "tsconfig.base.json", "jsconfig.json"):
-        for path in sorted(files.named(name), key=len, reverse=True):
-            if not importer.startswith(path.removesuffix(name)):
-                continue
-            text = files.read(path).decode(errors="replace")
-            base_url = re.search(r'"baseUrl"\s*:\s*"([^"]*)"', text)
-            root = posixpath.join(folder_of(path), base_url[1] if base_url else "")
-            for alias, star, target in re.findall(
-                r'"([^"*]+)(\*?)"\s*:\s*\[\s*"([^"]+)"', text.partition('"paths"')[2]
-            ):
-                if module == alias or (star and module.startswith(alias)):
-                    yield posixpath.join(root, target.replace("*", module.removeprefix(alias)))
-            if base_url:
-                yield posixpath.join(root, module)
+        paths = (p for p in files.named(name) if f"{folder}/".startswith(p.removesuffix(name)))
+        for path in sorted(paths, key=len, reverse=True):
+            found.append(_read_settings(path, files.read(path)))
+    return found
+
+
+@lru_cache(maxsize=64)
+def _read_settings(path: str, content: bytes) -> _Settings:
+    text = content.decode(errors="replace")
+    base_url = re.search(r'"baseUrl"\s*:\s*"([^"]*)"', text)
+    root = posixpath.join(folder_of(path), base_url[1] if base_url else "")
+    aliases = re.findall(r'"([^"*]+)(\*?)"\s*:\s*\[\s*"([^"]+)"', text.partition('"paths"')[2])
+    return _Settings(root, aliases, bool(base_url))
 
 
 def _in_workspace(module: str, files: Files) -> Iterator[str]:
@@ -116,12 +136,21 @@ def _in_workspace(module: str, files: Files) -> Iterator[str]:
     parts = module.split("/")
     length = 2 if module.startswith("@") else 1
     package, rest = "/".join(parts[:length]), "/".join(parts[length:])
+    for folder, entries in _packages(files).get(package, ()):
+        for stem in (*(() if rest else entries), f"src/{rest}", rest, f"lib/{rest}"):
+            yield posixpath.join(folder, stem)
+
+
+@lru_cache(maxsize=2)  # a change has two commits
+def _packages(files: Files) -> dict[str, list[tuple[str, list[str]]]]:
+    """By name, each package's folder and the files that its manifest offers."""
+    packages: dict[str, list[tuple[str, list[str]]]] = {}
     for path in files.named("package.json"):
         text = files.read(path).decode(errors="replace")
-        if (name := re.search(r'"name"\s*:\s*"([^"]*)"', text)) and name[1] == package:
-            entries = [] if rest else re.findall(r'"(?:source|main)"\s*:\s*"([^"]*)"', text)
-            for stem in (*entries, f"src/{rest}", rest, f"lib/{rest}"):
-                yield posixpath.join(folder_of(path), stem)
+        if name := re.search(r'"name"\s*:\s*"([^"]*)"', text):
+            entries = re.findall(r'"(?:source|main)"\s*:\s*"([^"]*)"', text)
+            packages.setdefault(name[1], []).append((folder_of(path), entries))
+    return packages
 
 
 def _bases(node: "Node") -> Iterator["Node"]:

@@ -20,8 +20,8 @@ from faultcast.syntax.languages.vocabulary import kinds
 if TYPE_CHECKING:
     pass
 
-_USE = re.compile(r"\buse\s+([\w\s:{},*#]++);")
-_MOD = re.compile(r"\bmod\s+(\w+)\s*;")
+_USE = re.compile(r"use(?<!\wuse)\s+([\w\s:{},*#]++);")
+_MOD = re.compile(r"mod(?<!\wmod)\s+(\w+)\s*;")
 _ROOT_FILES = ("lib.rs", "main.rs", "mod.rs")
 
 
@@ -124,7 +124,7 @@ RULES = NameRules(
     separator="::",
     base_word="",
     self_words=kinds("self Self"),
-    adds_to_type=r"\bimpl\b[^{;]*\bTYPE\b",
+    adds_to_type=r"impl(?<!\wimpl)\b[^{;]*\bTYPE\b",
     calls_apart=kinds("field_expression"),
     builtins=r"_|drop|(size|align)_of(_val)?|std|core|alloc|[iuf]\d+|[iu]size|str|bool|char|Some|"
     r"None|Ok|Err|Option|Result|Box|Vec|String|Default|Clone|Copy|Send|Sync|Sized|Drop|Fn\w*|"
