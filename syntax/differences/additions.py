@@ -255,9 +255,7 @@ def _effect_of(found: Alignment, leaving: Statement, branch: Statement) -> Descr
         if is_left or above.role in HOLDING_FUNCTIONS or idioms.ends_case(leaving, above):
             break
         below = above
-    while skipped and skipped.role is Role.TRY and skipped.children:
-        skipped = skipped.children[0]
-    return described("leaves before", code, quoted(skipped)) if skipped else None
+    return described("leaves before", code, quoted(idioms.first_step(skipped))) if skipped else None
 
 
 def _is_old_work(found: Alignment, statement: Statement) -> bool:

@@ -265,8 +265,16 @@ def body_of(statement: Statement) -> list[Statement]:
         child
         for child in statement.children
         if child.role not in others and child.words[:1] != (b"elif",)
+        if not child.node.type.startswith("preproc_el")  # `#else` and `#elif`
         if is_work(child) and child.node.start_byte >= condition_end
     ]
+
+
+def first_step(statement: Statement) -> Statement:
+    """What to quote of it, since the word `try` tells a reader nothing."""
+    while statement.role is Role.TRY and statement.children:
+        statement = statement.children[0]
+    return statement
 
 
 def does_nothing(statement: Statement) -> bool:

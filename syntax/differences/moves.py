@@ -159,7 +159,7 @@ def _through_calls(
     """
     found = pair.found
     callers = (each for each in others if not (each.role is Role.HEADER and each.has_body))
-    called = {call: _called(found.words[call], around, is_new) for call in callers}
+    called = {call: _done_by(_names_called(found.words[call]), around, is_new) for call in callers}
     bodies = {call: body for call, body in called.items() if body is not None}
     if not (bodies and own):
         return {}
@@ -171,7 +171,7 @@ def _through_calls(
         name: body
         for call in bodies
         for name in _names_called(found.words[call])
-        if (body := _called((name, b"("), around, is_new)) is not None
+        if (body := _done_by([name], around, is_new)) is not None
     }
 
     def changed_on_the_way(statement: Statement) -> Told:
@@ -262,15 +262,15 @@ def moves_across_try(pair: MemberPair) -> Iterator[Finding]:
 
 def only_took_over(function: Member, around: Surroundings, *, is_new: bool) -> bool:
     """Whether a new function does just what its callers did, or a deleted one what they now do."""
-    work = _called((function.name, b"("), around, is_new)
+    work = _done_by([function.name], around, is_new)
     theirs = around.taken_over.get(function.name)
     return work is not None and theirs is not None and work <= theirs
 
 
-def _called(words: Words, around: Surroundings, is_new: bool) -> set[bytes] | None:
-    """What the functions do that `words` call, if only one side has any of them."""
+def _done_by(names: Iterable[bytes], around: Surroundings, is_new: bool) -> set[bytes] | None:
+    """What the functions of these names do, if only one side has any of them."""
     work, seen = set[bytes](), set[bytes]()
-    pending = _names_called(words)
+    pending = list(names)
     while pending:
         if (name := pending.pop()) in seen:
             continue

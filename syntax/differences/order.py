@@ -119,7 +119,7 @@ def _swap(
             both_run = roles.isdisjoint((Role.CASE, Role.ANNOTATION))
             runs = both_run and (first.operator_at or not first.is_declaration)
             pattern = "runs before" if runs else "stands before"
-            return told(kind, pattern, quoted(first), quoted(second))
+            return told(kind, pattern, *(quoted(idioms.first_step(s)) for s in (first, second)))
     return Harmless.INDEPENDENT_ORDER if passed else None
 
 

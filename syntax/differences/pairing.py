@@ -26,6 +26,8 @@ def are_versions(old: Statement, new: Statement, pair: MemberPair) -> bool:
         return False
     if (old, new) in found.moved and abs(pair.file.line_now(old.start) - new.start) > _FAR:
         return False
+    if _is_written_anew(pair, old):
+        return False
     if _is_split_or_joined(found, old, new) or _is_in_another_case(found, old, new):
         return False
     if not (idioms.body_of(old) and idioms.body_of(new)):
@@ -34,6 +36,14 @@ def are_versions(old: Statement, new: Statement, pair: MemberPair) -> bool:
     if shared == 1 or (_is_only_edit_of_its_block(found, old, new) and shared > _MOST):
         return True
     return _are_alike(found, old, new) and (shared > 0 or not new.condition)
+
+
+def _is_written_anew(pair: MemberPair, old: Statement) -> bool:
+    """Whether the change writes the same statement in another place, where it may have moved."""
+    words, edited = pair.found.words, pair.file.changed_lines[True]
+    return any(
+        words[new] == words[old] and not edited.isdisjoint(new.own_lines) for new in pair.found.new
+    )
 
 
 def _is_in_another_case(found: Alignment, old: Statement, new: Statement) -> bool:
@@ -55,6 +65,8 @@ def _are_alike(found: Alignment, old: Statement, new: Statement) -> bool:
         return True
     if old.target and new.target and old.is_declaration != new.is_declaration:
         return False
+    if (old, new) in found.moved:  # a value in place of a local's name may be all that they share
+        before, after = old.words, new.words
     old_names, new_names = names_in(before), names_in(after)
     old_call, new_call = (next(calls(words), None) for words in (before, after))
     is_same_call = (

@@ -140,7 +140,12 @@ class FileLedger(Struct):
             old, new = old - file.masked_lines[False], new - file.masked_lines[True]
         shown = new | set(map(file.line_now, old))
         if difference.kind is Kind.CODE_CHANGED and difference.old and difference.new and new:
-            shown = new  # its old place is no part of it, if it moved
+            is_moved = isinstance(answer, Told) and self._are_the_same_code(old, new)
+            if not is_moved:
+                shown = new
+            elif max(shown) - min(shown) >= MAX_SPAN:  # a reader cannot see both places at once
+                shown = new
+                self.add(Difference(Kind.CODE_CHANGED, file.path, 0, 0), Harmless.MOVED, [old, ()])
         self.covered[False].update(
             line for line in old if min(shown) <= file.line_now(line) <= max(shown)
         )
@@ -168,6 +173,13 @@ class FileLedger(Struct):
             placed = replace(placed, function=None)  # the old code's place is now in another one
         kind, description, trait = answer
         self.differences.append(replace(placed, kind=kind, description=description, trait=trait))
+
+    def _are_the_same_code(self, old: set[int], new: set[int]) -> bool:
+        before, after = (
+            sorted(source.lines[line - 1].strip() for line in lines)
+            for source, lines in ((self.file.before, old), (self.file.after, new))
+        )
+        return before == after
 
     def _is_rewrapped(self, lines: Sequence[Collection[int]]) -> bool:
         """Whether the hunks at these lines only put the same code on other lines."""

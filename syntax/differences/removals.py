@@ -239,8 +239,10 @@ def _same_job(pair: MemberPair, gone: Statement, fresh: list[Statement]) -> Stat
         return next((new for new in cleanups if not resources.isdisjoint(new.words)), None)
     names = names_in(found.words[gone]) - _NOTHINGS
     if gone.role is Role.LOOP and (walked := _walked(found.words[gone])):
-        loops = (new for new in newest if new.role is Role.LOOP)
-        return next((new for new in loops if _walked(found.words[new]) == walked), None)
+        loops = [new for new in newest if new.role is Role.LOOP]
+        alike = [new for new in loops if _walked(found.words[new]) == walked]
+        alike += [new for new in loops if _calls_in(gone) and _calls_in(new) == _calls_in(gone)]
+        return next(iter(alike), None)
     if gone.role is Role.CASE:
         labels = (new for new in found.new if new.role is Role.CASE)
         return next((new for new in labels if names and names <= set(new.words)), None)
@@ -255,6 +257,11 @@ def _same_job(pair: MemberPair, gone: Statement, fresh: list[Statement]) -> Stat
         if _newly_tests(found, new)
     )
     return next(tests, None) or next((new for new in fresh if pair.restates(gone, new)), None)
+
+
+def _calls_in(loop: Statement) -> list[Words]:
+    """Each call of its body, up to the arguments."""
+    return [step.words[:at] for step in idioms.body_of(loop) for _, at in calls(step.words)]
 
 
 def _walked(loop: Words) -> Words:

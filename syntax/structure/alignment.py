@@ -5,7 +5,7 @@ A statement with a body pairs before its body does, since `return false` is ever
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from functools import cached_property
 
@@ -148,20 +148,33 @@ def runs(old: Sequence[Hashable], new: Sequence[Hashable]) -> Iterator[tuple[boo
 
 
 def _pair_equal(found: Alignment, wanted: Callable[[Statement], bool]) -> None:
-    waiting: defaultdict[Words, list[Statement]] = defaultdict(list)
-    for other in filter(wanted, found.added):
-        waiting[found.words[other]].append(other)
+    rivals, waiting = (
+        _by_words(found, filter(wanted, side)) for side in (found.removed, found.added)
+    )
     for one in filter(wanted, found.removed) if waiting else ():
         others = [
             each for each in waiting[found.words[one]][:_MAX_EQUALS] if each not in found.partner
         ]
         if one.role in EXITS and len(found.words[one]) <= _SHORT_EXIT:
             others = [each for each in others if _changed_depth(found, one, each)]
+        # Of two old statements with one head, the one whose body is there too has the claim.
+        unpaired = (
+            each for each in rivals[found.words[one]][:_MAX_EQUALS] if each not in found.partner
+        )
+        claimed = {found.digest[each] for each in unpaired} - {found.digest[one]}
+        others = [each for each in others if found.digest[each] not in claimed]
         if others and one not in found.partner:
             other = max(others, key=lambda each: found.digest[each] == found.digest[one])
             waiting[found.words[one]].remove(other)
             _descend(found, one, other)
             found.moved.append((one, other))
+
+
+def _by_words(found: Alignment, side: Iterable[Statement]) -> defaultdict[Words, list[Statement]]:
+    groups: defaultdict[Words, list[Statement]] = defaultdict(list)
+    for statement in side:
+        groups[found.words[statement]].append(statement)
+    return groups
 
 
 def _changed_depth(found: Alignment, one: Statement, other: Statement) -> bool:

@@ -14,7 +14,7 @@ from tree_sitter import Node
 from faultcast.syntax.languages.interface import Language
 from faultcast.syntax.languages.source import SourceFile
 from faultcast.syntax.languages.vocabulary import Vocabulary
-from faultcast.syntax.structure.expressions import Words
+from faultcast.syntax.structure.expressions import Words, names_in
 from faultcast.syntax.structure.file_diff import FileDiff
 from faultcast.syntax.structure.functions import first_line, last_line, name_node, text_of
 from faultcast.syntax.structure.identity import MIN_LIKENESS, Fingerprint, fingerprint, likeness
@@ -183,12 +183,23 @@ def changed_members(edit: FileDiff) -> MemberChanges:
             for other in new
             if one.value == other.value and not other.wraps(one)
         ]
+        pairs += _best_pairs([pair for pair in renamed if _unpack_one_value(*pair)], 0)
+        paired = {member for pair in pairs for member in pair}
+        renamed = [pair for pair in renamed if paired.isdisjoint(pair)]
         cut_off = frozenset(pair for pair in renamed if _is_cut_off(edit, *pair))
         pairs += _best_pairs([pair for pair in renamed if pair not in cut_off], MIN_LIKENESS)
         paired = {member for pair in pairs for member in pair}
     removed = [member for member in old if member not in paired]
     added = [member for member in new if member not in paired]
     return MemberChanges(pairs, removed, added, unchanged, cut_off)
+
+
+def _unpack_one_value(old: Member, new: Member) -> bool:
+    """As `const { a } = load()` and `const { a, b } = load()` do."""
+    if not old.value:
+        return False
+    fewer, more = sorted((old.statement.target, new.statement.target), key=len)
+    return b"," in more and names_in(fewer) < names_in(more)
 
 
 def _is_cut_off(edit: FileDiff, old: Member, new: Member) -> bool:
