@@ -31,9 +31,11 @@ from faultcast.syntax.languages.name_rules import (
     Import,
     Sort,
     folder_of,
+    word_of,
 )
 from faultcast.syntax.languages.registry import stem_of
 from faultcast.syntax.names.file_names import FileNames, Use
+from faultcast.syntax.names.places import stands_for_a_type
 from faultcast.syntax.names.results import header_of
 from faultcast.syntax.structure.functions import first_line
 
@@ -224,6 +226,8 @@ def _is_broken(change: ChangedCode, removal: Removal, reference: Reference) -> b
     has_builtin_members = file.rules.implicit_self or file.rules.adds_to_type != NEVER
     if (is_bare or has_builtin_members) and re.fullmatch(file.rules.builtins, removal.name):
         return False
+    if isinstance(at, Use) and is_bare and _may_name_a_type(removal, at):
+        return False
     now = reference.meaning(change.after)
     if is_found(now) or not (old := change.old_version(file)):
         return False
@@ -231,6 +235,21 @@ def _is_broken(change: ChangedCode, removal: Removal, reference: Reference) -> b
         return False
     same = (each for each in references(old, removal.name) if each.text == reference.text)
     return any(_led_to(change, removal, each, each.meaning(change.before)) for each in same)
+
+
+def _may_name_a_type(removal: Removal, use: Use) -> bool:
+    """A member may be named like a type, as in C#'s `Color Color { get; }`. That type stays."""
+    declared = removal.declaration
+    if not (declared and declared.owner) or declared.sort is Sort.TYPE:
+        return False
+    if "delegate" in declared.holder.type:
+        return False  # it declares a type
+    if stands_for_a_type(use.node):
+        return True
+    line = removal.changed.old.source.lines[removal.line - 1].decode(errors="replace")
+    has_its_name = re.search(rf"\b{re.escape(use.name)}\??\s+{re.escape(use.name)}\b", line)
+    before_a_dot = word_of(use.node.next_sibling) == "."
+    return bool(has_its_name) and before_a_dot
 
 
 def _led_to(

@@ -36,6 +36,15 @@ def field_of(node: Node, parent: Node) -> str:
     return "first" if is_name(node) and not any(map(is_name, siblings[:index])) else "other"
 
 
+def stands_for_a_type(name: Node) -> bool:
+    """Whether the name stands where the grammar allows only a type."""
+    parent = name.parent
+    if parent is None:
+        return False
+    is_in_a_type = parent.type in ("type_argument_list", "nullable_type")
+    return is_in_a_type or field_of(name, parent) in ("type", "returns")
+
+
 def place_in(node: Node, places: frozenset[str]) -> str | None:
     """The one of `places` where the node stands."""
     if not (parent := node.parent):

@@ -288,3 +288,19 @@ def test_a_callee_that_the_base_branch_moves_within_its_package_still_fits(told)
     }
     on_base = {"text.go": (fold, ""), "fold.go": f"package a\n\n{fold}"}
     assert told(files, {"use.go": ("return a", "return Fold(a)")}, on_base) == []
+
+
+@pytest.mark.parametrize(
+    ("member", "use", "is_left_behind"),
+    [
+        ("Color Color { get; set; }", "void Paint(Color shade = Color.Red) { }", False),
+        ("IColor Color { get; set; }", "string Name() { return Describe<Color>(); }", False),
+        ("IColor Color { get; set; }", "Color? Pick() { return new Color(); }", False),
+        ("Color Color { get; set; }", "void Paint() { Fill(Color); }", True),
+        ("IColor Color { get; set; }", "int Depth() { return Color.Depth; }", True),
+    ],
+)
+def test_a_type_stays_when_a_member_of_its_name_goes(told, member, use, is_left_behind):
+    declaration = f"    private {member}\n"
+    code = f"using Drawing;\nnamespace Shop;\nclass Pen {{\n{declaration}    {use}\n}}\n"
+    assert bool(told({"Pen.cs": code}, {"Pen.cs": (declaration, "")})) is is_left_behind
