@@ -146,7 +146,7 @@ class Uses:
         blobs, reader = self._tree.blobs, self._tree.repository.blobs
 
         def read(part: Sequence[str]) -> list[list[str]]:
-            found = []
+            found: list[list[str]] = []
             for start in range(0, len(part), _FILES_AT_ONCE):
                 batch = part[start : start + _FILES_AT_ONCE]
                 texts = reader.read_small([blobs[path] for path in batch])
